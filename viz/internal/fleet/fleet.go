@@ -1,0 +1,30 @@
+// Package fleet reads server lists. Its subpackage realconf reads the
+// configurations of real systems, whose parsers are too large for the page to
+// download up front.
+package fleet
+
+// MaxFileBytes limits a fleet or scenario file, and a link once unpacked.
+const MaxFileBytes = 16 << 20
+
+// A Server is one entry of a fleet. No text in it holds a control character.
+type Server struct {
+	Name     string
+	Weight   int
+	Down     bool
+	Zone     string
+	Features []string
+}
+
+// A Pool is one list of servers in a file, with what the file says of its ring.
+type Pool struct {
+	Name    string // empty where the format has no names
+	Servers []Server
+	// Settings holds the ring flags that the file implies, by flag name, such
+	// as "system" or "key-hash".
+	Settings map[string]string
+	// Notes tell the user what was read but left out of the model, or in what
+	// unit weights were taken, each with its line.
+	Notes []string
+	// Err says why this pool cannot be used; the file's other pools still can.
+	Err error
+}
