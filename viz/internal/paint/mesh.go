@@ -1,0 +1,152 @@
+package paint
+
+import (
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ringscope/viz/internal/shape"
+)
+
+// fringePx is how far triangles reach past a shape, for its soft edge.
+const fringePx = 1
+
+// A mesh holds the triangles for shader.kage, in device pixels.
+type mesh struct {
+	vertices []ebiten.Vertex
+	indices  []uint32
+	origin   shape.Point
+	scale    float64
+
+	r, g, b, a float32 // premultiplied
+}
+
+func (m *mesh) setColor(c shape.Color) {
+	m.a = float32(c.A) / 255
+	m.r, m.g, m.b = float32(c.R)/255*m.a, float32(c.G)/255*m.a, float32(c.B)/255*m.a
+}
+
+func (m *mesh) device(p shape.Point) shape.Point {
+	return shape.Pt((p.X-m.origin.X)*m.scale, (p.Y-m.origin.Y)*m.scale)
+}
+
+// round is faster than math.Round, which WebAssembly has no instruction for.
+func round(v float64) float64 { return math.Floor(v + 0.5) }
+
+func (m *mesh) snap(r shape.Rect) (x0, y0, x1, y1 float64) {
+	a, b := m.device(shape.Pt(r.X, r.Y)), m.device(shape.Pt(r.Right(), r.Bottom()))
+	return round(a.X), round(a.Y), round(b.X), round(b.Y)
+}
+
+// vertex adds a corner at (x, y) that lies (u, v) from the centre of a box.
+func (m *mesh) vertex(x, y, srcX, srcY, u, v, halfW, halfH float64) {
+	n := len(m.vertices)
+	if n == cap(m.vertices) {
+		m.vertices = append(m.vertices, ebiten.Vertex{})
+	}
+	m.vertices = m.vertices[:n+1]
+	p := &m.vertices[n]
+	p.DstX, p.DstY, p.SrcX, p.SrcY = float32(x), float32(y), float32(srcX), float32(srcY)
+	p.ColorR, p.ColorG, p.ColorB, p.ColorA = m.r, m.g, m.b, m.a
+	p.Custom0, p.Custom1, p.Custom2, p.Custom3 = float32(u), float32(v), float32(halfW), float32(halfH)
+}
+
+// quad joins the last two pairs of vertices.
+func (m *mesh) quad() {
+	n := uint32(len(m.vertices))
+	m.indices = append(m.indices, n-4, n-3, n-2, n-3, n-1, n-2)
+}
+
+// roundedBox adds a box whose width runs along the unit vector (dx, dy).
+func (m *mesh) roundedBox(c shape.Point, dx, dy, halfW, halfH, radius, outline float64) {
+	u, v := halfW+fringePx, halfH+fringePx
+	m.vertex(c.X-u*dx+v*dy, c.Y-u*dy-v*dx, radius, outline, -u, -v, halfW, halfH)
+	m.vertex(c.X-u*dx-v*dy, c.Y-u*dy+v*dx, radius, outline, -u, v, halfW, halfH)
+	m.vertex(c.X+u*dx+v*dy, c.Y+u*dy-v*dx, radius, outline, u, -v, halfW, halfH)
+	m.vertex(c.X+u*dx-v*dy, c.Y+u*dy+v*dx, radius, outline, u, v, halfW, halfH)
+	m.quad()
+}
+
+func (m *mesh) box(s *shape.Shape) {
+	x0, y0, x1, y1 := m.snap(s.Rect)
+	// A rule keeps one thickness wherever it falls, and nothing vanishes.
+	if s.Rect.W <= 1 {
+		x1 = x0 + max(math.Floor(m.scale), 1)
+	}
+	if s.Rect.H <= 1 {
+		y1 = y0 + max(math.Floor(m.scale), 1)
+	}
+	halfW, halfH := (x1-x0)/2, (y1-y0)/2
+	outline := math.Floor(s.Width * m.scale)
+	if s.Width > 0 && outline < 1 {
+		outline = 1
+	}
+	radius := shape.Clamp(shape.Clamp(s.Radius*m.scale, 0, halfW), 0, halfH)
+	m.roundedBox(shape.Pt(x0+halfW, y0+halfH), 1, 0, halfW, halfH, radius, outline)
+}
+
+func (m *mesh) disc(s *shape.Shape) {
+	radius := s.Rect.W / 2 * m.scale
+	m.roundedBox(m.device(s.Rect.Center()), 1, 0, radius, radius, radius, s.Width*m.scale)
+}
+
+// direction returns the unit vector from a to b, and their distance.
+func direction(a, b shape.Point) (dx, dy, length float64) {
+	length = a.Distance(b)
+	if length < 1e-9 {
+		return 0, 0, 0
+	}
+	return (b.X - a.X) / length, (b.Y - a.Y) / length, length
+}
+
+// line draws each segment as its own box, with round ends that make the joins.
+func (m *mesh) line(s *shape.Shape) {
+	half := s.Width * m.scale / 2
+	join := 0.0
+	if len(s.Points) > 2 {
+		join = half
+	}
+	a := m.device(s.Points[0])
+	for _, point := range s.Points[1:] {
+		b := m.device(point)
+		if dx, dy, length := direction(a, b); length > 0 {
+			m.roundedBox(a.Toward(b, 0.5), dx, dy, length/2+join, half, join, 0)
+		}
+		a = b
+	}
+}
+
+// band draws one long box, bent along its two edges.
+func (m *mesh) band(s *shape.Shape) {
+	points := s.Points
+	var halfLength, travelled [2]float64
+	for i := 2; i < len(points); i++ {
+		halfLength[i%2] += points[i].Distance(points[i-2]) * m.scale / 2
+	}
+	for i := 0; i+1 < len(points); i += 2 {
+		acrossX, acrossY, thickness := direction(points[i], points[i+1])
+		half := thickness * m.scale / 2
+		for edge := range 2 {
+			at := i + edge
+			// The first and last pairs reach outward along their edge.
+			var endX, endY, end float64
+			if i == 0 {
+				endX, endY, _ = direction(points[at+2], points[at])
+				end = -fringePx
+			} else {
+				dx, dy, length := direction(points[at-2], points[at])
+				travelled[edge] += length * m.scale
+				if i+2 >= len(points) {
+					endX, endY, end = dx, dy, fringePx
+				}
+			}
+			side := float64(2*edge - 1)
+			p := m.device(points[at])
+			m.vertex(p.X+(side*acrossX+endX)*fringePx, p.Y+(side*acrossY+endY)*fringePx, 0, 0,
+				travelled[edge]-halfLength[edge]+end, side*(half+fringePx), halfLength[edge], half)
+		}
+		if i > 0 {
+			m.quad()
+		}
+	}
+}

@@ -1,0 +1,87 @@
+// Package paint draws shapes with Ebitengine.
+package paint
+
+import (
+	_ "embed" // for the shader
+	"image"
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ringscope/viz/internal/shape"
+)
+
+//go:embed shader.kage
+var shaderSource []byte
+
+// A Painter turns shapes into triangles with soft edges.
+type Painter struct {
+	shader *ebiten.Shader
+	atlas  atlas
+	mesh   mesh
+
+	target *ebiten.Image // the part of the image that the current clip leaves
+	clip   shape.Rect
+}
+
+// New returns a Painter.
+func New() (*Painter, error) {
+	shader, err := ebiten.NewShader(shaderSource)
+	return &Painter{shader: shader, atlas: newAtlas()}, err
+}
+
+// Draw paints shapes on dst, with origin at its corner and scale device pixels
+// to a layout pixel.
+func (p *Painter) Draw(dst *ebiten.Image, shapes []shape.Shape, origin shape.Point, scale float64) {
+	m := &p.mesh
+	m.origin, m.scale = origin, scale
+	p.target = dst
+	p.clip = shape.Box(origin.X, origin.Y, float64(dst.Bounds().Dx())/scale, float64(dst.Bounds().Dy())/scale)
+	for i := range shapes {
+		s := &shapes[i]
+		m.setColor(s.Color)
+		switch s.Kind {
+		case shape.KindClip:
+			p.flush()
+			x0, y0, x1, y1 := m.snap(s.Rect)
+			p.clip = s.Rect
+			p.target = dst.SubImage(image.Rectangle{image.Pt(int(x0), int(y0)), image.Pt(int(x1), int(y1))}).(*ebiten.Image)
+		case shape.KindBox:
+			if p.clip.Overlaps(s.Rect) {
+				m.box(s)
+			}
+		case shape.KindDisc:
+			m.disc(s)
+		case shape.KindLine:
+			m.line(s)
+		case shape.KindBand:
+			m.band(s)
+		case shape.KindText:
+			if p.clip.Overlaps(s.Rect) {
+				p.text(s)
+			}
+		}
+	}
+	p.flush()
+}
+
+// Picture paints the part of shapes inside bounds into a new image. It works
+// only while the game runs.
+func (p *Painter) Picture(shapes []shape.Shape, bounds shape.Rect, scale float64) image.Image {
+	picture := image.NewRGBA(image.Rect(0, 0, int(math.Round(bounds.W*scale)), int(math.Round(bounds.H*scale))))
+	offscreen := ebiten.NewImage(picture.Rect.Dx(), picture.Rect.Dy())
+	defer offscreen.Deallocate()
+	p.Draw(offscreen, shapes, shape.Pt(bounds.X, bounds.Y), scale)
+	offscreen.ReadPixels(picture.Pix)
+	return picture
+}
+
+func (p *Painter) flush() {
+	m := &p.mesh
+	if len(m.indices) > 0 && !p.target.Bounds().Empty() {
+		p.atlas.upload()
+		p.target.DrawTrianglesShader32(m.vertices, m.indices, p.shader,
+			&ebiten.DrawTrianglesShaderOptions{Images: [4]*ebiten.Image{p.atlas.image}})
+	}
+	m.vertices, m.indices = m.vertices[:0], m.indices[:0]
+}

@@ -1,0 +1,198 @@
+// Package typeface measures and rasterises text. It is not safe for concurrent use.
+package typeface
+
+import (
+	"image"
+	"image/draw"
+	"math"
+	"strings"
+	"sync"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
+
+	"ringscope/assets/fonts"
+)
+
+// CapHeight is the height of a capital letter, in ems.
+const CapHeight = 0.727
+
+// missing stands in for characters of scripts that the font lacks.
+const missing = '□'
+
+// A Face is one weight of the font, at any size.
+type Face struct {
+	font    *sfnt.Font
+	scratch sfnt.Buffer
+	glyphs  map[rune]Glyph
+	ascii   [128]Glyph
+	// Kerning is looked up for every pair of every frame, so ASCII gets a table.
+	kerning [128][128]float32
+	kerned  [128][128]bool
+}
+
+// A Glyph is a character's outline number and its advance in ems.
+type Glyph struct {
+	Index   sfnt.GlyphIndex
+	Advance float64
+}
+
+var (
+	regular  = sync.OnceValue(func() *Face { return load(fonts.Regular) })
+	semiBold = sync.OnceValue(func() *Face { return load(fonts.SemiBold) })
+)
+
+// Of returns the bold or the regular face.
+func Of(bold bool) *Face {
+	if bold {
+		return semiBold()
+	}
+	return regular()
+}
+
+func load(file string) *Face {
+	parsed, err := sfnt.Parse([]byte(file))
+	if err != nil {
+		panic("embedded font: " + err.Error())
+	}
+	f := &Face{font: parsed, glyphs: map[rune]Glyph{}}
+	for r := range f.ascii {
+		f.ascii[r] = f.find(rune(r))
+	}
+	return f
+}
+
+// unit is a size at which sfnt's results are whole font units.
+func (f *Face) unit() fixed.Int26_6 { return fixed.Int26_6(f.font.UnitsPerEm()) }
+
+func (f *Face) find(r rune) Glyph {
+	index, _ := f.font.GlyphIndex(&f.scratch, r)
+	if index == 0 {
+		index, _ = f.font.GlyphIndex(&f.scratch, missing)
+	}
+	advance, _ := f.font.GlyphAdvance(&f.scratch, index, f.unit(), font.HintingNone)
+	return Glyph{index, float64(advance) / float64(f.unit())}
+}
+
+// Glyph returns the glyph that draws r.
+func (f *Face) Glyph(r rune) Glyph {
+	if r < 128 {
+		return f.ascii[r]
+	}
+	g, ok := f.glyphs[r]
+	if !ok {
+		g = f.find(r)
+		f.glyphs[r] = g
+	}
+	return g
+}
+
+// Kern returns the adjustment between two characters, in ems.
+func (f *Face) Kern(a, b rune) float64 {
+	if a <= ' ' || a >= 128 || b >= 128 {
+		return 0
+	}
+	if !f.kerned[a][b] {
+		// A pair without an entry is an error to sfnt and zero to us.
+		k, _ := f.font.Kern(&f.scratch, f.ascii[a].Index, f.ascii[b].Index, f.unit(), font.HintingNone)
+		f.kerning[a][b], f.kerned[a][b] = float32(k)/float32(f.unit()), true
+	}
+	return float64(f.kerning[a][b])
+}
+
+// Width returns the advance of text at a size.
+func (f *Face) Width(text string, size float64) float64 {
+	var ems float64
+	var previous rune
+	for _, r := range text {
+		ems += f.Kern(previous, r) + f.Glyph(r).Advance
+		previous = r
+	}
+	return ems * size
+}
+
+// Fit shortens text to a width by putting an ellipsis in its middle, since the
+// names in a fleet tend to differ at their ends.
+func (f *Face) Fit(text string, size, width float64) string {
+	if f.Width(text, size) <= width {
+		return text
+	}
+	runes := []rune(text)
+	room := width/size - f.Glyph('…').Advance
+	head, tail := 0, len(runes)
+	for head < tail {
+		fromHead := head <= len(runes)-tail
+		next := runes[tail-1]
+		if fromHead {
+			next = runes[head]
+		}
+		if room -= f.Glyph(next).Advance; room < 0 {
+			break
+		}
+		if fromHead {
+			head++
+		} else {
+			tail--
+		}
+	}
+	return string(runes[:head]) + "…" + string(runes[tail:])
+}
+
+// Wrap breaks text into lines no wider than width, at spaces and newlines.
+func (f *Face) Wrap(text string, size, width float64) []string {
+	var lines []string
+	space := f.Glyph(' ').Advance * size
+	for paragraph := range strings.SplitSeq(text, "\n") {
+		line, used := "", 0.0
+		for word := range strings.FieldsFuncSeq(paragraph, func(r rune) bool { return r == ' ' }) {
+			word = f.Fit(word, size, width)
+			w := f.Width(word, size)
+			switch {
+			case line == "":
+				line, used = word, w
+			case used+space+w <= width:
+				line, used = line+" "+word, used+space+w
+			default:
+				lines = append(lines, line)
+				line, used = word, w
+			}
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Rasterize returns a glyph's coverage at a size in pixels, shifted right by a
+// fraction of a pixel. The bounds are relative to the pen on the baseline.
+func (f *Face) Rasterize(g Glyph, sizePx, shiftPx float64) *image.Alpha {
+	segments, err := f.font.LoadGlyph(&f.scratch, g.Index, fixed.Int26_6(math.Round(sizePx*64)), nil)
+	if err != nil || len(segments) == 0 {
+		return &image.Alpha{}
+	}
+	b := segments.Bounds()
+	bounds := image.Rect(b.Min.X.Floor(), b.Min.Y.Floor(), b.Max.X.Ceil()+1, b.Max.Y.Ceil())
+	z := vector.NewRasterizer(bounds.Dx(), bounds.Dy())
+	z.DrawOp = draw.Src
+	for _, s := range segments {
+		var x, y [3]float32
+		for i, p := range s.Args {
+			x[i] = float32(p.X)/64 + float32(shiftPx) - float32(bounds.Min.X)
+			y[i] = float32(p.Y)/64 - float32(bounds.Min.Y)
+		}
+		switch s.Op {
+		case sfnt.SegmentOpMoveTo:
+			z.MoveTo(x[0], y[0])
+		case sfnt.SegmentOpLineTo:
+			z.LineTo(x[0], y[0])
+		case sfnt.SegmentOpQuadTo:
+			z.QuadTo(x[0], y[0], x[1], y[1])
+		case sfnt.SegmentOpCubeTo:
+			z.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
+		}
+	}
+	mask := image.NewAlpha(bounds)
+	z.Draw(mask, bounds, image.Opaque, image.Point{})
+	return mask
+}
