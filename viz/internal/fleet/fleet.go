@@ -6,6 +6,12 @@ package fleet
 // MaxFileBytes limits a fleet or scenario file, and a link once unpacked.
 const MaxFileBytes = 16 << 20
 
+// MaxServers limits the servers of one pool.
+const MaxServers = 65536
+
+// MaxFeatures limits the distinct features of one pool.
+const MaxFeatures = 8
+
 // A Server is one entry of a fleet. No text in it holds a control character.
 type Server struct {
 	Name     string

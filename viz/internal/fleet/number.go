@@ -1,0 +1,58 @@
+package fleet
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+const digitGroupSpaces = " \u00a0\u202f'’_"
+
+// ParseNumber reads a finite number as people and spreadsheets write it: 3.0,
+// 7,68, 1e6, 1 250 or 1,250,000. It refuses 1,250, which has two readings.
+func ParseNumber(text string) (float64, error) {
+	plain := strings.TrimSpace(text)
+	if !isFloatText(plain) {
+		for _, space := range digitGroupSpaces {
+			if whole := plain[:strings.IndexAny(plain+".", ".,")]; isGrouped(whole, string(space)) {
+				plain = strings.ReplaceAll(plain, string(space), "")
+			}
+		}
+		comma, point := strings.LastIndexByte(plain, ','), strings.LastIndexByte(plain, '.')
+		switch {
+		case point < 0 && strings.Count(plain, ",") == 1 && isGrouped(plain, ","):
+			return 0, fmt.Errorf("%q is ambiguous: write %s or %s", text,
+				strings.ReplaceAll(plain, ",", ""), strings.TrimRight(strings.TrimRight(strings.ReplaceAll(plain, ",", "."), "0"), "."))
+		case isGrouped(plain, ","), point > comma && isGrouped(plain[:point], ","):
+			plain = strings.ReplaceAll(plain, ",", "")
+		case strings.Count(plain, ".") > 1 && isGrouped(plain, "."), comma > point && isGrouped(plain[:comma], "."):
+			plain = strings.ReplaceAll(plain, ".", "")
+		}
+		plain = strings.Replace(plain, ",", ".", 1)
+	}
+	number, err := strconv.ParseFloat(plain, 64)
+	if err != nil || !isFloatText(plain) {
+		return 0, fmt.Errorf("%.60q is not a number", text)
+	}
+	return number, nil
+}
+
+// isFloatText keeps out what strconv takes and people do not mean: Inf, NaN and hexadecimal.
+func isFloatText(text string) bool {
+	return strings.Trim(text, "0123456789.eE+-") == "" && strings.Count(text, ".") < 2
+}
+
+// isGrouped reports whether text is a whole number with mark between its thousands.
+func isGrouped(text, mark string) bool {
+	groups := strings.Split(text, mark)
+	for i, group := range groups {
+		if !isDigits(group) || len(group) > 3 || i > 0 && len(group) < 3 {
+			return false
+		}
+	}
+	return len(groups) > 1 && text[0] != '0'
+}
+
+func isDigits(text string) bool {
+	return text != "" && strings.Trim(text, "0123456789") == ""
+}

@@ -1,0 +1,49 @@
+package fleet
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxKeyLineBytes bounds the memory that streaming a key file takes.
+const maxKeyLineBytes = 1 << 20
+
+// CheckSize refuses a file of more than [MaxFileBytes].
+func CheckSize(bytes int) error {
+	if bytes > MaxFileBytes {
+		return fmt.Errorf("the file is over the file size limit of %d MB (%d bytes)", MaxFileBytes>>20, MaxFileBytes)
+	}
+	return nil
+}
+
+// Decode turns a file into text: UTF-8, or UTF-16 with a byte order mark.
+func Decode(data []byte) (string, error) {
+	if err := CheckSize(len(data)); err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return string(text), err
+}
+
+// ScanKeys calls visit with each line of r, byte for byte but for the line
+// ending and a byte order mark. An empty line is the empty key. The first
+// error from visit ends the scan and is returned as it is.
+func ScanKeys(r io.Reader, visit func(key string) error) error {
+	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(make([]byte, 64<<10), maxKeyLineBytes)
+	line := 1
+	for ; lines.Scan(); line++ {
+		if err := visit(lines.Text()); err != nil {
+			return err
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d: over the line length limit of %d MB; keys go one a line", line, maxKeyLineBytes>>20)
+	}
+	return lines.Err()
+}

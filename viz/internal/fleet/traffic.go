@@ -1,0 +1,234 @@
+package fleet
+
+import (
+	"bufio"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const (
+	// sampleLines is how many lines decide the form of a traffic file.
+	sampleLines = 200
+	// maxTitleLines is how many lines may stand above a header.
+	maxTitleLines = 10
+)
+
+var (
+	keyWords   = []string{"key", "keys", "url", "uri", "path"}
+	countWords = []string{"count", "counts", "cnt", "n", "requests", "reqs", "hits", "frequency", "freq", "total", "rate", "rps", "qps", "weight"}
+)
+
+// ReadTraffic calls visit with each key of r and its count. The file holds bare
+// keys, which count 1 each; keys and counts between tabs, commas, semicolons or
+// spaces; or the output of uniq -c. Its first lines decide which, and a later
+// line in another form is an error. Blank lines are skipped, and a key that
+// comes twice is visited twice.
+func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error {
+	var (
+		sample []string
+		form   *trafficForm
+		line   int
+		found  bool
+	)
+	read := func(text string) error {
+		line++
+		if line <= form.headerLine || strings.Trim(text, " \t"+form.separator) == "" || text == form.header {
+			return nil
+		}
+		key, count, err := form.split(text)
+		if err != nil {
+			return fmt.Errorf("line %d: %w (the file's first lines have the form %q)", line, err, form)
+		}
+		found = true
+		return visit(key, count)
+	}
+	readSample := func() error {
+		var err error
+		form, err = chooseForm(sample)
+		for i := 0; err == nil && i < len(sample); i++ {
+			err = read(sample[i])
+		}
+		return err
+	}
+	err := ScanKeys(r, func(text string) error {
+		if form != nil {
+			return read(text)
+		}
+		if sample = append(sample, text); len(sample) < sampleLines {
+			return nil
+		}
+		return readSample()
+	})
+	if err == nil && form == nil {
+		err = readSample()
+	}
+	if err == nil && !found {
+		return errors.New("the file holds no keys")
+	}
+	return err
+}
+
+// A trafficForm says where a line's key and count are. The zero form is bare keys.
+type trafficForm struct {
+	separator  string
+	countFirst bool
+	header     string
+	headerLine int
+	// Where a header names the columns: how many it has, and which two matter.
+	// countColumn is -1 where there are no counts.
+	columns, keyColumn, countColumn int
+
+	quoted *bufio.Reader // reused, or encoding/csv would allocate one a line
+}
+
+func (f *trafficForm) String() string {
+	switch {
+	case f.header != "":
+		return f.header
+	case f.countFirst:
+		return "count" + f.separator + "key"
+	}
+	return "key" + f.separator + "count"
+}
+
+func chooseForm(sample []string) (*trafficForm, error) {
+	for i, text := range sample {
+		if strings.Contains(text, "\x00") {
+			return nil, fmt.Errorf("line %d: holds a zero byte; unpack the file, or save it as UTF-8 text", i+1)
+		}
+		if strings.Contains(text, "\r") {
+			return nil, fmt.Errorf("line %d: holds a carriage return; save the file with LF or CRLF line endings", i+1)
+		}
+	}
+	for i, text := range sample[:min(len(sample), maxTitleLines+1)] {
+		if form := formOfHeader(text, i == 0); form != nil {
+			form.header, form.headerLine = text, i+1
+			return form, nil
+		}
+	}
+	// A form that most lines have is the file's, so that a damaged line is
+	// reported and does not turn every count into part of its key.
+	for _, form := range []*trafficForm{
+		{separator: " ", countFirst: true},
+		{separator: "\t"}, {separator: ";"}, {separator: ","},
+		{separator: "\t", countFirst: true}, {separator: ";", countFirst: true}, {separator: ",", countFirst: true},
+		{separator: " "},
+	} {
+		fits, misfits := 0, 0
+		for _, text := range sample {
+			if _, count, err := form.cut(text); err == nil && looksNumeric(count) {
+				fits++
+			} else if strings.Trim(text, " \t"+form.separator) != "" {
+				misfits++
+			}
+		}
+		if fits == 0 || fits < misfits {
+			continue
+		}
+		if _, count, err := form.cut(sample[0]); err == nil && count != "" && !strings.ContainsFunc(count, unicode.IsDigit) {
+			form.header, form.headerLine = sample[0], 1
+		}
+		return form, nil
+	}
+	return &trafficForm{}, nil
+}
+
+func looksNumeric(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit) && strings.Trim(text, "0123456789.,eE+-"+digitGroupSpaces) == ""
+}
+
+// formOfHeader returns the form that text announces, or nil if it is no header.
+func formOfHeader(text string, firstLine bool) *trafficForm {
+	if firstLine && slices.Contains(keyWords, strings.ToLower(strings.Trim(text, `" `))) {
+		return &trafficForm{}
+	}
+	for _, separator := range []string{"\t", ";", ","} {
+		form := &trafficForm{separator: separator}
+		cells, err := form.cells(text)
+		if err != nil || len(cells) < 2 || slices.ContainsFunc(cells, looksNumeric) {
+			continue
+		}
+		form.columns, form.keyColumn, form.countColumn = len(cells), columnNamed(cells, keyWords), columnNamed(cells, countWords)
+		if form.keyColumn < 0 && form.countColumn >= 0 && len(cells) == 2 {
+			form.keyColumn = 1 - form.countColumn
+		}
+		if form.keyColumn < 0 || form.keyColumn == form.countColumn {
+			continue
+		}
+		if form.countColumn >= 0 || firstLine && len(cells) > 2 {
+			return form
+		}
+	}
+	return nil
+}
+
+// columnNamed finds the heading, such as "Request count", that ends in the earliest of words.
+func columnNamed(headings, words []string) int {
+	for _, word := range words {
+		for i, heading := range headings {
+			parts := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return strings.ContainsRune(" \u00a0_-()*", r) })
+			if len(parts) > 0 && parts[len(parts)-1] == word {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func (f *trafficForm) split(text string) (key string, count float64, err error) {
+	if f.separator == "" {
+		return text, 1, nil
+	}
+	key, countText, err := f.cut(text)
+	if err != nil {
+		return "", 0, err
+	}
+	if count, err = ParseNumber(countText); err != nil {
+		return "", 0, fmt.Errorf("count %w", err)
+	}
+	if count < 0 {
+		return "", 0, fmt.Errorf("count %s is negative", countText)
+	}
+	return key, count, nil
+}
+
+func (f *trafficForm) cut(text string) (key, count string, err error) {
+	if f.separator == " " {
+		text = strings.TrimLeft(text, " ")
+	}
+	cells, err := f.cells(text)
+	switch {
+	case err != nil:
+		return "", "", err
+	case len(cells) < 2 || len(cells) <= max(f.keyColumn, f.countColumn):
+		return "", "", fmt.Errorf("%.60q lacks a key or a count", text)
+	case f.columns > 2 && len(cells) > f.columns:
+		return "", "", fmt.Errorf("%d cells under %d headings; put a key that holds %q in quotes", len(cells), f.columns, f.separator)
+	case f.countColumn < 0:
+		return cells[f.keyColumn], "1", nil
+	case f.columns > 2:
+		return cells[f.keyColumn], cells[f.countColumn], nil
+	// With two columns, further separators can only be part of the key.
+	case f.countFirst || f.keyColumn == 1:
+		return strings.Join(cells[1:], f.separator), cells[0], nil
+	}
+	return strings.Join(cells[:len(cells)-1], f.separator), cells[len(cells)-1], nil
+}
+
+func (f *trafficForm) cells(text string) ([]string, error) {
+	if f.separator == " " || !strings.HasPrefix(text, `"`) && !strings.Contains(text, f.separator+`"`) {
+		return strings.Split(text, f.separator), nil
+	}
+	if f.quoted == nil {
+		f.quoted = bufio.NewReader(nil)
+	}
+	f.quoted.Reset(strings.NewReader(text))
+	reader := csv.NewReader(f.quoted)
+	reader.Comma, reader.LazyQuotes = rune(f.separator[0]), true
+	return reader.Read()
+}
