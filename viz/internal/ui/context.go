@@ -1,0 +1,198 @@
+// Package ui has the widgets, layout and keyboard focus.
+//
+// It works in immediate mode: for each event, and each frame of an animation,
+// the app makes one pass between Begin and End, in which every widget both takes
+// its input and draws itself.
+package ui
+
+import (
+	"slices"
+	"time"
+
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+)
+
+// Cursor is the pointer's shape, by its CSS name.
+type Cursor string
+
+// The cursors.
+const (
+	CursorArrow Cursor = "default"
+	CursorHand  Cursor = "pointer"
+	CursorText  Cursor = "text"
+	CursorMove  Cursor = "move"
+)
+
+// A Context is the canvas of a pass, and what widgets remember between passes.
+type Context struct {
+	shape.Canvas
+	Theme  *theme.Theme
+	Screen shape.Rect
+	Now    time.Duration
+	// Touch makes targets large enough for a finger.
+	Touch         bool
+	ReducedMotion bool
+	// Copy puts text on the clipboard.
+	Copy func(text string)
+
+	// What a pass leaves for the host.
+	Controls []Control
+	Cursor   Cursor
+	Problem  string // why a typed value was refused
+	// LeftFocus is set when Tab ran off the first or last control.
+	LeftFocus bool
+
+	event   Event
+	pointer pointer
+	focus   focus
+	editor  editor
+
+	layer, topLayer, nextTopLayer int
+	overlays                      []func()
+	openMenu                      string
+	menuIndex                     int
+	tip                           tip
+
+	tweens  map[string]*tween
+	scrolls map[string]*scroll
+	pass    int
+	wakeAt  time.Duration
+}
+
+const never = time.Duration(1<<63 - 1)
+
+// New returns a Context in the light theme.
+func New() *Context {
+	return &Context{Theme: theme.Light, Copy: func(string) {}, tweens: map[string]*tween{}, scrolls: map[string]*scroll{}}
+}
+
+// Begin starts a pass that handles one event, which may be the zero Event.
+func (c *Context) Begin(event Event, screen shape.Rect, now time.Duration) {
+	c.event, c.Screen, c.Now = event, screen, now
+	c.pass++
+	c.Reset(screen)
+	c.Controls, c.Cursor, c.Problem, c.LeftFocus = c.Controls[:0], CursorArrow, "", false
+	c.wakeAt, c.tip = never, tip{}
+	c.layer, c.topLayer, c.nextTopLayer = 0, c.nextTopLayer, 0
+	c.pointer.track(event)
+	switch event.Kind {
+	case NoEvent:
+		return
+	case PointerDown:
+		c.focus.id, c.focus.visible = "", false
+	case FocusOn, Activate:
+		c.focus = focus{id: event.Text, visible: true, movedInPass: c.pass}
+	}
+	// Widgets earlier in the pass have not seen what this event changes.
+	c.Redraw()
+}
+
+// End finishes a pass: it draws what lies on top and moves the focus.
+func (c *Context) End() {
+	for i := 0; i < len(c.overlays); i++ {
+		c.overlays[i]()
+	}
+	c.overlays = c.overlays[:0]
+	c.drawTip()
+	c.moveFocus()
+	if c.pointer.released {
+		c.pointer.captor = ""
+	}
+	if c.control(c.editor.id) == nil {
+		c.editor = editor{}
+	}
+	if c.control(c.openMenu) == nil {
+		c.openMenu = ""
+	}
+	if c.topLayer != c.nextTopLayer {
+		c.Redraw()
+	}
+	for id, t := range c.tweens {
+		if t.pass != c.pass {
+			delete(c.tweens, id)
+		}
+	}
+}
+
+// Redraw asks for another pass on the next frame.
+func (c *Context) Redraw() { c.WakeAt(c.Now) }
+
+// WakeAt asks for another pass at a time.
+func (c *Context) WakeAt(at time.Duration) { c.wakeAt = min(c.wakeAt, at) }
+
+// Due reports whether a pass is needed even though nothing has happened.
+func (c *Context) Due(now time.Duration) bool { return now >= c.wakeAt }
+
+// Gesture reports whether a drag or some typing is under way. All that a
+// gesture changes is one step to undo.
+func (c *Context) Gesture() bool { return c.pointer.captor != "" || c.editor.id != "" }
+
+// Event returns the event of this pass, unless something has consumed it or
+// lies on top.
+func (c *Context) Event() Event {
+	if c.layer < c.topLayer {
+		return Event{}
+	}
+	return c.event
+}
+
+// Consume keeps the event from the rest of the pass.
+func (c *Context) Consume() { c.event = Event{} }
+
+// Key consumes a press of any of the chords, such as "Enter", "?" or "Ctrl+z",
+// and reports whether there was one.
+func (c *Context) Key(chords ...string) bool {
+	if e := c.Event(); e.Kind != KeyPress || !slices.Contains(chords, e.chord()) {
+		return false
+	}
+	c.Consume()
+	return true
+}
+
+// above runs draw after everything else, as a layer that takes all input.
+func (c *Context) above(draw func()) {
+	layer := c.layer + 1
+	c.nextTopLayer = max(c.nextTopLayer, layer)
+	c.overlays = append(c.overlays, func() {
+		c.layer = layer
+		draw()
+		c.layer = 0
+	})
+}
+
+// RowHeight is the height of a button or a field.
+func (c *Context) RowHeight() float64 {
+	if c.Touch {
+		return 44
+	}
+	return 32
+}
+
+// A Column hands out rows from top to bottom.
+type Column struct{ X, Y, W float64 }
+
+// ColumnIn returns a Column that starts at the top of r.
+func ColumnIn(r shape.Rect) *Column { return &Column{r.X, r.Y, r.W} }
+
+// Next returns the next row of a height.
+func (col *Column) Next(h float64) shape.Rect {
+	col.Y += h
+	return shape.Box(col.X, col.Y-h, col.W, h)
+}
+
+// Gap leaves a space.
+func (col *Column) Gap(h float64) { col.Y += h }
+
+// Heading adds the name of a group of controls.
+func (c *Context) Heading(col *Column, text string) {
+	c.Label(text, col.Next(24), c.Theme.Small().Strong())
+}
+
+// Prose adds a paragraph.
+func (c *Context) Prose(col *Column, text string, style shape.Style) {
+	r := col.Next(0)
+	r.H = c.Paragraph(text, r, style)
+	col.Gap(r.H)
+	c.Describe(r, text)
+}

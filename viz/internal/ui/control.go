@@ -1,0 +1,148 @@
+package ui
+
+import "ringscope/viz/internal/shape"
+
+// Role is what a control is, by its ARIA name.
+type Role string
+
+// The roles.
+const (
+	RoleButton  Role = "button"
+	RoleTab     Role = "tab"
+	RoleRadio   Role = "radio"
+	RoleCheck   Role = "checkbox"
+	RoleSlider  Role = "slider"
+	RoleField   Role = "textbox"
+	RoleMenu    Role = "combobox"
+	RolePicture Role = "img"
+	RoleText    Role = "note"
+)
+
+// A Control describes something on screen, for input, the keyboard focus,
+// assistive technology and tests.
+type Control struct {
+	ID    string
+	Role  Role
+	Label string
+	Value string
+	Rect  shape.Rect
+	On    bool // chosen or ticked
+	// Disabled holds the reason why the control cannot be used, if it cannot.
+	Disabled string
+	// Drags keeps a moving finger from scrolling what the control lies in.
+	Drags bool
+	// SkipTab leaves it out of the Tab order, where the keyboard has another way.
+	SkipTab bool
+
+	Shown shape.Rect // the part of Rect that is not scrolled away
+	layer int
+}
+
+// A Response tells a widget what is being done to it.
+type Response struct {
+	Hovered bool
+	Pressed bool // the pointer went down on it in this pass
+	Held    bool // from Pressed to the pass of the release, wherever the pointer goes
+	Clicked bool // by pointer, Enter or Space
+	Focused bool
+}
+
+// dragSlop is how far a pointer may wander and still be clicking.
+const dragSlop = 6
+
+type pointer struct {
+	at, downAt, moved shape.Point
+	present           bool // false for a lifted finger, which hovers nothing
+	touch             bool
+	released          bool
+	dragged           bool
+	captor            string // the control that it went down on
+	captorDrags       bool
+}
+
+func (p *pointer) track(e Event) {
+	if p.touch && p.released {
+		p.present = false
+	}
+	p.moved, p.released = shape.Point{}, e.Kind == PointerUp
+	switch e.Kind {
+	case PointerDown:
+		*p = pointer{at: e.At, downAt: e.At, present: true, touch: e.Touch}
+	case PointerMove, PointerUp, Wheel, Pinch:
+		p.moved = shape.Pt(e.At.X-p.at.X, e.At.Y-p.at.Y)
+		p.at, p.present, p.touch = e.At, true, e.Touch
+		p.dragged = p.dragged || p.at.Distance(p.downAt) > dragSlop
+	case PointerCancel:
+		p.present, p.captor = false, ""
+	}
+}
+
+// Pointer returns where the pointer is.
+func (c *Context) Pointer() shape.Point { return c.pointer.at }
+
+// Moved returns how far the pointer moved in this pass.
+func (c *Context) Moved() shape.Point { return c.pointer.moved }
+
+// Dragged reports whether the pointer has left the place where it went down.
+func (c *Context) Dragged() bool { return c.pointer.dragged }
+
+// Over reports whether the pointer is over r, with nothing on top.
+func (c *Context) Over(r shape.Rect) bool {
+	p := &c.pointer
+	return p.present && c.layer >= c.topLayer && r.Contains(p.at) && c.Visible().Contains(p.at)
+}
+
+// Interact registers a control and gives it its input. Where controls overlap,
+// the first one registered gets the press.
+func (c *Context) Interact(control Control) Response {
+	control.Shown, control.layer = control.Rect.Intersect(c.Visible()), c.layer
+	c.Controls = append(c.Controls, control)
+	if c.layer < c.topLayer {
+		return Response{}
+	}
+	p := &c.pointer
+	r := Response{Hovered: c.Over(control.Rect) && (p.captor == "" || p.captor == control.ID)}
+	if r.Hovered && c.event.Kind == PointerDown {
+		c.Consume()
+		p.captor, p.captorDrags, c.focus.id = control.ID, control.Drags, control.ID
+		r.Pressed = true
+	}
+	r.Focused = c.focus.id == control.ID
+	if control.Disabled != "" {
+		if r.Hovered || r.Focused {
+			c.Tip(control.Rect, control.Disabled)
+		}
+		return Response{Focused: r.Focused}
+	}
+	r.Held = p.captor == control.ID
+	r.Clicked = r.Held && r.Hovered && p.released && (!control.Drags || !p.dragged)
+	if pressable := control.Role != RoleField && control.Role != RoleSlider && control.Role != RolePicture; pressable {
+		if r.Hovered {
+			c.Cursor = CursorHand
+		}
+		if r.Focused && (c.event.Kind == Activate || c.Key("Enter", " ")) {
+			c.Consume()
+			r.Clicked = true
+		}
+	}
+	return r
+}
+
+// Describe registers text that is drawn in r, for those who cannot see it.
+func (c *Context) Describe(r shape.Rect, text string) {
+	c.Controls = append(c.Controls, Control{
+		Role: RoleText, Label: text, Rect: r, Shown: r.Intersect(c.Visible()), SkipTab: true, layer: c.layer,
+	})
+}
+
+// Reachable reports whether a control of the last pass lies under no dialog or menu.
+func (c *Context) Reachable(control Control) bool { return control.layer >= c.nextTopLayer }
+
+func (c *Context) control(id string) *Control {
+	for i := range c.Controls {
+		if id != "" && c.Controls[i].ID == id {
+			return &c.Controls[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package ui
+
+import (
+	"time"
+
+	"ringscope/viz/internal/shape"
+)
+
+// EaseTime is how long a change takes to show.
+const EaseTime = 300 * time.Millisecond
+
+type tween struct {
+	from, to float64
+	start    time.Duration
+	pass     int
+}
+
+// Progress returns how far along an animation that began at start is, eased
+// from 0 to 1, and keeps the passes coming until it ends.
+func (c *Context) Progress(start, duration time.Duration) float64 {
+	if c.ReducedMotion || c.Now-start >= duration {
+		return 1
+	}
+	c.Redraw()
+	left := 1 - float64(c.Now-start)/float64(duration)
+	return 1 - left*left*left
+}
+
+// Ease returns a value that follows target smoothly. One that was not asked for
+// in the last pass starts at its target.
+func (c *Context) Ease(id string, target float64) float64 {
+	t := c.tweens[id]
+	if t == nil {
+		t = &tween{from: target, to: target, start: c.Now - EaseTime}
+		c.tweens[id] = t
+	}
+	t.pass = c.pass
+	value := shape.Lerp(t.from, t.to, c.Progress(t.start, EaseTime))
+	if target != t.to {
+		t.from, t.to, t.start = value, target, c.Now
+		return shape.Lerp(value, target, c.Progress(t.start, EaseTime))
+	}
+	return value
+}
+
+// EaseRect is Ease for a rectangle.
+func (c *Context) EaseRect(id string, r shape.Rect) shape.Rect {
+	return shape.Box(c.Ease(id+".x", r.X), c.Ease(id+".y", r.Y), c.Ease(id+".w", r.W), c.Ease(id+".h", r.H))
+}

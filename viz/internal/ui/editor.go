@@ -1,0 +1,150 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// An editor holds the text of the one field that has the keyboard.
+type editor struct {
+	id            string
+	text          []rune
+	anchor, caret int // the selection's fixed and moving ends
+	multiline     bool
+	numeric       bool
+	changed       bool
+	scrollX       float64
+}
+
+// Editing describes the field being typed in, for a host that lays its own editor over it.
+type Editing struct {
+	ID, Text           string
+	Anchor, Caret      int
+	Multiline, Numeric bool
+}
+
+// Editing returns the field being typed in; its ID is empty if there is none.
+func (c *Context) Editing() Editing {
+	e := &c.editor
+	return Editing{e.id, string(e.text), e.anchor, e.caret, e.multiline, e.numeric}
+}
+
+func (e *editor) start(id, text string) {
+	*e = editor{id: id, text: []rune(text)}
+	e.caret = len(e.text)
+}
+
+func (e *editor) selection() (from, to int) { return min(e.anchor, e.caret), max(e.anchor, e.caret) }
+
+func (e *editor) moveTo(at int, selecting bool) {
+	e.caret = min(max(at, 0), len(e.text))
+	if !selecting {
+		e.anchor = e.caret
+	}
+}
+
+func (e *editor) replaceSelection(text string) {
+	inserted := []rune(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && (!e.multiline || r != '\n' && r != '\t') {
+			return -1
+		}
+		return r
+	}, text))
+	from, to := e.selection()
+	e.text, e.changed = slices.Replace(e.text, from, to, inserted...), true
+	e.moveTo(from+len(inserted), false)
+}
+
+func (e *editor) lineStart(at int) int {
+	for at > 0 && e.text[at-1] != '\n' {
+		at--
+	}
+	return at
+}
+
+func (e *editor) lineEnd(at int) int {
+	for at < len(e.text) && e.text[at] != '\n' {
+		at++
+	}
+	return at
+}
+
+// handle applies an event and reports whether it was an edit or a caret move.
+func (e *editor) handle(event Event, copyText func(string)) bool {
+	switch {
+	case event.Kind == TextEdited:
+		e.changed = e.changed || string(e.text) != event.Text
+		e.text = []rune(event.Text)
+		e.moveTo(event.Anchor, false)
+		e.moveTo(event.Caret, true)
+	case event.Kind == Paste:
+		e.replaceSelection(event.Text)
+	case event.typesCharacter():
+		e.replaceSelection(event.Key)
+	case event.Kind != KeyPress:
+		return false
+	case event.Ctrl:
+		return e.command(event.Key, copyText)
+	default:
+		return e.key(event.Key, event.Shift)
+	}
+	return true
+}
+
+func (e *editor) command(key string, copyText func(string)) bool {
+	from, to := e.selection()
+	switch key {
+	case "a":
+		e.anchor, e.caret = 0, len(e.text)
+	case "c", "x":
+		if from < to {
+			copyText(string(e.text[from:to]))
+		}
+		if key == "x" {
+			e.replaceSelection("")
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (e *editor) key(key string, shift bool) bool {
+	from, to := e.selection()
+	start := e.lineStart(e.caret)
+	switch {
+	case key == "Backspace" || key == "Delete":
+		if from == to && key == "Backspace" {
+			e.moveTo(e.caret-1, true)
+		} else if from == to {
+			e.moveTo(e.caret+1, true)
+		}
+		e.replaceSelection("")
+	case key == "ArrowLeft" && from < to && !shift:
+		e.moveTo(from, false)
+	case key == "ArrowRight" && from < to && !shift:
+		e.moveTo(to, false)
+	case key == "ArrowLeft":
+		e.moveTo(e.caret-1, shift)
+	case key == "ArrowRight":
+		e.moveTo(e.caret+1, shift)
+	case key == "Home":
+		e.moveTo(start, shift)
+	case key == "End":
+		e.moveTo(e.lineEnd(e.caret), shift)
+	case !e.multiline:
+		return false
+	case key == "Enter":
+		e.replaceSelection("\n")
+	case key == "ArrowUp":
+		above := max(start-1, 0)
+		e.moveTo(min(e.lineStart(above)+e.caret-start, above), shift)
+	case key == "ArrowDown":
+		below := min(e.lineEnd(e.caret)+1, len(e.text))
+		e.moveTo(min(below+e.caret-start, e.lineEnd(below)), shift)
+	default:
+		return false
+	}
+	return true
+}

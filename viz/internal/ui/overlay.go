@@ -1,0 +1,163 @@
+package ui
+
+import (
+	"strconv"
+
+	"ringscope/viz/internal/shape"
+)
+
+// An Item is a line of a menu.
+type Item struct {
+	Label string
+	Keys  string // its shortcut
+	On    bool
+	Do    func()
+}
+
+// OpenMenu opens the menu of the control id, with one item highlighted.
+func (c *Context) OpenMenu(id string, highlighted int) {
+	c.openMenu, c.menuIndex = id, max(highlighted, 0)
+	c.Focus(menuItemID(id, c.menuIndex))
+}
+
+func menuItemID(menu string, i int) string { return menu + ".item" + strconv.Itoa(i) }
+
+// Menu draws the menu of the control id beside anchor, while it is open.
+func (c *Context) Menu(id string, anchor shape.Rect, list func() []Item) {
+	if c.openMenu != id {
+		return
+	}
+	c.above(func() {
+		t, items := c.Theme, list()
+		width := anchor.W
+		for _, item := range items {
+			width = max(width, t.Body().Width(item.Label)+t.Small().Width(item.Keys)+68)
+		}
+		box := c.beside(anchor, width, float64(len(items))*c.RowHeight()+8, shape.Left)
+		c.card(box, 9)
+		dismiss := func() {
+			c.openMenu = ""
+			c.Focus(id)
+		}
+		c.stepMenu(id, len(items))
+		c.Scroll(id+".items", box.Inset(4, 4), func(col *Column) {
+			for i, item := range items {
+				if c.menuItem(col.Next(c.RowHeight()), menuItemID(id, i), i, item) {
+					dismiss()
+					item.Do()
+				}
+			}
+		})
+		if c.Key("Escape", "Tab", "Shift+Tab") || c.Event().Kind == PointerDown {
+			c.Consume()
+			dismiss()
+		}
+	})
+}
+
+func (c *Context) stepMenu(id string, n int) {
+	switch {
+	case c.Key("ArrowDown"):
+		c.menuIndex = (c.menuIndex + 1) % n
+	case c.Key("ArrowUp"):
+		c.menuIndex = (c.menuIndex + n - 1) % n
+	case c.Key("Home"):
+		c.menuIndex = 0
+	case c.Key("End"):
+		c.menuIndex = n - 1
+	default:
+		return
+	}
+	c.Focus(menuItemID(id, c.menuIndex))
+}
+
+func (c *Context) menuItem(row shape.Rect, id string, index int, item Item) bool {
+	t := c.Theme
+	state := c.Interact(Control{ID: id, Role: RoleButton, Label: item.Label, Rect: row, On: item.On})
+	if state.Hovered && c.event.Kind == PointerMove {
+		c.menuIndex, c.focus.id = index, id
+	}
+	if index == c.menuIndex {
+		c.Fill(row, 6, t.Tint(t.Accent))
+	}
+	if mark := row.CutLeft(28); item.On {
+		IconCheck(&c.Canvas, mark.Center(), t.Accent)
+	}
+	row.CutRight(10)
+	row.CutRight(c.Label(item.Keys, row, t.Small().Righted()).W)
+	c.Label(item.Label, row, t.Body())
+	return state.Clicked
+}
+
+// beside places a box under anchor, or over it if need be, and on the screen.
+func (c *Context) beside(anchor shape.Rect, w, h float64, align shape.Align) shape.Rect {
+	room := c.Screen.Inset(8, 8)
+	w, h = min(w, room.W), min(h, room.H)
+	box := shape.Box(anchor.X+(anchor.W-w)*float64(align)/2, anchor.Bottom()+6, w, h)
+	if box.Bottom() > room.Bottom() {
+		box.Y = anchor.Y - 6 - h
+	}
+	box.X, box.Y = shape.Clamp(box.X, room.X, room.Right()-w), shape.Clamp(box.Y, room.Y, room.Bottom()-h)
+	return box
+}
+
+// card draws a surface that floats above the page.
+func (c *Context) card(r shape.Rect, radius float64) {
+	for spread := 2.0; spread <= 8; spread += 2 {
+		shadow := r.Inset(-spread, -spread)
+		shadow.Y += 3
+		c.Fill(shadow, radius+spread, shape.Color{A: 7})
+	}
+	c.Panel(r, radius, c.Theme.Card, c.Theme.Rule)
+}
+
+// Dialog draws a box over everything, as tall as its content, and calls dismiss
+// on Escape, its close button or a click outside.
+func (c *Context) Dialog(title string, width float64, dismiss func(), content func(col *Column)) {
+	c.above(func() {
+		const pad, id = 20, "dialog"
+		header := c.RowHeight() + 20
+		c.Fill(c.Screen, 0, shape.Color{R: 10, G: 14, B: 22, A: 120})
+		room := c.Screen.Inset(12, 16)
+		box := shape.Around(room.Center(), min(width, room.W), min(c.scrollState(id).contentH+header+pad, room.H))
+		c.card(box, 12)
+		c.Describe(box, title)
+		body := box
+		top := body.CutTop(header).Inset(10, 10)
+		closeBox := top.CutRight(top.H)
+		c.Label(title, top.Inset(pad-10, 0), c.Theme.Title().Sized(17))
+		body.CutBottom(pad - 4)
+		c.Scroll(id, body.Inset(4, 0), func(col *Column) {
+			col.X, col.W = col.X+pad-4, col.W-2*(pad-4)
+			col.Gap(4)
+			content(col)
+		})
+		outside := c.Event().Kind == PointerDown && !box.Contains(c.Pointer())
+		if c.Button(closeBox, Button{ID: id + ".close", Label: "Close", Icon: IconClose, Quiet: true}) || c.Key("Escape") || outside {
+			dismiss()
+		}
+	})
+}
+
+type tip struct {
+	anchor shape.Rect
+	text   string
+}
+
+// Tip shows a few words beside anchor for this pass.
+func (c *Context) Tip(anchor shape.Rect, text string) { c.tip = tip{anchor, text} }
+
+func (c *Context) drawTip() {
+	if c.tip.text == "" {
+		return
+	}
+	const padX, padY, widest = 10, 6, 300
+	style := c.Theme.Note().In(c.Theme.Card)
+	lines, width := style.Wrap(c.tip.text, widest), 0.0
+	for _, line := range lines {
+		width = max(width, style.Width(line)+1)
+	}
+	box := c.beside(c.tip.anchor, width+2*padX, float64(len(lines))*style.LineHeight()+2*padY, shape.Center)
+	c.Fill(box, 6, c.Theme.Ink)
+	c.Paragraph(c.tip.text, box.Inset(padX, padY), style)
+}

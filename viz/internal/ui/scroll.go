@@ -1,0 +1,120 @@
+package ui
+
+import (
+	"math"
+
+	"ringscope/viz/internal/shape"
+)
+
+type scroll struct {
+	offset   float64
+	contentH float64 // as of the last pass
+}
+
+func (c *Context) scrollState(id string) *scroll {
+	if c.scrolls[id] == nil {
+		c.scrolls[id] = &scroll{}
+	}
+	return c.scrolls[id]
+}
+
+// Scroll shows through r whatever content adds to its column.
+func (c *Context) Scroll(id string, r shape.Rect, content func(col *Column)) {
+	s := c.scrollState(id)
+	drawnAt, drawnH := s.offset, s.contentH
+	gutter := shape.Box(r.Right()-10, r.Y+2, 10, r.H-4)
+	var bar Response
+	if s.contentH > r.H+0.5 && !c.Touch {
+		bar = c.Interact(Control{ID: id + ".bar", Role: RolePicture, Rect: gutter, Drags: true, SkipTab: true})
+	}
+
+	first := len(c.Controls)
+	c.Clipped(r, func() {
+		col := Column{r.X, r.Y - math.Round(s.offset), r.W}
+		content(&col)
+		s.contentH = col.Y - (r.Y - math.Round(drawnAt))
+	})
+
+	reach := max(s.contentH-r.H, 0)
+	thumbH := max(gutter.H*r.H/max(s.contentH, r.H), 24)
+	if bar.Held {
+		s.offset = (c.Pointer().Y - gutter.Y - thumbH/2) / (gutter.H - thumbH) * reach
+	}
+	if reach > 0.5 {
+		s.offset += c.scrolledBy(id, r, s.offset, reach)
+		c.revealFocus(s, r, c.Controls[first:])
+		color := c.Theme.PaleGrey
+		if bar.Hovered || bar.Held {
+			color = c.Theme.Grey
+		}
+		c.Fill(shape.Box(gutter.X+4, gutter.Y+(gutter.H-thumbH)*shape.Clamp(drawnAt/reach, 0, 1), 4, thumbH), 2, color)
+	}
+	s.offset = shape.Clamp(s.offset, 0, reach)
+	if s.offset != drawnAt || math.Abs(s.contentH-drawnH) > 0.01 {
+		c.Redraw()
+	}
+}
+
+// scrolledBy takes the wheel or a finger that the content left alone.
+func (c *Context) scrolledBy(id string, r shape.Rect, offset, reach float64) float64 {
+	e, p := c.Event(), &c.pointer
+	canMove := func(by float64) bool { return by < 0 && offset > 0 || by > 0 && offset < reach }
+	switch {
+	case e.Kind == Wheel && c.Over(r) && canMove(e.Delta.Y):
+		c.Consume()
+		return e.Delta.Y
+	case e.Kind != PointerMove || !e.Touch:
+	case p.captor == id:
+		return -p.moved.Y
+	case p.dragged && !p.captorDrags && r.Contains(p.downAt) && canMove(-p.moved.Y) &&
+		math.Abs(p.at.Y-p.downAt.Y) > math.Abs(p.at.X-p.downAt.X):
+		p.captor, p.captorDrags, c.focus.id = id, true, ""
+		return -p.moved.Y
+	}
+	return 0
+}
+
+func (c *Context) revealFocus(s *scroll, r shape.Rect, controls []Control) {
+	for _, control := range controls {
+		if c.focus.movedInPass == c.pass-1 && control.ID != "" && control.ID == c.focus.id {
+			s.offset += overshoot(control.Rect.Inset(0, -8), r)
+		}
+	}
+}
+
+// overshoot returns how far to scroll down for target to lie within view.
+func overshoot(target, view shape.Rect) float64 {
+	if target.Y < view.Y {
+		return target.Y - view.Y
+	}
+	return shape.Clamp(target.Bottom()-view.Bottom(), 0, target.Y-view.Y)
+}
+
+// List scrolls through count rows of a height, calling row only for those in view.
+func (c *Context) List(id string, r shape.Rect, count int, rowH float64, row func(i int, r shape.Rect)) {
+	c.Scroll(id, r, func(col *Column) {
+		all := col.Next(float64(count) * rowH)
+		if all.H > r.H+0.5 {
+			all.W -= 10
+		}
+		// One more row on each side lets Tab run on through the list.
+		first, last := int((r.Y-all.Y)/rowH)-1, int((r.Bottom()-all.Y)/rowH)+1
+		for i := max(first, 0); i <= min(last, count-1); i++ {
+			row(i, shape.Box(all.X, all.Y+float64(i)*rowH, all.W, rowH))
+		}
+	})
+}
+
+// ShowRow scrolls the List id, which is viewH tall, to bring a row into view.
+func (c *Context) ShowRow(id string, row int, rowH, viewH float64) {
+	s := c.scrollState(id)
+	s.offset += overshoot(shape.Box(0, float64(row)*rowH, 0, rowH), shape.Box(0, s.offset, 0, viewH))
+	c.Redraw()
+}
+
+// ScrollBy moves the scroll area id down by some pixels.
+func (c *Context) ScrollBy(id string, pixels float64) {
+	s := c.scrollState(id)
+	s.offset = max(s.offset+pixels, 0)
+	c.Redraw()
+}
