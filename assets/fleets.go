@@ -1,0 +1,69 @@
+package assets
+
+import _ "embed" // for the example fleets
+
+// An Example is a fleet file that ships with Ringscope. All are invented.
+type Example struct {
+	File, Title, Story string
+	Text               string
+	// Settings holds the ring flags that the file cannot imply, by flag name.
+	Settings map[string]string
+}
+
+var (
+	//go:embed fleets/twemproxy-crc32.yml
+	twemproxyCRC32 string
+	//go:embed fleets/envoy-resize.yaml
+	envoyResize string
+	//go:embed fleets/nginx-huge-weight.conf
+	nginxHugeWeight string
+	//go:embed fleets/tiny-ring.txt
+	tinyRing string
+	//go:embed fleets/libmemcached-25.txt
+	libmemcached25 string
+	//go:embed fleets/nginx-200.conf
+	nginx200 string
+	//go:embed fleets/zones-and-disks.csv
+	zonesAndDisks string
+)
+
+// Examples lists five known troubles, then two ordinary fleets.
+var Examples = []Example{
+	{
+		File: "twemproxy-crc32.yml", Text: twemproxyCRC32,
+		Title: "twemproxy: one server gets every key",
+		Story: "The crc32 key hash keeps only 15 bits, so every key falls at the start of the ring and lands on server3.",
+	},
+	{
+		File: "envoy-resize.yaml", Text: envoyResize,
+		Title: "Envoy: keys move between servers that stayed",
+		Story: "Removing the last of four hosts gives the others new points: 35.65% of keys move, 9.90% between survivors.",
+	},
+	{
+		File: "nginx-huge-weight.conf", Text: nginxHugeWeight,
+		Title: "nginx: one weight costs over a gigabyte",
+		Story: "weight=1000000 makes 160 million points, over 1.2 GB.",
+	},
+	{
+		File: "tiny-ring.txt", Text: tinyRing,
+		Title:    "A tiny ring: load slopes with list order",
+		Story:    "300 servers put 100 points each on 15 bits. The first listed wins each collision, so the last get the least.",
+		Settings: map[string]string{"system": "ideal", "bits": "15", "k": "100"},
+	},
+	{
+		File: "libmemcached-25.txt", Text: libmemcached25,
+		Title:    "libmemcached: 156 points, not 160",
+		Story:    "Rounding in 32-bit floats gives each of 25 equal servers 156 points, so a client that makes 160 disagrees on some keys.",
+		Settings: map[string]string{"system": "libmemcached"},
+	},
+	{
+		File: "nginx-200.conf", Text: nginx200,
+		Title: "nginx: a cache tier of 200 servers",
+		Story: "Three generations of hardware, weighted by disk, with two servers down. The weights share a factor of 20.",
+	},
+	{
+		File: "zones-and-disks.csv", Text: zonesAndDisks,
+		Title: "A spreadsheet: zones, features and disks",
+		Story: "36 servers in three zones, with disk sizes for weights and three features.",
+	},
+}
