@@ -21,8 +21,7 @@ func ParseNumber(text string) (float64, error) {
 		comma, point := strings.LastIndexByte(plain, ','), strings.LastIndexByte(plain, '.')
 		switch {
 		case point < 0 && strings.Count(plain, ",") == 1 && isGrouped(plain, ","):
-			return 0, fmt.Errorf("%q is ambiguous: write %s or %s", text,
-				strings.ReplaceAll(plain, ",", ""), strings.TrimRight(strings.TrimRight(strings.ReplaceAll(plain, ",", "."), "0"), "."))
+			return 0, ambiguous(plain, ",")
 		case isGrouped(plain, ","), point > comma && isGrouped(plain[:point], ","):
 			plain = strings.ReplaceAll(plain, ",", "")
 		case strings.Count(plain, ".") > 1 && isGrouped(plain, "."), comma > point && isGrouped(plain[:comma], "."):
@@ -35,6 +34,20 @@ func ParseNumber(text string) (float64, error) {
 		return 0, fmt.Errorf("%.60q is not a number", text)
 	}
 	return number, nil
+}
+
+// CheckDecimalPoint refuses a number such as 1.250, for places where its point
+// may be a thousands separator.
+func CheckDecimalPoint(text string) error {
+	if strings.Count(text, ".") == 1 && isGrouped(text, ".") {
+		return ambiguous(text, ".")
+	}
+	return nil
+}
+
+func ambiguous(text, mark string) error {
+	whole, fraction, _ := strings.Cut(text, mark)
+	return fmt.Errorf("%q is ambiguous: write %s%s or %s.%s0", text, whole, fraction, whole, fraction)
 }
 
 // isFloatText keeps out what strconv takes and people do not mean: Inf, NaN and hexadecimal.

@@ -26,14 +26,15 @@ var (
 // ReadTraffic calls visit with each key of r and its count. The file holds bare
 // keys, which count 1 each; keys and counts between tabs, commas, semicolons or
 // spaces; or the output of uniq -c. Its first lines decide which, and a later
-// line in another form is an error. Blank lines are skipped, and a key that
-// comes twice is visited twice.
+// line in another form is an error. Blank lines and a Total that sums the lines
+// above it are skipped. A key that comes twice is visited twice.
 func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error {
 	var (
 		sample []string
 		form   *trafficForm
 		line   int
-		found  bool
+		keys   int
+		sum    float64
 	)
 	read := func(text string) error {
 		line++
@@ -44,7 +45,10 @@ func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error
 		if err != nil {
 			return fmt.Errorf("line %d: %w (the file's first lines have the form %q)", line, err, form)
 		}
-		found = true
+		if keys > 1 && count == sum && strings.EqualFold(key, "total") {
+			return nil
+		}
+		keys, sum = keys+1, sum+count
 		return visit(key, count)
 	}
 	readSample := func() error {
@@ -67,7 +71,7 @@ func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error
 	if err == nil && form == nil {
 		err = readSample()
 	}
-	if err == nil && !found {
+	if err == nil && keys == 0 {
 		return errors.New("the file holds no keys")
 	}
 	return err
@@ -190,6 +194,12 @@ func (f *trafficForm) split(text string) (key string, count float64, err error) 
 	}
 	if count, err = ParseNumber(countText); err != nil {
 		return "", 0, fmt.Errorf("count %w", err)
+	}
+	// Where commas are decimal, spreadsheets write tabs or semicolons between cells.
+	if f.separator == ";" || f.separator == "\t" {
+		if err := CheckDecimalPoint(countText); err != nil {
+			return "", 0, fmt.Errorf("count %w", err)
+		}
 	}
 	if count < 0 {
 		return "", 0, fmt.Errorf("count %s is negative", countText)

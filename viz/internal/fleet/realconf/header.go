@@ -121,7 +121,7 @@ func findHeader(text string) (best header, found bool) {
 		if seen++; seen > maxHeaderLine || len(line) > maxHeaderBytes {
 			break
 		}
-		if strings.ContainsAny(line, "{}") || strings.HasSuffix(trimmed, ":") {
+		if strings.ContainsAny(line, "{}") || strings.HasSuffix(strings.Fields(line)[0], ":") {
 			continue
 		}
 		for _, separator := range "\t,; " {

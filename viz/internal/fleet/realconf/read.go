@@ -26,7 +26,7 @@ func Read(name, text string) ([]fleet.Pool, error) {
 	if before, _, found := strings.Cut(text, "\x00"); found {
 		return nil, errorAt(strings.Count(before, "\n")+1, "holds a zero byte, a control character; save the file as UTF-8 text, or a workbook as CSV")
 	}
-	pools, err := readAnyFormat(strings.ToLower(path.Ext(name)), text)
+	pools, err := readAnyFormat(strings.ToLower(path.Ext(name)), withoutFences(text))
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +35,16 @@ func Read(name, text string) ([]fleet.Pool, error) {
 	}
 	numberNamesakes(pools)
 	return pools, nil
+}
+
+// withoutFences empties the lines that open and close a block copied from Markdown.
+func withoutFences(text string) string {
+	const fence = "```"
+	if !strings.HasPrefix(text, fence) {
+		return text
+	}
+	_, body, _ := strings.Cut(text, "\n")
+	return "\n" + strings.TrimSuffix(strings.TrimRight(body, " \n"), fence)
 }
 
 func readAnyFormat(extension, text string) ([]fleet.Pool, error) {

@@ -77,7 +77,7 @@ func readTable(b *builder, h header, text string) error {
 	var w weighting
 	if column := t.column[weightRole]; column >= 0 {
 		key, unit := parseHeading(h.cells[column])
-		w = weighting{sizes: unit != "" || !strings.Contains(key, "weight"), unit: unit}
+		w = weighting{sizes: unit != "" || !strings.Contains(key, "weight"), unit: unit, decimalCommas: h.separator == ';'}
 		if i := slices.IndexFunc(entries, func(e entry) bool { return e.weight == "" }); i >= 0 {
 			b.note(entries[i].line, "an empty weight counts as 1")
 		}

@@ -1,6 +1,7 @@
 package realconf
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -28,6 +29,8 @@ type entry struct {
 type weighting struct {
 	sizes bool
 	unit  string // of numbers that have none of their own
+	// decimalCommas says that a point may separate thousands.
+	decimalCommas bool
 }
 
 // unitBytes returns the bytes in a unit such as TB or GiB, or 0 if it is none.
@@ -58,12 +61,12 @@ func (b *builder) addEntries(entries []entry, w weighting) error {
 	if sized && w.unit == "" {
 		for _, e := range entries {
 			if _, unit := splitUnit(e.weight); unit == "" {
-				return errorAt(e.line, "weight %.60q of %.60q needs a unit such as TB, as other weights are sizes", e.weight, e.server.Name)
+				return errorAt(e.line, "weight %.60q of %.60q is not a size such as 2 TB, as the other weights are", e.weight, e.server.Name)
 			}
 		}
 	}
 	if len(entries) > 0 && (sized || w.sizes) {
-		return b.addBySize(entries, w.unit, sized || w.unit != "")
+		return b.addBySize(entries, w, sized || w.unit != "")
 	}
 	for _, e := range entries {
 		var err error
@@ -82,7 +85,7 @@ func parseWeight(text string) (int, error) {
 		return 1, nil
 	}
 	weight, err := fleet.ParseNumber(text)
-	whole, fraction, _ := strings.Cut(text, ".")
+	err = cmp.Or(err, fleet.CheckDecimalPoint(text))
 	switch {
 	case err != nil:
 		return 0, err
@@ -90,22 +93,21 @@ func parseWeight(text string) (int, error) {
 		return 0, fmt.Errorf("%s is under 1; use whole numbers, and mark an unused server down", text)
 	case weight > maxWeight:
 		return 0, fmt.Errorf("%s is over the weight limit of %d", text, maxWeight)
-	case len(whole) <= 3 && fraction == "000":
-		return 0, fmt.Errorf("%q is ambiguous: write %s or %s000", text, whole, whole)
 	case weight != math.Trunc(weight):
 		return 0, fmt.Errorf("%s is not a whole number; scale all the weights up, or give sizes a unit such as TB", text)
 	}
 	return int(weight), nil
 }
 
-func (b *builder) addBySize(entries []entry, defaultUnit string, inBytes bool) error {
+func (b *builder) addBySize(entries []entry, w weighting, inBytes bool) error {
 	sizes := make([]float64, len(entries))
 	for i, e := range entries {
 		number, unit := splitUnit(e.weight)
-		if unit == "" {
-			unit = defaultUnit
-		}
+		unit = cmp.Or(unit, w.unit)
 		size, err := fleet.ParseNumber(number)
+		if err == nil && w.decimalCommas {
+			err = fleet.CheckDecimalPoint(number)
+		}
 		if err != nil {
 			return errorAt(e.line, "size %v", err)
 		}
