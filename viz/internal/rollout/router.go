@@ -1,0 +1,116 @@
+package rollout
+
+import (
+	"context"
+
+	"ringscope/ring"
+)
+
+// Unowned stands for the owner of a key that a ring gives to no fixed server.
+const Unowned = -1
+
+// Router holds both rings, whose servers it matches by name. It remembers the
+// owners of the catalogue's keys, so keep it for as long as the rings stay the
+// same. It is not safe for concurrent use.
+type Router struct {
+	rings   [2]*ring.Ring
+	servers [2][]ring.Server
+	items   []Key // Item(1) onwards, as far as any simulation has needed
+}
+
+// NewRouter returns the router for a move from v1 to v2.
+func NewRouter(v1, v2 *ring.Ring) *Router {
+	return &Router{
+		rings:   [2]*ring.Ring{v1, v2},
+		servers: [2][]ring.Server{v1.Config().Servers, v2.Config().Servers},
+	}
+}
+
+// Route is where one ring sends a key.
+type Route struct {
+	Hash   uint64 // the key's place on the ring
+	Owner  int    // index into that ring's servers, or Unowned
+	Server string // the owner's name; empty if Unowned
+}
+
+// Key is a key with its bucket and its route on each ring.
+type Key struct {
+	Name   string
+	Bucket int
+	Routes [2]Route // by Version
+}
+
+// Moves reports whether the rings give the key to different servers.
+func (k Key) Moves() bool { return k.Routes[V1].Server != k.Routes[V2].Server }
+
+// Route returns where a data center sends the key under the given dials.
+func (k Key) Route(d Dials, site int) Route { return k.Routes[d.Choose(site, k.Bucket)] }
+
+// Place looks keys up on both rings, in one pass over each.
+func (r *Router) Place(ctx context.Context, names []string, progress Progress) ([]Key, error) {
+	keys := make([]Key, len(names))
+	if err := r.place(newTask(ctx, progress), keys, func(i int) string { return names[i] }); err != nil {
+		return nil, err
+	}
+	return keys, nil
+}
+
+func (r *Router) place(t task, keys []Key, name func(i int) string) error {
+	hashes := [2][]uint64{make([]uint64, len(keys)), make([]uint64, len(keys))}
+	err := t.part(0, 0.1).each(len(keys), func(i int) {
+		key := name(i)
+		keys[i] = Key{Name: key, Bucket: Bucket(key)}
+		hashes[V1][i], hashes[V2][i] = r.rings[V1].Hash(key), r.rings[V2].Hash(key)
+	})
+	if err != nil {
+		return err
+	}
+	for v, rg := range r.rings {
+		pass := t.part(0.1, 1).step(v, len(r.rings))
+		// Owners watches the context itself.
+		owners, err := rg.Owners(t.ctx, hashes[v], ring.Options{Progress: func(done float64) { _ = pass.report(done) }})
+		if err != nil {
+			return err
+		}
+		for i, owner := range owners {
+			keys[i].Routes[v] = Route{Hash: hashes[v][i], Owner: owner}
+			if owner != Unowned {
+				keys[i].Routes[v].Server = r.servers[v][owner].Name
+			}
+		}
+	}
+	return t.report(1)
+}
+
+// Catalogue places Item(1) to Item(n). Keys that a simulation has used need no
+// new pass over the rings. The caller must not change the result.
+func (r *Router) Catalogue(ctx context.Context, n int, progress Progress) ([]Key, error) {
+	if err := inRange("number of keys", n, 0, maxKeys); err != nil {
+		return nil, err
+	}
+	return r.catalogue(newTask(ctx, progress), n)
+}
+
+func (r *Router) catalogue(t task, n int) ([]Key, error) {
+	if have := len(r.items); have < n {
+		// A pass over a huge ring takes seconds, so a growing catalogue doubles.
+		items := make([]Key, min(max(n, 2*have), maxKeys))
+		copy(items, r.items)
+		if err := r.place(t, items[have:], func(i int) string { return Item(have + i + 1) }); err != nil {
+			return nil, err
+		}
+		r.items = items
+	}
+	return r.items[:n:n], nil
+}
+
+// Footprint is the size of the rings that one process holds.
+type Footprint struct {
+	Points int64 // generated at start-up
+	Bytes  int64
+}
+
+func (r *Router) footprint(v Version) Footprint {
+	p := r.rings[v].Predict()
+	return Footprint{Points: int64(p.Generated), Bytes: int64(p.Generated) * int64(p.PointBytes)}
+}

@@ -1,0 +1,116 @@
+package rollout
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// The ranges of the settings.
+const (
+	MaxSkew       = 1.5
+	MinCatalogue  = 1_000
+	MaxCatalogue  = 10_000_000
+	MinCacheShare = 0.01
+	MaxCacheShare = 0.9
+	MinRate       = 100
+	MaxRate       = 1_000_000
+)
+
+// Settings describe the workload. They compare with ==.
+type Settings struct {
+	Sites      int     // data centers, 1 to MaxSites
+	Skew       float64 // Zipf exponent; 0 makes every key equally popular
+	Catalogue  int     // distinct keys
+	CacheShare float64 // the fraction of the catalogue that one data center's caches hold together
+	Rate       int     // requests a second in each data center
+	Seed       uint64
+}
+
+// DefaultSettings returns a workload that is simulated at full scale.
+func DefaultSettings() Settings {
+	return Settings{Sites: 12, Skew: 0.9, Catalogue: 100_000, CacheShare: 0.5, Rate: 5_000}
+}
+
+// Validate names each setting that is out of range.
+func (s Settings) Validate() error {
+	return errors.Join(
+		inRange("number of data centers", s.Sites, 1, MaxSites),
+		inRange("Zipf skew", s.Skew, 0, MaxSkew),
+		inRange("catalogue size", s.Catalogue, MinCatalogue, MaxCatalogue),
+		inRange("cache share", s.CacheShare, MinCacheShare, MaxCacheShare),
+		inRange("request rate", s.Rate, MinRate, MaxRate))
+}
+
+func inRange[T int | float64](name string, value, low, high T) error {
+	if value >= low && value <= high {
+		return nil
+	}
+	return fmt.Errorf("%s is %v; want %v to %v", name, value, low, high)
+}
+
+// Bounds on the work for one plan.
+const (
+	maxKeys         = 200_000
+	maxRequests     = 16_000_000
+	minCacheEntries = 64 // on average; a smaller LRU no longer behaves like a large one
+	// ordinaryWork is in simulated data-center seconds. All plans within it get
+	// the same scale, and so share one warm-up and one request stream.
+	ordinaryWork = 3000
+)
+
+// Scale says how a simulation was made smaller than its settings.
+type Scale struct {
+	Factor     int  // catalogue, caches and rate were all divided by this; 1 is full size
+	Keys       int  // keys simulated: Item(1) to Item(Keys)
+	Rate       int  // requests simulated a second in each data center
+	RateCapped bool // the rate was cut by more than Factor, which overstates spikes
+	Servers    int  // servers that are up in either ring
+	Caches     int  // LRU caches in a data center; fewer than Servers when pooled
+}
+
+// scaleFor sizes the workload for the given data-center seconds. Dividing keys
+// and rate alike keeps each key's request rate, and so the time a cache takes to refill.
+func scaleFor(s Settings, work int) Scale {
+	allowance := ordinaryWork
+	for allowance < work {
+		allowance *= 2
+	}
+	maxRate := maxRequests / allowance
+	factor := max(divideUp(s.Catalogue, maxKeys), divideUp(s.Rate, maxRate))
+	factor = min(factor, s.Catalogue/MinCatalogue)
+	rate := max(1, (s.Rate+factor/2)/factor)
+	return Scale{Factor: factor, Keys: s.Catalogue / factor, Rate: min(rate, maxRate), RateCapped: rate > maxRate}
+}
+
+func divideUp(a, b int) int { return (a + b - 1) / b }
+
+// Note describes the scaling for the screen. It is empty at full scale.
+func (s Scale) Note() string {
+	var notes []string
+	if s.Factor > 1 {
+		notes = append(notes, fmt.Sprintf("Catalogue, caches and rate are simulated at 1/%d size.", s.Factor))
+	}
+	if s.RateCapped {
+		notes = append(notes, fmt.Sprintf("The simulated rate is capped at %d a second, which overstates spikes.", s.Rate))
+	}
+	if s.Caches < s.Servers {
+		notes = append(notes, fmt.Sprintf("%d servers are pooled into %d caches; a key that changes server still misses.", s.Servers, s.Caches))
+	}
+	return strings.Join(notes, " ")
+}
+
+const itemPrefix = "/item/"
+
+// Item names the catalogue's key of a popularity rank. Item(1) is the most requested.
+func Item(rank int) string { return itemPrefix + strconv.Itoa(rank) }
+
+// itemRank is the inverse of Item, and 0 for any other key.
+func itemRank(key string) int {
+	rank, err := strconv.Atoi(strings.TrimPrefix(key, itemPrefix))
+	if err != nil || rank < 1 || Item(rank) != key {
+		return 0
+	}
+	return rank
+}

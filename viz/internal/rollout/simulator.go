@@ -1,0 +1,131 @@
+package rollout
+
+import (
+	"context"
+	"slices"
+)
+
+// setUpPart is the part of a call's progress that building a model takes.
+const setUpPart = 0.25
+
+// Simulator runs plans under one workload. It keeps the warmed caches, the
+// requests and recent runs, so keep it while only the plan changes. What it
+// returns does not depend on earlier calls. It is not safe for concurrent use.
+type Simulator struct {
+	router   *Router
+	settings Settings
+	model    *model
+	modelFor Scale // as scaleFor gave it, before pooling
+}
+
+// NewSimulator checks the settings. The work starts with the first plan.
+func NewSimulator(r *Router, s Settings) (*Simulator, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	return &Simulator{router: r, settings: s}, nil
+}
+
+// Settings returns the workload that the simulator was made for.
+func (s *Simulator) Settings() Settings { return s.settings }
+
+// Run simulates the plans, and returns their outcomes in the same order.
+func (s *Simulator) Run(ctx context.Context, plans []Plan, progress Progress) ([]Outcome, error) {
+	t := newTask(ctx, progress)
+	outcomes := make([]Outcome, len(plans))
+	for i, p := range plans {
+		var err error
+		if outcomes[i], err = s.run(t.step(i, len(plans)), p); err != nil {
+			return nil, err
+		}
+	}
+	return outcomes, t.report(1)
+}
+
+func (s *Simulator) run(t task, p Plan) (Outcome, error) {
+	m, schedules, err := s.prepare(t.part(0, setUpPart), p)
+	if err != nil {
+		return Outcome{}, err
+	}
+	t = t.part(setUpPart, 1)
+	// In order of first change, the idle data center never has to start again.
+	order := distinct(schedules)
+	slices.Reverse(order)
+	runs := make(map[schedule][]tally, len(order))
+	for i, sched := range order {
+		if runs[sched], err = m.run(t.step(i, len(order)+1), sched); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if err := m.needBaseline(t.step(len(order), len(order)+1), p.Seconds()); err != nil {
+		return Outcome{}, err
+	}
+	bySite := make([][]tally, len(schedules))
+	for site, sched := range schedules {
+		bySite[site] = runs[sched]
+	}
+	return s.outcome(m, p, bySite), nil
+}
+
+// distinct returns the different schedules, the longest idle first.
+func distinct(schedules []schedule) []schedule {
+	return slices.Compact(slices.Sorted(slices.Values(schedules)))
+}
+
+// prepare returns the model at the plan's scale, and each data center's schedule.
+func (s *Simulator) prepare(t task, p Plan) (*model, []schedule, error) {
+	if err := p.Validate(); err != nil {
+		return nil, nil, err
+	}
+	schedules := make([]schedule, s.settings.Sites)
+	for site := range schedules {
+		schedules[site] = scheduleOf(p, site)
+	}
+	scale := scaleFor(s.settings, (len(distinct(schedules))+1)*p.Seconds())
+	if s.modelFor != scale {
+		m, err := newModel(t, s.router, s.settings, scale)
+		if err != nil {
+			return nil, nil, err
+		}
+		s.model, s.modelFor = m, scale
+	}
+	return s.model, schedules, nil
+}
+
+func (s *Simulator) outcome(m *model, p Plan, bySite [][]tally) Outcome {
+	seconds, sites := p.Seconds(), float64(len(bySite))
+	o := Outcome{
+		Plan:           p,
+		Settings:       s.settings,
+		Scale:          m.scale,
+		Moved:          m.moved,
+		NormalHitRatio: 1 - m.missRatio,
+		Rings:          [2]Footprint{s.router.footprint(V1), s.router.footprint(V2)},
+		Origin:         make(Series, seconds),
+		WorstOrigin:    make(Series, seconds),
+		HitRatio:       make(Series, seconds),
+		OnV2:           make(Series, seconds),
+		RingBytes:      make(Series, seconds),
+		SiteOrigin:     make([]Series, len(bySite)),
+	}
+	for site := range bySite {
+		o.SiteOrigin[site] = make(Series, seconds)
+	}
+	for second := range seconds {
+		var sum float64
+		var onV2 int
+		for site, tallies := range bySite {
+			origin := m.origin(second, tallies[second])
+			o.SiteOrigin[site][second] = origin
+			o.WorstOrigin[second] = max(o.WorstOrigin[second], origin)
+			sum += origin
+			onV2 += tallies[second].onV2
+		}
+		// Rounding in the sum must not lift the mean above the worst.
+		o.Origin[second] = min(sum/sites, o.WorstOrigin[second])
+		o.HitRatio[second] = max(0, 1-o.Origin[second]*m.missRatio)
+		o.OnV2[second] = float64(onV2) / (sites * float64(m.scale.Rate))
+		o.RingBytes[second] = float64(o.held(p.PhaseAt(second, len(bySite))).Bytes)
+	}
+	return o
+}

@@ -1,0 +1,71 @@
+package rollout
+
+import "context"
+
+// Trace follows one key through a plan in one data center.
+type Trace struct {
+	Key       Key
+	Site      int
+	Simulated bool        // false for a key outside the simulated catalogue, which is never cached
+	Steps     []TraceStep // by second
+}
+
+// TraceStep is what happens to a followed key in one second.
+type TraceStep struct {
+	Version  Version // the ring chosen: Key.Routes[Version] has the hash and the server
+	Hit      bool    // whether a request at the start of the second finds the key cached there
+	Requests int     // simulated requests for the key during the second
+}
+
+// At returns the step of a second, or of the nearest one that was simulated.
+func (t Trace) At(second int) TraceStep { return t.Steps[min(max(second, 0), len(t.Steps)-1)] }
+
+// Follow traces any key through the simulation that Run makes of the plan.
+// Watching a key does not request it.
+func (s *Simulator) Follow(ctx context.Context, p Plan, key string, site int, progress Progress) (Trace, error) {
+	if err := inRange("data center", site+1, 1, s.settings.Sites); err != nil {
+		return Trace{}, err
+	}
+	t := newTask(ctx, progress)
+	m, _, err := s.prepare(t.part(0, setUpPart), p)
+	if err != nil {
+		return Trace{}, err
+	}
+	t = t.part(setUpPart, 1)
+	rank := itemRank(key)
+	trace := Trace{Site: site, Simulated: rank >= 1 && rank <= len(m.keys), Steps: make([]TraceStep, p.Seconds())}
+	if trace.Simulated {
+		trace.Key = m.keys[rank-1]
+		err = m.watch(t, scheduleOf(p, site), m.requests[rank-1], trace.Steps)
+	} else {
+		placed := make([]Key, 1)
+		err = s.router.place(t, placed, func(int) string { return key })
+		trace.Key = placed[0]
+	}
+	if err != nil {
+		return Trace{}, err
+	}
+	for second := range trace.Steps {
+		trace.Steps[second].Version = p.DialsAt(second).Choose(site, trace.Key.Bucket)
+	}
+	return trace, t.report(1)
+}
+
+// watch replays a schedule, and fills in each step's Hit and Requests.
+func (m *model) watch(t task, s schedule, followed request, steps []TraceStep) error {
+	m.busy.copyFrom(m.warm)
+	for second := range steps {
+		if err := t.report(float64(second) / float64(len(steps))); err != nil {
+			return err
+		}
+		requests, share := m.requestsAt(second), int(s[second])
+		steps[second].Hit = m.busy.holds(followed, share)
+		for _, r := range requests {
+			if r == followed {
+				steps[second].Requests++
+			}
+		}
+		m.busy.serve(requests, share)
+	}
+	return nil
+}
