@@ -1,0 +1,206 @@
+package ring
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Limits on a ring.
+const (
+	MaxServers = 65536
+	MaxPoints  = 500_000_000
+)
+
+// maxPerServer bounds one server's weight and points, so that sums fit an int64.
+const maxPerServer = 1 << 46
+
+// ErrTooManyPoints is wrapped by the error of any call that would have to
+// place more than MaxPoints points.
+var ErrTooManyPoints = errors.New("too many points")
+
+// Ties is a rule for who keeps a slot on which several points fall.
+type Ties string
+
+// The tie rules.
+const (
+	TiesFirst Ties = "first" // the server listed first
+	TiesFair  Ties = "fair"  // a draw by hash, whatever the order of the list
+)
+
+// Direction is the way that a key looks for its point.
+type Direction string
+
+// The directions. Both wrap round, and both accept a point on the key's own slot.
+const (
+	Next     Direction = "next"
+	Previous Direction = "previous"
+)
+
+// A Server is one member of a fleet.
+type Server struct {
+	Name   string
+	Weight int // at least 1
+	Down   bool
+}
+
+// A Move puts point Index of a server of an ideal ring at To, a 64-bit position
+// of which a narrower ring keeps the top bits. A Move that names no existing
+// point is ignored, and of two for the same point the later counts.
+type Move struct {
+	Server string
+	Index  int
+	To     uint64
+}
+
+// A Config describes a ring. A zero field means its default; setting one that
+// the system does not accept (see SystemInfo.Settings) is an error.
+type Config struct {
+	System  System // default Ideal
+	Servers []Server
+
+	K    int // points per unit of weight; default 160
+	Bits int // width of the hash, 4 to 64; default 32
+	// Seed moves the points of an ideal ring. Keys hash the same under every seed.
+	Seed      uint64
+	Ties      Ties      // default TiesFirst
+	Direction Direction // default Next
+	Moves     []Move
+
+	// KeyHash is twemproxy's hash setting: fnv1a_64 (default), md5, crc32 or
+	// crc32a. HashTag is its hash_tag, two characters such as "{}".
+	KeyHash, HashTag string
+	// MinRingSize and MaxRingSize are Envoy's; defaults 1,024 and 8,388,608.
+	MinRingSize, MaxRingSize int
+}
+
+func (c Config) clone() Config {
+	c.Servers, c.Moves = slices.Clone(c.Servers), slices.Clone(c.Moves)
+	return c
+}
+
+// resolve checks c, fills in the defaults that its system accepts, and returns
+// that system.
+func (c *Config) resolve() (*system, error) {
+	c.System = cmp.Or(c.System, Ideal)
+	s := c.System.row()
+	if s == nil {
+		names := make([]string, len(systems))
+		for i, row := range systems {
+			names[i] = string(row.System)
+		}
+		return nil, fmt.Errorf("unknown system %q: choose from %s", c.System, strings.Join(names, ", "))
+	}
+	const onlyTwemproxy, onlyEnvoy = "only twemproxy has that setting", "only envoy has that setting"
+	err := cmp.Or(
+		settle(s, "k", &c.K, s.K, s.PointRule),
+		settle(s, "bits", &c.Bits, s.Bits, fmt.Sprintf("its hash always has %d bits", s.Bits)),
+		settle(s, "seed", &c.Seed, 0, "it depends on the servers alone"),
+		settle(s, "ties", &c.Ties, s.Ties, "a tie goes to "+s.TieRule),
+		settle(s, "direction", &c.Direction, Next, "only the ideal ring can look backward"),
+		settle(s, "moves", new(len(c.Moves)), 0, "only the ideal ring's points can be moved"),
+		settle(s, "key-hash", &c.KeyHash, s.keyHash, onlyTwemproxy),
+		settle(s, "hash-tag", &c.HashTag, "", onlyTwemproxy),
+		settle(s, "min-ring-size", &c.MinRingSize, envoyMinRingSize, onlyEnvoy),
+		settle(s, "max-ring-size", &c.MaxRingSize, envoyMaxRingSize, onlyEnvoy),
+	)
+	return s, cmp.Or(err, checkServers(c.Servers))
+}
+
+// settle gives a setting its default if the system accepts it, and otherwise
+// insists that it is unset.
+func settle[T comparable](s *system, name string, value *T, preset T, whyNot string) error {
+	var unset T
+	if s.accepts(name) {
+		*value = cmp.Or(*value, preset)
+	} else if *value != unset {
+		return fmt.Errorf("%s cannot be set for %s: %s", name, s.System, whyNot)
+	}
+	return nil
+}
+
+func checkServers(servers []Server) error {
+	if len(servers) == 0 {
+		return errors.New("a ring needs at least one server")
+	}
+	if len(servers) > MaxServers {
+		return fmt.Errorf("too many servers: %s, and the limit is %s", commas(int64(len(servers))), commas(MaxServers))
+	}
+	seen := make(map[string]struct{}, len(servers))
+	anyUp := false
+	for i, s := range servers {
+		seen[s.Name] = struct{}{}
+		switch {
+		case s.Name == "":
+			return fmt.Errorf("server %d has no name", i+1)
+		case len(seen) <= i:
+			return fmt.Errorf("duplicate server %q", s.Name)
+		case s.Weight < 1:
+			return fmt.Errorf("server %q has weight %d: a weight must be at least 1", s.Name, s.Weight)
+		case int64(s.Weight) > maxPerServer:
+			return fmt.Errorf("server %q has weight %d: the limit is %s", s.Name, s.Weight, commas(maxPerServer))
+		}
+		anyUp = anyUp || !s.Down
+	}
+	if !anyUp {
+		return errors.New("no server is up")
+	}
+	return nil
+}
+
+// commas groups the digits of a count. go-humanize would bring regexp into the
+// WebAssembly download.
+func commas(n int64) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s,%03d", commas(n/1000), n%1000)
+}
+
+// countsByWeight gives each server k points per unit of weight.
+func countsByWeight(servers []Server, k int, evenIfDown bool) ([]int64, error) {
+	if k < 1 {
+		return nil, fmt.Errorf("k is %d: it must be at least 1", k)
+	}
+	counts := make([]int64, len(servers))
+	for i, s := range servers {
+		if s.Down && !evenIfDown {
+			continue
+		}
+		if int64(s.Weight) > maxPerServer/int64(k) {
+			return nil, fmt.Errorf("%w: server %q has weight %d with k = %d, and the limit is %s points",
+				ErrTooManyPoints, s.Name, s.Weight, k, commas(MaxPoints))
+		}
+		counts[i] = int64(k) * int64(s.Weight)
+	}
+	return counts, nil
+}
+
+// upTotals returns the number of servers that are up, and their total weight.
+func upTotals(servers []Server) (n int, weight int64) {
+	for _, s := range servers {
+		if !s.Down {
+			n++
+			weight += int64(s.Weight)
+		}
+	}
+	return n, weight
+}
+
+func serverNames(servers []Server) []string {
+	names := make([]string, len(servers))
+	for i, s := range servers {
+		names[i] = s.Name
+	}
+	return names
+}
+
+func indexByName(servers []Server) map[string]int {
+	index := make(map[string]int, len(servers))
+	for i, s := range servers {
+		index[s.Name] = i
+	}
+	return index
+}

@@ -1,0 +1,30 @@
+// Package place generates the points of each kind of ring.
+package place
+
+// BlockLen is the most points that one call generates. Hot loops work a block
+// at a time, which keeps them in the first-level cache and lets a WebAssembly
+// engine swap in optimised code between calls.
+const BlockLen = 1024
+
+// A Block holds consecutive points of one server.
+type Block [BlockLen]uint64
+
+// A Generator yields each server's endless sequence of points. It is safe for
+// concurrent use.
+type Generator interface {
+	// Fill puts points start to start+n−1 of a server in b, and may overwrite
+	// the rest of b. start is a multiple of BlockLen; unless it is 0, b must
+	// still hold the previous block.
+	Fill(b *Block, server, start, n int)
+	// Sequence identifies a server's sequence, also across generators.
+	Sequence(server int) Sequence
+	// Costly reports whether storing a point beats generating it twice.
+	Costly() bool
+}
+
+// A Sequence is equal for two servers that are given the same points.
+type Sequence struct {
+	kind  string
+	label string
+	start uint64
+}

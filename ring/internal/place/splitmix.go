@@ -1,0 +1,62 @@
+package place
+
+import "github.com/cespare/xxhash/v2"
+
+// Golden is SplitMix64's increment, 2^64 divided by the golden ratio.
+const Golden = 0x9E3779B97F4A7C15
+
+// Mix is SplitMix64's finaliser.
+func Mix(z uint64) uint64 {
+	z = (z ^ z>>30) * 0xBF58476D1CE4E5B9
+	z = (z ^ z>>27) * 0x94D049BB133111EB
+	return z ^ z>>31
+}
+
+// HashNames returns the seeded xxHash64 of each name.
+func HashNames(names []string, seed uint64) []uint64 {
+	hashes := make([]uint64, len(names))
+	var digest xxhash.Digest
+	for i, name := range names {
+		digest.ResetWithSeed(seed)
+		_, _ = digest.WriteString(name) // never fails
+		hashes[i] = digest.Sum64()
+	}
+	return hashes
+}
+
+// A Pin puts one of a server's points at a chosen 64-bit position.
+type Pin struct {
+	Index int
+	At    uint64
+}
+
+// SplitMix generates the ideal ring: point i of a server is the top Bits bits
+// of Mix(Starts[server] + i·Golden). Saved scenarios rely on that for ever.
+type SplitMix struct {
+	Starts []uint64
+	Bits   int
+	Pins   map[int][]Pin // by server; a later pin overrides an earlier one
+}
+
+// Fill implements Generator.
+func (g *SplitMix) Fill(b *Block, server, start, n int) {
+	drop := uint(64-g.Bits) & 63
+	state := g.Starts[server] + uint64(start)*Golden
+	for i := range b[:n] {
+		b[i] = Mix(state) >> drop
+		state += Golden
+	}
+	for _, pin := range g.Pins[server] {
+		if i := pin.Index - start; i >= 0 && i < n {
+			b[i] = pin.At >> drop
+		}
+	}
+}
+
+// Sequence implements Generator.
+func (g *SplitMix) Sequence(server int) Sequence {
+	return Sequence{kind: "splitmix", start: g.Starts[server]}
+}
+
+// Costly implements Generator.
+func (*SplitMix) Costly() bool { return false }

@@ -1,0 +1,83 @@
+package sweep
+
+import (
+	"context"
+	"math"
+)
+
+// Work is counted in units of the time it takes to generate one cheap point.
+const (
+	costlyWork = 20 // generating a point from a hashed label
+	orderWork  = 6  // putting a point in order
+	readWork   = 2  // making a region of it
+
+	reportEvery = 1 << 19
+)
+
+// A Meter reports progress and notices cancellation. Only the goroutine that
+// made it may use it.
+type Meter struct {
+	ctx      context.Context
+	report   func(done float64)
+	expected float64
+	done     int64
+	reported int64
+}
+
+// NewMeter returns a Meter that calls report, which may be nil.
+func NewMeter(ctx context.Context, report func(done float64)) *Meter {
+	return &Meter{ctx: ctx, report: report}
+}
+
+// Expect announces work. It belongs before the first Add.
+func (m *Meter) Expect(work float64) { m.expected += work }
+
+// Add counts work done, and returns the context's error if it has one.
+func (m *Meter) Add(work int) error {
+	if m.done += int64(work); m.done-m.reported < reportEvery {
+		return nil
+	}
+	return m.beat()
+}
+
+func (m *Meter) beat() error {
+	m.reported = m.done
+	if m.report != nil {
+		m.report(min(float64(m.done)/max(m.expected, 1), 0.99))
+	}
+	return m.ctx.Err()
+}
+
+// Finish reports that all is done.
+func (m *Meter) Finish() {
+	if m.report != nil {
+		m.report(1)
+	}
+}
+
+// pointWork is the work of generating one point.
+func (s *Source) pointWork() int {
+	if s.Generator.Costly() {
+		return costlyWork
+	}
+	return 1
+}
+
+// SortWork estimates the work of putting a fraction of the ring in order.
+func (j *Job) SortWork(fraction float64) float64 {
+	total := float64(j.Total)
+	points := total * fraction
+	bytes := points * recordBytes
+	scans := 1.0
+	if table := math.Ldexp(fraction, j.Bits) * float64(j.cellBytes()); table <= bytes {
+		scans = math.Ceil(table / float64(j.Memory))
+	} else if !j.worthCatching(points) {
+		scans += math.Ceil(bytes / float64(j.Memory))
+	}
+	return scans*total*float64(j.pointWork()) + points*orderWork
+}
+
+// ReadWork estimates the work of reading a fraction of the ring once in order.
+func (j *Job) ReadWork(fraction float64) float64 {
+	return min(float64(j.Total), float64(j.Mask())) * fraction * readWork
+}

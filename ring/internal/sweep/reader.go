@@ -1,0 +1,185 @@
+package sweep
+
+import "slices"
+
+// marginPoints is how many points are expected in the margin that a Reader
+// sweeps on each side, in order to find where its outermost regions end.
+const marginPoints = 128
+
+// Unowned is the owner of a region whose keys find no server that is up.
+const Unowned = -1
+
+// A Reader tiles a stretch of the ring with regions, a batch at a time. If the
+// stretch comes round to its first region again, that region appears twice.
+type Reader struct {
+	// The current batch. Offsets count from the first slot of the stretch.
+	Start  uint64   // offset of the first slot of the batch
+	Ends   []uint64 // offset of each region's last slot, clipped to the stretch
+	Owners []int32  // who gets each region's keys
+	Points []Point  // each region's point, and then at least Tries more
+	Ties   []Tie
+	Before uint64 // slots of the first region that lie before Start
+	After  uint64 // slots of the last region that lie after its end in Ends
+
+	job         *Job
+	first, span uint64
+	circle      *circle
+	buffer      Batch // begins with the point before the batch's first boundary
+	done        bool
+	err         error
+}
+
+// Read returns a Reader of the slots first to first+span. Close it after use.
+func (j *Job) Read(first, span uint64) *Reader {
+	return &Reader{job: j, first: first, span: span}
+}
+
+// Err returns the error that stopped Next, if any.
+func (r *Reader) Err() error { return r.err }
+
+// Close releases the Reader's scratch memory and workers.
+func (r *Reader) Close() {
+	if r.circle != nil {
+		r.circle.close()
+	}
+}
+
+// Next moves to the next batch, which is never empty, if there is one.
+func (r *Reader) Next() bool {
+	if r.done || r.err != nil {
+		return false
+	}
+	if r.circle == nil {
+		r.err = r.seek()
+	} else {
+		r.Start, r.Before = r.Ends[len(r.Ends)-1]+1, 0
+		r.buffer.dropBefore(len(r.Ends))
+	}
+	for r.err == nil && len(r.buffer.Points) < 2+r.job.Tries {
+		r.err = r.circle.fill(&r.buffer)
+	}
+	if r.err != nil {
+		return false
+	}
+	r.findEnds()
+	r.findOwners()
+	r.err = r.job.Meter.Add(len(r.Ends) * readWork)
+	return r.err == nil
+}
+
+// pivot is such that the first region ends at the first point at or after it,
+// or going backward just before that point.
+func (r *Reader) pivot() uint64 {
+	if r.job.Backward {
+		return r.first + 1
+	}
+	return r.first
+}
+
+// seek leaves the last point before the pivot at the start of the buffer.
+func (r *Reader) seek() error {
+	mask := r.job.Mask()
+	for margin := r.job.SpanOf(marginPoints); ; margin = widen(margin, mask) {
+		span := mask
+		if margin < (mask-r.span)/2 {
+			span = r.span + 2*margin
+		}
+		r.Close()
+		r.buffer.dropBefore(len(r.buffer.Points))
+		start := (r.pivot() - margin) & mask
+		r.circle = r.job.newCircle(start, span)
+		found, err := r.skip(start, margin)
+		if err != nil {
+			return err
+		}
+		// A margin of all other slots is empty only if the one point is on
+		// the pivot, and then it is its own predecessor.
+		if found || margin == mask {
+			r.Before = (r.pivot() - r.buffer.Points[0].Pos - 1) & mask
+			return nil
+		}
+	}
+}
+
+// skip discards all but the last of the points in the margin slots from start,
+// and reports whether there were any.
+func (r *Reader) skip(start, margin uint64) (found bool, err error) {
+	var lowest uint64 // a lower offset than this means a second lap
+	for i := 0; ; i++ {
+		if i == len(r.buffer.Points) {
+			r.buffer.dropBefore(max(i-1, 0))
+			i = len(r.buffer.Points)
+			if err := r.circle.fill(&r.buffer); err != nil {
+				return false, err
+			}
+		}
+		offset := (r.buffer.Points[i].Pos - start) & r.job.Mask()
+		if offset >= margin || offset < lowest {
+			r.buffer.dropBefore(max(i-1, 0))
+			return found, nil
+		}
+		found, lowest = true, offset+1
+	}
+}
+
+func (r *Reader) findEnds() {
+	bounds := r.buffer.Points[1 : len(r.buffer.Points)-r.job.Tries]
+	ends := slices.Grow(r.Ends[:0], len(bounds))[:len(bounds)]
+	pivot, mask, lowest, span := r.pivot(), r.job.Mask(), r.Start, r.span
+	for i := range bounds {
+		end := (bounds[i].Pos - pivot) & mask
+		if end >= span || end < lowest {
+			r.After, r.done = (end-span)&mask, true
+			ends[i] = span
+			ends = ends[:i+1]
+			break
+		}
+		ends[i], lowest = end, end+1
+	}
+	r.Ends = ends
+}
+
+func (r *Reader) findOwners() {
+	r.Points, r.Ties = r.buffer.Points, r.buffer.Ties
+	if !r.job.Backward {
+		r.Points = r.Points[1:]
+	}
+	owners := slices.Grow(r.Owners[:0], len(r.Ends))[:len(r.Ends)]
+	for i, p := range r.Points[:len(owners)] {
+		owners[i] = int32(p.Server)
+	}
+	if r.job.Tries > 0 {
+		for i, server := range owners {
+			if r.job.Down[server] {
+				owners[i] = int32(r.job.firstUp(r.Points, i))
+			}
+		}
+	}
+	r.Owners = owners
+}
+
+// firstUp returns the server that takes the keys of points[at], wrapping.
+func (s *Source) firstUp(points []Point, at int) int {
+	for try := range s.Tries {
+		if server := points[(at+try)%len(points)].Server; !s.Down[server] {
+			return int(server)
+		}
+	}
+	return Unowned
+}
+
+// StoredOwner looks up a slot in the stored ring.
+func (j *Job) StoredOwner(pos uint64) int {
+	points := j.Stored.Points
+	at := j.Stored.search(pos)
+	if j.Backward && (at == len(points) || points[at].Pos != pos) {
+		at += len(points) - 1
+	}
+	if at >= len(points) {
+		at -= len(points)
+	}
+	if j.Tries > 0 {
+		return j.firstUp(points, at)
+	}
+	return int(points[at].Server)
+}

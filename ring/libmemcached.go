@@ -1,0 +1,38 @@
+package ring
+
+import (
+	"strings"
+
+	"ringscope/ring/internal/place"
+)
+
+var libmemcached = system{
+	SystemInfo: SystemInfo{
+		System:    Libmemcached,
+		Title:     "libmemcached (MD5)",
+		Bits:      32,
+		Ties:      TiesFirst,
+		PointRule: "libmemcached shares out about 160 points a server by weight",
+		TieRule:   "the first listed",
+	},
+	keyHash:    hashMD5,
+	pointBytes: 8,
+	arrange: func(c Config) (arrangement, error) {
+		return arrangement{generator: memcachedLabels(c.Servers), counts: countsByDigests(c.Servers, memcachedDigests)}, nil
+	},
+}
+
+// memcachedDigests rounds to float32 at every step, as the C does. The
+// conversions stop a compiler from fusing the steps.
+func memcachedDigests(part, servers float32) float32 {
+	return float32(float32(float32(part*160)/4) * servers)
+}
+
+// memcachedLabels leaves out memcached's default port.
+func memcachedLabels(servers []Server) place.MD5 {
+	labels := make(place.MD5, len(servers))
+	for i, s := range servers {
+		labels[i] = strings.TrimSuffix(s.Name, ":11211")
+	}
+	return labels
+}

@@ -1,0 +1,202 @@
+package ring
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"ringscope/ring/internal/sweep"
+)
+
+// lookupWork is the work of one binary search, in a meter's units.
+const lookupWork = 64
+
+// Owners returns the server that owns each hash, or −1 where nginx falls back
+// to round robin. A ring too large to keep is swept once a call, so pass as
+// many hashes at a time as you can. They may be in any order.
+func (r *Ring) Owners(ctx context.Context, hashes []uint64, o Options) ([]int, error) {
+	meter, err := o.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	meter.Expect(r.ownersWork(len(hashes), o))
+	owners, err := r.owners(meter, hashes, o)
+	if err != nil {
+		return nil, err
+	}
+	meter.Finish()
+	return owners, nil
+}
+
+func (r *Ring) ownersWork(hashes int, o Options) float64 {
+	return min(r.work(o, 1), float64(hashes)*r.work(o, 0)) + float64(hashes)*lookupWork
+}
+
+func (r *Ring) owners(meter *sweep.Meter, hashes []uint64, o Options) ([]int, error) {
+	for _, hash := range hashes {
+		if err := r.checkHash(hash); err != nil {
+			return nil, err
+		}
+	}
+	owners := make([]int, len(hashes))
+	lookup := r.moduloOwner
+	if !r.isModulo() {
+		job, err := r.job(meter, o)
+		if err != nil {
+			return nil, err
+		}
+		if job.Stored == nil {
+			return owners, sweepOwners(job, hashes, owners)
+		}
+		lookup = job.StoredOwner
+	}
+	for i, hash := range hashes {
+		owners[i] = lookup(hash)
+		if err := meter.Add(lookupWork); err != nil {
+			return nil, err
+		}
+	}
+	return owners, nil
+}
+
+// A query is a hash and its place in the caller's list.
+type query struct {
+	hash  uint64
+	index int
+}
+
+func sweepOwners(job *sweep.Job, hashes []uint64, owners []int) error {
+	if len(hashes) == 0 {
+		return nil
+	}
+	queries, err := sortQueries(job, hashes)
+	if err != nil {
+		return err
+	}
+	// A few scattered hashes are found sooner with a narrow window each.
+	together := len(queries)
+	if span := queries[together-1].hash - queries[0].hash; float64(together)*job.SortWork(0) < job.SortWork(job.Fraction(span)) {
+		together = 1
+	}
+	for run := range slices.Chunk(queries, together) {
+		if err := answer(job, run, owners); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sortQueries sorts a pile at a time, so that progress is reported in between.
+func sortQueries(job *sweep.Job, hashes []uint64) ([]query, error) {
+	const pileBits = 8
+	shift := max(job.Bits-pileBits, 0)
+	var next [1<<pileBits + 1]int
+	for _, hash := range hashes {
+		next[hash>>shift+1]++
+	}
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	queries := make([]query, len(hashes))
+	for i, hash := range hashes {
+		queries[next[hash>>shift]] = query{hash, i}
+		next[hash>>shift]++
+	}
+	start := 0
+	for _, end := range next {
+		slices.SortFunc(queries[start:end], func(a, b query) int { return cmp.Compare(a.hash, b.hash) })
+		if err := job.Meter.Add((end - start) * lookupWork); err != nil {
+			return nil, err
+		}
+		start = end
+	}
+	return queries, nil
+}
+
+// answer resolves sorted queries in one sweep.
+func answer(job *sweep.Job, queries []query, owners []int) error {
+	first := queries[0].hash
+	reader := job.Read(first, queries[len(queries)-1].hash-first)
+	defer reader.Close()
+	for reader.Next() {
+		for i, end := range reader.Ends {
+			for ; len(queries) > 0 && queries[0].hash-first <= end; queries = queries[1:] {
+				owners[queries[0].index] = int(reader.Owners[i])
+			}
+		}
+	}
+	return reader.Err()
+}
+
+// A Step is one server that a key meets on its walk.
+type Step struct {
+	Server int
+	Point  uint64 // where the key first meets it
+	Passed int    // all the points passed over since the start of the walk
+}
+
+// Walk follows a hash round the ring, as a client does to fail over, and
+// returns the first n distinct servers that are up. It returns fewer if fewer
+// hold a point: a point lost to a collision is not on the ring. Unlike nginx it
+// never gives up. Under Modulo it goes on down the list.
+func (r *Ring) Walk(ctx context.Context, hash uint64, n int, o Options) ([]Step, error) {
+	if err := r.checkHash(hash); err != nil {
+		return nil, err
+	}
+	n = min(max(n, 0), len(r.up))
+	if r.isModulo() {
+		return r.moduloWalk(hash, n), ctx.Err()
+	}
+	job, err := r.start(ctx, o, 0)
+	if err != nil {
+		return nil, err
+	}
+	for points := float64(16 * (n + 4)); ; points *= 64 {
+		span := job.SpanOf(points)
+		steps, err := r.walkWithin(job, hash, span)
+		if err != nil {
+			return nil, err
+		}
+		if len(steps) >= n || span == job.Mask() {
+			job.Meter.Finish()
+			return steps[:min(n, len(steps))], nil
+		}
+	}
+}
+
+// walkWithin returns the steps that lie within span slots of a hash.
+func (r *Ring) walkWithin(job *sweep.Job, hash, span uint64) ([]Step, error) {
+	first := hash
+	if job.Backward {
+		first = (hash - span) & job.Mask()
+	}
+	reader := job.Read(first, span)
+	defer reader.Close()
+
+	var steps []Step
+	stepOf := make([]int32, len(job.Counts)) // 1 + index in steps
+	seen := 0
+	for reader.Next() {
+		for i, p := range reader.Points[:len(reader.Ends)] {
+			// The outermost regions may have their points outside the window.
+			if job.Backward && i == 0 && reader.Before > 0 || !job.Backward && i == len(reader.Ends)-1 && reader.After > 0 {
+				continue
+			}
+			step := Step{Server: int(p.Server), Point: p.Pos, Passed: seen}
+			seen++
+			if at := stepOf[p.Server]; at == 0 && !job.Down[p.Server] {
+				steps = append(steps, step)
+				stepOf[p.Server] = int32(len(steps))
+			} else if at > 0 && job.Backward {
+				steps[at-1] = step
+			}
+		}
+	}
+	if job.Backward {
+		for i := range steps {
+			steps[i].Passed = seen - 1 - steps[i].Passed
+		}
+		slices.SortFunc(steps, func(a, b Step) int { return a.Passed - b.Passed })
+	}
+	return steps, reader.Err()
+}

@@ -1,0 +1,181 @@
+package ring
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// Stats is an exact account of a ring.
+type Stats struct {
+	Generated  int64 // points placed
+	Distinct   int64 // slots that hold a point
+	Collisions int64 // Generated − Distinct
+
+	// CV is the root mean square of load − 1. Like MaxLoad and MinLoad, it is
+	// taken over the servers that are up.
+	CV, MaxLoad, MinLoad float64
+	// UnownedShare is the part of the ring where nginx gives up on a run of
+	// down servers and falls back to round robin.
+	UnownedShare float64
+	// ContestedShare is the part whose point two or more servers claim, so
+	// that the tie rule decides it.
+	ContestedShare  float64
+	Busiest, Idlest int // the first listed, among equals
+
+	Servers     []ServerStats
+	RegionSizes Histogram
+	// Bins[b][server] is the fraction of the b-th of Options.Bins equal parts
+	// of the hash space that the server owns.
+	Bins [][]float32
+}
+
+// ServerStats is one server's part of Stats.
+type ServerStats struct {
+	Points int64   // placed
+	Lost   int64   // of those, to collisions
+	Slots  uint64  // owned; one short for a server that owns all 2^64
+	Share  float64 // of all slots
+	Load   float64 // 1 is fair; 0 when down
+}
+
+// A Histogram counts regions by size. Counts[i] regions have more than
+// i·BinSlots slots and at most (i+1)·BinSlots, except that the last entry
+// counts all larger ones too. BinSlots is a whole number.
+type Histogram struct {
+	BinSlots float64
+	Counts   []int64
+}
+
+// Measure counts every slot of the ring. With Options.Parts it covers one
+// part, and the result is only good for [Ring.Merge].
+func (r *Ring) Measure(ctx context.Context, o Options) (*Stats, error) {
+	meter, err := o.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stats := r.emptyStats(o.Bins)
+	first, span, ok := r.part(o.Part, max(o.Parts, 1))
+	switch {
+	case !ok:
+	case r.isModulo():
+		r.tallyModulo(newTally(r, stats, first, span))
+	default:
+		meter.Expect(r.work(o, r.source.Fraction(span)))
+		job, err := r.job(meter, o)
+		if err != nil {
+			return nil, err
+		}
+		regions := job.Read(first, span)
+		defer regions.Close()
+		if err := newTally(r, stats, first, span).read(regions); err != nil {
+			return nil, err
+		}
+	}
+	r.summarize(stats)
+	meter.Finish()
+	return stats, nil
+}
+
+// part returns the slots of one part, unless there are too few for it to have any.
+func (r *Ring) part(part, parts int) (first, span uint64, ok bool) {
+	boundary := func(i int) uint64 {
+		position, _ := bits.Div64(uint64(i), 0, uint64(parts))
+		return position >> (64 - r.Bits())
+	}
+	first = boundary(part)
+	if part == parts-1 {
+		return first, r.source.Mask() - first, true
+	}
+	next := boundary(part + 1)
+	return first, next - first - 1, next > first
+}
+
+// Merge combines the Stats of all the parts of this ring, each measured once
+// with the same Bins and Parts, in any order. The result is that of a single
+// Measure, but for float32 rounding in a bin that two parts share.
+func (r *Ring) Merge(parts []*Stats) *Stats {
+	stats := r.emptyStats(0)
+	for _, part := range parts {
+		stats.UnownedShare += part.UnownedShare
+		stats.ContestedShare += part.ContestedShare
+		for i, s := range part.Servers {
+			total := &stats.Servers[i]
+			total.Lost -= s.Points - s.Lost
+			total.Slots = addSlots(total.Slots, s.Slots)
+		}
+		for i, n := range part.RegionSizes.Counts {
+			stats.RegionSizes.Counts[i] += n
+		}
+		if stats.Bins == nil && len(part.Bins) > 0 {
+			stats.Bins = make([][]float32, len(part.Bins))
+		}
+		for b, row := range part.Bins {
+			if len(stats.Bins[b]) == 0 {
+				stats.Bins[b] = slices.Clone(row)
+				continue
+			}
+			for server, fraction := range row {
+				stats.Bins[b][server] += fraction
+			}
+		}
+	}
+	r.summarize(stats)
+	return stats
+}
+
+// addSlots stops at the largest uint64, which as a share rounds to exactly 1.
+func addSlots(a, b uint64) uint64 {
+	if a+b < a {
+		return math.MaxUint64
+	}
+	return a + b
+}
+
+// binCount caps a number of bins at the slots of a hash of this width.
+func binCount(bins, width int) int { return min(bins, 1<<min(width, 30)) }
+
+// emptyStats returns the Stats of no slots, in which no point has won yet.
+func (r *Ring) emptyStats(bins int) *Stats {
+	stats := &Stats{Generated: r.source.Total, Servers: make([]ServerStats, len(r.config.Servers))}
+	for i, n := range r.source.Counts {
+		stats.Servers[i] = ServerStats{Points: n, Lost: n}
+	}
+	if bins > 0 {
+		stats.Bins = make([][]float32, binCount(bins, r.Bits()))
+	}
+	if !r.isModulo() {
+		const binsPerMean, means = 8, 5
+		mean := -1 / math.Expm1(-math.Ldexp(float64(r.source.Total), -r.Bits()))
+		width := max(math.Round(mean/binsPerMean), 1)
+		stats.RegionSizes = Histogram{BinSlots: width, Counts: make([]int64, int(math.Round(means*mean/width))+1)}
+	}
+	return stats
+}
+
+// summarize derives the rest of stats from each server's Lost and Slots.
+func (r *Ring) summarize(stats *Stats) {
+	perSlot := r.source.Fraction(0)
+	for i := range stats.Servers {
+		s := &stats.Servers[i]
+		s.Share = float64(s.Slots) * perSlot
+		stats.Collisions += s.Lost
+	}
+	stats.Distinct = stats.Generated - stats.Collisions
+
+	stats.MaxLoad, stats.MinLoad = math.Inf(-1), math.Inf(1)
+	var squares float64
+	for _, i := range r.up {
+		load := stats.Servers[i].Share / r.fairShare(i)
+		stats.Servers[i].Load = load
+		squares += float64((load - 1) * (load - 1)) // unfused, to agree on every processor
+		if load > stats.MaxLoad {
+			stats.MaxLoad, stats.Busiest = load, i
+		}
+		if load < stats.MinLoad {
+			stats.MinLoad, stats.Idlest = load, i
+		}
+	}
+	stats.CV = math.Sqrt(squares / float64(len(r.up)))
+}

@@ -1,0 +1,49 @@
+package ring
+
+import (
+	"strings"
+
+	"ringscope/ring/internal/place"
+)
+
+const nginxK = 160
+
+var nginx = system{
+	SystemInfo: SystemInfo{
+		System:    Nginx,
+		Title:     "nginx (CRC-32)",
+		K:         nginxK,
+		Bits:      32,
+		Ties:      TiesFirst,
+		PointRule: "nginx always places 160 points per unit of weight",
+		TieRule:   "the first listed",
+		Stable:    true,
+	},
+	keyHash:    hashCRC32,
+	pointBytes: 16, // a uint32 and a pointer
+	chained:    true,
+	tries:      21,
+	arrange:    arrangeNginx,
+}
+
+func arrangeNginx(c Config) (arrangement, error) {
+	chain := new(place.Chain)
+	for _, s := range c.Servers {
+		chain.Add(splitNginxAddress(s.Name))
+	}
+	counts, err := countsByWeight(c.Servers, nginxK, true)
+	return arrangement{generator: chain, counts: counts}, err
+}
+
+// splitNginxAddress splits the configured text as nginx does for hashing.
+func splitNginxAddress(address string) (host, port string) {
+	const unix = "unix:"
+	if len(address) >= len(unix) && strings.EqualFold(address[:len(unix)], unix) {
+		return address[len(unix):], ""
+	}
+	beforePort := strings.TrimRight(address, "0123456789")
+	if host, ok := strings.CutSuffix(beforePort, ":"); ok {
+		return host, address[len(beforePort):]
+	}
+	return address, ""
+}

@@ -1,0 +1,122 @@
+package ring
+
+import (
+	"context"
+	"fmt"
+
+	"ringscope/ring/internal/table"
+)
+
+// A Layout is a way to hold a ring in memory. All give the same answers.
+type Layout string
+
+const (
+	// LayoutPlain is a sorted array of a 32-bit hash and a 32-bit server: 8
+	// bytes a point. A wider hash takes 64 bits, and alignment makes it 16.
+	LayoutPlain Layout = "plain"
+	// LayoutPacked has a 16-bit server and no padding: 6 bytes a point, and
+	// one more for each byte of hash past 32 bits.
+	LayoutPacked Layout = "packed"
+	// LayoutCompact finds the top bits of the hash in a directory and stores
+	// only the rest: at 32 bits, under 4.2 bytes a point from 2 million points
+	// up, and a byte less with up to 256 servers.
+	LayoutCompact Layout = "compact"
+)
+
+// Bytes is the memory that the layout needs for so many points, or 0 if it is
+// not a known Layout.
+func (l Layout) Bytes(points int64, servers, bits int) int64 {
+	shape, _ := l.shape(points, servers, bits)
+	return shape.Bytes(points)
+}
+
+func (l Layout) shape(points int64, servers, bits int) (s table.Shape, ok bool) {
+	wholeBytes := (bits + 7) / 8
+	switch l {
+	case LayoutPlain:
+		word := 4
+		if bits > 32 {
+			word = 8
+		}
+		return table.Shape{Bits: bits, HashBytes: word, ServerBytes: word}, true
+	case LayoutPacked:
+		return table.Shape{Bits: bits, HashBytes: max(wholeBytes, 4), ServerBytes: 2}, true
+	case LayoutCompact:
+		best := table.Shape{Bits: bits, HashBytes: wholeBytes, ServerBytes: 2}
+		if servers <= 256 {
+			best.ServerBytes = 1
+		}
+		const maxDirectoryBits = 28
+		for s := best; s.HashBytes > 0; {
+			s.HashBytes--
+			s.DirectoryBits = bits - 8*s.HashBytes
+			if s.DirectoryBits <= maxDirectoryBits && s.Bytes(points) < best.Bytes(points) {
+				best = s
+			}
+		}
+		return best, true
+	}
+	return s, false
+}
+
+// A Table is a ring held in memory for fast lookups. It is safe for concurrent use.
+type Table struct {
+	ring  *Ring
+	table *table.Table
+	mask  uint64
+	bytes int64
+}
+
+// Store builds a Table. Like the real systems it allocates room for every
+// point before it knows of collisions, though never for more points than slots.
+// Modulo has nothing to store, and gives an error.
+func (r *Ring) Store(ctx context.Context, layout Layout, o Options) (*Table, error) {
+	mask := r.source.Mask()
+	room := int64(min(uint64(r.source.Total-1), mask)) + 1
+	shape, ok := layout.shape(room, len(r.config.Servers), r.Bits())
+	if !ok {
+		return nil, fmt.Errorf("unknown layout %q: choose from %s, %s, %s", layout, LayoutPlain, LayoutPacked, LayoutCompact)
+	}
+	job, err := r.start(ctx, o, 1)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{ring: r, table: table.New(shape, room), mask: mask, bytes: shape.Bytes(room)}
+	reader := job.Read(0, mask)
+	defer reader.Close()
+	for reader.Next() {
+		ends := reader.Ends
+		if reader.After > 0 {
+			ends = ends[:len(ends)-1] // the first region again
+		}
+		for i, end := range ends {
+			// An unowned region keeps its own server, which is down.
+			server := reader.Points[i].Server
+			if owner := reader.Owners[i]; owner >= 0 {
+				server = uint16(owner)
+			}
+			t.table.Append(end, server)
+		}
+	}
+	if err := finish(job, reader); err != nil {
+		return nil, err
+	}
+	t.table.Seal()
+	return t, nil
+}
+
+// Owner returns the server that owns a hash, or −1 where nginx falls back to
+// round robin. Bits beyond the ring's width are ignored.
+func (t *Table) Owner(hash uint64) int {
+	server := t.table.Find(hash & t.mask)
+	if t.ring.source.Down[server] {
+		return -1
+	}
+	return server
+}
+
+// Lookup returns the Owner of a key.
+func (t *Table) Lookup(key string) int { return t.Owner(t.ring.Hash(key)) }
+
+// Bytes returns the memory that the table's points take.
+func (t *Table) Bytes() int64 { return t.bytes }
