@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"ringscope/ring"
 )
@@ -54,3 +55,18 @@ func ownerOf(r *ring.Ring, key string) int {
 }
 
 func lastSlot(r *ring.Ring) uint64 { return math.MaxUint64 >> (64 - r.Bits()) }
+
+var layouts = []ring.Layout{ring.LayoutPlain, ring.LayoutPacked, ring.LayoutCompact}
+
+func describe(value any) string { return fmt.Sprintf("%+v", value) }
+
+func regionsOf(r *ring.Ring, first, last uint64, o ring.Options) (all []ring.Region) {
+	must(0, r.Regions(context.Background(), first, last, o, func(batch []ring.Region) bool {
+		for _, region := range batch {
+			region.Losers = slices.Clone(region.Losers)
+			all = append(all, region)
+		}
+		return true
+	}))
+	return all
+}

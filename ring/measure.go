@@ -148,7 +148,8 @@ func (r *Ring) emptyStats(bins int) *Stats {
 	if !r.isModulo() {
 		const binsPerMean, means = 8, 5
 		mean := -1 / math.Expm1(-math.Ldexp(float64(r.source.Total), -r.Bits()))
-		width := max(math.Round(mean/binsPerMean), 1)
+		fraction, exponent := math.Frexp(max(math.Round(mean/binsPerMean), 1))
+		width := math.Ldexp(math.Floor(math.Ldexp(fraction, binSlotsBits)), exponent-binSlotsBits)
 		stats.RegionSizes = Histogram{BinSlots: width, Counts: make([]int64, int(math.Round(means*mean/width))+1)}
 	}
 	return stats

@@ -3,6 +3,7 @@ package ring
 import (
 	"math"
 	"math/bits"
+	"sort"
 
 	"ringscope/ring/internal/sweep"
 )
@@ -19,7 +20,15 @@ type tally struct {
 	binEnd  uint64   // offset of its last slot in the stretch
 	inBin   []uint64 // its slots so far by owner + 1, the unowned first
 	wins    []uint32 // points kept, by server
+
+	// A region of size+1 slots is counted under sizeClass[size>>sizeShift].
+	sizeClass []uint8
+	sizeShift uint
 }
+
+// binSlotsBits is how many significant bits Histogram.BinSlots has at most, so
+// that a small table can stand in for a division.
+const binSlotsBits = 6
 
 func newTally(r *Ring, stats *Stats, first, span uint64) *tally {
 	t := &tally{
@@ -30,6 +39,13 @@ func newTally(r *Ring, stats *Stats, first, span uint64) *tally {
 		binBits: uint(r.Bits() - bits.TrailingZeros(uint(max(len(stats.Bins), 2)))),
 		inBin:   make([]uint64, len(stats.Servers)+1),
 		wins:    make([]uint32, len(stats.Servers)),
+	}
+	width := uint64(stats.RegionSizes.BinSlots)
+	t.sizeShift = uint(max(bits.Len64(width)-binSlotsBits, 0))
+	for class := range stats.RegionSizes.Counts {
+		for range width >> t.sizeShift {
+			t.sizeClass = append(t.sizeClass, uint8(class))
+		}
 	}
 	t.openBin(int(first >> t.binBits))
 	return t
@@ -80,19 +96,26 @@ func (t *tally) read(regions *sweep.Reader) error {
 }
 
 func (t *tally) addSlots(start uint64, ends []uint64, owners []int32) {
-	inBin, binEnd := t.inBin, t.binEnd
+	for {
+		n := sort.Search(len(ends), func(i int) bool { return ends[i] > t.binEnd })
+		start = addByOwner(t.inBin, start, ends[:n], owners)
+		if ends, owners = ends[n:], owners[n:]; len(ends) == 0 {
+			return
+		}
+		t.inBin[owners[0]+1] += t.binEnd + 1 - start
+		start = t.binEnd + 1
+		t.closeBin()
+	}
+}
+
+//go:noinline
+func addByOwner(slots []uint64, start uint64, ends []uint64, owners []int32) uint64 {
 	owners = owners[:len(ends)]
 	for i, end := range ends {
-		owner := owners[i] + 1
-		for end > binEnd {
-			inBin[owner] += binEnd + 1 - start
-			start = binEnd + 1
-			t.closeBin()
-			binEnd = t.binEnd
-		}
-		inBin[owner] += end + 1 - start
+		slots[owners[i]+1] += end + 1 - start
 		start = end + 1
 	}
+	return start
 }
 
 // addRegions counts whole regions. Each belongs to the stretch in which it ends.
@@ -101,15 +124,26 @@ func (t *tally) addRegions(regions *sweep.Reader) {
 	if regions.After > 0 {
 		ends = ends[:len(ends)-1]
 	}
-	sizes, wins, points := t.stats.RegionSizes.Counts, t.wins, regions.Points[:len(ends)]
-	width, overflow := uint64(t.stats.RegionSizes.BinSlots), uint64(len(sizes)-1)
-	start := regions.Start - regions.Before
-	for i, end := range ends {
-		sizes[min((end-start)/width, overflow)]++
+	first := regions.Start - regions.Before
+	t.countSizes(first, ends)
+	wins, points := t.wins, regions.Points[:len(ends)]
+	for i := range points {
 		wins[points[i].Server]++
 		if tie := points[i].Tie; tie != 0 && regions.Ties[tie-1].Contested {
-			t.stats.ContestedShare += (float64(end-start) + 1) * t.perSlot
+			start := first
+			if i > 0 {
+				start = ends[i-1] + 1
+			}
+			t.stats.ContestedShare += (float64(ends[i]-start) + 1) * t.perSlot
 		}
+	}
+}
+
+//go:noinline
+func (t *tally) countSizes(start uint64, ends []uint64) {
+	counts, classes, shift := t.stats.RegionSizes.Counts, t.sizeClass, t.sizeShift&63
+	for _, end := range ends {
+		counts[classes[min((end-start)>>shift, uint64(len(classes)-1))]]++
 		start = end + 1
 	}
 }

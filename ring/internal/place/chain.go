@@ -2,39 +2,32 @@ package place
 
 import "hash/crc32"
 
-// lanes is how many steps of a chain are computed independently of each other.
-const lanes = 8
-
 // A Chain generates the points of nginx and Pingora: each is the CRC-32 of the
 // server's host, a zero byte, its port and the previous point.
 //
 // A CRC is affine over GF(2), so next = step(previous) ^ first, where step is
-// linear and the same for all servers. Leaping several points at once has the
-// same form, and spares the processor waiting for each point in turn.
+// linear and the same for all servers. And since x^300 + x^155 + x^117 + x^89 + 1
+// is a multiple of the CRC-32 polynomial, any five points spaced like its terms
+// XOR to the same value. All but a chain's first points are found that way.
 type Chain struct{ firsts []uint32 }
 
-// A linearMap is a linear function on 32 bits, tabulated a byte at a time.
-type linearMap [4][256]uint32
+// lags are the distances from a point back to the four that determine it.
+var lags = [4]int{300 - 155, 300 - 117, 300 - 89, 300}
 
-func (m *linearMap) apply(x uint32) uint32 {
-	return m[0][byte(x)] ^ m[1][byte(x>>8)] ^ m[2][byte(x>>16)] ^ m[3][x>>24]
-}
-
-var step, leap = crcShift(4), crcShift(4 * lanes)
-
-// crcShift tabulates what n zero bytes do to a CRC register.
-func crcShift(n int) (m linearMap) {
-	for i := range m {
-		for b := range m[i] {
+// stepTables tabulates step, a byte at a time: what four zero bytes do to a
+// CRC register.
+var stepTables = func() (tables [4][256]uint32) {
+	for i := range tables {
+		for b := range tables[i] {
 			x := uint32(b) << (8 * i)
-			for range n {
+			for range 4 {
 				x = crc32.IEEETable[byte(x)] ^ x>>8
 			}
-			m[i][b] = x
+			tables[i][b] = x
 		}
 	}
-	return m
-}
+	return tables
+}()
 
 // Add appends a server.
 func (g *Chain) Add(host, port string) {
@@ -43,28 +36,42 @@ func (g *Chain) Add(host, port string) {
 
 // Fill implements Generator.
 func (g *Chain) Fill(b *Block, server, start, n int) {
-	first := g.firsts[server]
-	var head [lanes]uint32
-	var point uint32
-	for i := range head {
-		point = step.apply(point) ^ first
-		head[i] = point
+	at, latest := 0, BlockLen-1
+	if start == 0 {
+		latest = lags[3]
+		at = min(n, latest+1)
+		stepChain(b[:at], g.firsts[server])
 	}
-	offset := point // where a leap takes 0
-	for i, p := range head {
-		if start > 0 {
-			p = leap.apply(uint32(b[BlockLen-lanes+i])) ^ offset
-		}
-		b[i] = uint64(p)
+	constant := b[latest]
+	for _, lag := range lags {
+		constant ^= b[latest-lag]
 	}
-	extendChain(b, min(n, BlockLen), offset, &leap)
+	// A lag that reaches before the block finds the previous block's end.
+	back := func(lag int) []uint64 { return b[(at+BlockLen-lag)%BlockLen:] }
+	for at < n {
+		at += xorFour(b[at:n], back(lags[0]), back(lags[1]), back(lags[2]), back(lags[3]), constant)
+	}
 }
 
-//go:noinline
-func extendChain(b *Block, n int, offset uint32, m *linearMap) {
-	for i := lanes; i < min(n, BlockLen); i++ {
-		b[i] = uint64(m.apply(uint32(b[i-lanes])) ^ offset)
+func stepChain(points []uint64, first uint32) {
+	t := &stepTables
+	var x uint32
+	for i := range points {
+		x = t[0][byte(x)] ^ t[1][byte(x>>8)] ^ t[2][byte(x>>16)] ^ t[3][x>>24] ^ first
+		points[i] = uint64(x)
 	}
+}
+
+// xorFour fills dst in order until any slice ends, and returns how far it got.
+//
+//go:noinline
+func xorFour(dst, a, b, c, d []uint64, constant uint64) int {
+	n := min(len(dst), len(a), len(b), len(c), len(d))
+	dst, a, b, c, d = dst[:n], a[:n], b[:n], c[:n], d[:n]
+	for i := range dst {
+		dst[i] = a[i] ^ b[i] ^ c[i] ^ d[i] ^ constant
+	}
+	return n
 }
 
 // Sequence implements Generator.

@@ -40,16 +40,20 @@ type SplitMix struct {
 
 // Fill implements Generator.
 func (g *SplitMix) Fill(b *Block, server, start, n int) {
-	drop := uint(64-g.Bits) & 63
-	state := g.Starts[server] + uint64(start)*Golden
-	for i := range b[:n] {
-		b[i] = Mix(state) >> drop
-		state += Golden
-	}
+	drop := uint(64 - g.Bits)
+	mixRun(b[:n], g.Starts[server]+uint64(start)*Golden, drop)
 	for _, pin := range g.Pins[server] {
 		if i := pin.Index - start; i >= 0 && i < n {
 			b[i] = pin.At >> drop
 		}
+	}
+}
+
+//go:noinline
+func mixRun(points []uint64, state uint64, drop uint) {
+	for i := range points {
+		points[i] = Mix(state) >> (drop & 63)
+		state += Golden
 	}
 }
 

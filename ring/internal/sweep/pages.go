@@ -17,7 +17,11 @@ type page [pageLen]uint64
 
 // Scratch comes in pages of one size, so that any sweep can reuse what another
 // left. WebAssembly memory never shrinks, and large blocks would fragment it.
-var pagePool = sync.Pool{New: func() any { return new(page) }}
+var pagePool = sync.Pool{New: func() any {
+	p := new(page)
+	adviseHuge(p)
+	return p
+}}
 
 // pages is one long array of records.
 type pages []*page

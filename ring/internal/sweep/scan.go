@@ -75,7 +75,9 @@ func (j *Job) scanServers(worker, from, to int, first, span uint64, visit visito
 		for start, total := 0, int(j.Counts[server]); start < total; start += place.BlockLen {
 			n := min(place.BlockLen, total-start)
 			j.Generator.Fill(&points, server, start, n)
-			if found := keepWithin(&kept, points[:n], first, span, mask); found > 0 {
+			if first == 0 && span == mask {
+				visit(worker, server, points[:n])
+			} else if found := keepWithin(&kept, points[:n], first, span, mask); found > 0 {
 				visit(worker, server, kept[:found])
 			}
 			if work += n * cost; work >= reportEvery/4 {

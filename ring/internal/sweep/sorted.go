@@ -7,7 +7,7 @@ import (
 
 // bucketLen is about the most records wanted in a bucket: it and its copy
 // should fit in the second-level cache.
-const bucketLen = 1 << 14
+const bucketLen = 1 << 15
 
 // A sortedStream first counts the points in each bucket of its stretch. It
 // then scans once for each slab of buckets. A bucket too full for a page, or
