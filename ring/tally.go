@@ -125,10 +125,12 @@ func (t *tally) addRegions(regions *sweep.Reader) {
 		ends = ends[:len(ends)-1]
 	}
 	first := regions.Start - regions.Before
-	t.countSizes(first, ends)
-	wins, points := t.wins, regions.Points[:len(ends)]
+	points := regions.Points[:len(ends)]
+	t.count(first, ends, points)
+	if len(regions.Ties) == 0 {
+		return
+	}
 	for i := range points {
-		wins[points[i].Server]++
 		if tie := points[i].Tie; tie != 0 && regions.Ties[tie-1].Contested {
 			start := first
 			if i > 0 {
@@ -140,10 +142,13 @@ func (t *tally) addRegions(regions *sweep.Reader) {
 }
 
 //go:noinline
-func (t *tally) countSizes(start uint64, ends []uint64) {
-	counts, classes, shift := t.stats.RegionSizes.Counts, t.sizeClass, t.sizeShift&63
-	for _, end := range ends {
-		counts[classes[min((end-start)>>shift, uint64(len(classes)-1))]]++
+func (t *tally) count(start uint64, ends []uint64, points []sweep.Point) {
+	counts, classes, shift, wins := t.stats.RegionSizes.Counts, t.sizeClass, t.sizeShift&63, t.wins
+	points = points[:len(ends)]
+	for i, end := range ends {
+		class, server := classes[min((end-start)>>shift, uint64(len(classes)-1))], points[i].Server
+		counts[class]++
+		wins[server]++
 		start = end + 1
 	}
 }

@@ -17,36 +17,20 @@ type page [pageLen]uint64
 
 // Scratch comes in pages of one size, so that any sweep can reuse what another
 // left. WebAssembly memory never shrinks, and large blocks would fragment it.
-var pagePool = sync.Pool{New: func() any {
-	p := new(page)
-	adviseHuge(p)
-	return p
-}}
+var pagePool = sync.Pool{New: func() any { return new(page) }}
 
 // pages is one long array of records.
-type pages []*page
+type pages [][]uint64
 
 func (p *pages) grow(records int) {
 	for len(*p)*pageLen < records {
-		*p = append(*p, pagePool.Get().(*page))
+		*p = append(*p, pagePool.Get().(*page)[:])
 	}
 }
 
 func (p *pages) release() {
 	for _, pg := range *p {
-		pagePool.Put(pg)
+		pagePool.Put((*page)(pg))
 	}
 	*p = nil
-}
-
-// scatter appends a server's points to their buckets, whose ends are in next.
-//
-//go:noinline
-func (p pages) scatter(next []uint32, shift uint, server uint64, offsets []uint64) {
-	for _, offset := range offsets {
-		end := &next[offset>>(shift&63)]
-		at := *end
-		*end = at + 1
-		p[at/pageLen][at%pageLen] = offset<<serverBits | server
-	}
 }

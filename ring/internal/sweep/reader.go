@@ -125,18 +125,29 @@ func (r *Reader) skip(start, margin uint64) (found bool, err error) {
 func (r *Reader) findEnds() {
 	bounds := r.buffer.Points[1 : len(r.buffer.Points)-r.job.Tries]
 	ends := slices.Grow(r.Ends[:0], len(bounds))[:len(bounds)]
-	pivot, mask, lowest, span := r.pivot(), r.job.Mask(), r.Start, r.span
+	n := endsWithin(ends, bounds, r.pivot(), r.job.Mask(), r.Start, r.span)
+	if n < len(bounds) {
+		r.After, r.done = (bounds[n].Pos-r.pivot()-r.span)&r.job.Mask(), true
+		ends[n] = r.span
+		ends = ends[:n+1]
+	}
+	r.Ends = ends
+}
+
+// endsWithin turns points into offsets until one reaches span or has come
+// round again, and returns how many came before that one.
+//
+//go:noinline
+func endsWithin(ends []uint64, bounds []Point, pivot, mask, lowest, span uint64) int {
+	ends = ends[:len(bounds)]
 	for i := range bounds {
 		end := (bounds[i].Pos - pivot) & mask
 		if end >= span || end < lowest {
-			r.After, r.done = (end-span)&mask, true
-			ends[i] = span
-			ends = ends[:i+1]
-			break
+			return i
 		}
 		ends[i], lowest = end, end+1
 	}
-	r.Ends = ends
+	return len(bounds)
 }
 
 func (r *Reader) findOwners() {

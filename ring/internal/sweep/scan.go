@@ -75,9 +75,7 @@ func (j *Job) scanServers(worker, from, to int, first, span uint64, visit visito
 		for start, total := 0, int(j.Counts[server]); start < total; start += place.BlockLen {
 			n := min(place.BlockLen, total-start)
 			j.Generator.Fill(&points, server, start, n)
-			if first == 0 && span == mask {
-				visit(worker, server, points[:n])
-			} else if found := keepWithin(&kept, points[:n], first, span, mask); found > 0 {
+			if found := keepWithin(&kept, points[:n], first, span, mask); found > 0 {
 				visit(worker, server, kept[:found])
 			}
 			if work += n * cost; work >= reportEvery/4 {
@@ -96,15 +94,31 @@ func (j *Job) scanServers(worker, from, to int, first, span uint64, visit visito
 //
 //go:noinline
 func keepWithin(kept *place.Block, points []uint64, first, span, mask uint64) int {
+	if span == mask {
+		all := kept[:len(points)]
+		for i, p := range points {
+			all[i] = (p - first) & mask
+		}
+		return len(points)
+	}
 	var n uint
-	for _, p := range points {
-		offset := (p - first) & mask
+	keep := func(offset uint64) {
 		kept[n%place.BlockLen] = offset
 		var inside uint
 		if offset <= span {
 			inside = 1
 		}
 		n += inside
+	}
+	for ; len(points) >= 4; points = points[4:] {
+		a, b, c, d := points[0], points[1], points[2], points[3]
+		keep((a - first) & mask)
+		keep((b - first) & mask)
+		keep((c - first) & mask)
+		keep((d - first) & mask)
+	}
+	for _, p := range points {
+		keep((p - first) & mask)
 	}
 	return int(n)
 }

@@ -22,10 +22,11 @@ type sortedStream struct {
 	catches []catch    // by worker, if the first scan is remembered
 	planned int        // buckets already given to a slab or an inner stream
 
-	slab  slab
-	inner stream
-	rest  []uint64 // unread records of the current bucket
-	base  uint64   // what to add to their offsets
+	writers []scatterer // by worker
+	slab    slab
+	inner   stream
+	rest    []uint64 // unread records of the current bucket
+	base    uint64   // what to add to their offsets
 }
 
 func newSortedStream(j *Job, first, span uint64, points float64) *sortedStream {
@@ -36,7 +37,7 @@ func newSortedStream(j *Job, first, span uint64, points float64) *sortedStream {
 	if j.worthCatching(points) {
 		s.catches = make([]catch, j.crew())
 		for w := range s.catches {
-			s.catches[w].room = int(2*points) + batchLen
+			s.catches[w].room = int(2*points) + 1024
 			s.catches[w].offsets = make([]uint64, 0, int(points)/len(s.catches)*9/8)
 		}
 	}
@@ -127,15 +128,22 @@ func (s *sortedStream) advance() error {
 
 	s.slab.pages.grow(used)
 	s.slab.start, s.slab.shift = start, s.shift
-	scatter := func(worker, server int, offsets []uint64) {
-		s.slab.pages.scatter(s.counts[worker][from:], s.shift, uint64(server), offsets)
+	if s.writers == nil {
+		s.writers = make([]scatterer, len(s.counts))
 	}
+	for w, counts := range s.counts {
+		s.writers[w].reset(s.slab.pages, s.shift, counts[from:s.planned], used > pageLen)
+	}
+	scatter := func(worker, server int, offsets []uint64) { s.writers[worker].add(uint64(server), offsets) }
 	if s.catches != nil {
 		for w := range s.catches {
 			s.catches[w].replay(w, start, span, scatter)
 		}
 	} else if err := s.job.scan(len(s.counts), s.first+start, span, scatter); err != nil {
 		return err
+	}
+	for w := range s.writers {
+		s.writers[w].flush()
 	}
 	s.slab.startSorting(min(len(s.counts)-1, used/pointsPerWorker))
 	return nil

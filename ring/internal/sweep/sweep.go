@@ -89,7 +89,7 @@ type Batch struct {
 }
 
 // batchLen is how many points are handed on at once: few enough to stay in cache.
-const batchLen = 2048
+const batchLen = 512
 
 // appendFrom appends src.Points[from:to] with their ties.
 func (b *Batch) appendFrom(src *Batch, from, to int) {
