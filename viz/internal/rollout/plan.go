@@ -71,8 +71,8 @@ func GlobalPercent() Plan {
 }
 
 // Staged returns the plan that goes from validation sites through larger groups
-// to all of total data centers. It raises the share past 40% only once every
-// data center has joined, since a newcomer takes the whole share in one step.
+// to all of total data centers. A newcomer takes the whole share in one step, so
+// the share stays at 20% until every data center has joined.
 func Staged(total int) Plan {
 	twelfths := func(n int) Sites {
 		if count := (total*n + 11) / 12; count < total {
@@ -80,12 +80,13 @@ func Staged(total int) Plan {
 		}
 		return AllSites
 	}
+	steps := slices.Compact([]Dials{{twelfths(1), 10}, {twelfths(4), 10}, {twelfths(8), 20}, {AllSites, 20}})
+	for share := 30; share <= Buckets; share += 10 {
+		steps = append(steps, Dials{AllSites, share})
+	}
 	var p Plan
-	for i, dials := range slices.Compact([]Dials{
-		{twelfths(1), 20}, {twelfths(4), 20}, {twelfths(4), 40}, {twelfths(8), 40}, {AllSites, 40},
-		{AllSites, 52}, {AllSites, 64}, {AllSites, 76}, {AllSites, 88}, {AllSites, Buckets},
-	}) {
-		p.Slots[i] = Stage{dials, standardSeconds / 10}
+	for i, dials := range steps {
+		p.Slots[i] = Stage{dials, standardSeconds / 12}
 	}
 	return p
 }
@@ -168,6 +169,15 @@ func (p Plan) NextChange(second int) int {
 	return next
 }
 
+// LastChange returns the last second before the given one that NextChange stops at, or 0.
+func (p Plan) LastChange(second int) int {
+	last := 0
+	for next := p.NextChange(0); next < second && next > last; next = p.NextChange(last) {
+		last = next
+	}
+	return last
+}
+
 func (p Plan) rolledBack(second int) bool { return p.Rollback > 0 && second >= p.Rollback }
 
 // Phase is how far a rollout has come, and so which rings are in memory.
@@ -202,12 +212,6 @@ func (p Plan) PhaseAt(second, total int) Phase {
 // RollBack returns the plan rolled back at a second, in place of any earlier rollback.
 func (p Plan) RollBack(second int) Plan {
 	p.Rollback = min(max(second, 1), MaxSeconds)
-	return p
-}
-
-// Resume returns the plan without its rollback.
-func (p Plan) Resume() Plan {
-	p.Rollback = 0
 	return p
 }
 

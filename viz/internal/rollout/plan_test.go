@@ -18,6 +18,7 @@ func drawPlan(t *rapid.T) Plan {
 func TestPlanTextRoundTrips(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := drawPlan(t)
+		p.Rollback = 0
 		text := p.String()
 		if got, err := ParsePlan(text); err != nil || got != p || url.QueryEscape(text) != text {
 			t.Fatalf("%s came back as %v, %v", text, got, err)
@@ -26,7 +27,7 @@ func TestPlanTextRoundTrips(t *testing.T) {
 }
 
 func FuzzParsePlan(f *testing.F) {
-	for _, text := range []string{"none", "back_5s", "1-4.7.32_50p_30s~back_9s", "_~_", Staged(12).String()} {
+	for _, text := range []string{"none", "1-4.7.32_50p_30s", "_~_", Staged(12).String()} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -49,8 +50,6 @@ func TestParseErrorsNameTheCause(t *testing.T) {
 		"all_50p_0s":                         "hold in seconds is 0",
 		"33_50p_1s":                          "data center is 33",
 		"4-2_50p_1s":                         "range is 2",
-		"back_5s~all_50p_1s":                 "must come last",
-		"back_0s":                            "rollback second is 0",
 		"all_1p_3000s~all_2p_3000s":          "ends at 6020 s",
 		strings.Repeat("1_1p_1s~", 40) + "x": "at most 32 stages",
 	} {
@@ -61,12 +60,11 @@ func TestParseErrorsNameTheCause(t *testing.T) {
 }
 
 func TestEdits(t *testing.T) {
-	p, stage := must(ParsePlan("1_10p_5s~all_100p_9s~back_30s")), Stage{Dials{FirstSites(4).Toggle(1), 50}, 7}
+	p, stage := must(ParsePlan("1_10p_5s~all_100p_9s")).RollBack(30), Stage{Dials{FirstSites(4).Toggle(1), 50}, 7}
 	for want, got := range map[string]Plan{
-		"1.3-4_50p_7s~all_100p_9s~back_30s":             must(p.Set(0, stage)),
-		"1_10p_5s~all_100p_9s~1.3-4_50p_7s~back_30s":    must(p.Insert(2, stage)),
-		"all_100p_9s~back_30s":                          must(p.Remove(0)),
-		"1_10p_5s~all_100p_9s":                          p.Resume(),
+		"1.3-4_50p_7s~all_100p_9s":                      must(p.Set(0, stage)),
+		"1_10p_5s~all_100p_9s~1.3-4_50p_7s":             must(p.Insert(2, stage)),
+		"all_100p_9s":                                   must(p.Remove(0)),
 		"1.3-4_50p_30s":                                 must(p.Turn(0, stage.Dials)),
 		"1_10p_2s~1.3-4_50p_30s":                        must(must(p.Turn(22, Dials{})).Turn(22, stage.Dials)),
 		"1_10p_5s~all_100p_5s~none_0p_3s~1.3-4_50p_30s": must(p.Turn(33, stage.Dials)),
@@ -74,6 +72,9 @@ func TestEdits(t *testing.T) {
 		if got.String() != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
+	}
+	if edited := must(p.Remove(0)); edited.Rollback != p.Rollback {
+		t.Error("an edit lost the rollback")
 	}
 	if same, err := p.Remove(2); err == nil || same != p {
 		t.Errorf("removing a missing stage gave %v, %v", same, err)
@@ -103,6 +104,11 @@ func TestPhasesAndSteps(t *testing.T) {
 	} {
 		if phase, next := c.plan.PhaseAt(c.second, c.sites), c.plan.NextChange(c.second); phase != c.phase || next != c.next {
 			t.Errorf("%+v: got %v, next change %d", c, phase, next)
+		}
+	}
+	for second, want := range map[int]int{0: 0, 20: 0, 21: 20, 34: 25, 299: 34, 1000: 299} {
+		if got := p.LastChange(second); got != want {
+			t.Errorf("LastChange(%d) = %d, want %d", second, got, want)
 		}
 	}
 	for sites := 1; sites <= MaxSites; sites++ {

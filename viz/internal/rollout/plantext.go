@@ -11,20 +11,15 @@ const (
 	stageSeparator = "~"
 	fieldSeparator = "_"
 	siteSeparator  = "."
-	rollbackPrefix = "back" + fieldSeparator
 	noneText       = "none"
 	allText        = "all"
 )
 
-// String returns the text that ParsePlan reads, such as
-// "1-4.7_50p_30s~all_100p_30s~back_65s".
+// String returns the stages as ParsePlan reads them, such as "1-4.7_50p_30s~all_100p_30s".
 func (p Plan) String() string {
 	var parts []string
 	for _, s := range p.Stages() {
 		parts = append(parts, fmt.Sprintf("%v_%dp_%ds", s.Sites, s.Share, s.Hold))
-	}
-	if p.Rollback > 0 {
-		parts = append(parts, fmt.Sprintf("%s%ds", rollbackPrefix, p.Rollback))
 	}
 	return joinOrNone(parts, stageSeparator)
 }
@@ -58,34 +53,23 @@ func joinOrNone(parts []string, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// ParsePlan reads a plan's text form.
+// ParsePlan reads the text form of a plan's stages.
 func ParsePlan(text string) (Plan, error) {
 	if text == noneText {
 		return Plan{}, nil
 	}
-	if n := strings.Count(text, stageSeparator); n > MaxStages {
-		return Plan{}, fmt.Errorf("a plan has at most %d stages and a rollback, not %d parts", MaxStages, n+1)
+	if n := strings.Count(text, stageSeparator) + 1; n > MaxStages {
+		return Plan{}, fmt.Errorf("a plan has at most %d stages, not %d", MaxStages, n)
 	}
-	var p Plan
 	var stages []Stage
 	for i, part := range strings.Split(text, stageSeparator) {
-		if p.Rollback > 0 {
-			return Plan{}, fmt.Errorf("the rollback must come last, but %.40q follows it", part)
-		}
-		var err error
-		if second, ok := strings.CutPrefix(part, rollbackPrefix); ok {
-			if p.Rollback, err = parseNumber("rollback second", second, "s", 1, MaxSeconds); err != nil {
-				return Plan{}, err
-			}
-			continue
-		}
 		stage, err := parseStage(part)
 		if err != nil {
 			return Plan{}, fmt.Errorf("stage %d: %w", i+1, err)
 		}
 		stages = append(stages, stage)
 	}
-	return p.withStages(stages)
+	return NewPlan(stages...)
 }
 
 func parseStage(text string) (s Stage, err error) {
@@ -93,7 +77,7 @@ func parseStage(text string) (s Stage, err error) {
 	if len(fields) != 3 {
 		return s, fmt.Errorf("%.40q is not data centers, share and hold, as in 1-4_50p_30s", text)
 	}
-	if s.Sites, err = parseSites(fields[0]); err != nil {
+	if s.Sites, err = ParseSites(fields[0]); err != nil {
 		return s, err
 	}
 	if s.Share, err = parseNumber("traffic share", fields[1], "p", 0, Buckets); err != nil {
@@ -103,7 +87,8 @@ func parseStage(text string) (s Stage, err error) {
 	return s, err
 }
 
-func parseSites(text string) (Sites, error) {
+// ParseSites is the inverse of Sites.String.
+func ParseSites(text string) (Sites, error) {
 	switch text {
 	case allText:
 		return AllSites, nil

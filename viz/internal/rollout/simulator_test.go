@@ -34,11 +34,11 @@ func TestDefaultPlansTellTheStory(t *testing.T) {
 	if s, g := peak(staged.Origin), peak(global.Origin); s > g || g > spike/2 {
 		t.Errorf("peaks: staged %.2f, global %.2f, all at once %.2f", s, g, spike)
 	}
-	if worst := peak(staged.WorstOrigin); worst <= peak(global.WorstOrigin) || worst >= spike {
-		t.Errorf("a data center that joins at 40%% peaks at %.2f", worst)
+	if worst := peak(staged.WorstOrigin); worst <= peak(staged.Origin) || worst >= peak(global.WorstOrigin) {
+		t.Errorf("the worst data center peaks at %.2f staged, and %.2f globally", worst, peak(global.WorstOrigin))
 	}
-	joined := staged.At(staged.Plan.StageStart(3))
-	if joined.WorstSite != 4 || joined.Stage != 3 {
+	joined := staged.At(staged.Plan.StageStart(2))
+	if joined.WorstSite != 4 || joined.Stage != 2 {
 		t.Errorf("when data centers 5 to 8 join: %+v", joined)
 	}
 	near(t, "requests on v2", joined.Requests[V2]/60_000, joined.Coverage, 0.06)
@@ -86,6 +86,8 @@ func TestUnownedKeysAlwaysMiss(t *testing.T) {
 			owned++
 		}
 	}
+	// A key is unowned when 21 points in a row belong to the 99% that are down.
+	near(t, "owned keys", owned/1000, 1-math.Pow(0.99, 21), 0.05)
 	near(t, "hit ratio", o.NormalHitRatio, owned/1000, 1e-9)
 }
 
