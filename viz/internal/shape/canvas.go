@@ -34,6 +34,7 @@ type Shape struct {
 type Canvas struct {
 	Shapes []Shape
 	clip   Rect
+	asked  Rect    // clip, before outer clips cut it
 	fade   float64 // 1 − opacity
 	points []Point // backs every Shape.Points, so a frame allocates nothing
 }
@@ -41,23 +42,30 @@ type Canvas struct {
 // Reset empties the canvas for a picture that fills bounds. Earlier shapes become invalid.
 func (c *Canvas) Reset(bounds Rect) {
 	c.Shapes, c.points, c.fade = c.Shapes[:0], c.points[:0], 0
-	c.setClip(bounds)
+	c.setClip(bounds, bounds)
 }
 
 // Visible returns the area where shapes now show.
 func (c *Canvas) Visible() Rect { return c.clip }
 
-func (c *Canvas) setClip(r Rect) {
-	c.clip = r
-	c.Shapes = append(c.Shapes, Shape{Kind: KindClip, Rect: r})
+func (c *Canvas) setClip(r, asked Rect) {
+	c.clip, c.asked = r, asked
+	corners := c.keep([]Point{{asked.X, asked.Y}, {asked.Right(), asked.Bottom()}})
+	c.Shapes = append(c.Shapes, Shape{Kind: KindClip, Rect: r, Points: corners})
+}
+
+// Asked returns the rectangle of a clip before outer clips cut it.
+func (s *Shape) Asked() Rect {
+	a, b := s.Points[0], s.Points[1]
+	return Rect{a.X, a.Y, b.X - a.X, b.Y - a.Y}
 }
 
 // Clipped runs draw with its shapes cut to r.
 func (c *Canvas) Clipped(r Rect, draw func()) {
-	outer := c.clip
-	c.setClip(outer.Intersect(r))
+	outer, outerAsked := c.clip, c.asked
+	c.setClip(outer.Intersect(r), r)
 	draw()
-	c.setClip(outer)
+	c.setClip(outer, outerAsked)
 }
 
 // Faded runs draw with its shapes' opacity multiplied by opacity.
@@ -103,10 +111,14 @@ func (c *Canvas) Circle(center Point, radius, width float64, color Color) {
 }
 
 // HLine draws a crisp horizontal rule.
-func (c *Canvas) HLine(x0, x1, y float64, color Color) { c.Fill(Rect{x0, y - 0.5, x1 - x0, 1}, 0, color) }
+func (c *Canvas) HLine(x0, x1, y float64, color Color) {
+	c.Fill(Rect{x0, y - 0.5, x1 - x0, 1}, 0, color)
+}
 
 // VLine draws a crisp vertical rule.
-func (c *Canvas) VLine(x, y0, y1 float64, color Color) { c.Fill(Rect{x - 0.5, y0, 1, y1 - y0}, 0, color) }
+func (c *Canvas) VLine(x, y0, y1 float64, color Color) {
+	c.Fill(Rect{x - 0.5, y0, 1, y1 - y0}, 0, color)
+}
 
 func (c *Canvas) keep(points []Point) []Point {
 	start := len(c.points)

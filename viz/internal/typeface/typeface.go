@@ -1,4 +1,4 @@
-// Package typeface measures and rasterises text. It is not safe for concurrent use.
+// Package typeface measures and rasterises text.
 package typeface
 
 import (
@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
@@ -24,13 +25,15 @@ const missing = '□'
 
 // A Face is one weight of the font, at any size.
 type Face struct {
-	font    *sfnt.Font
+	font  *sfnt.Font
+	ascii [128]Glyph
+	// Kerning is looked up for every pair of every frame, so ASCII gets a table.
+	// It holds font units above knownKern, and zero until a pair is first met.
+	kerning [128][128]atomic.Int32
+
+	mu      sync.Mutex // a report lays out text while the screen does
 	scratch sfnt.Buffer
 	glyphs  map[rune]Glyph
-	ascii   [128]Glyph
-	// Kerning is looked up for every pair of every frame, so ASCII gets a table.
-	kerning [128][128]float32
-	kerned  [128][128]bool
 }
 
 // A Glyph is a character's outline number and its advance in ems.
@@ -81,6 +84,8 @@ func (f *Face) Glyph(r rune) Glyph {
 	if r < 128 {
 		return f.ascii[r]
 	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	g, ok := f.glyphs[r]
 	if !ok {
 		g = f.find(r)
@@ -94,13 +99,17 @@ func (f *Face) Kern(a, b rune) float64 {
 	if a <= ' ' || a >= 128 || b >= 128 {
 		return 0
 	}
-	if !f.kerned[a][b] {
+	units := f.kerning[a][b].Load()
+	if units == 0 {
 		// A pair without an entry is an error to sfnt and zero to us.
-		k, _ := f.font.Kern(&f.scratch, f.ascii[a].Index, f.ascii[b].Index, f.unit(), font.HintingNone)
-		f.kerning[a][b], f.kerned[a][b] = float32(k)/float32(f.unit()), true
+		k, _ := f.font.Kern(nil, f.ascii[a].Index, f.ascii[b].Index, f.unit(), font.HintingNone)
+		units = int32(k) + knownKern
+		f.kerning[a][b].Store(units)
 	}
-	return float64(f.kerning[a][b])
+	return float64(units-knownKern) / float64(f.unit())
 }
+
+const knownKern = 1 << 20
 
 // Width returns the advance of text at a size.
 func (f *Face) Width(text string, size float64) float64 {
@@ -167,6 +176,8 @@ func (f *Face) Wrap(text string, size, width float64) []string {
 // Rasterize returns a glyph's coverage at a size in pixels, shifted right by a
 // fraction of a pixel. The bounds are relative to the pen on the baseline.
 func (f *Face) Rasterize(g Glyph, sizePx, shiftPx float64) *image.Alpha {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	segments, err := f.font.LoadGlyph(&f.scratch, g.Index, fixed.Int26_6(math.Round(sizePx*64)), nil)
 	if err != nil || len(segments) == 0 {
 		return &image.Alpha{}

@@ -146,3 +146,18 @@ func (c *Context) control(id string) *Control {
 	}
 	return nil
 }
+
+// TakePress consumes a press inside r even under a dialog, and reports whether there was one.
+func (c *Context) TakePress(r shape.Rect) bool {
+	if c.event.Kind != PointerDown || !r.Contains(c.event.At) {
+		return false
+	}
+	c.Consume()
+	return true
+}
+
+// KeepDrag stops the finger that is down from scrolling what it is on.
+func (c *Context) KeepDrag() { c.pointer.captorDrags = true }
+
+// Dragging reports whether the pointer is down on a control and has moved.
+func (c *Context) Dragging() bool { return c.pointer.captor != "" && c.pointer.dragged }

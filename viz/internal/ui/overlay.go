@@ -132,6 +132,11 @@ func (c *Context) Dialog(title string, width float64, dismiss func(), content fu
 			col.Gap(4)
 			content(col)
 		})
+		if c.Key("PageDown") {
+			c.ScrollBy(id, body.H*0.8)
+		} else if c.Key("PageUp") {
+			c.ScrollBy(id, -body.H*0.8)
+		}
 		outside := c.Event().Kind == PointerDown && !box.Contains(c.Pointer())
 		if c.Button(closeBox, Button{ID: id + ".close", Label: "Close", Icon: IconClose, Quiet: true}) || c.Key("Escape") || outside {
 			dismiss()

@@ -118,3 +118,27 @@ func (c *Context) ScrollBy(id string, pixels float64) {
 	s.offset = max(s.offset+pixels, 0)
 	c.Redraw()
 }
+
+// StepRow moves *row through the List id by the arrow, page, Home and End keys,
+// and reports whether one was pressed.
+func (c *Context) StepRow(id string, row *int, count int, rowH, viewH float64) bool {
+	switch page := max(int(viewH/rowH)-1, 1); {
+	case c.Key("ArrowDown"):
+		*row++
+	case c.Key("ArrowUp"):
+		*row--
+	case c.Key("PageDown"):
+		*row += page
+	case c.Key("PageUp"):
+		*row -= page
+	case c.Key("Home"):
+		*row = 0
+	case c.Key("End"):
+		*row = count - 1
+	default:
+		return false
+	}
+	*row = max(min(*row, count-1), 0)
+	c.ShowRow(id, *row, rowH, viewH)
+	return true
+}

@@ -1,0 +1,13 @@
+//go:build !js
+
+// Command ringscope is an exact, interactive picture of consistent hashing.
+package main
+
+import (
+	"os"
+
+	"ringscope/viz"
+	"ringscope/viz/cli"
+)
+
+func main() { os.Exit(cli.Main(viz.OpenWindow)) }

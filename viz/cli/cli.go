@@ -1,0 +1,85 @@
+// Package cli is Ringscope's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"ringscope/viz/internal/scenario"
+)
+
+// The exit statuses.
+const (
+	statusOK          = 0
+	statusCheckFailed = 1
+	statusBadInput    = 2
+)
+
+// errCheckFailed is wrapped by the error of a limit that the ring does not meet.
+var errCheckFailed = errors.New("check failed")
+
+// An OpenWindow shows the scenario of a link until the user closes it. Links
+// that it makes start with baseURL.
+type OpenWindow func(link, baseURL string) error
+
+// A terminal is what a command runs in.
+type terminal struct {
+	ctx        context.Context
+	in         io.Reader
+	out, err   io.Writer
+	openWindow OpenWindow
+}
+
+type commandLine struct {
+	Open   openCommand   `cmd:"" default:"withargs" help:"Open the window. This is what runs when no command is given."`
+	Stats  statsCommand  `cmd:"" help:"Print a ring's exact figures."`
+	Lookup lookupCommand `cmd:"" help:"Read keys from standard input, one a line, and print each with its server."`
+	Diff   diffCommand   `cmd:"" help:"Print what moves from ring v1 to v2, which is v1 with the --to- flags applied."`
+	Report reportCommand `cmd:"" help:"Write a design-review report on a ring, or on a change to it."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// Main runs the command in the program's arguments, and returns its exit status.
+func Main(openWindow OpenWindow) int {
+	return run(terminal{context.Background(), os.Stdin, os.Stdout, os.Stderr, openWindow}, os.Args[1:])
+}
+
+// exit unwinds from kong, which ends the program after --help and --version.
+type exit int
+
+func run(t terminal, args []string) (status int) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			code, ok := fault.(exit)
+			if !ok {
+				panic(fault)
+			}
+			status = int(code)
+		}
+	}()
+	parser := kong.Must(&commandLine{},
+		kong.Name("ringscope"), kong.Description("An exact, interactive picture of consistent hashing."),
+		kong.Writers(t.out, t.err), kong.Exit(func(code int) { panic(exit(code)) }),
+		kong.Vars{"version": "ringscope " + release, "baseURL": scenario.DefaultBaseURL, "systems": systemNames()})
+	parsed, err := parser.Parse(args)
+	if err == nil {
+		err = parsed.Run(t)
+	}
+	if err == nil {
+		return statusOK
+	}
+	fmt.Fprintln(t.err, "ringscope:", err)
+	if errors.Is(err, errCheckFailed) {
+		return statusCheckFailed
+	}
+	return statusBadInput
+}
+
+// release is set by the linker in a packaged build.
+var release = "development build"

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"fmt"
+	"text/tabwriter"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+)
+
+type diffCommand struct {
+	From sourceFlags `embed:""`
+	To   ringFlags   `embed:"" prefix:"to-" group:"Ring v2"`
+	JSON bool        `name:"json" help:"Print JSON, with every server."`
+}
+
+func (c *diffCommand) Run(t terminal) error {
+	s, err := c.From.scenario(t)
+	if err != nil {
+		return err
+	}
+	to, err := c.To.target(t, s)
+	if err != nil {
+		return err
+	}
+	comparison, err := runJob[compute.Comparison](t, compute.Compare{From: s.Ring, To: to})
+	if err != nil {
+		return err
+	}
+	if err := comparison.Uncompared(); err != nil {
+		return err
+	}
+	if c.JSON {
+		return t.printJSON(comparison.Summary())
+	}
+	return printDiff(t, comparison)
+}
+
+// target returns ring v2: v1 with the flags applied or, without any, the v2 of a link or a saved scenario.
+func (f ringFlags) target(t terminal, s scenario.Scenario) (scenario.Ring, error) {
+	if !f.given() && s.HasTarget() {
+		return s.Target(), nil
+	}
+	to, err := f.apply(t, s.Ring)
+	if err != nil {
+		return to, fmt.Errorf("ring v2: %w", err)
+	}
+	return to, nil
+}
+
+// listedFlows is the most flows that plain output lists.
+const listedFlows = 10
+
+func printDiff(t terminal, c *compute.Comparison) error {
+	d := c.Diff
+	w := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "\tsystem\tservers up\tpoints\tmemory\timbalance (CV)\tbusiest")
+	for i, m := range []*compute.Measurement{c.From, c.To} {
+		fmt.Fprintf(w, "v%d\t%s\t%s\t%s\t%s\t%s\t%s\n", i+1, m.Ring.System, format.Count(m.Up), format.Count(m.Stats.Generated),
+			format.Bytes(m.Bytes()), format.Percent(m.Stats.CV), format.Times(m.Stats.MaxLoad))
+	}
+	moved := format.Percent(d.Moved)
+	if d.Sampled > 0 {
+		moved += " ± " + format.Percent(d.Margin)
+	}
+	fmt.Fprintln(w, "\n\tmeasured\tpredicted")
+	fmt.Fprintf(w, "keys that change server\t%s\t%s\n", moved, format.Percent(c.Predicted))
+	fmt.Fprintf(w, "between servers that stay\t%s\n", format.Percent(d.MovedBetweenSurvivors))
+	if d.Sampled > 0 {
+		fmt.Fprintf(w, "\nPositions on these rings cannot be compared, so %s keys were sampled; the margin is for 95%% confidence.\n", format.Count(d.Sampled))
+	}
+	if d.Moved == 0 {
+		return w.Flush()
+	}
+
+	fmt.Fprintln(w, "\nserver\tgains\tloses")
+	for _, i := range c.ByChange()[:min(len(d.Servers), listedServers)] {
+		s := d.Servers[i]
+		fmt.Fprintf(w, "%s\t%s\t%s\n", s.Name, format.Percent(s.Gained), format.Percent(s.Lost))
+	}
+	if len(d.Servers) > listedServers {
+		fmt.Fprintf(w, "These %d change most; --json lists every server.\n", listedServers)
+	}
+	fmt.Fprintln(w, "\nlargest flows from\tto\tkeys")
+	for _, f := range d.Flows[:min(len(d.Flows), listedFlows)] {
+		fmt.Fprintf(w, "%s\t%s\t%s\n", d.Servers[f.From].Name, d.Servers[f.To].Name, format.Percent(f.Share))
+	}
+	return w.Flush()
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/documents"
+)
+
+// progress returns a function that shows how far long work has come, if standard
+// error is a terminal, and one that clears the line again.
+func (t terminal) progress() (report func(done float64), finish func()) {
+	file, ok := t.err.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return func(float64) {}, func() {}
+	}
+	const width, quietFor = 30, 300 * time.Millisecond
+	var mu sync.Mutex
+	start, shown := time.Now(), -1
+	report = func(done float64) {
+		mu.Lock()
+		defer mu.Unlock()
+		if percent := min(int(100*done), 100); percent > shown && time.Since(start) > quietFor {
+			shown = percent
+			fmt.Fprintf(t.err, "\r[%-*s] %3d%%", width, strings.Repeat("=", percent*width/100), percent)
+		}
+	}
+	return report, func() {
+		if shown >= 0 {
+			fmt.Fprintf(t.err, "\r%*s\r", width+7, "")
+		}
+	}
+}
+
+// runJob does a job, with progress on the terminal.
+func runJob[R any](t terminal, job compute.Job) (*R, error) {
+	report, finish := t.progress()
+	defer finish()
+	return compute.Run[R](t.ctx, job, documents.All{}, report)
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"text/tabwriter"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+)
+
+type statsCommand struct {
+	From sourceFlags `embed:""`
+	JSON bool        `name:"json" help:"Print JSON, with every server."`
+}
+
+func (c *statsCommand) Run(t terminal) error {
+	s, err := c.From.scenario(t)
+	if err != nil {
+		return err
+	}
+	m, err := runJob[compute.Measurement](t, compute.Measure{Ring: s.Ring})
+	if err != nil {
+		return err
+	}
+	if err := m.Unmeasured(); err != nil {
+		return err
+	}
+	if c.JSON {
+		return t.printJSON(m.Summary())
+	}
+	return printStats(t, m)
+}
+
+func (t terminal) printJSON(value any) error {
+	encoder := json.NewEncoder(t.out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// listedServers is the most servers that plain output lists.
+const listedServers = 32
+
+func printStats(t terminal, m *compute.Measurement) error {
+	s, p, roster := m.Stats, m.Prediction, m.Ring.Roster()
+	w := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%s, %s, %d-bit hashes\n\n", m.Ring.Info().Title, format.Plural(roster.Len(), "server"), m.Ring.HashBits())
+	fmt.Fprintln(w, "\tmeasured\tpredicted")
+	fmt.Fprintf(w, "imbalance (CV)\t%s\t%s\n", format.Percent(s.CV), format.Percent(p.CV))
+	fmt.Fprintf(w, "busiest\t%s %s\t%s\n", format.Times(s.MaxLoad), roster.At(s.Busiest).Name, format.Times(p.MaxLoad))
+	fmt.Fprintf(w, "collisions\t%s of %s\t%s\n", format.Count(s.Collisions), format.Plural(s.Generated, "point"), format.Expected(p.Collisions))
+	fmt.Fprintf(w, "idlest\t%s %s\n", format.Times(s.MinLoad), roster.At(s.Idlest).Name)
+	fmt.Fprintf(w, "ring memory\t%s at %d B a point\n", format.Bytes(m.Bytes()), p.PointBytes)
+	if s.UnownedShare > 0 {
+		fmt.Fprintf(w, "unowned\t%s of keys go round robin\n", format.Percent(s.UnownedShare))
+	}
+	if roster.Len() > listedServers {
+		fmt.Fprintln(w, "\n--json lists every server.")
+		return w.Flush()
+	}
+	fmt.Fprintln(w, "\nserver\tweight\tpoints\tshare\tload")
+	for i, server := range roster.All() {
+		found, load := s.Servers[i], format.Times(s.Servers[i].Load)
+		if server.Down {
+			load = "down"
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", server.Name, format.Count(server.Weight), format.Count(found.Points), format.Percent(found.Share), load)
+	}
+	return w.Flush()
+}

@@ -1,0 +1,91 @@
+// Package viz runs Ringscope with Ebitengine, in a window or a page. It is the
+// only package that polls input.
+package viz
+
+import (
+	"image"
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ringscope/viz/internal/paint"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view/shell"
+)
+
+// A platform is what differs between a window and a page.
+type platform interface {
+	// events returns the input since the last frame, in layout pixels.
+	events(scale float64) []ui.Event
+	// scale returns how many device pixels make a CSS or desktop pixel.
+	scale() float64
+	// stepped follows a frame in which the app changed.
+	stepped()
+	// measured is told the CPU time of each frame that was drawn.
+	measured(cpu time.Duration)
+}
+
+type game struct {
+	app      *shell.App
+	platform platform
+	painter  *paint.Painter
+
+	start    time.Time
+	screen   shape.Rect
+	scale    float64
+	dirty    bool
+	drawnOn  *ebiten.Image
+	stepTime time.Duration
+}
+
+// exportScale makes an exported picture sharp on a slide.
+const exportScale = 2
+
+func run(app *shell.App, p platform) error {
+	painter, err := paint.New()
+	if err != nil {
+		return err
+	}
+	app.Rasterize = func(shapes []shape.Shape, bounds shape.Rect) image.Image {
+		return painter.Picture(shapes, bounds, exportScale)
+	}
+	// A screen that is left alone costs nothing to keep.
+	ebiten.SetScreenClearedEveryFrame(false)
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	return ebiten.RunGameWithOptions(&game{app: app, platform: p, painter: painter, start: time.Now()},
+		&ebiten.RunGameOptions{X11ClassName: "Ringscope", X11InstanceName: "ringscope"})
+}
+
+func (g *game) Update() error {
+	began := time.Now()
+	if g.app.Step(g.platform.events(g.scale), g.screen, began.Sub(g.start)) {
+		g.dirty = true
+		g.platform.stepped()
+		g.stepTime += time.Since(began)
+	}
+	return nil
+}
+
+func (g *game) Draw(screen *ebiten.Image) {
+	if !g.dirty && screen == g.drawnOn {
+		return
+	}
+	began := time.Now()
+	g.painter.Draw(screen, g.app.Env.Shapes, shape.Point{}, g.scale)
+	g.platform.measured(g.stepTime + time.Since(began))
+	g.dirty, g.drawnOn, g.stepTime = false, screen, 0
+}
+
+// LayoutF makes the screen image as large as the device's pixels, so nothing is resampled.
+func (g *game) LayoutF(outsideW, outsideH float64) (screenW, screenH float64) {
+	factor := ebiten.Monitor().DeviceScaleFactor()
+	screenW, screenH = math.Floor(outsideW*factor), math.Floor(outsideH*factor)
+	g.scale = g.platform.scale()
+	g.screen = shape.Box(0, 0, screenW/g.scale, screenH/g.scale)
+	return screenW, screenH
+}
+
+// Layout is required of every game, and never called beside LayoutF.
+func (g *game) Layout(w, h int) (int, int) { return w, h }

@@ -1,0 +1,107 @@
+//go:build !js
+
+package viz
+
+import (
+	"strings"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+)
+
+// A poller turns Ebitengine's input state into events.
+type poller struct {
+	queue    []ui.Event
+	at       shape.Point
+	down     bool
+	held     ebiten.Key
+	repeatAt time.Time
+}
+
+const (
+	repeatAfter, repeatEvery = 400 * time.Millisecond, 40 * time.Millisecond
+	wheelNotchPx             = 60
+)
+
+// namedKeys are the keys that type no character, by the web's names for them.
+var namedKeys = map[ebiten.Key]string{
+	ebiten.KeyTab: "Tab", ebiten.KeyEnter: "Enter", ebiten.KeyNumpadEnter: "Enter", ebiten.KeyEscape: "Escape",
+	ebiten.KeyBackspace: "Backspace", ebiten.KeyDelete: "Delete", ebiten.KeyHome: "Home", ebiten.KeyEnd: "End",
+	ebiten.KeyPageUp: "PageUp", ebiten.KeyPageDown: "PageDown",
+	ebiten.KeyArrowLeft: "ArrowLeft", ebiten.KeyArrowRight: "ArrowRight", ebiten.KeyArrowUp: "ArrowUp", ebiten.KeyArrowDown: "ArrowDown",
+}
+
+func (p *poller) poll(scale float64, clipboard func() string) []ui.Event {
+	p.queue = p.queue[:0]
+	p.pollPointer(scale)
+	p.pollKeys(clipboard)
+	return p.queue
+}
+
+func (p *poller) pollPointer(scale float64) {
+	x, y := ebiten.CursorPositionF()
+	add := func(kind ui.EventKind) { p.queue = append(p.queue, ui.Event{Kind: kind, At: p.at}) }
+	if at := shape.Pt(x/scale, y/scale); at != p.at {
+		p.at = at
+		add(ui.PointerMove)
+	}
+	// A quick click is both pressed and released within one frame.
+	released := inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonLeft)
+	if released && p.down {
+		p.down, released = false, false
+		add(ui.PointerUp)
+	}
+	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
+		p.down = true
+		add(ui.PointerDown)
+	}
+	if p.down && (released || !ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)) {
+		p.down = false
+		add(ui.PointerUp)
+	}
+	if dx, dy := ebiten.Wheel(); dx != 0 || dy != 0 {
+		p.queue = append(p.queue, ui.Event{Kind: ui.Wheel, At: p.at, Delta: shape.Pt(-dx*wheelNotchPx, -dy*wheelNotchPx)})
+	}
+}
+
+// modifier also counts one that was let go in this frame, as after a quick chord.
+func modifier(keys ...ebiten.Key) bool {
+	for _, key := range keys {
+		if ebiten.IsKeyPressed(key) || inpututil.IsKeyJustReleased(key) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *poller) pollKeys(clipboard func() string) {
+	for _, r := range ebiten.AppendInputChars(nil) {
+		p.queue = append(p.queue, ui.Event{Kind: ui.KeyPress, Key: string(r)})
+	}
+	shift := modifier(ebiten.KeyShiftLeft, ebiten.KeyShiftRight)
+	// AltGr arrives as Ctrl and Alt, and types characters.
+	ctrl := modifier(ebiten.KeyControlLeft, ebiten.KeyControlRight, ebiten.KeyMetaLeft, ebiten.KeyMetaRight) && !modifier(ebiten.KeyAltRight)
+
+	pressed := inpututil.AppendJustPressedKeys(nil)
+	if now := time.Now(); len(pressed) > 0 {
+		p.held, p.repeatAt = pressed[len(pressed)-1], now.Add(repeatAfter)
+	} else if ebiten.IsKeyPressed(p.held) && now.After(p.repeatAt) {
+		pressed, p.repeatAt = []ebiten.Key{p.held}, now.Add(repeatEvery)
+	}
+	for _, key := range pressed {
+		name := namedKeys[key]
+		if name == "" && ctrl {
+			name = strings.ToLower(ebiten.KeyName(key))
+		}
+		switch {
+		case ctrl && name == "v":
+			p.queue = append(p.queue, ui.Event{Kind: ui.Paste, Text: clipboard()})
+		case name != "":
+			p.queue = append(p.queue, ui.Event{Kind: ui.KeyPress, Key: name, Shift: shift, Ctrl: ctrl})
+		}
+	}
+}

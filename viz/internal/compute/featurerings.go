@@ -1,0 +1,191 @@
+package compute
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/scenario"
+)
+
+// FeatureRings asks for the ring of each combination of features, before and
+// after a cut in points. Sizes and predictions come early, and then
+// measurements as they are made.
+type FeatureRings struct {
+	Ring       scenario.Ring
+	Rule       scenario.FeatureRule
+	CutPercent int
+	// Budget is how many points may be swept, besides those of Ring itself.
+	Budget int64
+}
+
+// A RingSet is all the rings that one process holds.
+type RingSet struct {
+	Features footprint.Features
+	// Thinned is the job's Ring after the cut.
+	Thinned scenario.Ring
+	// Rings is indexed by footprint.Combination.
+	Rings []footprint.Ring
+	// Swept is how much of the budget is spent, and Needed the budget that would
+	// measure every ring that is not past ring.MaxPoints.
+	Swept, Needed int64
+}
+
+func init() { register(FeatureRings{}, &RingSet{}) }
+
+// A subring is one ring to build. Combinations with the same servers share it.
+type subring struct {
+	of       *ring.Config
+	needs    footprint.Combination
+	variants []*footprint.Variant
+}
+
+func (s *subring) points() int64 { return s.variants[0].Points }
+
+func (s *subring) build(features footprint.Features) (*ring.Ring, error) {
+	config, places := *s.of, features.Qualifying(s.needs)
+	config.Servers = make([]ring.Server, len(places))
+	for i, place := range places {
+		config.Servers[i] = s.of.Servers[place]
+	}
+	return ring.New(config)
+}
+
+func (s *subring) record(cv float64) {
+	for _, v := range s.variants {
+		v.MeasuredCV, v.Measured = cv, true
+	}
+}
+
+// predictedPart is the part of the job's progress that predictions count for.
+const predictedPart = 0.1
+
+func (j FeatureRings) run(ctx context.Context, w *Work) (any, error) {
+	features, err := footprint.FeaturesOf(j.Ring.Roster(), j.Rule)
+	if err != nil {
+		return nil, err
+	}
+	set := &RingSet{Features: features, Thinned: j.Ring.Thinned(j.CutPercent), Rings: make([]footprint.Ring, 1<<len(features.Names))}
+	subrings := set.subrings(j.Ring, w)
+	for i, s := range subrings {
+		w.Progress(predictedPart * float64(i) / float64(len(subrings)))
+		if err := cmp.Or(ctx.Err(), s.predict(features)); err != nil {
+			return nil, err
+		}
+	}
+	return set, j.measure(ctx, w, set, subrings[0], subrings[1:])
+}
+
+// subrings lists the different rings in the set, starting with the whole ring before the cut.
+func (set *RingSet) subrings(whole scenario.Ring, w *Work) []*subring {
+	before, after := whole.Config(), set.Thinned.Config()
+	type identity struct {
+		of     *ring.Config
+		shared footprint.Combination
+	}
+	var list []*subring
+	known := map[identity]*subring{}
+	add := func(id identity, v *footprint.Variant) {
+		if known[id] == nil {
+			known[id] = &subring{of: id.of, needs: id.shared}
+			list = append(list, known[id])
+		}
+		known[id].variants = append(known[id].variants, v)
+	}
+	thinned := &after
+	if set.Thinned == whole {
+		thinned = &before
+	}
+	for needs := range set.Rings {
+		w.Progress(0)
+		places := set.Features.Qualifying(footprint.Combination(needs))
+		if slices.ContainsFunc(places, func(place int) bool { return !before.Servers[place].Down }) {
+			shared := set.Features.Shared(places)
+			add(identity{&before, shared}, &set.Rings[needs].Before)
+			add(identity{thinned, shared}, &set.Rings[needs].After)
+		}
+	}
+	return list
+}
+
+func (s *subring) predict(features footprint.Features) error {
+	r, err := s.build(features)
+	if err != nil {
+		return err
+	}
+	p := r.Predict()
+	for _, v := range s.variants {
+		v.Size = footprint.Size{Points: p.Generated, Servers: len(p.Load), Bits: r.Bits(), SystemBytes: p.PointBytes}
+		v.PredictedCV = p.CV
+	}
+	return nil
+}
+
+// affordable returns the rings to measure, in order: first the whole ring after
+// the cut, which is a headline, and then the smallest, so that most are measured.
+func (j FeatureRings) affordable(set *RingSet, rest []*subring) (chosen []*subring, points int64) {
+	cost := func(s *subring) int64 {
+		if s.variants[0] == &set.Rings[0].After {
+			return 0
+		}
+		return s.points()
+	}
+	slices.SortStableFunc(rest, func(a, b *subring) int { return cmp.Compare(cost(a), cost(b)) })
+	for _, s := range rest {
+		if s.points() > ring.MaxPoints {
+			continue
+		}
+		if set.Needed += s.points(); points+s.points() <= j.Budget {
+			chosen, points = append(chosen, s), points+s.points()
+		}
+	}
+	return chosen, points
+}
+
+func (j FeatureRings) measure(ctx context.Context, w *Work, set *RingSet, whole *subring, rest []*subring) error {
+	chosen, points := j.affordable(set, rest)
+	var sent time.Time
+	send := func() {
+		const every = 100 * time.Millisecond
+		if time.Since(sent) >= every {
+			snapshot := *set
+			snapshot.Rings, sent = slices.Clone(set.Rings), time.Now()
+			w.Early(&snapshot)
+		}
+	}
+	own := min(whole.points(), ring.MaxPoints)
+	progress := func(swept int64) float64 {
+		return predictedPart + (1-predictedPart)*float64(own+swept)/float64(max(own+points, 1))
+	}
+	// Small rings are all measured in a moment, and marks that came and went would only flicker.
+	if sent = time.Now(); own+points > hugePoints {
+		sent = time.Time{}
+	}
+	send()
+
+	// Every view measures the scenario's own ring, so this sweep is shared.
+	m, err := w.Measure(ctx, j.Ring, predictedPart, progress(0))
+	if err != nil {
+		return err
+	}
+	if m.Stats != nil {
+		whole.record(m.Stats.CV)
+	}
+	for _, s := range chosen {
+		send()
+		r, err := s.build(set.Features)
+		if err != nil {
+			return err
+		}
+		stats, err := r.Measure(ctx, w.Options(progress(set.Swept), progress(set.Swept+s.points())))
+		if err != nil {
+			return err
+		}
+		s.record(stats.CV)
+		set.Swept += s.points()
+	}
+	return nil
+}

@@ -1,0 +1,204 @@
+// Package compute turns scenarios into plain results, off the frame: in
+// goroutines on the desktop and in Web Workers in the browser.
+//
+// A view keeps a Slot for each result that it shows, and tells it in every pass
+// which Job it wants. Jobs and results cross to a worker with encoding/gob.
+package compute
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"sync"
+	"time"
+)
+
+// A Job is a request for one result. It is a comparable value.
+type Job interface {
+	run(ctx context.Context, w *Work) (any, error)
+}
+
+// register lets a job and its result cross to a worker and back.
+func register(job Job, result any) {
+	gob.Register(job)
+	gob.Register(result)
+}
+
+// A Message is news of a job.
+type Message struct {
+	ID       uint64
+	Progress float64
+	// Result may come before Done too, as a first rough answer.
+	Result any
+	Done   bool
+	Err    string
+	// Lost says that the job's worker died, so that another might succeed.
+	Lost bool
+}
+
+// A Runner runs jobs somewhere, and sends its Messages to a function.
+type Runner interface {
+	Start(id uint64, job Job)
+	Cancel(id uint64)
+}
+
+// patience is how long an outdated job may run on. During a drag every frame
+// brings a newer request, and cancelling at once would never show a result.
+const patience = 150 * time.Millisecond
+
+// A Pool connects Slots to a Runner. All but its inbox belongs to one goroutine.
+type Pool struct {
+	runner Runner
+	now    time.Duration
+	lastID uint64
+	active map[uint64]*ticket
+
+	mu    sync.Mutex
+	inbox []Message
+}
+
+// A ticket is a running job.
+type ticket struct {
+	started  time.Duration
+	receive  func(Message)
+	drop     func()
+	wanted   bool // its slot was used in this pass
+	outdated bool
+}
+
+// NewPool returns a Pool whose runner comes from start.
+func NewPool(start func(deliver func(Message)) Runner) *Pool {
+	p := &Pool{active: map[uint64]*ticket{}}
+	p.runner = start(func(m Message) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.inbox = append(p.inbox, m)
+	})
+	return p
+}
+
+// Poll hands news to the slots, and reports whether a pass should follow.
+func (p *Pool) Poll(now time.Duration) bool {
+	p.now = now
+	p.mu.Lock()
+	inbox := p.inbox
+	p.inbox = nil
+	p.mu.Unlock()
+
+	changed := false
+	for _, m := range inbox {
+		if t := p.active[m.ID]; t != nil {
+			if m.Done {
+				delete(p.active, m.ID)
+			}
+			t.receive(m)
+			changed = true
+		}
+	}
+	for id, t := range p.active {
+		if t.outdated && now-t.started > patience {
+			p.cancel(id)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// EndPass cancels the jobs that nothing asked for since the last call.
+func (p *Pool) EndPass() {
+	for id, t := range p.active {
+		if !t.wanted {
+			p.cancel(id)
+		}
+		t.wanted = false
+	}
+}
+
+// Busy reports whether any job is running.
+func (p *Pool) Busy() bool { return len(p.active) > 0 }
+
+func (p *Pool) cancel(id uint64) {
+	p.active[id].drop()
+	delete(p.active, id)
+	p.runner.Cancel(id)
+}
+
+// A Slot holds the latest result of one kind of job. The zero Slot is ready to use.
+type Slot[J interface {
+	Job
+	comparable
+}, R any] struct {
+	// Result answers For, which is an earlier job until the slot is Fresh.
+	Result *R
+	For    J
+	// Err says why the wanted job failed.
+	Err error
+	// Progress is how far the running job has come, from 0 to 1.
+	Progress float64
+
+	wanted, running, finished J
+	anyFinished, retried      bool
+	ticket                    *ticket
+	staleSince                time.Duration
+}
+
+// Want asks for the result of job; call it in every pass that shows the result.
+func (s *Slot[J, R]) Want(p *Pool, job J) {
+	if s.Fresh() {
+		s.staleSince = p.now
+	}
+	if job != s.wanted {
+		s.wanted, s.retried = job, false
+	}
+	if s.ticket == nil && !s.Fresh() {
+		s.start(p, job)
+	}
+	if s.ticket != nil {
+		s.ticket.wanted, s.ticket.outdated = true, s.running != job
+	}
+}
+
+func (s *Slot[J, R]) start(p *Pool, job J) {
+	s.running, s.Progress, s.Err, s.anyFinished = job, 0, nil, false
+	s.ticket = &ticket{started: p.now, receive: s.receive, drop: func() { s.ticket = nil }}
+	p.lastID++
+	p.active[p.lastID] = s.ticket
+	p.runner.Start(p.lastID, job)
+}
+
+func (s *Slot[J, R]) receive(m Message) {
+	s.Progress = max(s.Progress, m.Progress)
+	if m.Result != nil {
+		s.Result, s.For = m.Result.(*R), s.running
+	}
+	if !m.Done {
+		return
+	}
+	s.ticket = nil
+	if m.Lost && !s.retried {
+		s.retried = true
+		return
+	}
+	s.finished, s.anyFinished = s.running, true
+	if m.Err != "" && s.running == s.wanted {
+		s.Err = errors.New(m.Err)
+	} else if m.Err != "" {
+		s.anyFinished = false
+	}
+}
+
+// Fresh reports whether the wanted job has finished, with Result or with Err.
+func (s *Slot[J, R]) Fresh() bool { return s.anyFinished && s.finished == s.wanted }
+
+// Ready returns the result if it is the whole answer to the wanted job, else nil.
+func (s *Slot[J, R]) Ready() *R {
+	if !s.Fresh() || s.Err != nil {
+		return nil
+	}
+	return s.Result
+}
+
+// Slow reports whether the wanted job has kept the user waiting long enough to say so.
+func (s *Slot[J, R]) Slow(p *Pool) bool {
+	return s.ticket != nil && !s.Fresh() && p.now-s.staleSince > patience && (p.now-s.ticket.started > patience || s.Progress > 0)
+}

@@ -1,0 +1,118 @@
+package compute
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/scenario"
+)
+
+// Assess asks for a ring's findings.
+type Assess struct{ Ring scenario.Ring }
+
+// Drill asks who inherits when a server or a zone is lost: each in turn, or Only one.
+type Drill struct {
+	Ring scenario.Ring
+	Loss scenario.Loss
+	Only string
+}
+
+// Replay asks for the load that the keys of a traffic file put on a ring.
+type Replay struct {
+	Ring scenario.Ring
+	Keys KeyFile
+}
+
+// A KeyFile is a traffic file. The zero KeyFile is none.
+type KeyFile struct {
+	Name, Content string
+	// Stream, of about Size bytes, replaces Content in a command. It cannot cross to a worker.
+	Stream io.Reader
+	Size   int64
+}
+
+func init() {
+	register(Assess{}, &review.Assessment{})
+	register(Drill{}, &review.Drill{})
+	register(Replay{}, &review.Traffic{})
+}
+
+// between reports progress as the part of the job from one fraction to another.
+func (w *Work) between(from, to float64) review.Progress { return w.Options(from, to).Progress }
+
+// subject measures a ring for review. The Measurement has the subject's Stats.
+func (w *Work) subject(ctx context.Context, spec scenario.Ring, from, to float64) (*review.Subject, *Measurement, error) {
+	r, err := w.Ring(ctx, spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := w.Measure(ctx, spec, from, to)
+	if err != nil {
+		return nil, nil, err
+	}
+	subject, err := review.NewSubject(ctx, spec, r, m.Stats)
+	if err != nil || subject.Stats() == m.Stats {
+		return subject, m, err
+	}
+	reached := *m
+	reached.Stats = subject.Stats()
+	servers := r.Config().Servers
+	reached.ByLoad = sortedBy(len(servers), func(i int) float64 {
+		if servers[i].Down {
+			return 1
+		}
+		return -reached.Stats.Servers[i].Load
+	})
+	return subject, &reached, nil
+}
+
+// measuredSubject is subject for work that theory cannot stand in for.
+func (w *Work) measuredSubject(ctx context.Context, spec scenario.Ring, from, to float64) (*review.Subject, *Measurement, error) {
+	subject, m, err := w.subject(ctx, spec, from, to)
+	if err != nil {
+		return nil, nil, err
+	}
+	return subject, m, m.Unmeasured()
+}
+
+func (j Assess) run(ctx context.Context, w *Work) (any, error) {
+	subject, _, err := w.subject(ctx, j.Ring, 0, 0.9)
+	if err != nil {
+		return nil, err
+	}
+	return subject.Assess(ctx, w.between(0.9, 1))
+}
+
+func (j Drill) run(ctx context.Context, w *Work) (any, error) {
+	subject, _, err := w.measuredSubject(ctx, j.Ring, 0, 0.1)
+	if err != nil {
+		return nil, err
+	}
+	return subject.Drill(ctx, j.Loss, j.Only, w.between(0.1, 1))
+}
+
+func (j Replay) run(ctx context.Context, w *Work) (any, error) {
+	keys, err := j.Keys.read(ctx, w.between(0, 0.6))
+	if err != nil {
+		return nil, err
+	}
+	subject, _, err := w.measuredSubject(ctx, j.Ring, 0.6, 0.7)
+	if err != nil {
+		return nil, err
+	}
+	return subject.Replay(ctx, keys, w.between(0.7, 1))
+}
+
+func (f KeyFile) read(ctx context.Context, progress review.Progress) (*review.Keys, error) {
+	if f.Stream == nil {
+		f.Stream, f.Size = strings.NewReader(f.Content), int64(len(f.Content))
+	}
+	keys, err := review.ReadKeys(ctx, f.Stream, f.Size, progress)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Name, err)
+	}
+	return keys, nil
+}

@@ -1,0 +1,62 @@
+// Package documents does the jobs that need the large parsers. In the browser
+// it is a download of its own.
+package documents
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/fleet/realconf"
+	"ringscope/viz/internal/scenario"
+)
+
+// All implements compute.Documents.
+type All struct{}
+
+// Open reads a scenario, a link or a fleet.
+func (All) Open(job compute.Open) (*compute.Opened, error) {
+	opened, err := open(job)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", cmp.Or(job.Name, "the text"), err)
+	}
+	return opened, nil
+}
+
+func open(job compute.Open) (*compute.Opened, error) {
+	text, err := fleet.Decode([]byte(job.Content))
+	if err != nil {
+		return nil, err
+	}
+	var s scenario.Scenario
+	switch {
+	case scenario.IsFile(text):
+		s, err = scenario.ParseFile(text)
+	case scenario.IsLink(text):
+		s, err = scenario.ParseLink(text)
+	default:
+		return openFleet(job.Name, text)
+	}
+	return &compute.Opened{Scenario: &s}, err
+}
+
+func openFleet(name, text string) (*compute.Opened, error) {
+	pools, err := realconf.Read(name, text)
+	opened := &compute.Opened{}
+	for _, pool := range pools {
+		found := compute.FoundPool{Name: pool.Name, Servers: len(pool.Servers), Notes: pool.Notes}
+		if pool.Err != nil {
+			found.Problem = pool.Err.Error()
+		} else {
+			found.Settings = scenario.Settings{"fleet": string(scenario.FleetOf(pool.Servers))}
+			maps.Copy(found.Settings, pool.Settings)
+		}
+		opened.Pools = append(opened.Pools, found)
+	}
+	return opened, err
+}
+
+// FormatFleet writes servers as text that Open reads back.
+func (All) FormatFleet(servers []fleet.Server) string { return realconf.Format(servers) }

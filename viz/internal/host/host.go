@@ -1,0 +1,88 @@
+// Package host is the app's way to what lies around it: the address bar, the
+// clipboard and files. A page and a desktop window each have their own.
+package host
+
+import (
+	"fmt"
+	"sync"
+
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/format"
+)
+
+// A Host answers slow requests later, with Notices.
+type Host interface {
+	// Poll returns the notices since the last call.
+	Poll() []Notice
+	// BaseURL returns the address that links start with.
+	BaseURL() string
+	// ShowAddress puts the scenario's fragment in the address bar, if there is one.
+	ShowAddress(fragment string)
+	// Copy puts text on the clipboard, and answers Copied or NotCopied.
+	Copy(text string)
+	// Folder returns where the app's own file picker starts, or "" if the host has pickers of its own.
+	Folder() string
+	// Open reads the file at path, or with no Folder one that the user picks, and answers Opened or Failed.
+	Open(path string)
+	// Save writes a file whole or not at all, and answers Saved or Failed.
+	Save(path string, content []byte)
+	// Dark reports whether the user wants the dark theme, and SetDark remembers their choice.
+	Dark() bool
+	SetDark(dark bool)
+}
+
+// NoticeKind says what a Notice is about.
+type NoticeKind uint8
+
+// The kinds of notice.
+const (
+	Opened    NoticeKind = iota // the file Name holds Text
+	Navigated                   // the user changed the address to Text
+	Saved                       // as Name
+	Copied
+	NotCopied // Text
+	Failed    // because of Text
+)
+
+// A Notice is something that happened outside a frame.
+type Notice struct {
+	Kind       NoticeKind
+	Name, Text string
+}
+
+// A Mailbox collects notices from any goroutine.
+type Mailbox struct {
+	mu      sync.Mutex
+	notices []Notice
+}
+
+// Post adds a notice.
+func (m *Mailbox) Post(n Notice) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.notices = append(m.notices, n)
+}
+
+// Poll returns the notices since the last call.
+func (m *Mailbox) Poll() []Notice {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	notices := m.notices
+	m.notices = nil
+	return notices
+}
+
+// checkSize refuses a file before it is read into memory.
+func checkSize(name string, bytes int64) error {
+	if bytes > fleet.MaxFileBytes {
+		return fmt.Errorf("%s has %s bytes, and the limit for a file is %d MB", name, format.Count(bytes), fleet.MaxFileBytes>>20)
+	}
+	return nil
+}
+
+func themeName(dark bool) string {
+	if dark {
+		return "dark"
+	}
+	return "light"
+}

@@ -1,0 +1,152 @@
+//go:build !js
+
+package host
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/atotto/clipboard"
+	"github.com/natefinch/atomic"
+
+	"ringscope/viz/internal/fleet"
+)
+
+// Desktop is the Host of a window.
+type Desktop struct {
+	Mailbox
+	baseURL string
+}
+
+// NewDesktop returns a Host whose links start with baseURL.
+func NewDesktop(baseURL string) *Desktop { return &Desktop{baseURL: baseURL} }
+
+// BaseURL returns the address that links start with.
+func (d *Desktop) BaseURL() string { return d.baseURL }
+
+// ShowAddress does nothing, since a window has no address bar.
+func (d *Desktop) ShowAddress(string) {}
+
+// Copy puts text on the clipboard. Where there is none, the terminal gets it.
+func (d *Desktop) Copy(text string) {
+	go func() {
+		if clipboard.WriteAll(text) != nil {
+			fmt.Println(text)
+			d.Post(Notice{Kind: NotCopied, Text: text})
+			return
+		}
+		d.Post(Notice{Kind: Copied})
+	}()
+}
+
+// Clipboard returns the text on the clipboard.
+func (d *Desktop) Clipboard() string {
+	text, err := clipboard.ReadAll()
+	if err != nil {
+		d.Post(Notice{Kind: Failed, Text: "Cannot paste: " + err.Error()})
+	}
+	return text
+}
+
+// Folder returns the working folder.
+func (d *Desktop) Folder() string {
+	if folder, err := os.Getwd(); err == nil {
+		return folder
+	}
+	return string(filepath.Separator)
+}
+
+// Open reads the file at path.
+func (d *Desktop) Open(path string) {
+	go func() {
+		content, err := ReadFile(path)
+		d.opened(filepath.Base(path), content, err)
+	}()
+}
+
+// Drop reads the first of the files that were dropped on the window.
+func (d *Desktop) Drop(files fs.FS) {
+	go func() {
+		entries, err := fs.ReadDir(files, ".")
+		if err != nil || len(entries) == 0 {
+			return
+		}
+		content, err := readLimited(files.Open(entries[0].Name()))
+		d.opened(entries[0].Name(), content, err)
+	}()
+}
+
+func (d *Desktop) opened(name, content string, err error) {
+	if err != nil {
+		d.Post(Notice{Kind: Failed, Text: err.Error()})
+		return
+	}
+	d.Post(Notice{Kind: Opened, Name: name, Text: content})
+}
+
+// ReadFile returns the content of a fleet or scenario file that is within the size limit.
+func ReadFile(path string) (string, error) { return readLimited(os.Open(path)) }
+
+func readLimited(file fs.File, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	if err := checkSize(info.Name(), info.Size()); err != nil {
+		return "", err
+	}
+	// A pipe has no size; the one byte more lets the reader see that it is too long.
+	content, err := io.ReadAll(io.LimitReader(file, fleet.MaxFileBytes+1))
+	return string(content), err
+}
+
+// Save writes a file.
+func (d *Desktop) Save(path string, content []byte) {
+	if err := WriteFile(path, content); err != nil {
+		d.Post(Notice{Kind: Failed, Text: err.Error()})
+		return
+	}
+	d.Post(Notice{Kind: Saved, Name: path})
+}
+
+// WriteFile writes a file beside path and renames it, so that none is ever half written.
+func WriteFile(path string, content []byte) error {
+	_, missing := os.Stat(path)
+	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	if missing != nil {
+		return os.Chmod(path, 0o644) // it was made private, as a temporary file
+	}
+	return nil
+}
+
+func themeFile() string {
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(folder, "ringscope", "theme")
+}
+
+// Dark reports whether the dark theme was chosen last.
+func (d *Desktop) Dark() bool {
+	choice, _ := os.ReadFile(themeFile()) // no file means no choice yet
+	return strings.TrimSpace(string(choice)) == "dark"
+}
+
+// SetDark remembers the theme, where there is a folder to keep it in.
+func (d *Desktop) SetDark(dark bool) {
+	if path := themeFile(); path != "" && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
+		_ = WriteFile(path, []byte(themeName(dark)+"\n"))
+	}
+}

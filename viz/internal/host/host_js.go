@@ -1,0 +1,76 @@
+package host
+
+import (
+	"strings"
+	"syscall/js"
+)
+
+// Page is the Host of a browser tab. What needs promises or can throw is in page.js.
+type Page struct {
+	Mailbox
+	glue js.Value
+}
+
+// NewPage returns the page's Host, listening for files and changes of address.
+func NewPage() *Page {
+	p := &Page{glue: js.Global().Get("ringscopePage")}
+	post := func(notice func(args []js.Value) Notice) js.Func {
+		return js.FuncOf(func(_ js.Value, args []js.Value) any {
+			p.Post(notice(args))
+			return nil
+		})
+	}
+	p.glue.Call("connect", map[string]any{
+		"navigated": post(func([]js.Value) Notice { return Notice{Kind: Navigated, Text: p.Address()} }),
+		"copied":    post(func([]js.Value) Notice { return Notice{Kind: Copied} }),
+		"notCopied": post(func(args []js.Value) Notice { return Notice{Kind: NotCopied, Text: args[0].String()} }),
+		"failed":    post(func(args []js.Value) Notice { return Notice{Kind: Failed, Text: args[0].String()} }),
+		"opened": post(func(args []js.Value) Notice {
+			content := make([]byte, args[1].Length())
+			js.CopyBytesToGo(content, args[1])
+			return Notice{Kind: Opened, Name: args[0].String(), Text: string(content)}
+		}),
+		"sizeProblem": js.FuncOf(func(_ js.Value, args []js.Value) any {
+			if err := checkSize(args[0].String(), int64(args[1].Float())); err != nil {
+				return err.Error()
+			}
+			return ""
+		}),
+	})
+	return p
+}
+
+// Address returns what the address bar holds.
+func (p *Page) Address() string { return js.Global().Get("location").Get("href").String() }
+
+// BaseURL returns the page's address without its fragment.
+func (p *Page) BaseURL() string {
+	base, _, _ := strings.Cut(p.Address(), "#")
+	return base
+}
+
+// ShowAddress replaces the fragment in the address bar.
+func (p *Page) ShowAddress(fragment string) { p.glue.Call("showAddress", fragment) }
+
+// Copy puts text on the clipboard.
+func (p *Page) Copy(text string) { p.glue.Call("copy", text) }
+
+// Folder returns "", since the browser picks files.
+func (p *Page) Folder() string { return "" }
+
+// Open shows the browser's file picker.
+func (p *Page) Open(string) { p.glue.Call("pick") }
+
+// Save downloads a file.
+func (p *Page) Save(name string, content []byte) {
+	array := js.Global().Get("Uint8Array").New(len(content))
+	js.CopyBytesToJS(array, content)
+	p.glue.Call("download", name, array)
+	p.Post(Notice{Kind: Saved, Name: name})
+}
+
+// Dark reports the theme chosen last, or else the system's.
+func (p *Page) Dark() bool { return p.glue.Call("theme").String() == "dark" }
+
+// SetDark remembers the theme.
+func (p *Page) SetDark(dark bool) { p.glue.Call("setTheme", themeName(dark)) }

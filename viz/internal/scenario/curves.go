@@ -1,0 +1,117 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ringscope/ring"
+)
+
+// Curves holds the choices of the Curves view.
+type Curves struct {
+	// OverlayN and OverlayBits are the other fleet sizes and widths that get a curve.
+	OverlayN, OverlayBits Overlays
+
+	// Goal says which of the two limits the adviser works to.
+	Goal      Goal
+	LoadLimit float64 // of the busiest server
+	CVLimit   float64 // in percent
+
+	// Budget is how many million points the measured dots may place, and the rolls as many again.
+	Budget int
+	// Batch numbers the set of rolls.
+	Batch int
+}
+
+// A Goal is the figure that the adviser keeps under a limit.
+type Goal string
+
+// The goals.
+const (
+	GoalLoad Goal = "load"
+	GoalCV   Goal = "cv"
+)
+
+// The ranges of the Curves view's numbers.
+const (
+	MinLoadLimit, MaxLoadLimit = 1.001, 3
+	MinCVLimit, MaxCVLimit     = 0.05, 50
+	MaxBudget                  = 5000
+	MaxBatch                   = 1_000_000
+	MaxOverlays                = 4 // of each kind
+)
+
+// Limit returns the limit of the goal, as a load or a fraction.
+func (c Curves) Limit() float64 {
+	if c.Goal == GoalCV {
+		return c.CVLimit / 100
+	}
+	return c.LoadLimit
+}
+
+// BudgetPoints returns Budget in points.
+func (c Curves) BudgetPoints() int64 { return int64(c.Budget) * 1_000_000 }
+
+func defaultCurves() Curves { return Curves{Goal: GoalLoad, LoadLimit: 1.05, CVLimit: 2, Budget: 100} }
+
+func (c *Curves) settings() []setting {
+	return []setting{
+		overlays("curves-n", &c.OverlayN, 2, ring.MaxServers),
+		overlays("curves-bits", &c.OverlayBits, MinBits, MaxBits),
+		choice("curves-goal", &c.Goal, GoalLoad, GoalCV),
+		decimal("curves-load", &c.LoadLimit, MinLoadLimit, MaxLoadLimit),
+		decimal("curves-cv", &c.CVLimit, MinCVLimit, MaxCVLimit),
+		whole("curves-budget", &c.Budget, 1, MaxBudget),
+		whole("curves-batch", &c.Batch, 0, MaxBatch),
+	}
+}
+
+// Overlays is a set of numbers in rising order, then zeros.
+type Overlays [MaxOverlays]int
+
+// List returns the numbers.
+func (o Overlays) List() []int { return slices.DeleteFunc(o[:], func(n int) bool { return n == 0 }) }
+
+// Toggled returns o without n if it has it, and else with it, if there is room.
+func (o Overlays) Toggled(n int) Overlays {
+	list := o.List()
+	if i := slices.Index(list, n); i >= 0 {
+		list = slices.Delete(list, i, i+1)
+	} else if len(list) < MaxOverlays {
+		list = append(list, n)
+		slices.Sort(list)
+	}
+	var next Overlays
+	copy(next[:], list)
+	return next
+}
+
+func (o Overlays) text() string {
+	var numbers []string
+	for _, n := range o.List() {
+		numbers = append(numbers, strconv.Itoa(n))
+	}
+	return strings.Join(numbers, ",")
+}
+
+func overlays(key string, field *Overlays, low, high int) setting {
+	return setting{key: key, get: func() string { return field.text() }, set: func(value string) error {
+		items := strings.FieldsFunc(value, func(r rune) bool { return r == ',' })
+		if len(items) > MaxOverlays {
+			return fmt.Errorf("takes at most %d numbers, not %s", MaxOverlays, quote(value))
+		}
+		*field = Overlays{}
+		for _, item := range items {
+			var n int
+			if err := whole(key, &n, low, high).set(item); err != nil {
+				return err
+			}
+			if !slices.Contains(field[:], n) {
+				*field = field.Toggled(n)
+			}
+		}
+		return nil
+	}}
+}

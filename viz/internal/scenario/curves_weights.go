@@ -1,0 +1,41 @@
+package scenario
+
+// weightFields returns pointers to the weights that are in use: r's own, or those of runs.
+func (r *Ring) weightFields() (weights []*int, runs []run) {
+	switch {
+	case r.Weights == Tiers:
+		return []*int{&r.Weight, &r.HeavyWeight}, nil
+	case r.Weights == Equal || r.Fleet == "":
+		return []*int{&r.Weight}, nil
+	}
+	runs = r.Roster().runs
+	for i := range runs {
+		weights = append(weights, &runs[i].Weight)
+	}
+	return weights, runs
+}
+
+// WeightFactor returns the largest number that divides every weight.
+func (r Ring) WeightFactor() int {
+	weights, _ := r.weightFields()
+	factor := 0
+	for _, weight := range weights {
+		for rest := *weight; rest != 0; {
+			factor, rest = rest, factor%rest
+		}
+	}
+	return factor
+}
+
+// WithWeightFactor returns r with its weights in the same proportions and another WeightFactor.
+func (r Ring) WithWeightFactor(factor int) Ring {
+	old := r.WeightFactor()
+	weights, runs := r.weightFields()
+	for _, weight := range weights {
+		*weight = *weight / old * factor
+	}
+	if runs != nil {
+		r.Fleet = fleetOfRuns(runs)
+	}
+	return r
+}

@@ -1,0 +1,189 @@
+// Package view has what every view is built from: the Env of a pass, cards,
+// figure tiles and the ring's controls. Each view is a package below it, and
+// shell puts them in a window.
+package view
+
+import (
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+)
+
+// A View is one tab of the app.
+type View interface {
+	// Controls fills the side panel, which scrolls.
+	Controls(e *Env, col *ui.Column)
+	// Scene fills r and returns the height that it used. If that is more than r has, it scrolls.
+	Scene(e *Env, r shape.Rect) (height float64)
+	// Shortcuts lists the view's own keys. The shell runs them and shows them in the help.
+	Shortcuts(e *Env) []Shortcut
+}
+
+// A Shortcut is a key that works wherever the focus is.
+type Shortcut struct {
+	Chords []string // as ui.Context.Key takes them; the first is the one shown
+	Label  string
+	// Do is nil for a key that a focused control handles, listed only for the help.
+	Do func()
+}
+
+// Shell is what a view can ask of the window around it.
+type Shell interface {
+	// Say shows a passing message, and Fail one that stays.
+	Say(message string)
+	Fail(err error)
+	// OpenFleet shows the dialog that loads and edits a list of servers.
+	OpenFleet()
+	// PickFile lets the user choose a file, and passes it to use.
+	PickFile(use func(name, content string))
+	// Save offers the user a file.
+	Save(name string, content []byte)
+	// Link returns the address of the scenario.
+	Link() string
+}
+
+// An Env is everything that a view works with in one pass.
+type Env struct {
+	*ui.Context
+	Shell
+	Pool *compute.Pool
+	// Scenario is edited in place. Use SetRing for an edit that the engine might refuse.
+	Scenario scenario.Scenario
+	// Narrow is a phone's layout, in one column. Compact is a short window.
+	Narrow, Compact bool
+
+	// Measured is the measurement of the scenario's ring, which may so far be only theory.
+	Measured compute.Slot[compute.Measure, compute.Measurement]
+	// Shown is the latest measurement that has Stats, and is nil until there is one.
+	Shown *compute.Measurement
+	// Waiting is the progress of the slowest job that the user is waiting for, or -1.
+	Waiting float64
+
+	roster, shownRoster  *scenario.Roster
+	hovered, nextHovered string
+	stage                stage
+	resizing             struct {
+		ring       *scenario.Ring
+		from, last scenario.Ring
+	}
+}
+
+// Begin prepares a pass, after the Context's own Begin.
+func (e *Env) Begin() {
+	e.Narrow, e.Compact = e.Screen.W < 760, e.Screen.H < 780
+	e.Waiting = -1
+	if m := e.Measured.Result; m != nil && m.Stats != nil && m != e.Shown {
+		e.Shown, e.shownRoster = m, e.Roster().For(m.Ring)
+	}
+	e.stage.begin(e)
+}
+
+// End finishes a pass, after the Context's own End.
+func (e *Env) End() {
+	Await(e, &e.Measured, compute.Measure{Ring: e.Scenario.Ring})
+	if e.hovered != e.nextHovered {
+		e.Redraw()
+	}
+	e.hovered, e.nextHovered = e.nextHovered, ""
+	e.Pool.EndPass()
+}
+
+// Await keeps a slot working on a job, and shows its progress when it is slow.
+// It returns the opacity to draw the slot's last result with.
+func Await[J interface {
+	compute.Job
+	comparable
+}, R any](e *Env, slot *compute.Slot[J, R], job J) float64 {
+	slot.Want(e.Pool, job)
+	if !slot.Slow(e.Pool) {
+		return 1
+	}
+	if e.Waiting < 0 || slot.Progress < e.Waiting {
+		e.Waiting = slot.Progress
+	}
+	return StaleOpacity
+}
+
+// StaleOpacity dims a result while its successor is computed.
+const StaleOpacity = 0.4
+
+// Roster returns the servers of the scenario's ring.
+func (e *Env) Roster() *scenario.Roster {
+	e.roster = e.roster.For(e.Scenario.Ring)
+	return e.roster
+}
+
+// SetRing makes r the scenario's ring, unless err or the engine has something
+// against it, which is then shown. It reports whether it did.
+func (e *Env) SetRing(r scenario.Ring, err error) bool {
+	if err == nil {
+		err = r.Check()
+	}
+	if err != nil {
+		e.Fail(err)
+		return false
+	}
+	e.Scenario.Ring = r
+	return true
+}
+
+// Hover lights a server everywhere while the pointer is on it.
+func (e *Env) Hover(name string) { e.nextHovered = name }
+
+// Select keeps a server lit, or lets go of it if it already is.
+func (e *Env) Select(name string) {
+	if e.Scenario.Camera.Selected == name {
+		name = ""
+	}
+	e.Scenario.Camera.Selected = name
+}
+
+// Point hovers a server, and on a click selects it.
+func (e *Env) Point(state ui.Response, name string) {
+	if state.Hovered {
+		e.Hover(name)
+	}
+	if state.Clicked {
+		e.Select(name)
+	}
+}
+
+// Lit returns the name of the server that is hovered, or else selected.
+func (e *Env) Lit() string {
+	if e.hovered != "" {
+		return e.hovered
+	}
+	return e.Scenario.Camera.Selected
+}
+
+// Palette returns the colours for the servers of Shown, which must not be nil.
+func (e *Env) Palette() chart.Palette {
+	return chart.Palette{
+		Theme: e.Theme, Roster: e.shownRoster,
+		Busiest: e.Shown.Stats.Busiest, Idlest: e.Shown.Stats.Idlest, Lit: e.shownRoster.Index(e.Lit()),
+	}
+}
+
+// PaletteFor returns the colours for a ring that is a little behind or ahead of Shown.
+func (e *Env) PaletteFor(r scenario.Ring) chart.Palette {
+	p := chart.Palette{Theme: e.Theme, Roster: e.Roster().For(r), Busiest: -1, Idlest: -1}
+	if p.Lit = p.Roster.Index(e.Lit()); e.Shown != nil && e.Shown.Ring.N == r.N {
+		p.Busiest, p.Idlest = e.Shown.Stats.Busiest, e.Shown.Stats.Idlest
+	}
+	return p
+}
+
+// Gap is the space between cards.
+func (e *Env) Gap() float64 {
+	if e.Compact || e.Narrow {
+		return 8
+	}
+	return 12
+}
+
+// Stale reports whether Shown has been out of date for long enough to be dimmed.
+func (e *Env) Stale() bool {
+	return e.Shown != nil && (e.Measured.Result != e.Shown || e.Measured.Slow(e.Pool))
+}

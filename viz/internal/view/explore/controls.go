@@ -1,0 +1,157 @@
+package explore
+
+import (
+	"errors"
+	"strconv"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// Controls fills the side panel.
+func (v *View) Controls(e *view.Env, col *ui.Column) {
+	ring := e.RingControls()
+	ring.System(col)
+	ring.Servers(col)
+	ring.Points(col)
+	ring.Width(col)
+	ring.Ties(col)
+	ring.Direction(col)
+
+	e.Heading(col, "WEIGHTS")
+	ring.Weights(col)
+
+	row := col.Next(e.RowHeight())
+	if e.Button(row.Column(0, 3, 6), ui.Button{ID: "add", Label: "Add", Tip: "Add a server"}) {
+		if e.SetRing(e.Scenario.Ring.WithNewServer()) {
+			v.list.reveal = e.Scenario.Ring.N
+		}
+	}
+	if e.Button(row.Column(1, 3, 6), ui.Button{ID: "fleet", Label: "Fleet…", Tip: "Open, paste or edit a list of servers"}) {
+		e.OpenFleet()
+	}
+	if e.Button(row.Column(2, 3, 6), ui.Button{ID: "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: e.Scenario.Ring.WhyFixed("seed")}) {
+		reroll(e)
+	}
+	col.Gap(8)
+	v.list.draw(e, col)
+}
+
+func reroll(e *view.Env) {
+	if why := e.Scenario.Ring.WhyFixed("seed"); why != "" {
+		e.Fail(errors.New("there is nothing to re-roll: " + why))
+		return
+	}
+	e.Scenario.Ring = e.Scenario.Ring.Rerolled()
+}
+
+func toggleDown(e *view.Env, server int) {
+	e.SetRing(e.Scenario.Ring.WithServerDown(server, !e.Roster().At(server).Down))
+}
+
+func remove(e *view.Env, server int) { e.SetRing(e.Scenario.Ring.WithoutServer(server)) }
+
+func withSelected(e *view.Env, do func(e *view.Env, server int)) {
+	if server := e.Roster().Index(e.Scenario.Camera.Selected); server >= 0 {
+		do(e, server)
+	} else {
+		e.Say("Select a server first: click it, or press ]")
+	}
+}
+
+// A serverList edits the servers one by one, at any N.
+type serverList struct {
+	selected string
+	reveal   int // the row to scroll to, from 1
+}
+
+// step selects the next or the previous server.
+func (l *serverList) step(e *view.Env, by int) {
+	roster := e.Roster()
+	at := roster.Index(e.Scenario.Camera.Selected)
+	if at < 0 && by < 0 {
+		at = 0
+	}
+	e.Scenario.Camera.Selected = roster.At((at + by + roster.Len()) % roster.Len()).Name
+}
+
+func (l *serverList) draw(e *view.Env, col *ui.Column) {
+	palette := e.PaletteFor(e.Scenario.Ring)
+	count, rowH := palette.Roster.Len(), e.RowHeight()
+	if !e.Touch {
+		rowH -= 4
+	}
+	// The list takes what is left of the panel, so that one scroll bar is enough where it can be.
+	rows := min(float64(count), shape.Clamp((e.Visible().Bottom()-12-col.Y)/rowH, 4, 40))
+	if count <= 8 {
+		rows = float64(count)
+	} else if rows > 12 && e.Compact {
+		rows = 12
+	}
+	area := col.Next(rows * rowH)
+	area.X, area.W = area.X-8, area.W+16
+	if selected := e.Scenario.Camera.Selected; selected != l.selected {
+		l.selected, l.reveal = selected, palette.Roster.Index(selected)+1
+	}
+	if l.reveal > 0 {
+		e.ShowRow("servers", l.reveal-1, rowH, area.H)
+		l.reveal = 0
+	}
+	e.List("servers", area, count, rowH, func(i int, row shape.Rect) { serverRow(e, row, palette, i) })
+}
+
+func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
+	t, server, id := e.Theme, p.Roster.At(i), "server."+strconv.Itoa(i)
+	if i == p.Lit {
+		e.Fill(row, 6, t.Tint(t.Accent))
+	}
+	cell := row
+	removeBox, downBox := cell.CutRight(row.H-2), cell.CutRight(row.H-2)
+	weightBox := cell.CutRight(max(t.Body().Strong().Width(strconv.Itoa(server.Weight))+16, row.H+4))
+
+	state := e.Interact(ui.Control{ID: id, Role: ui.RoleButton, Label: "Select " + server.Name, Rect: cell, On: server.Name == e.Scenario.Camera.Selected, SkipTab: true})
+	e.Point(state, server.Name)
+	cell.CutLeft(6)
+	swatch, name := cell.CutLeft(16).Center(), t.Note()
+	if server.Down {
+		e.Circle(swatch, 6.5, 1.5, p.Own(i))
+	} else {
+		e.Dot(swatch, 6.5, p.Own(i))
+	}
+	cell.CutLeft(5)
+	tag := t.Body().Sized(13).Strong()
+	cell.CutLeft(max(e.Label(p.Tag(i), cell, tag).W, 12) + 6)
+	if shown := e.Label(server.Name, cell, name); server.Down {
+		e.HLine(shown.X, shown.Right(), shown.Center().Y, t.Muted)
+	}
+	if state.Hovered && name.Width(server.Name) > cell.W {
+		e.Tip(cell, server.Name)
+	}
+
+	// Tab visits one row, or a large fleet would take thousands of presses to leave.
+	skip := p.Roster.Len() > 8 && i != max(p.Roster.Index(e.Scenario.Camera.Selected), 0)
+	limits := ui.Slider{Label: "Weight of " + server.Name, Min: 1, Max: scenario.MaxWeight}
+	field := ui.Field{ID: id + ".weight", Plain: e.Scenario.Ring.Weights != scenario.Own, SkipTab: skip}
+	weight := int(e.NumberField(weightBox.Inset(0, 1), float64(server.Weight), limits, field))
+	if e.Focused() == field.ID && e.Key("ArrowUp") {
+		weight = min(weight+1, scenario.MaxWeight)
+	} else if e.Focused() == field.ID && e.Key("ArrowDown") {
+		weight = max(weight-1, 1)
+	}
+	if weight != server.Weight {
+		e.SetRing(e.Scenario.Ring.WithServerWeight(i, weight), nil)
+	}
+	down := ui.Button{ID: id + ".down", Label: "Take " + server.Name + " down", Icon: ui.IconPower, Quiet: true, On: server.Down, SkipTab: skip}
+	if server.Down {
+		down.Label = "Bring " + server.Name + " up"
+	}
+	if e.Button(downBox.Inset(0, 1), down) {
+		toggleDown(e, i)
+	}
+	if e.Button(removeBox.Inset(0, 1), ui.Button{ID: id + ".remove", Label: "Remove " + server.Name, Icon: ui.IconClose, Quiet: true, SkipTab: skip}) {
+		remove(e, i)
+	}
+}

@@ -1,0 +1,154 @@
+// Package explore is the view of one ring: the circle, the number line and its figures.
+package explore
+
+import (
+	"fmt"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// View is the Explore view.
+type View struct {
+	circle circle
+	line   line
+	loads  loads
+	keys   keys
+	list   serverList
+	drag   pointDrag
+}
+
+// New returns the view.
+func New() *View { return &View{loads: loads{column: compute.ByLoad, falling: true}} }
+
+// Scene lays out the presets, the figures and the four cards.
+func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
+	v.keys.want(e)
+	gap, top := e.Gap(), r.Y
+	presets(e, &r)
+	e.Tiles(&r, figures(e)...)
+
+	var circle, line, loads, sizes shape.Rect
+	if e.Narrow {
+		col := ui.ColumnIn(r)
+		next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+gap).Y, r.W, h) }
+		circle, line, loads, sizes = next(min(r.W, 440)+76), next(300), next(280), next(220)
+		r.H = sizes.Bottom() - r.Y
+	} else {
+		e.SetStage(r)
+		r.H = max(r.H, 450)
+		rest := r
+		line = rest.CutBottom(shape.Clamp(r.H*0.3, 164, 280))
+		rest.CutBottom(gap)
+		circle = rest.CutLeft(shape.Clamp(rest.H*1.25, rest.W*0.42, rest.W*0.52))
+		rest.CutLeft(gap)
+		sizes = rest.CutBottom(max(rest.H*0.42, 124))
+		rest.CutBottom(gap)
+		loads = rest
+	}
+	v.circleCard(e, circle)
+	v.loadsCard(e, loads)
+	sizesCard(e, sizes)
+	v.lineCard(e, line)
+	if !e.Gesture() {
+		v.drag = pointDrag{}
+	}
+	return r.Bottom() - top
+}
+
+// presets cuts a row of one-click rings from the top of r, or a list where they do not fit.
+func presets(e *view.Env, r *shape.Rect) {
+	row := r.CutTop(e.RowHeight() - 4)
+	if e.Touch {
+		row.H += r.CutTop(4).H
+	}
+	r.CutTop(e.Gap())
+	choice := ui.Choice[int]{ID: "presets", Label: "Try a ring…"}
+	current, width := -1, 0.0
+	for i, p := range scenario.Presets {
+		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: p.Title})
+		width += e.Theme.Note().Strong().Width(p.Title) + 16
+		if p.Ring == e.Scenario.Ring {
+			current = i
+		}
+	}
+	spare := (row.W - width) / float64(len(scenario.Presets))
+	if spare < 0 {
+		ui.Select(e.Context, row, current, choice, func(i int) { e.Scenario = e.Scenario.With(scenario.Presets[i]) })
+		return
+	}
+	if spare > 14 {
+		e.Label("Try", row.CutLeft(32), e.Theme.Note())
+		spare = min(spare-5, 18)
+	}
+	for i, p := range scenario.Presets {
+		cell := row.CutLeft(e.Theme.Note().Strong().Width(p.Title) + 16 + spare)
+		cell.CutRight(6)
+		if e.Button(cell, ui.Button{ID: fmt.Sprint("preset.", i), Label: p.Title, Tip: p.Story, On: i == current}) {
+			e.Scenario = e.Scenario.With(p)
+		}
+	}
+}
+
+// whenMeasured draws a card's picture of the ring, dimmed while a newer one is
+// on its way, or says why there is none.
+func whenMeasured(e *view.Env, r shape.Rect, draw func(m *compute.Measurement)) {
+	latest := e.Measured.Result
+	switch {
+	case e.Measured.Err != nil:
+		e.Notice(r, "The ring could not be computed: "+e.Measured.Err.Error())
+	case latest != nil && latest.TooLarge():
+		e.Notice(r, fmt.Sprintf("%s points are past the limit of %s, so the figures above are theory alone.",
+			format.Count(latest.Prediction.Generated), format.Count(ring.MaxPoints)))
+	case e.Shown == nil:
+		e.Notice(r, "Computing…")
+	case e.Stale():
+		e.Faded(view.StaleOpacity, func() { draw(e.Shown) })
+	default:
+		draw(e.Shown)
+	}
+}
+
+// whenPlaced is whenMeasured for a picture of regions, which hash mod N lacks.
+func whenPlaced(e *view.Env, r shape.Rect, draw func(m *compute.Measurement)) {
+	whenMeasured(e, r, func(m *compute.Measurement) {
+		if m.Ring.System == ring.Modulo {
+			e.Notice(r, "Hash mod N has no points and no regions: each next hash value goes to the next server.")
+		} else {
+			draw(m)
+		}
+	})
+}
+
+// Shortcuts lists the view's keys.
+func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
+	camera := &e.Scenario.Camera
+	key := func(label string, do func(), chords ...string) view.Shortcut {
+		return view.Shortcut{Chords: chords, Label: label, Do: do}
+	}
+	return []view.Shortcut{
+		key("Re-roll the points", func() { reroll(e) }, "r"),
+		key("Add a server", func() { e.SetRing(e.Scenario.Ring.WithNewServer()) }, "a"),
+		key("Select the next server; [ the one before", func() { v.list.step(e, 1) }, "]"),
+		{Chords: []string{"["}, Do: func() { v.list.step(e, -1) }},
+		key("Take the selected server down, or up", func() { withSelected(e, toggleDown) }, "x"),
+		key("Remove the selected server", func() { withSelected(e, remove) }, "Delete"),
+		key("Type a key", func() { e.Focus("key") }, "/"),
+		key("Scatter sample keys", func() { toggleSamples(e) }, "s"),
+		key("Zoom the number line in; − out", func() { v.line.zoomBy(e, 0.5) }, "+", "="),
+		{Chords: []string{"-"}, Do: func() { v.line.zoomBy(e, 2) }},
+		key("Show the whole number line", func() { camera.From, camera.Span = 0, 1 }, "0"),
+		key("Move the number line to the key", func() { v.line.centerOnKey(e, &v.keys) }, "g"),
+		key("Unroll the circle, or bend the line", func() { camera.Unrolled = !camera.Unrolled }, "b"),
+		key("Enlarge the circle", func() { e.ToggleEnlarged(circleID) }, "c"),
+		key("Enlarge the number line", func() { e.ToggleEnlarged(lineID) }, "l"),
+		key("Servers as a table or as bars", func() { camera.Table = !camera.Table }, "t"),
+		key("On the circle: visit points; Shift moves one", nil, "← →"),
+		key("On the number line: pan; ↑ ↓ zoom", nil, "← →"),
+	}
+}

@@ -1,0 +1,83 @@
+package explore
+
+import (
+	"fmt"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/view"
+)
+
+// alarmingLoad is where the busiest server's figure turns to the warning colour.
+const alarmingLoad = 1.25
+
+// figures returns the four tiles: measured where they are, else predicted and marked so.
+func figures(e *view.Env) []view.Tile {
+	tiles := []view.Tile{
+		{Label: "Imbalance (CV)", Tip: "How far a typical server's load is from its fair share: the root mean square of load − 1."},
+		{Label: "Busiest server", Tip: "The highest load: a server's share of the keys divided by its fair share. The prediction is the median over random rings."},
+		{Label: "Collisions", Tip: "Points that fell on a slot that was already taken, and so count for nothing."},
+		{Label: "Ring memory", Tip: "The distinct points, at the bytes that this system takes for one."},
+	}
+	switch m := e.Measured.Result; {
+	case m == nil || e.Measured.Err != nil:
+		for i := range tiles {
+			tiles[i].Value = "–"
+		}
+	case m.Stats == nil:
+		predictedFigures(tiles, m)
+	default:
+		measuredFigures(tiles, m, e)
+	}
+	return tiles
+}
+
+func predictedBytes(m *compute.Measurement) string {
+	p := m.Prediction
+	return format.Bytes((float64(p.Generated) - p.Collisions) * float64(p.PointBytes))
+}
+
+func predictedFigures(tiles []view.Tile, m *compute.Measurement) {
+	p, note := m.Prediction, []string{"theory; being measured", "theory"}
+	if m.TooLarge() {
+		note = []string{"theory alone: too many points", "theory alone"}
+	}
+	for i, value := range []string{format.Percent(p.CV), format.Times(p.MaxLoad), format.Expected(p.Collisions), predictedBytes(m)} {
+		tiles[i].Value, tiles[i].Note = "≈ "+value, note
+	}
+}
+
+func measuredFigures(tiles []view.Tile, m *compute.Measurement, e *view.Env) {
+	s, p := m.Stats, m.Prediction
+	tiles[0].Value = format.Percent(s.CV)
+	tiles[0].Note = []string{"theory predicts " + format.Percent(p.CV)}
+	if s.UnownedShare > 0 {
+		unowned := format.Percent(s.UnownedShare)
+		tiles[0].Note = []string{"theory " + format.Percent(p.CV) + "; " + unowned + " unowned", tiles[0].Note[0]}
+		tiles[0].Tip += " " + unowned + " of keys meet too many down points, and nginx deals them out in turn."
+	}
+
+	tag, expected := e.PaletteFor(m.Ring).Tag(s.Busiest), format.Times(p.MaxLoad)
+	tiles[1].Value, tiles[1].Warn = format.Times(s.MaxLoad), s.MaxLoad >= alarmingLoad
+	tiles[1].Note = []string{tag + "; theory predicts " + expected, tag + "; theory " + expected}
+
+	expected = format.Expected(p.Collisions)
+	tiles[2].Value, tiles[2].Warn = format.Count(s.Collisions), s.Collisions*100 > s.Generated
+	tiles[2].Note = []string{
+		fmt.Sprintf("of %s; %s expected", format.Plural(s.Generated, "point"), expected),
+		fmt.Sprintf("of %s; %s expected", format.Short(float64(s.Generated)), expected),
+		expected + " expected",
+	}
+	if s.ContestedShare > 0 {
+		tiles[2].Tip += " " + format.Percent(s.ContestedShare) + " of keys go to a point that several servers contest."
+	}
+
+	tiles[3].Value = format.Bytes(m.Bytes())
+	tiles[3].Note = []string{
+		fmt.Sprintf("at %d B a point; theory %s", p.PointBytes, predictedBytes(m)),
+		"theory " + predictedBytes(m),
+	}
+	for i := range tiles {
+		tiles[i].Stale = e.Stale()
+	}
+}

@@ -1,0 +1,109 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/view"
+)
+
+// scatteredKeys is how many sample keys the button scatters.
+const scatteredKeys = 200
+
+// keys follows the typed key and the sample keys on the ring that is shown.
+type keys struct {
+	lookup  compute.Slot[compute.Lookup, compute.Route]
+	scatter compute.Slot[compute.Scatter, compute.Samples]
+}
+
+func (k *keys) want(e *view.Env) {
+	if e.Shown == nil || e.Stale() {
+		return
+	}
+	if key := e.Scenario.Key; key != "" {
+		view.Await(e, &k.lookup, compute.Lookup{Ring: e.Shown.Ring, Key: key})
+	}
+	if count := e.Scenario.Samples; count > 0 {
+		view.Await(e, &k.scatter, compute.Scatter{Ring: e.Shown.Ring, Count: count})
+	}
+}
+
+func toggleSamples(e *view.Env) {
+	if e.Scenario.Samples > 0 {
+		e.Scenario.Samples = 0
+	} else {
+		e.Scenario.Samples = scatteredKeys
+	}
+}
+
+// route returns the typed key's way, unless it is that of a ring long gone.
+func (k *keys) route(e *view.Env) *compute.Route {
+	if e.Scenario.Key == "" || k.lookup.Slow(e.Pool) || k.lookup.Err != nil {
+		return nil
+	}
+	return k.lookup.Result
+}
+
+// on returns a strip that reads the hashes and servers of a result for another ring, which may be a frame behind.
+func on(e *view.Env, s chart.Strip, r scenario.Ring) chart.Strip {
+	s.Axis.Bits, s.Palette = r.HashBits(), e.PaletteFor(r)
+	return s
+}
+
+func (k *keys) drawSamples(e *view.Env, s chart.Strip, low, high float64) {
+	if samples := k.scatter.Result; samples != nil && e.Scenario.Samples > 0 && !k.scatter.Slow(e.Pool) {
+		on(e, s, k.scatter.For.Ring).Dots(&e.Canvas, samples.Hashes, samples.Owners, low, high)
+	}
+}
+
+// drawKey draws the typed key and its walk, and returns where it is if it is in view.
+func (k *keys) drawKey(e *view.Env, s chart.Strip, height, landing float64) (shape.Point, bool) {
+	route := k.route(e)
+	if route == nil {
+		return shape.Point{}, false
+	}
+	var point *uint64
+	if route.Owner >= 0 && len(route.Steps) > 0 {
+		point = &route.Steps[0].Point
+	}
+	r := k.lookup.For.Ring
+	return on(e, s, r).Key(&e.Canvas, route.Hash, point, r.Direction, height, landing)
+}
+
+// A story is the typed key's way, in words.
+type story struct{ key, hash, owner, name, walk, failover string }
+
+func (k *keys) story(e *view.Env) (story, bool) {
+	route := k.route(e)
+	if route == nil {
+		return story{}, false
+	}
+	r := k.lookup.For.Ring
+	p, bits := e.PaletteFor(r), r.HashBits()
+	s := story{key: k.lookup.For.Key, hash: "hash " + format.Hash(route.Hash, bits), owner: "goes round robin"}
+	if route.Owner < 0 {
+		return s, true
+	}
+	s.owner, s.name = "goes to "+p.Tag(route.Owner), p.Roster.At(route.Owner).Name
+	if len(route.Steps) > 0 {
+		s.walk = "walks to " + format.Hash(route.Steps[0].Point, bits)
+		var next []string
+		for _, step := range route.Steps[1:] {
+			next = append(next, p.Tag(step.Server))
+		}
+		if len(next) > 0 {
+			s.failover = "failover: " + strings.Join(next, ", then ")
+		}
+	}
+	return s, true
+}
+
+func (s story) String() string {
+	return strings.Join(slices.DeleteFunc([]string{s.key, s.hash, s.walk, strings.TrimSpace(s.owner + " " + s.name), s.failover},
+		func(part string) bool { return part == "" }), "; ")
+}

@@ -1,0 +1,244 @@
+package explore
+
+import (
+	"math"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+const lineID = "line"
+
+// A line is the number line: an overview of the whole ring, and a window on it.
+type line struct {
+	zoom
+	detail compute.Slot[compute.Window, compute.Detail]
+	// points are the positions of the pins in the window.
+	points []uint64
+	// followKey brings a key that was just typed into view.
+	followKey bool
+}
+
+func (v *View) lineCard(e *view.Env, r shape.Rect) {
+	card := view.Card{
+		ID: lineID, Title: "Number line",
+		Hint: []string{"scroll or pinch to zoom, down to single hash values", "scroll or pinch to zoom"},
+		Tools: func(header *shape.Rect) {
+			if e.Tool(header, ui.Button{ID: "zoom-in", Label: "Zoom in", Icon: ui.IconPlus}) {
+				v.line.zoomBy(e, 0.25)
+			}
+			if e.Tool(header, ui.Button{ID: "zoom-out", Label: "Zoom out", Icon: ui.IconMinus}) {
+				v.line.zoomBy(e, 4)
+			}
+			if !e.Narrow {
+				header.CutRight(8)
+				v.keyTools(e, header.CutRight(min(header.W-110, 340)))
+			}
+		},
+	}
+	e.Card(r, card, func(r shape.Rect) {
+		if e.Narrow {
+			v.keyTools(e, r.CutTop(e.RowHeight()))
+			r.CutTop(8)
+		}
+		whenPlaced(e, r, func(m *compute.Measurement) { v.drawLine(e, r, m) })
+	})
+}
+
+func (v *View) keyTools(e *view.Env, r shape.Rect) {
+	scatter := r.CutRight(e.ButtonWidth("Scatter keys"))
+	r.CutRight(4)
+	if key, changed := e.Field(r, e.Scenario.Key, ui.Field{ID: "key", Label: "Key", Placeholder: "Type a key", Live: true}); changed {
+		e.Scenario.Key, v.line.followKey = key, true
+	}
+	if e.Button(scatter, ui.Button{ID: "scatter", Label: "Scatter keys", On: e.Scenario.Samples > 0}) {
+		toggleSamples(e)
+	}
+}
+
+func (v *View) drawLine(e *view.Env, r shape.Rect, m *compute.Measurement) {
+	l, t := &v.line, e.Theme
+	if route := v.keys.lookup.Ready(); l.followKey && route != nil && v.keys.lookup.For.Key == e.Scenario.Key {
+		if l.followKey = false; windowAxis(e).Middle(route.Hash) > 1 {
+			l.centerOnKey(e, &v.keys)
+		}
+	}
+	axis, p := l.axis(e), e.Palette()
+	r.CutTop(4)
+	whole := r.CutTop(shape.Clamp(math.Round(r.H*0.12), 14, 40))
+	above := r // the window, with its pins and its ruler
+	r.CutBottom(20)
+	band := r.CutBottom(shape.Clamp(math.Round(r.H*0.42), 30, 200))
+
+	overview := chart.Strip{Track: chart.Line(whole), Axis: chart.WholeRing(axis.Bits), Thickness: whole.H, Palette: p}
+	window := chart.Strip{Track: chart.Line(band), Axis: axis, Thickness: band.H, Palette: p}
+	overview.Overview(&e.Canvas, m)
+	frameWindow(e, overview, window)
+	e.Text("0", shape.Pt(whole.X, whole.Bottom()+12), t.Small())
+	e.Text(format.PowerOfTwo(axis.Bits)+" − 1, then 0 again", shape.Pt(whole.Right(), whole.Bottom()+12), t.Small().Righted())
+	if route := v.keys.route(e); route != nil {
+		at := overview.Track.At(on(e, overview, v.keys.lookup.For.Ring).Axis.Middle(route.Hash), -whole.H/2)
+		e.Dot(at, 5, t.Ink)
+		e.Dot(at, 3, t.Card)
+	}
+
+	state := e.Interact(ui.Control{ID: "overview", Role: ui.RolePicture, Label: "Whole number line", Rect: whole.Inset(0, -6), Drags: true, SkipTab: true})
+	if at, _ := overview.Track.Locate(e.Pointer()); state.Held {
+		look(e, overview.Axis.Position(at), 0.5, axis.Span)
+	} else if state.Hovered {
+		e.Cursor = ui.CursorHand
+	}
+	v.drawWindow(e, window, above, r.H, m)
+}
+
+// frameWindow marks the window on the overview, in two parts if it wraps, with a beam down to it.
+func frameWindow(e *view.Env, overview, window chart.Strip) {
+	start, span := overview.Axis.Place(window.Axis.From), window.Axis.Span
+	part := func(t0, t1, w0, w1 float64) {
+		a, b := overview.Track.At(t0, -overview.Thickness-3), overview.Track.At(t1, -overview.Thickness-3)
+		e.Band(e.Theme.Ink.Alpha(0.055), a, window.Track.At(w0, 0), b.Add(0.5, 0), window.Track.At(w1, 0))
+		width := max(b.X-a.X, 2) + 4
+		e.Outline(shape.Box((a.X+b.X-width)/2, overview.Track.Origin.Y-3, width, overview.Thickness+6), 4, 2, e.Theme.Ink)
+	}
+	if wrap := window.Axis.Place(0); wrap > 0 && wrap < 1 {
+		part(start, 1, 0, wrap)
+		part(0, span*(1-wrap), wrap, 1)
+	} else {
+		part(start, start+span, 0, 1)
+	}
+}
+
+// drawWindow draws the zoomed strip with headroom above it, and takes its input in area.
+func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom float64, m *compute.Measurement) {
+	l, t := &v.line, e.Theme
+	area.CutTop(8)
+	regionWidth := s.Track.Length / max(float64(m.Stats.Distinct)*s.Axis.Span, 1)
+	pins := chart.Pins{Radius: 4.5, Height: 11, MarkedOnly: regionWidth < 12}
+	if m.Stats.Collisions > 0 && s.SlotWidth() >= 19 && s.Palette.Roster.Len() <= 26 {
+		pins.Radius, pins.Height = 8, 12
+	} else if regionWidth < 9 {
+		pins.Radius, pins.Height = 3, 8
+	}
+	pins.Stack = max(int((headroom-4-pins.Height-pins.Radius)/(2*pins.Radius+1.5)), 1)
+
+	s.Track.Fill(&e.Canvas, 0, 1, -s.Thickness, 0, t.Well)
+	drawn, regions, lanes := l.drawDetail(e, s, m, pins)
+	l.points = l.points[:0]
+	for i := range regions {
+		if s.Axis.Bits == drawn.Axis.Bits && s.Axis.Middle(regions[i].Point) <= 1 {
+			l.points = append(l.points, s.Axis.Start(regions[i].Point)+s.Axis.Start(1)/2)
+		}
+	}
+	s.Ruler(&e.Canvas, area)
+	if wrap := s.Axis.Place(0); wrap > 0 && wrap < 1 {
+		s.Track.Tick(&e.Canvas, wrap, -s.Thickness-5, headroom-22, 2, t.Ink)
+		label(e, "wraps to 0", s.Track.At(wrap, headroom-12), area, t.Small().In(t.Ink).Centered())
+	}
+	keyHeight := min(pins.Height+pins.Radius+13, headroom-8)
+	v.keys.drawSamples(e, s, pins.Height+pins.Radius+3, max(headroom-20, keyHeight))
+	if at, inView := v.keys.drawKey(e, s, keyHeight, pins.Height+pins.Radius+2); inView {
+		style := t.Body().Sized(13).Strong().Righted()
+		offset := -10.0
+		if m.Ring.Direction == ring.Previous {
+			style.Align, offset = shape.Left, 10
+		}
+		label(e, style.Fit(v.keys.lookup.For.Key, 160), at.Add(offset, 0), area, style)
+	}
+
+	value := format.Hash(s.Axis.Slot(0), s.Axis.Bits) + " to " + format.Hash(s.Axis.Slot(1-1e-9), s.Axis.Bits)
+	state := e.Interact(ui.Control{ID: lineID, Role: ui.RolePicture, Label: "Number line window", Value: value, Rect: area})
+	e.FocusRing(state, area, ui.Corner)
+	onPin := v.drag.handlePins(e, state, drawn, regions, pins)
+	if v.drag.server != "" {
+		return
+	}
+	if at, height := s.Track.Locate(e.Pointer()); !onPin && height <= 0 && height > -s.Thickness && !e.Dragging() {
+		if region := chart.RegionAt(regions, drawn.Axis.Slot(at)); region != nil {
+			pointServer(e, state, drawn.Palette, region.Owner)
+		} else if len(lanes) > 0 {
+			pointServer(e, state, drawn.Palette, lanes[int(-height/s.Thickness*float64(len(lanes)))])
+		}
+	}
+	l.steer(e, state, s, area)
+}
+
+// label draws text on a backing, moved if need be to stay within bounds.
+func label(e *view.Env, text string, anchor shape.Point, bounds shape.Rect, style shape.Style) {
+	box := style.Bounds(text, anchor)
+	shift := shape.Clamp(box.X, bounds.X, bounds.Right()-box.W) - box.X
+	if shift != 0 && style.Align != shape.Center {
+		anchor.Y -= 14 // it would cover what it labels
+	}
+	anchor.X += shift
+	e.Fill(style.Bounds(text, anchor).Inset(-3, -2), 4, e.Theme.Card.Alpha(0.7))
+	e.Text(text, anchor, style)
+}
+
+// drawDetail fills the window as its density allows. It returns the strip for the
+// ring that it drew, and that ring's regions or the servers of its lanes.
+func (l *line) drawDetail(e *view.Env, s chart.Strip, m *compute.Measurement, pins chart.Pins) (chart.Strip, []ring.Region, []int) {
+	regions := m.Regions
+	var bins chart.Bins
+	if regions == nil {
+		s, regions, bins = l.fetch(e, s, m)
+	}
+	if bins.Lanes == nil {
+		s.Regions(&e.Canvas, regions, true)
+		s.Pins(&e.Canvas, regions, pins)
+		return s, regions, nil
+	}
+	servers := s.Palette.LaneServers()
+	if bins.Servers != nil {
+		servers = slices.DeleteFunc(servers, func(server int) bool { return !slices.Contains(bins.Servers, server) })
+	}
+	if len(servers) == 0 {
+		return s, nil, nil
+	}
+	s.Track.Fill(&e.Canvas, 0, 1, -s.Thickness, 0, e.Theme.Card)
+	s.Lanes(&e.Canvas, bins, servers, len(servers))
+	if pitch := s.Thickness / float64(len(servers)); pitch >= 15 {
+		for i, server := range servers {
+			at := s.Track.At(0, -(float64(i)+0.5)*pitch+1).Add(6, 0)
+			label(e, s.Palette.Role(server), at, e.Screen, e.Theme.Small().Strong().In(e.Theme.Ink))
+		}
+	}
+	return s, nil, servers
+}
+
+// fetch asks for the window of a dense ring, and returns the best there is for now.
+func (l *line) fetch(e *view.Env, s chart.Strip, m *compute.Measurement) (chart.Strip, []ring.Region, chart.Bins) {
+	const narrowestRegion = 6
+	target := windowAxis(e)
+	job := compute.Window{Ring: m.Ring, Stretch: compute.StretchOf(target.From, target.Span).WithMargins()}
+	job.Lanes = float64(m.Stats.Distinct)*target.Span*narrowestRegion > s.Track.Length
+	if job.Lanes && job.Stretch.Whole() {
+		return s, nil, chart.WholeBins(m.Lanes)
+	}
+	if job.Lanes {
+		// Only a selection adds a lane here: a hover would sweep the ring again.
+		p := s.Palette
+		p.Lit = p.Roster.Index(e.Scenario.Camera.Selected)
+		job.Servers = [8]int{-1, -1, -1, -1, -1, -1, -1, -1}
+		copy(job.Servers[:], p.LaneServers())
+	}
+	if !e.Stale() {
+		view.Await(e, &l.detail, job)
+	}
+	detail, held := l.detail.Result, l.detail.For
+	current := detail != nil && (held.Ring == m.Ring || !l.detail.Slow(e.Pool))
+	switch covered := current && held.Stretch.Covers(compute.StretchOf(s.Axis.From, s.Axis.Span)); {
+	case covered && held.Lanes:
+		return on(e, s, held.Ring), nil, chart.Bins{Lanes: detail.Lanes, Stretch: held.Stretch, Servers: held.Servers[:]}
+	case current && !held.Lanes && (covered || !job.Lanes):
+		return on(e, s, held.Ring), detail.Regions, chart.Bins{}
+	case s.Axis.Span*float64(m.Lanes.Bins) >= 4:
+		return s, nil, chart.WholeBins(m.Lanes)
+	}
+	return s, nil, chart.Bins{}
+}

@@ -1,0 +1,78 @@
+package explore
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// loads shows the servers, as bars or as a table.
+type loads struct {
+	reach float64
+
+	column  compute.Column
+	falling bool
+	order   compute.Slot[compute.SortServers, compute.Order]
+	row     int // that the keyboard is on
+}
+
+func (v *View) loadsCard(e *view.Env, r shape.Rect) {
+	table := &e.Scenario.Camera.Table
+	card := view.Card{ID: "loads", Title: "Load against fair share", Tools: func(header *shape.Rect) {
+		if e.Tool(header, ui.Button{ID: "table", Label: "Table", On: *table}) {
+			*table = !*table
+		}
+	}}
+	if *table {
+		card.Title, card.Hint = "Servers", []string{"click a heading to sort"}
+	} else {
+		card.Legend = []string{"band: predicted ±1 SD", "band: ±1 SD"}
+	}
+	e.Card(r, card, func(r shape.Rect) {
+		whenMeasured(e, r, func(m *compute.Measurement) {
+			if *table {
+				v.loads.table(e, r, m)
+			} else {
+				v.loads.bars(e, r, m)
+			}
+		})
+	})
+}
+
+func (l *loads) bars(e *view.Env, r shape.Rect, m *compute.Measurement) {
+	if !e.Dragging() || l.reach == 0 {
+		l.reach = chart.LoadReach(m)
+	}
+	p := e.Palette()
+	bars := chart.Loads{
+		Measured: m, Palette: p, Reach: math.Exp(e.Ease("reach", math.Log(l.reach))),
+		Ease: func(server int, what string, target float64) float64 {
+			if server >= 0 {
+				what += p.Tag(server)
+			}
+			return e.Ease(what, target)
+		},
+	}
+	serverAt := bars.Draw(&e.Canvas, r)
+	value := fmt.Sprintf("busiest %s at %s, idlest %s at %s",
+		p.Name(m.Stats.Busiest), format.Times(m.Stats.MaxLoad), p.Name(m.Stats.Idlest), format.Times(m.Stats.MinLoad))
+	state := e.Interact(ui.Control{ID: "loads", Role: ui.RolePicture, Label: "Load against fair share", Value: value, Rect: r, SkipTab: true})
+	pointServer(e, state, p, serverAt(e.Pointer()))
+}
+
+func sizesCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "sizes", Title: "Region sizes", Legend: []string{"bars: share of regions; line: theory", "line: theory"}}
+	e.Card(r, card, func(r shape.Rect) {
+		whenPlaced(e, r, func(m *compute.Measurement) {
+			chart.RegionSizes(&e.Canvas, r, e.Theme, m, func(bar int, target float64) float64 { return e.Ease("size"+strconv.Itoa(bar), target) })
+			e.Describe(r, "Histogram of the sizes of "+format.Plural(m.Stats.Distinct, "region")+", against theory")
+		})
+	})
+}

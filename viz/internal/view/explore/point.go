@@ -1,0 +1,127 @@
+package explore
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A pointDrag is the point that the user is moving, if server is not empty.
+type pointDrag struct {
+	server string
+	index  int
+}
+
+// movable reports whether the points of a ring can be dragged.
+func movable(m *compute.Measurement) bool { return m.Regions != nil && m.Ring.Accepts("moves") }
+
+func (d pointDrag) moveTo(e *view.Env, position uint64) {
+	if r := &e.Scenario.Ring; r.Accepts("moves") {
+		// No screen tells positions apart past the ring's own width, and links stay shorter.
+		position &^= 1<<(64-max(r.Bits, 16)) - 1
+		r.Moves = r.Moves.With(ring.Move{Server: d.server, Index: d.index, To: position})
+	}
+}
+
+// pinAt returns the region whose pin is nearest the pointer, if one is within reach.
+func pinAt(e *view.Env, s chart.Strip, regions []ring.Region, pins chart.Pins) *ring.Region {
+	t, height := s.Track.Locate(e.Pointer())
+	reach := pins.Radius + 4
+	if e.Touch {
+		reach = 22
+	}
+	if height < -4 || height > pins.Height+float64(pins.Stack)*2*pins.Radius+reach {
+		return nil
+	}
+	var nearest *ring.Region
+	for i := range regions {
+		if distance := math.Abs(s.Axis.Middle(regions[i].Point)-t) * s.Track.Length; distance < reach {
+			nearest, reach = &regions[i], distance
+		}
+	}
+	return nearest
+}
+
+// describePoint says where a point is, and who won and lost it.
+func describePoint(region *ring.Region, p chart.Palette, bits int) string {
+	slot := format.Hash(region.Point, bits)
+	if region.Lost == 0 {
+		size := region.Last - region.First
+		if size &= 1<<bits - 1; size < math.MaxUint64 {
+			size++
+		}
+		return fmt.Sprintf("Point %s of %s\nanswers for %s", slot, p.Name(region.Server), format.Plural(size, "slot"))
+	}
+	var losers []string
+	for _, loser := range region.Losers {
+		losers = append(losers, p.Tag(loser))
+	}
+	if more := region.Lost - len(losers); more > 0 {
+		losers = append(losers, format.Count(more)+" more")
+	}
+	return fmt.Sprintf("%s fell on slot %s\nWon by %s\nLost by %s",
+		format.Plural(region.Lost+1, "point"), slot, p.Name(region.Server), strings.Join(losers, ", "))
+}
+
+// handlePins lets the pointer read the pins of a strip and drag them, and reports whether it is on one.
+func (d *pointDrag) handlePins(e *view.Env, state ui.Response, s chart.Strip, regions []ring.Region, pins chart.Pins) bool {
+	if state.Held && d.server != "" {
+		e.Cursor = ui.CursorMove
+		e.KeepDrag()
+		if t, _ := s.Track.Locate(e.Pointer()); e.Dragged() && e.Moved() != (shape.Point{}) {
+			d.moveTo(e, s.Axis.Position(shape.Clamp(t, 0, 1-1e-9)))
+		}
+		if e.Dragged() {
+			return true
+		}
+	}
+	if !state.Hovered && (!state.Focused || !e.Touch) || state.Held && e.Dragged() {
+		return false
+	}
+	region := pinAt(e, s, regions, pins)
+	if region == nil {
+		return false
+	}
+	name := s.Palette.Roster.At(region.Server).Name
+	e.Point(state, name)
+	showPoint(e, s, region, pins)
+	if movable(e.Shown) && region.Index >= 0 {
+		e.Cursor = ui.CursorMove
+		if state.Pressed {
+			*d = pointDrag{name, region.Index}
+			e.KeepDrag()
+		}
+	}
+	return true
+}
+
+func showPoint(e *view.Env, s chart.Strip, region *ring.Region, pins chart.Pins) {
+	head := s.Track.At(s.Axis.Middle(region.Point), pins.Height)
+	e.Circle(head, pins.Radius+3.5, 1.5, e.Theme.Ink)
+	e.Tip(shape.Around(head, 24, 24), describePoint(region, s.Palette, s.Axis.Bits))
+}
+
+// pointServer lights and names the server under the pointer.
+func pointServer(e *view.Env, state ui.Response, p chart.Palette, server int) {
+	if server < 0 || server >= p.Roster.Len() || !state.Hovered {
+		return
+	}
+	state.Clicked = state.Clicked && !e.Dragged()
+	e.Point(state, p.Roster.At(server).Name)
+	text := p.Name(server)
+	if m := e.Shown; m.Ring.N == p.Roster.Len() {
+		s := m.Stats.Servers[server]
+		text += fmt.Sprintf("\n%s of the keys, %s its fair share", format.Percent(s.Share), format.Times(s.Load))
+	}
+	if !state.Held {
+		e.Tip(shape.Around(e.Pointer(), 24, 32), text)
+	}
+}

@@ -1,0 +1,159 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+type tableColumn struct {
+	key   compute.Column
+	title string
+	width float64 // zero takes what the others leave
+	from  float64 // the narrowest table that shows it
+}
+
+var tableColumns = []tableColumn{
+	{compute.ByPlace, "#", 0, 0},
+	{compute.ByName, "Server", 0, 0},
+	{compute.ByWeight, "Weight", 60, 400},
+	{compute.ByPoints, "Points", 68, 470},
+	{compute.ByLost, "Lost", 54, 0},
+	{compute.ByShare, "Share", 68, 340},
+	{compute.ByLoad, "Load", 56, 0},
+}
+
+func cellText(key compute.Column, m *compute.Measurement, p chart.Palette, i int) string {
+	server, stats := p.Roster.At(i), m.Stats.Servers[i]
+	count := func(n int64) string {
+		if n >= 1e6 {
+			return format.Short(float64(n))
+		}
+		return format.Count(n)
+	}
+	switch key {
+	case compute.ByPlace:
+		return p.Tag(i)
+	case compute.ByName:
+		return server.Name
+	case compute.ByWeight:
+		return count(int64(server.Weight))
+	case compute.ByPoints:
+		return count(stats.Points)
+	case compute.ByLost:
+		return count(stats.Lost)
+	case compute.ByShare:
+		return format.Percent(stats.Share)
+	}
+	if server.Down {
+		return "down"
+	}
+	return format.Times(stats.Load)
+}
+
+// layOutColumns returns the columns that fit in a width, each with its own.
+func layOutColumns(width, tagW float64) []tableColumn {
+	columns := slices.DeleteFunc(slices.Clone(tableColumns), func(c tableColumn) bool { return c.from > width })
+	columns[0].width = tagW
+	for _, c := range columns {
+		width -= c.width
+	}
+	columns[1].width = width
+	return columns
+}
+
+func (l *loads) table(e *view.Env, r shape.Rect, m *compute.Measurement) {
+	t, p := e.Theme, e.Palette()
+	rowH := 24.0
+	if e.Touch {
+		rowH = 44
+	}
+	r = r.Inset(-6, 0)
+	count := p.Roster.Len()
+	columns := layOutColumns(r.W-16, 30+t.Note().Strong().Width(p.Tag(count-1)))
+	l.tableHeader(e, r.CutTop(rowH), columns)
+	e.HLine(r.X, r.Right(), r.Y, t.Rule)
+
+	order, reversed := m.ByLoad, !l.falling
+	if l.column != compute.ByLoad && !e.Stale() {
+		view.Await(e, &l.order, compute.SortServers{Ring: m.Ring, Column: l.column})
+	}
+	if sorted := l.order.Result; l.column != compute.ByLoad && sorted != nil && len(sorted.Servers) == count {
+		order, reversed = sorted.Servers, l.falling
+	}
+	serverAt := func(row int) int {
+		if reversed {
+			row = count - 1 - row
+		}
+		return int(order[row])
+	}
+
+	l.row = min(l.row, count-1)
+	e.List("table.rows", r, count, rowH, func(i int, row shape.Rect) {
+		server := serverAt(i)
+		if server == p.Lit {
+			e.Fill(row, 5, t.Tint(t.Accent))
+		}
+		if i == l.row && e.Focused() == "table.body" {
+			e.Outline(row, 5, 2, t.Accent)
+		}
+		name := p.Roster.At(server).Name
+		e.Point(e.Interact(ui.Control{ID: "table.row." + name, Role: ui.RoleButton, Label: tableRow(e, row, columns, m, server), Rect: row, SkipTab: true}), name)
+	})
+	state := e.Interact(ui.Control{ID: "table.body", Role: ui.RolePicture, Label: "Servers", Value: p.Name(serverAt(l.row)), Rect: r})
+	if state.Focused && !e.StepRow("table.rows", &l.row, count, rowH, r.H) && e.Key("Enter", " ") {
+		e.Select(p.Roster.At(serverAt(l.row)).Name)
+	}
+}
+
+// tableRow draws a server's cells, and returns them in words.
+func tableRow(e *view.Env, row shape.Rect, columns []tableColumn, m *compute.Measurement, server int) string {
+	p := e.Palette()
+	var words []string
+	for i, column := range columns {
+		cell, style, text := row.CutLeft(column.width), e.Theme.Note().In(e.Theme.Ink), cellText(column.key, m, p, server)
+		switch {
+		case i == 0:
+			e.Dot(cell.CutLeft(22).Center(), 5, p.Own(server))
+			style = style.Strong()
+		case i > 1:
+			style.Align, style.Bold = shape.Right, column.key == compute.ByLoad
+		}
+		e.Label(text, cell, style)
+		words = append(words, column.title+" "+text)
+	}
+	return strings.Join(words[1:], ", ")
+}
+
+func (l *loads) tableHeader(e *view.Env, row shape.Rect, columns []tableColumn) {
+	for i, column := range columns {
+		cell, style, title := row.CutLeft(column.width), e.Theme.Small().Strong(), column.title
+		sorted := column.key == l.column
+		state := e.Interact(ui.Control{ID: "sort." + string(column.key), Role: ui.RoleButton, Label: "Sort by " + string(column.key), Rect: cell, On: sorted})
+		e.FocusRing(state, cell.Inset(2, 3), 4)
+		if sorted || state.Hovered {
+			style.Color = e.Theme.Accent
+		}
+		if sorted && l.falling {
+			title += " ↓"
+		} else if sorted {
+			title += " ↑"
+		}
+		if i == 0 {
+			cell.CutLeft(6)
+		} else if i > 1 {
+			style.Align = shape.Right
+		}
+		e.Label(title, cell, style)
+		if state.Clicked {
+			l.column, l.falling = column.key, sorted && !l.falling || !sorted && i > 1
+			e.ShowRow("table.rows", 0, 1, 1)
+		}
+	}
+}

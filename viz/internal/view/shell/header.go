@@ -1,0 +1,168 @@
+package shell
+
+import (
+	"strconv"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/ui"
+)
+
+func (a *App) header(r shape.Rect, panelW float64) {
+	e, t := &a.Env, a.Env.Theme
+	e.Fill(r, 0, t.Card)
+	e.HLine(r.X, r.Right(), r.Bottom()-0.5, t.Rule)
+	r.CutRight(e.Gap() + 4)
+	buttons := r.Inset(0, (r.H-e.RowHeight())/2)
+
+	tabsW := 0.0
+	for _, tab := range a.tabs {
+		tabsW += a.tabWidth(tab)
+	}
+	const logoW, actionsW = 150, 360
+	if r.W < tabsW+56+actionsW+60 {
+		a.logo(r.CutLeft(52), false)
+		buttons.CutLeft(52)
+		a.foldedHeader(buttons)
+		return
+	}
+	brandW := shape.Clamp(r.W-tabsW-actionsW-60, 56, panelW+16)
+	a.logo(r.CutLeft(brandW), brandW >= logoW)
+	for i, tab := range a.tabs {
+		a.tab(r.CutLeft(a.tabWidth(tab)), i)
+	}
+	a.actions(buttons)
+}
+
+func (a *App) logo(r shape.Rect, named bool) {
+	e, t := &a.Env, a.Env.Theme
+	track := chart.Circle(shape.Pt(r.X+30, r.Center().Y), 13)
+	for i, color := range []shape.Color{t.Servers[0], t.Servers[1], t.Servers[2]} {
+		track.Fill(&e.Canvas, float64(i)/3+0.02, float64(i+1)/3-0.02, -5.5, 0, color)
+	}
+	if named {
+		e.Text("Ringscope", shape.Pt(r.X+53, r.Center().Y), t.Title().Sized(18))
+	}
+}
+
+func (a *App) tabWidth(t tab) float64 {
+	padding := 36.0
+	if a.Env.Screen.W < 1200 {
+		padding = 24
+	}
+	return float64(int(a.Env.Theme.Title().Width(t.title) + padding))
+}
+
+func (a *App) tab(r shape.Rect, index int) {
+	e, t, tab := &a.Env, a.Env.Theme, a.tabs[index]
+	current := tab.name == a.current().name
+	state := e.Interact(ui.Control{ID: "tab." + tab.name, Role: ui.RoleTab, Label: tab.title, Rect: r, On: current})
+	style := t.Body().Sized(15).In(t.Muted).Centered()
+	if current {
+		style = style.In(t.Accent).Strong()
+		e.Fill(shape.Box(r.X+8, r.Bottom()-3, r.W-16, 3), 0, t.Accent)
+	} else if state.Hovered {
+		style.Color = t.Ink
+	}
+	e.Label(tab.title, r, style)
+	e.FocusRing(state, r.Inset(6, 12), ui.Corner)
+	if state.Clicked {
+		a.showView(tab.name)
+	}
+}
+
+func (a *App) showView(name string) {
+	a.Env.Scenario.Camera.View, a.Env.Scenario.Camera.Enlarged = name, ""
+}
+
+func (a *App) actions(r shape.Rect) {
+	e := &a.Env
+	const gap = 8
+	fileW, linkW := e.ButtonWidth("File")+12, e.ButtonWidth("Copy link")+8
+	r.CutLeft(r.W - 4*r.H - fileW - linkW - 5*gap)
+	next := func(width float64) shape.Rect { return shape.Box(r.CutLeft(width+gap).X, r.Y, width, r.H) }
+
+	a.undoButton(next(r.H))
+	redo := ui.Button{ID: "redo", Label: "Redo", Icon: ui.IconRedo}
+	if !a.history.CanRedo() {
+		redo.Disabled = "Nothing to redo"
+	}
+	if e.Button(next(r.H), redo) {
+		a.redo()
+	}
+	a.menuButton(next(fileW), ui.Button{ID: "file", Label: "File"}, a.fileItems)
+	if e.Button(next(linkW), ui.Button{ID: "copy-link", Label: "Copy link", Primary: true}) {
+		a.copyLink()
+	}
+	if e.Button(next(r.H), ui.Button{ID: "theme", Label: "Light or dark", Icon: ui.IconContrast}) {
+		a.toggleTheme()
+	}
+	if e.Button(next(r.H), ui.Button{ID: "help", Label: "Keys", Icon: ui.Glyph("?")}) {
+		a.showHelp()
+	}
+}
+
+func (a *App) undoButton(r shape.Rect) {
+	undo := ui.Button{ID: "undo", Label: "Undo", Icon: ui.IconUndo}
+	if !a.history.CanUndo() {
+		undo.Disabled = "Nothing to undo"
+	}
+	if a.Env.Button(r, undo) {
+		a.undo()
+	}
+}
+
+func (a *App) menuButton(r shape.Rect, b ui.Button, items func() []ui.Item) {
+	if a.Env.Button(r, b) {
+		a.Env.OpenMenu(b.ID, 0)
+	}
+	a.Env.Menu(b.ID, r, items)
+}
+
+// foldedHeader has the views in a list and the actions in a menu, for a narrow screen.
+func (a *App) foldedHeader(r shape.Rect) {
+	menu := r.CutRight(r.H)
+	r.CutRight(8)
+	undo := r.CutRight(r.H)
+	r.CutRight(8)
+	choice := ui.Choice[string]{ID: "view", Label: "View"}
+	for _, tab := range a.tabs {
+		choice.Options = append(choice.Options, ui.Option[string]{Value: tab.name, Label: tab.title})
+	}
+	ui.Select(a.Env.Context, r.CutLeft(min(r.W, 200)), a.current().name, choice, a.showView)
+	a.undoButton(undo)
+	a.menuButton(menu, ui.Button{ID: "file", Label: "Menu", Icon: ui.IconMenu}, func() []ui.Item {
+		return append([]ui.Item{
+			{Label: "Copy link", Do: a.copyLink},
+			{Label: "Redo", Do: a.redo},
+			{Label: "Light or dark", Do: a.toggleTheme},
+			{Label: "Keys", Do: a.showHelp},
+		}, a.fileItems()...)
+	})
+}
+
+func (a *App) undo() {
+	a.history.Record(a.Env.Scenario)
+	a.Env.Scenario = a.history.Undo()
+}
+
+func (a *App) redo() {
+	a.history.Record(a.Env.Scenario)
+	a.Env.Scenario = a.history.Redo()
+}
+
+func (a *App) copyLink() { a.host.Copy(a.Link()) }
+
+func (a *App) toggleTheme() {
+	e := &a.Env
+	if e.Theme.Dark {
+		e.Theme = theme.Light
+	} else {
+		e.Theme = theme.Dark
+	}
+	a.host.SetDark(e.Theme.Dark)
+}
+
+// tabKey returns the key that opens the i-th view.
+func tabKey(i int) string { return strconv.Itoa(i + 1) }

@@ -1,0 +1,101 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+func (a *App) shortcuts() []view.Shortcut {
+	e := &a.Env
+	list := []view.Shortcut{
+		{Chords: []string{"Tab"}, Label: "Next control; with Shift, the one before"},
+		{Chords: []string{"Enter"}, Label: "Press a button, or take a typed value"},
+		{Chords: []string{"← →"}, Label: "Move a slider; with Shift, in large steps"},
+		{Chords: []string{"Escape"}, Label: "Close, shrink, or let go of the server", Do: a.escape},
+		{Chords: []string{"Ctrl+z"}, Label: "Undo", Do: a.undo},
+		{Chords: []string{"Ctrl+y", "Ctrl+Shift+z"}, Label: "Redo", Do: a.redo},
+		{Chords: []string{"Ctrl+o"}, Label: "Open a scenario or a fleet", Do: a.pickDocument},
+		{Chords: []string{"Ctrl+v"}, Label: "Paste a fleet or a link"},
+		{Chords: []string{"Ctrl+s"}, Label: "Save the scenario", Do: a.saveScenario},
+		{Chords: []string{"u"}, Label: "Copy the link", Do: a.copyLink},
+		{Chords: []string{"d"}, Label: "Light or dark", Do: a.toggleTheme},
+		{Chords: []string{"?"}, Label: "This list", Do: a.showHelp},
+	}
+	if len(a.tabs) > 1 {
+		for i, tab := range a.tabs {
+			list = append(list, view.Shortcut{Chords: []string{tabKey(i)}, Label: tab.title, Do: func() { a.showView(tab.name) }})
+		}
+	}
+	return slices.Concat(list, a.current().view.Shortcuts(e))
+}
+
+// runShortcuts gives the keys and pastes that no control took their meaning.
+func (a *App) runShortcuts() {
+	e := &a.Env
+	switch event := e.Event(); event.Kind {
+	case ui.Paste:
+		a.opened("", event.Text)
+	case ui.KeyPress:
+		for _, s := range a.shortcuts() {
+			if s.Do != nil && e.Key(s.Chords...) {
+				s.Do()
+			}
+		}
+	}
+}
+
+func (a *App) escape() {
+	camera := &a.Env.Scenario.Camera
+	switch {
+	case a.message.text != "":
+		a.message = message{}
+	case camera.Enlarged != "":
+		camera.Enlarged = ""
+	default:
+		camera.Selected = ""
+	}
+}
+
+func (a *App) showHelp() {
+	e := &a.Env
+	a.dialog = func() {
+		e.Dialog("Keys", 880, a.closeDialog, func(col *ui.Column) {
+			list := slices.DeleteFunc(a.shortcuts(), func(s view.Shortcut) bool { return s.Label == "" })
+			columns := 1
+			if col.W > 640 {
+				columns = 2
+			}
+			rows := (len(list) + columns - 1) / columns
+			area := col.Next(float64(rows) * 30)
+			for i, s := range list {
+				a.helpRow(area.Column(i/rows, columns, 24).Row(i%rows, rows, 0), s)
+			}
+			col.Gap(8)
+			e.Prose(col, "On a Mac, ⌘ works for Ctrl. Page Down scrolls this list.", e.Theme.Small())
+			if e.Key("?") {
+				a.closeDialog()
+			}
+		})
+	}
+}
+
+func (a *App) helpRow(r shape.Rect, s view.Shortcut) {
+	e, t := &a.Env, a.Env.Theme
+	name := s.Chords[0]
+	if last := len(name) - 1; last == 0 || strings.HasSuffix(name[:last], "+") {
+		name = name[:last] + strings.ToUpper(name[last:])
+	}
+	if name == " " {
+		name = "Space"
+	}
+	e.Describe(r, name+": "+s.Label)
+	style, cell := t.Small().Strong().In(t.Ink).Centered(), r.CutLeft(88)
+	keycap := shape.Box(cell.X, cell.Y+4, max(style.Width(name)+14, 24), 22)
+	e.Panel(keycap, 5, t.Well, t.Rule)
+	e.Label(name, keycap, style)
+	e.Label(s.Label, r, t.Body().Sized(13))
+}

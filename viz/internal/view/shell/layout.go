@@ -1,0 +1,93 @@
+package shell
+
+import (
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// layOut draws the header, the view's controls and its scene.
+func (a *App) layOut(v view.View) {
+	e, t := &a.Env, a.Env.Theme
+	rest := e.Screen
+	headerH, panelW, margin := 56.0, 300.0, 16.0
+	if e.Compact && !e.Touch {
+		headerH = 48
+	}
+	if e.Screen.W < 1200 {
+		panelW = 280
+	}
+	if e.Compact || e.Narrow {
+		margin = 8
+	}
+	a.takeMessageClick()
+	header := rest.CutTop(headerH)
+	a.header(header, panelW)
+
+	var panel shape.Rect
+	if e.Narrow {
+		panel = a.sheet(&rest)
+	} else {
+		panel = rest.CutLeft(panelW)
+		e.Fill(panel, 0, t.Card)
+		e.VLine(panel.Right()-0.5, panel.Y, panel.Bottom(), t.Rule)
+	}
+	name := a.current().name
+	if !panel.Empty() {
+		e.Scroll(name+".controls", panel, func(col *ui.Column) {
+			col.X, col.W = col.X+20, col.W-40
+			col.Gap(12)
+			v.Controls(e, col)
+			col.Gap(12)
+		})
+	}
+
+	e.Fill(rest, 0, t.Ground)
+	e.Scroll(name+".scene", rest, func(col *ui.Column) {
+		room := shape.Box(col.X, col.Y, col.W, rest.H).Inset(margin, margin)
+		e.SetStage(room)
+		height := v.Scene(e, room)
+		if e.Enlarged() {
+			height = room.H
+		}
+		col.Gap(height + 2*margin)
+	})
+	a.progress(rest)
+}
+
+// sheet cuts a phone's controls from the bottom of r, with a bar that opens and closes them.
+func (a *App) sheet(r *shape.Rect) shape.Rect {
+	e, t := &a.Env, a.Env.Theme
+	const barH = 44
+	target, label, icon := 0.0, "Show controls", ui.IconUp
+	if a.sheetOpen {
+		target, label, icon = 0.42, "Hide controls", ui.IconDown
+	}
+	sheet := r.CutBottom(barH + e.Ease("sheet", target)*r.H)
+	e.Fill(sheet, 0, t.Card)
+	e.HLine(sheet.X, sheet.Right(), sheet.Y+0.5, t.Rule)
+	bar := sheet.CutTop(barH)
+	state := e.Interact(ui.Control{ID: "sheet", Role: ui.RoleButton, Label: label, Rect: bar})
+	text := e.Label(label, bar, t.Body().Strong().In(t.Accent).Centered())
+	icon(&e.Canvas, shape.Pt(text.Right()+14, bar.Center().Y), t.Accent)
+	e.FocusRing(state, bar.Inset(6, 6), ui.Corner)
+	if state.Clicked {
+		a.sheetOpen = !a.sheetOpen
+	}
+	return sheet
+}
+
+// progress shows, along the top of the scene, how far slow work has come.
+func (a *App) progress(scene shape.Rect) {
+	e, t := &a.Env, a.Env.Theme
+	if e.Waiting < 0 {
+		return
+	}
+	e.Fill(shape.Box(scene.X, scene.Y, scene.W, 3), 0, t.Accent.Alpha(0.2))
+	e.Fill(shape.Box(scene.X, scene.Y, scene.W*e.Waiting, 3), 0, t.Accent)
+	label, style := "Computing "+format.Count(int(100*e.Waiting))+"%", t.Small().Strong().In(t.OnAccent).Centered()
+	pill := shape.Around(shape.Pt(scene.Center().X, scene.Y+2), 124, 22)
+	e.Fill(pill, 11, t.Accent)
+	e.Label(label, pill, style)
+}

@@ -1,0 +1,72 @@
+package shell
+
+import (
+	"strings"
+	"time"
+
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+)
+
+// A message floats at the bottom of the screen.
+type message struct {
+	text    string
+	problem bool // stays until it is dismissed or replaced
+	until   time.Duration
+	bounds  shape.Rect
+}
+
+// Say shows a passing message, for long enough to read it.
+func (a *App) Say(text string) { a.show(text, false) }
+
+// Fail shows an error until the user dismisses it.
+func (a *App) Fail(err error) { a.show(err.Error(), true) }
+
+func (a *App) show(text string, problem bool) {
+	a.message = message{text: text, problem: problem, until: a.Env.Now + 2*time.Second + time.Duration(len(text))*60*time.Millisecond}
+	a.Env.Redraw()
+}
+
+// Message returns the text of the message on screen, if there is one.
+func (a *App) Message() string { return a.message.text }
+
+// sentence capitalises an error that starts with a plain word, and not a name or a key.
+func sentence(text string) string {
+	for _, start := range []string{"this ", "the ", "no ", "cannot "} {
+		if strings.HasPrefix(text, start) {
+			return strings.ToUpper(text[:1]) + text[1:]
+		}
+	}
+	return text
+}
+
+// takeMessageClick runs first in a pass, since the message lies on top of everything.
+func (a *App) takeMessageClick() {
+	if a.message.text != "" && a.Env.TakePress(a.message.bounds) {
+		a.message = message{}
+	}
+}
+
+func (a *App) drawMessage() {
+	e, t, m := &a.Env, a.Env.Theme, &a.message
+	if !m.problem && e.Now >= m.until {
+		*m = message{}
+	}
+	if m.text == "" {
+		return
+	}
+	const padX, padY, closeW = 16, 11, 28
+	fill, style, text := t.Ink, t.Body().In(t.Card), sentence(m.text)
+	if m.problem {
+		fill = t.Warning
+	} else {
+		e.WakeAt(m.until)
+	}
+	width := min(style.Width(text)+1, 620, e.Screen.W-24-2*padX-closeW)
+	height := min(style.Height(text, width), 10*style.LineHeight())
+	m.bounds = shape.Around(shape.Pt(e.Screen.Center().X, e.Screen.Bottom()-28-height/2-padY), width+2*padX+closeW, height+2*padY)
+	e.Fill(m.bounds, 10, fill)
+	inner := m.bounds.Inset(padX, padY)
+	ui.IconClose(&e.Canvas, inner.CutRight(closeW).Center().Add(8, 0), style.Color)
+	e.Clipped(inner, func() { e.Paragraph(text, inner, style) })
+}

@@ -1,0 +1,143 @@
+package shell
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+)
+
+// A picker chooses a file on the desktop, where the system's own dialogs would need cgo.
+type picker struct {
+	verb      string
+	folder    string
+	name      string
+	entries   []pickerEntry
+	row       int
+	replacing string // the existing file that the user was warned of
+	use       func(path string)
+}
+
+type pickerEntry struct {
+	name   string
+	folder bool
+}
+
+// showPicker asks for a file to open or, if a name is suggested, to save.
+func (a *App) showPicker(verb, folder, name string, use func(path string)) {
+	p := &picker{verb: verb, name: name, use: use}
+	a.enter(p, folder)
+	a.Env.Focus("picker.name")
+	a.dialog = func() { a.Env.Dialog(verb, 620, a.closeDialog, func(col *ui.Column) { a.pickerDialog(col, p) }) }
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (a *App) enter(p *picker, folder string) {
+	listed, err := os.ReadDir(folder)
+	if err != nil {
+		a.Fail(err)
+		return
+	}
+	var folders, files []pickerEntry
+	for _, entry := range listed {
+		switch name := entry.Name(); {
+		case strings.HasPrefix(name, "."):
+		case isFolder(filepath.Join(folder, name)):
+			folders = append(folders, pickerEntry{name, true})
+		default:
+			files = append(files, pickerEntry{name, false})
+		}
+	}
+	p.folder, p.row, p.entries = folder, 0, slices.Concat([]pickerEntry{{"..", true}}, folders, files)
+	a.Env.ShowRow("picker.rows", 0, 1, 1)
+}
+
+// choose acts on a name in the picker's folder, or on a whole path.
+func (a *App) choose(p *picker, name string) {
+	path := name
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		home, _ := os.UserHomeDir()
+		path = filepath.Join(home, rest)
+	} else if !filepath.IsAbs(name) {
+		path = filepath.Join(p.folder, name)
+	}
+	_, missing := os.Stat(path)
+	switch {
+	case isFolder(path):
+		if a.enter(p, path); p.name == name {
+			p.name = ""
+		}
+	case p.verb == "Save" && missing == nil && p.replacing != path:
+		p.name, p.replacing = name, path
+	default:
+		a.dialog = nil
+		p.use(path)
+	}
+}
+
+func (a *App) pickerDialog(col *ui.Column, p *picker) {
+	e, t := &a.Env, a.Env.Theme
+	e.Label(p.folder, col.Next(20), t.Note())
+	col.Gap(6)
+	a.pickerList(col.Next(min(300, e.Screen.H*0.45)), p)
+	col.Gap(12)
+	row := col.Next(e.RowHeight())
+	button := row.CutRight(96)
+	row.CutRight(8)
+	entered := e.Focused() == "picker.name" && e.Key("Enter")
+	if name, changed := e.Field(row, p.name, ui.Field{ID: "picker.name", Label: "File name", Placeholder: "File name or path", Live: true}); changed {
+		p.name, p.replacing = name, ""
+	}
+	label := p.verb
+	if p.replacing != "" {
+		label = "Replace"
+		col.Gap(8)
+		e.Prose(col, filepath.Base(p.replacing)+" exists. Press Enter or Replace to write over it.", t.Note().In(t.Warning))
+	}
+	if (e.Button(button, ui.Button{ID: "picker.use", Label: label, Primary: true}) || entered) && p.name != "" {
+		a.choose(p, p.name)
+	}
+	col.Gap(4)
+}
+
+func (a *App) pickerList(r shape.Rect, p *picker) {
+	e, t := &a.Env, a.Env.Theme
+	const rowH = 28
+	e.Panel(r, ui.Corner, t.Card, t.Rule)
+	chosen := -1
+	e.List("picker.rows", r.Inset(4, 4), len(p.entries), rowH, func(i int, row shape.Rect) {
+		entry := p.entries[i]
+		state := e.Interact(ui.Control{ID: "picker.entry." + entry.name, Role: ui.RoleButton, Label: entry.name, Rect: row, SkipTab: true})
+		if state.Hovered || i == p.row && e.Focused() == "picker.list" {
+			e.Fill(row, 5, t.Tint(t.Accent))
+		}
+		if entry.folder {
+			e.Label(entry.name+"/", row.Inset(8, 0), t.Body().Strong())
+		} else {
+			e.Label(entry.name, row.Inset(8, 0), t.Body())
+		}
+		if state.Clicked {
+			chosen = i
+		}
+	})
+	if len(p.entries) == 0 {
+		return
+	}
+	state := e.Interact(ui.Control{ID: "picker.list", Role: ui.RolePicture, Label: "Files", Value: p.entries[p.row].name, Rect: r})
+	e.FocusRing(state, r, ui.Corner)
+	if state.Focused && e.StepRow("picker.rows", &p.row, len(p.entries), rowH, r.H-8) {
+		e.Redraw()
+	} else if state.Focused && e.Key("Enter") {
+		chosen = p.row
+	}
+	if chosen >= 0 {
+		a.choose(p, p.entries[chosen].name)
+	}
+}

@@ -1,0 +1,78 @@
+package shell
+
+import (
+	"bytes"
+	"errors"
+	"image/png"
+
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+func (a *App) fileItems() []ui.Item {
+	items := []ui.Item{
+		{Label: "Open a scenario or fleet…", Keys: "Ctrl+O", Do: a.pickDocument},
+		{Label: "Edit or paste the servers…", Do: a.OpenFleet},
+		{Label: "Save the scenario", Keys: "Ctrl+S", Do: a.saveScenario},
+		{Label: "Export the server table as CSV", Do: a.saveTable},
+	}
+	for _, picture := range a.Env.Pictures() {
+		items = append(items,
+			ui.Item{Label: "Export “" + picture.Title + "” as SVG", Do: func() { a.saveSVG(picture) }},
+			ui.Item{Label: "Export “" + picture.Title + "” as PNG", Do: func() { a.savePNG(picture) }})
+	}
+	return items
+}
+
+// Save offers the user a file.
+func (a *App) Save(name string, content []byte) {
+	if folder := a.host.Folder(); folder != "" {
+		a.showPicker("Save", folder, name, func(path string) { a.host.Save(path, content) })
+	} else {
+		a.host.Save(name, content)
+	}
+}
+
+func (a *App) saveScenario() { a.Save(scenario.FileName, a.Env.Scenario.File()) }
+
+func (a *App) saveTable() {
+	m := a.Env.Measured.Ready()
+	if m == nil || m.Stats == nil {
+		a.Fail(errors.New("the ring has no measured figures to export yet"))
+		return
+	}
+	a.Save("servers.csv", []byte(m.CSV()))
+}
+
+func (a *App) saveSVG(p view.Picture) {
+	a.Save(p.ID+".svg", []byte(shape.SVG(a.Env.ShapesOf(p), p.Bounds, p.Title)))
+}
+
+func (a *App) savePNG(p view.Picture) {
+	var file bytes.Buffer
+	if err := png.Encode(&file, a.Rasterize(a.Env.ShapesOf(p), p.Bounds)); err != nil {
+		a.Fail(err)
+		return
+	}
+	a.Save(p.ID+".png", file.Bytes())
+}
+
+// showToCopy stands in for the clipboard where the app may not write to it.
+func (a *App) showToCopy(text string) {
+	e := &a.Env
+	explanation := "This page may not use the clipboard, as it is not served over HTTPS. The text is selected: copy it from here."
+	if a.host.Folder() != "" {
+		explanation = "There is no clipboard program (xclip, xsel or wl-copy), so this was also printed in the terminal."
+	}
+	e.Focus("to-copy")
+	a.dialog = func() {
+		e.Dialog("Copy", 560, a.closeDialog, func(col *ui.Column) {
+			e.Prose(col, explanation, e.Theme.Note())
+			col.Gap(12)
+			e.Field(col.Next(e.RowHeight()), text, ui.Field{ID: "to-copy", Label: "Text to copy"})
+			col.Gap(4)
+		})
+	}
+}

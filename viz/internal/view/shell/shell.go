@@ -1,0 +1,199 @@
+// Package shell is the whole app without a display: the header, the layout, the
+// dialogs and the views. It takes events and leaves shapes.
+package shell
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+	"ringscope/viz/internal/view/curves"
+	"ringscope/viz/internal/view/explore"
+	"ringscope/viz/internal/view/memory"
+	"ringscope/viz/internal/view/migrate"
+	"ringscope/viz/internal/view/review"
+)
+
+// A tab is a view with its name in scenario.Views.
+type tab struct {
+	name, title string
+	view        view.View
+}
+
+func newTabs() []tab {
+	return []tab{
+		{"explore", "Explore", explore.New()},
+		{"curves", "Curves", curves.New()},
+		{"memory", "Memory", memory.New()},
+		{"migrate", "Migrate", migrate.New()},
+		{"review", "Review", review.New()},
+	}
+}
+
+// An App is Ringscope between its input and its pixels.
+type App struct {
+	// Env holds the scenario and, after Step, the shapes and controls on screen.
+	Env view.Env
+	// Rasterize paints shapes for a PNG export. It is set where there is a display.
+	Rasterize func(shapes []shape.Shape, bounds shape.Rect) image.Image
+
+	host    host.Host
+	tabs    []tab
+	history *scenario.History
+	message message
+	dialog  func() // draws the open dialog
+	opening opening
+	// sheetOpen shows the controls under the scene, on a phone.
+	sheetOpen bool
+
+	addressed scenario.Scenario // as the address bar has it
+	addressAt time.Duration
+}
+
+// addressEvery keeps under Safari's limit on changes of address.
+const addressEvery = 350 * time.Millisecond
+
+// New returns an App that shows a scenario, and computes with the runner that start makes.
+func New(h host.Host, start func(deliver func(compute.Message)) compute.Runner, s scenario.Scenario) *App {
+	a := &App{host: h, tabs: newTabs(), history: scenario.NewHistory(s), addressAt: -addressEvery}
+	a.Env = view.Env{Context: ui.New(), Shell: a, Pool: compute.NewPool(start), Scenario: s}
+	a.Env.Copy = h.Copy
+	if h.Dark() {
+		a.Env.Theme = theme.Dark
+	}
+	return a
+}
+
+// Step advances the app to now, through events, and reports whether there is
+// anything new to draw. When nothing happens it does next to nothing.
+func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool {
+	e := &a.Env
+	notices := a.host.Poll()
+	news := e.Pool.Poll(now)
+	if len(events) == 0 && len(notices) == 0 && !news && !e.Due(now) && screen == e.Screen {
+		return false
+	}
+	e.Now = now
+	for _, notice := range notices {
+		a.receive(notice)
+	}
+	for i, event := range events {
+		last := i == len(events)-1
+		if !last && event.Kind == ui.PointerMove && events[i+1].Kind == ui.PointerMove {
+			continue
+		}
+		a.pass(event, screen, now)
+		// The next event must meet what this one opened or focused.
+		if !last && event.Kind != ui.PointerMove {
+			a.pass(ui.Event{}, screen, now)
+		}
+	}
+	if len(events) == 0 {
+		a.pass(ui.Event{}, screen, now)
+	}
+	return true
+}
+
+func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
+	e := &a.Env
+	e.Context.Begin(event, screen, now)
+	e.Begin()
+	before := e.Scenario
+	a.finishOpening()
+	a.layOut(a.current().view)
+	if a.dialog != nil {
+		a.dialog()
+	}
+	a.runShortcuts()
+	e.Context.End()
+	if e.Problem != "" {
+		a.show(e.Problem, true)
+	}
+	a.drawMessage()
+	e.End()
+
+	if e.Scenario != before {
+		e.Redraw()
+	}
+	if !e.Gesture() {
+		a.history.Record(e.Scenario)
+	}
+	a.updateAddress()
+}
+
+func (a *App) current() tab {
+	return a.tabs[max(slices.IndexFunc(a.tabs, func(t tab) bool { return t.name == a.Env.Scenario.Camera.View }), 0)]
+}
+
+func (a *App) updateAddress() {
+	e := &a.Env
+	if e.Scenario == a.addressed {
+		return
+	}
+	if due := a.addressAt + addressEvery; e.Now < due {
+		e.WakeAt(due)
+		return
+	}
+	a.addressed, a.addressAt = e.Scenario, e.Now
+	a.host.ShowAddress(e.Scenario.Fragment())
+}
+
+// Link returns the address of the scenario.
+func (a *App) Link() string { return a.Env.Scenario.Link(a.host.BaseURL()) }
+
+// OpenLink shows the scenario of a link, or says what is wrong with it and keeps the scene.
+func (a *App) OpenLink(link string) {
+	s, err := scenario.ParseLink(link)
+	if err != nil {
+		a.Fail(fmt.Errorf("this link cannot be opened: %w", err))
+		a.addressed = scenario.Scenario{} // so that the address holds the scene again
+		return
+	}
+	a.load(s)
+}
+
+// load replaces the scenario, as a step that can be undone.
+func (a *App) load(s scenario.Scenario) {
+	a.history.Record(a.Env.Scenario)
+	a.Env.Scenario, a.message = s, message{}
+}
+
+// Summary returns the figures of the scenario's ring, or nil while there are none.
+func (a *App) Summary() *compute.Summary {
+	m := a.Env.Measured.Ready()
+	if m == nil || m.Stats == nil || m.Ring != a.Env.Scenario.Ring {
+		return nil
+	}
+	summary := m.Summary()
+	return &summary
+}
+
+func (a *App) receive(n host.Notice) {
+	switch n.Kind {
+	case host.Navigated:
+		a.OpenLink(n.Text)
+	case host.Opened:
+		a.opened(n.Name, n.Text)
+	case host.Saved:
+		a.Say("Saved " + n.Name)
+	case host.Copied:
+		a.Say("Copied")
+	case host.NotCopied:
+		a.showToCopy(n.Text)
+	case host.Failed:
+		a.show(n.Text, true)
+	}
+}
+
+func (a *App) closeDialog() {
+	a.dialog, a.opening.use = nil, nil
+	a.Env.Redraw()
+}

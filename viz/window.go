@@ -1,0 +1,74 @@
+//go:build !js
+
+package viz
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/documents"
+	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view/shell"
+)
+
+const withoutWindow = "use the browser build (./build.sh serve), or `ringscope stats` for the figures"
+
+// OpenWindow shows the scenario of a link until the user closes the window.
+// Links that it makes start with baseURL.
+func OpenWindow(link, baseURL string) error {
+	s, err := scenario.ParseLink(link)
+	if err != nil {
+		return err
+	}
+	if runtime.GOOS != "darwin" && runtime.GOOS != "windows" && os.Getenv("DISPLAY") == "" {
+		return errors.New("there is no display to open a window on (DISPLAY is not set); " + withoutWindow)
+	}
+	desktop := host.NewDesktop(baseURL)
+	app := shell.New(desktop, func(deliver func(compute.Message)) compute.Runner {
+		return compute.NewServer(deliver, documents.All{})
+	}, s)
+
+	ebiten.SetWindowTitle("Ringscope")
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetWindowSizeLimits(360, 480, -1, -1)
+	if monitor := ebiten.Monitor(); monitor != nil {
+		w, h := monitor.Size()
+		ebiten.SetWindowSize(min(1440, w*9/10), min(900, h*9/10))
+	}
+	if err := run(app, &window{app: app, desktop: desktop}); err != nil {
+		return fmt.Errorf("cannot open a window on the display (%w); %s", err, withoutWindow)
+	}
+	return nil
+}
+
+// A window is the desktop's platform.
+type window struct {
+	app     *shell.App
+	desktop *host.Desktop
+	poller
+}
+
+func (w *window) events(scale float64) []ui.Event {
+	if files := ebiten.DroppedFiles(); files != nil {
+		w.desktop.Drop(files)
+	}
+	return w.poll(scale, w.desktop.Clipboard)
+}
+
+func (w *window) scale() float64 { return ebiten.Monitor().DeviceScaleFactor() }
+
+var cursorShapes = map[ui.Cursor]ebiten.CursorShapeType{
+	ui.CursorHand: ebiten.CursorShapePointer, ui.CursorText: ebiten.CursorShapeText, ui.CursorMove: ebiten.CursorShapeMove,
+}
+
+func (w *window) stepped() { ebiten.SetCursorShape(cursorShapes[w.app.Env.Cursor]) }
+
+func (w *window) measured(time.Duration) {}
