@@ -73,7 +73,7 @@ func (s Scenario) AtPostScale() Scenario {
 	s.Ring = DefaultRing()
 	s.Ring.System, s.Ring.N, s.Ring.Weight = ring.PingoraV1, 2048, 625
 	m := &s.Memory
-	m.Features, m.Processes = FeatureRule{Count: 5, Percent: 30}, 18_000
+	m.Features, m.Processes = FeatureRule{Count: 5, Percent: 30, Seed: 10}, 18_000
 	m.Before, m.After, m.CutPercent = LayoutNative, ring.LayoutPacked, 90
 	return s
 }

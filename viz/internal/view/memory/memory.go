@@ -1,23 +1,176 @@
-// Package memory is the Memory view.
+// Package memory is the Memory view: the bytes of a point, the rings that
+// features multiply, and what both come to across a fleet.
 package memory
 
 import (
+	"cmp"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
 // View is the Memory view.
-type View struct{}
+type View struct {
+	rings compute.Slot[compute.FeatureRings, compute.RingSet]
+	// example finds a real point, for the bytes card to spell out.
+	example compute.Slot[compute.Lookup, compute.Route]
+}
 
 // New returns the view.
 func New() *View { return &View{} }
 
-// Controls fills the side panel.
-func (v *View) Controls(e *view.Env, col *ui.Column) { e.RingControls().System(col) }
+// A scene is what the cards of one pass draw from.
+type scene struct {
+	*view.Env
+	// set is nil until there is something to show, and missing then says why.
+	set     *compute.RingSet
+	missing string
+	// job is what set answers, which lags behind the scenario while stale.
+	job   compute.FeatureRings
+	stale bool
+	// measuring is set while measurements are still arriving.
+	measuring bool
+	falls     footprint.Waterfall
+	example   *compute.Route
+}
+
+func (v *View) sceneFor(e *view.Env) *scene {
+	s, m := &scene{Env: e}, e.Scenario.Memory
+	if e.Scenario.Ring.System == ring.Modulo {
+		s.missing = "Hash mod N has no points to store. Choose a system that builds a ring."
+		return s
+	}
+	job := compute.FeatureRings{Ring: e.Scenario.Ring, Rule: m.Features, CutPercent: m.CutPercent, Budget: int64(m.BudgetMillions) * 1e6}
+	slow := view.Await(e, &v.rings, job) < 1
+	switch {
+	case v.rings.Err != nil:
+		s.missing = "The rings cannot be worked out: " + v.rings.Err.Error() + "."
+	case v.rings.Result == nil:
+		s.missing = "Counting the rings…"
+	default:
+		s.set, s.job = v.rings.Result, v.rings.For
+		s.stale, s.measuring = slow && s.job != job, slow
+		s.falls = footprint.WaterfallOf(s.set.Rings, m)
+	}
+	v.example.Want(e.Pool, compute.Lookup{Ring: e.Scenario.Ring, Key: cmp.Or(e.Scenario.Key, compute.SampleKey(0))})
+	if route := v.example.Result; route != nil && v.example.For.Ring == s.job.Ring && len(route.Steps) > 0 {
+		s.example = route
+	}
+	return s
+}
 
 // Scene fills r.
-func (v *View) Scene(_ *view.Env, r shape.Rect) float64 { return r.H }
+func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
+	s, top, gap := v.sceneFor(e), r.Y, e.Gap()
+	room := r.H
+	r.H = 1e4 // the scene scrolls
+	e.Tiles(&r, s.tiles()...)
+	next := func(height float64) shape.Rect {
+		row := r.CutTop(height)
+		r.CutTop(gap)
+		return row
+	}
+	fallH := waterfallHeight(r.W)
+	if r.W < 700 {
+		s.bytesCard(next(380))
+		s.featuresCard(next(500))
+	} else {
+		left := room - (r.Y - top) - gap
+		fallH = max(fallH, left*0.38)
+		row := next(max(left-fallH, 372))
+		s.bytesCard(row.CutLeft(shape.Clamp(row.W*0.36, 290, 520)))
+		row.CutLeft(gap)
+		s.featuresCard(row)
+	}
+	s.waterfallCard(next(fallH))
+	return r.Y - gap - top
+}
+
+// card draws a card whose body needs the rings.
+func (s *scene) card(r shape.Rect, card view.Card, body func(r shape.Rect)) {
+	s.Card(r, card, func(r shape.Rect) {
+		switch {
+		case s.set == nil:
+			s.Notice(r, s.missing)
+		case s.stale:
+			s.Faded(view.StaleOpacity, func() { body(r) })
+		default:
+			body(r)
+		}
+	})
+}
+
+func (s *scene) tiles() []view.Tile {
+	tiles := []view.Tile{
+		{Label: "Rings in a process", Tip: "One ring for each combination of features that some server has"},
+		{Label: "Memory of a process", Tip: "All its rings, before and after packing and the cut in points"},
+		{Label: "Saved in the fleet", Tip: "What one process saves, times the assumed number of processes"},
+		{Label: "Imbalance (CV)", Tip: "Of the ring of all servers, before and after the cut; ≈ marks a prediction"},
+	}
+	for i := range tiles {
+		tiles[i].Value, tiles[i].Stale = "–", s.stale
+	}
+	if s.set == nil {
+		return tiles
+	}
+	falls, whole := s.falls, s.set.Rings[0]
+	features := format.Plural(len(s.set.Features.Names), s.assumed()+"feature")
+	tiles[0].Value = format.Count(falls.Rings)
+	tiles[0].Note = []string{"from " + features, features}
+
+	tiles[1].Value = fromTo(falls.Process)
+	tiles[1].Note = []string{chart.Change(falls.Process.Together()) + " in all"}
+
+	processes := format.Count(s.Scenario.Memory.Processes)
+	tiles[2].Value = format.Bytes(max(falls.Fleet.Saved(), -falls.Fleet.Saved()))
+	tiles[2].Note = []string{"assuming " + s.processes(), "× " + processes + ", assumed"}
+	if falls.Fleet.Saved() < 0 {
+		tiles[2].Label, tiles[2].Warn = "Added in the fleet", true
+	}
+
+	predicted := format.Percent(whole.Before.PredictedCV) + " → " + format.Percent(whole.After.PredictedCV)
+	tiles[3].Value = cv(whole.Before) + " → " + cv(whole.After)
+	tiles[3].Note = []string{"theory predicts " + predicted, "theory " + predicted, predicted}
+	return tiles
+}
+
+// assumed is the word, with its space, for features that were dealt and not read.
+func (s *scene) assumed() string {
+	if s.set.Features.Named {
+		return ""
+	}
+	return "assumed "
+}
+
+func (s *scene) processes() string {
+	if n := s.Scenario.Memory.Processes; n != 1 {
+		return format.Count(n) + " processes"
+	}
+	return "1 process"
+}
+
+func fromTo(f footprint.Fall) string { return format.Bytes(f.Before) + " → " + format.Bytes(f.After) }
+
+// cv writes a ring's measured CV, or else its prediction, marked as one.
+func cv(v footprint.Variant) string {
+	if v.Measured {
+		return format.Percent(v.MeasuredCV)
+	}
+	return "≈" + format.Percent(v.PredictedCV)
+}
 
 // Shortcuts lists the view's keys.
-func (v *View) Shortcuts(*view.Env) []view.Shortcut { return nil }
+func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
+	m := &e.Scenario.Memory
+	return []view.Shortcut{
+		{Chords: []string{"p"}, Label: "Reach the post's 100 TB", Do: func() { e.Scenario = e.Scenario.AtPostScale() }},
+		{Chords: []string{"b"}, Label: "The rings before or after", Do: func() { m.ShowAfter = !m.ShowAfter }},
+		{Chords: []string{"t"}, Label: "The rings as a table", Do: func() { m.Listed = !m.Listed }},
+		{Chords: []string{"← ↑ → ↓"}, Label: "Pick a ring; Enter opens it in Explore"},
+	}
+}

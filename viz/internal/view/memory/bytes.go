@@ -1,0 +1,143 @@
+package memory
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// withNative puts the system's own layout before some others, if it is not simply the plain one.
+func withNative(size footprint.Size, layouts ...ring.Layout) []ring.Layout {
+	if size.Resolve(scenario.LayoutNative) == scenario.LayoutNative {
+		return append([]ring.Layout{scenario.LayoutNative}, layouts...)
+	}
+	return layouts
+}
+
+func layoutName(layout ring.Layout, system ring.System) string {
+	switch layout {
+	case ring.LayoutPlain:
+		return "Plain"
+	case footprint.LayoutPadded:
+		return "u16 index"
+	case ring.LayoutPacked:
+		return "Packed"
+	case ring.LayoutCompact:
+		return "Ours"
+	}
+	return "As " + string(system)
+}
+
+// layoutNotes says what a layout does, longest wording first.
+func layoutNotes(layout ring.Layout, p footprint.Point) []string {
+	switch layout {
+	case ring.LayoutPlain:
+		return []string{fmt.Sprintf("u%d hash, u32 index", 8*p.Hash), "u32 index"}
+	case footprint.LayoutPadded:
+		return []string{"alignment pads it back", "padded back"}
+	case ring.LayoutPacked:
+		return []string{"raw bytes, no padding", "no padding"}
+	case ring.LayoutCompact:
+		if p.DirectoryBits == 0 {
+			return []string{"too few points for a directory", "no directory"}
+		}
+		return []string{fmt.Sprintf("top %d bits in a directory", p.DirectoryBits), "with a directory", "directory"}
+	}
+	return []string{"holds a pointer or an address", "no index"}
+}
+
+func (s *scene) bytesCard(r shape.Rect) {
+	card := view.Card{ID: "bytes", Title: "One point", Legend: []string{"a cell is one byte", "cell: 1 B"}}
+	s.card(r, card, func(r shape.Rect) {
+		t, size := s.Theme, s.set.Rings[0].Before.Size
+		legend := chart.BytesLegend(t)
+		chart.Legend(&s.Canvas, r.CutTop(20), t.Small(), legend[:]...)
+		caption := r.CutBottom(18)
+		if notes := s.exampleNotes(size); len(notes) > 0 {
+			s.Label(t.Small().First(caption.W, notes...), caption, t.Small())
+		}
+		layouts := withNative(size, ring.LayoutPlain, footprint.LayoutPadded, ring.LayoutPacked, ring.LayoutCompact)
+		widest := 0.0
+		for _, layout := range layouts {
+			widest = max(widest, math.Ceil(size.Point(layout).Bytes()))
+		}
+		widest = s.Ease("memory.widest", widest)
+		r = r.Inset(-8, 4)
+		for i, layout := range layouts {
+			s.layoutRow(r.Row(i, len(layouts), 2), size, layout, widest)
+		}
+	})
+}
+
+// exampleNotes says which point the cells spell out, longest wording first.
+func (s *scene) exampleNotes(size footprint.Size) []string {
+	if s.example == nil {
+		return nil
+	}
+	step := s.example.Steps[0]
+	point := format.Hash(step.Point, size.Bits) + ", server index " + format.Count(step.Server)
+	return []string{"This ring's point " + point + "; high byte first", "This ring's point " + point, "Point " + point, point}
+}
+
+// layoutRow draws a point in one layout. A click makes it the layout after the change.
+func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout, widestBytes float64) {
+	t, m, point := s.Theme, &s.Scenario.Memory, size.Point(layout)
+	name, notes, cost := layoutName(layout, s.job.Ring.System), layoutNotes(layout, point), format.Bytes(point.Bytes())
+	before, after := size.Resolve(m.Before) == layout, size.Resolve(m.After) == layout
+	control := ui.Control{
+		ID: "bytes." + string(layout), Role: ui.RoleRadio, Label: name, Rect: r, On: after,
+		Value: fmt.Sprintf("%s a point: %d of hash, %d of server, %d of padding; %s", cost, point.Hash, point.Server, point.Padding, notes[0]),
+	}
+	if layout == footprint.LayoutPadded {
+		control.Role, control.SkipTab = ui.RolePicture, true
+	}
+	state := s.Interact(control)
+	if control.Role == ui.RoleRadio && state.Clicked {
+		m.After = layout
+	}
+	if after {
+		s.Fill(r, ui.Corner, t.Tint(t.Accent))
+	} else if state.Hovered && control.Role == ui.RoleRadio {
+		s.Fill(r, ui.Corner, t.Well)
+	}
+	s.FocusRing(state, r, ui.Corner)
+
+	r = r.Inset(8, max(4, (r.H-92)/2))
+	title := r.CutTop(min(r.H/2, 24))
+	r.CutBottom(r.H / 8)
+	figures := r.CutRight(60)
+	s.Label(cost, figures, t.Title().Sized(17).Righted())
+	var roles []string
+	style := t.Small().Strong().Righted()
+	if before {
+		roles = append(roles, "before")
+	}
+	if after {
+		roles, style.Color = append(roles, "after"), t.Accent
+	}
+	title.CutRight(s.Label(strings.Join(roles, ", "), title, style).W + 4)
+	title.CutLeft(s.Label(name, title, t.Body().Strong()).W + 8)
+	s.Label(t.Small().First(title.W, notes...), title, t.Small())
+
+	cells := chart.Bytes{Theme: t, Point: point}
+	if s.example != nil && layout != scenario.LayoutNative {
+		step := s.example.Steps[0]
+		cells.Hash, cells.Server, cells.Known = step.Point&(1<<(size.Bits-point.DirectoryBits)-1), uint64(step.Server), true
+	}
+	pxPerByte := r.W / widestBytes
+	cells.Draw(&s.Canvas, r, pxPerByte)
+	r.CutLeft(pxPerByte*point.Bytes() + 8)
+	if change := point.Bytes()/size.Point(m.Before).Bytes() - 1; change < 0 {
+		saving := t.Note().Strong().In(t.Good)
+		s.Label(saving.First(r.W, chart.Change(change)), r, saving)
+	}
+}

@@ -1,0 +1,156 @@
+package memory
+
+import (
+	"ringscope/ring"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A panel is the side panel in one pass.
+type panel struct {
+	*view.Env
+	col *ui.Column
+	// set is the latest result, and nil until there is one.
+	set *compute.RingSet
+	job compute.FeatureRings
+}
+
+// Controls fills the side panel.
+func (v *View) Controls(e *view.Env, col *ui.Column) {
+	p := panel{Env: e, col: col, set: v.rings.Result, job: v.rings.For}
+	p.preset()
+	for _, group := range []func(){p.change, p.features, p.ring, p.measuring} {
+		col.Gap(8)
+		group()
+	}
+}
+
+func (p panel) preset() {
+	on := p.Scenario.IsAtPostScale()
+	p.col.Gap(4)
+	if p.Button(p.col.Next(p.RowHeight()+2), ui.Button{ID: "memory.post", Label: "Reach the post's 100 TB", Primary: !on, On: on}) {
+		p.Scenario = p.Scenario.AtPostScale()
+	}
+	if on {
+		r, m := p.Scenario.Ring, p.Scenario.Memory
+		p.col.Gap(8)
+		p.Prose(p.col, "From Cloudflare's post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", p.Theme.Small())
+		p.col.Gap(4)
+		p.Prose(p.col, "Our assumptions: "+format.Plural(r.N, "server")+" of weight "+format.Count(r.Weight)+", "+
+			format.Plural(m.Features.Count, "feature")+" on "+format.Count(m.Features.Percent)+"% of them each, "+
+			format.Count(m.Processes)+" processes.", p.Theme.Small().In(p.Theme.Warning))
+	}
+}
+
+func (p panel) change() {
+	m := &p.Scenario.Memory
+	p.Heading(p.col, "THE CHANGE")
+	p.layout("before", "Before", &m.Before, ring.LayoutPlain, ring.LayoutPacked)
+	p.layout("after", "After", &m.After, ring.LayoutPlain, ring.LayoutPacked, ring.LayoutCompact)
+	p.col.Gap(4)
+	ui.Slide(p.Context, p.col, &m.CutPercent, ui.Slider{
+		ID: "memory.cut", Label: "Fewer points", Max: scenario.MaxCutPercent, Unit: "%", Stops: []float64{90},
+	})
+	if p.set != nil && p.Scenario.Ring.System != ring.Modulo {
+		p.col.Gap(-4)
+		p.Prose(p.col, howThinned(p.job, p.set), p.Theme.Small())
+	}
+}
+
+func (p panel) layout(id, label string, chosen *ring.Layout, layouts ...ring.Layout) {
+	size := footprint.Size{Points: 1, Servers: 1, Bits: p.Scenario.Ring.HashBits()}
+	if p.set != nil {
+		size = p.set.Rings[0].Before.Size
+	}
+	choice := ui.Choice[ring.Layout]{ID: "memory." + id, Label: label}
+	for _, layout := range withNative(size, layouts...) {
+		name := layoutName(layout, p.job.Ring.System) + ", " + format.Bytes(size.Point(layout).Bytes())
+		choice.Options = append(choice.Options, ui.Option[ring.Layout]{Value: layout, Label: name})
+	}
+	row := p.col.Next(p.RowHeight())
+	p.Label(label, row.CutLeft(56), p.Theme.Body())
+	ui.Select(p.Context, row, size.Resolve(*chosen), choice, func(layout ring.Layout) { *chosen = layout })
+	p.col.Gap(6)
+}
+
+// howThinned says what setting the cut comes to in the ring's system.
+func howThinned(job compute.FeatureRings, set *compute.RingSet) string {
+	from, to := job.Ring, set.Thinned
+	k := "k from " + format.Count(from.PointsPerWeight()) + " to " + format.Count(to.PointsPerWeight())
+	switch {
+	case job.CutPercent == 0:
+		return "Every point stays."
+	case from.System != to.System:
+		return "Moves to " + string(to.System) + ", with " + k + "."
+	case from.K != to.K:
+		return "Lowers " + k + "."
+	case from.Accepts("k"):
+		return "k is a whole number, and stays " + format.Count(from.K) + "."
+	case from.System == ring.Envoy:
+		return "Lowers Envoy's minimum ring size to " + format.Count(to.MinRingSize) + "."
+	case set.Rings[0].After.Points < set.Rings[0].Before.Points:
+		return "k is fixed, so all the weights shrink in proportion."
+	}
+	return "No point can go: " + from.WhyFixed("k") + "."
+}
+
+func (p panel) features() {
+	m := &p.Scenario.Memory
+	p.Heading(p.col, "ASSUMPTIONS")
+	if p.set != nil && p.set.Features.Named {
+		p.FixedNote(p.col, "The fleet gives its servers "+format.Plural(len(p.set.Features.Names), "feature")+", so none are assumed.")
+		p.col.Gap(4)
+	} else {
+		ui.Slide(p.Context, p.col, &m.Features.Count, ui.Slider{ID: "memory.features", Label: "Features", Max: fleet.MaxFeatures})
+		ui.Slide(p.Context, p.col, &m.Features.Percent, ui.Slider{ID: "memory.share", Label: "Servers with each", Min: 1, Max: 100, Unit: "%"})
+		p.col.Gap(-4)
+		p.Prose(p.col, "Dealt at random by name and seed. A fleet file can give the real ones.", p.Theme.Small())
+		p.col.Gap(6)
+		row := p.col.Next(p.RowHeight())
+		if p.Button(row.Column(0, 2, 8), ui.Button{ID: "memory.deal", Label: "Deal again"}) {
+			m.Features.Seed++
+		}
+		if p.Button(row.Column(1, 2, 8), ui.Button{ID: "memory.fleet", Label: "Open fleet…"}) {
+			p.OpenFleet()
+		}
+		p.col.Gap(12)
+	}
+	ui.Slide(p.Context, p.col, &m.Processes, ui.Slider{
+		ID: "memory.processes", Label: "Processes in the fleet", Min: 1, Max: scenario.MaxProcesses, Log: true,
+	})
+}
+
+func (p panel) ring() {
+	controls := p.RingControls()
+	p.Heading(p.col, "RING")
+	controls.System(p.col)
+	controls.Servers(p.col)
+	controls.Weight(p.col, "Weight of each")
+	controls.Points(p.col)
+	controls.Width(p.col)
+}
+
+func (p panel) measuring() {
+	p.Heading(p.col, "MEASURING")
+	ui.Slide(p.Context, p.col, &p.Scenario.Memory.BudgetMillions, ui.Slider{
+		ID: "memory.budget", Label: "Budget of points", Min: 1, Max: scenario.MaxBudgetMillions, Log: true, Unit: " million",
+	})
+	if p.set == nil || p.Scenario.Ring.System == ring.Modulo {
+		return
+	}
+	p.col.Gap(-4)
+	p.Prose(p.col, "Small rings are measured first; all of them take "+format.Short(float64(p.set.Needed))+" points.", p.Theme.Small())
+	p.col.Gap(12)
+	button := ui.Button{ID: "memory.migrate", Label: "Open the cut in Migrate"}
+	if p.set.Rings[0].After.Points == p.set.Rings[0].Before.Points {
+		button.Disabled = "No points are cut"
+	}
+	if p.Button(p.col.Next(p.RowHeight()), button) {
+		p.Scenario = p.Scenario.Migrating(p.Scenario.Ring.Thinned(p.Scenario.Memory.CutPercent))
+	}
+}

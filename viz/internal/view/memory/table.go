@@ -1,0 +1,88 @@
+package memory
+
+import (
+	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+)
+
+// A tableRow holds the figures of a ring, in the order of tableHeadings.
+type tableRow [5]string
+
+var tableHeadings = tableRow{"servers", "points", "size", "CV", "theory"}
+
+// table lists every ring with all its figures, however many there are.
+func (s *scene) table(r shape.Rect) {
+	const listID = "features.list"
+	t, m, rowH := s.Theme, &s.Scenario.Memory, s.RowHeight()-4
+	heading := r.CutTop(20)
+	if float64(len(s.set.Rings))*rowH > r.H+0.5 {
+		heading.CutRight(10) // the list's scroll bar
+	}
+	s.Label("needs", s.figures(heading, r.W, tableHeadings, t.Small()), t.Small())
+
+	// The rows take the pointer, and the table as a whole the keyboard.
+	s.List(listID, r, len(s.set.Rings), rowH, func(i int, row shape.Rect) {
+		c := footprint.Combination(i)
+		state := s.Interact(ui.Control{
+			ID: "features.row." + c.Letters(), Role: ui.RoleRadio, Label: s.describe(c), Rect: row, On: c == s.picked(), SkipTab: true,
+		})
+		if state.Clicked {
+			m.Picked = i
+			s.Focus("features.rings")
+		}
+		if c == s.picked() {
+			s.Fill(row, ui.Corner, t.Tint(t.Accent))
+		} else if state.Hovered {
+			s.Fill(row, ui.Corner, t.Well)
+		}
+		name := s.figures(row, r.W, s.tableRow(c), t.Note().In(t.Ink))
+		s.emblem(shape.Around(name.CutLeft(20).Center(), 20, 20), c)
+		name.CutLeft(8)
+		s.Label(t.Note().Fit(firstFitting(t.Note(), name.W, s.needs(c), c.Letters()), name.W), name, t.Note().In(t.Ink))
+	})
+	state := s.Interact(ui.Control{
+		ID: "features.rings", Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: r,
+	})
+	s.FocusRing(state, r, ui.Corner)
+	if picked := int(s.picked()); state.Focused && s.StepRow(listID, &picked, len(s.set.Rings), rowH, r.H) {
+		m.Picked = picked
+	} else if state.Focused && s.Key("Enter") {
+		s.open(s.picked())
+	}
+}
+
+// firstFitting returns full if it fits in a width or brief is empty, and otherwise brief.
+func firstFitting(style shape.Style, width float64, full, brief string) string {
+	if brief == "" || style.Width(full) <= width {
+		return full
+	}
+	return brief
+}
+
+func (s *scene) tableRow(c footprint.Combination) tableRow {
+	r := s.set.Rings[c]
+	if !r.Exists() {
+		return tableRow{"0", "–", "no ring", "–", "–"}
+	}
+	v, bytes := s.shown(r)
+	measured := "–"
+	if v.Measured {
+		measured = format.Percent(v.MeasuredCV)
+	}
+	return tableRow{format.Count(v.Servers), format.Short(float64(v.Points)), format.Bytes(bytes), measured, format.Percent(v.PredictedCV)}
+}
+
+// figures writes a row's figures from the right, the first two only in a wide table, and returns the room left.
+func (s *scene) figures(row shape.Rect, tableW float64, figures tableRow, style shape.Style) shape.Rect {
+	first, width := 0, shape.Clamp(tableW/8, 62, 120)
+	if tableW < 460 {
+		first = 2
+	}
+	row = row.Inset(6, 0)
+	for i := len(figures) - 1; i >= first; i-- {
+		s.Label(figures[i], row.CutRight(width), style.Righted())
+	}
+	return row
+}
