@@ -81,7 +81,7 @@ func newPools(r *Router, entries float64) pools {
 
 	p := pools{capacity: make([]int32, len(weights)), servers: len(machines)}
 	for c := roundRobinCache + 1; c < len(weights); c++ {
-		p.capacity[c] = int32(min(max(1, math.Round(entries*weights[c]/all[V1])), maxKeys))
+		p.capacity[c] = int32(min(max(1, math.Round(entries*weights[c]/all[V1])), MaxKeys))
 	}
 	for v, servers := range r.servers {
 		p.cacheOf[v] = make([]int, len(servers))

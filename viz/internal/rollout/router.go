@@ -85,7 +85,7 @@ func (r *Router) place(t task, keys []Key, name func(i int) string) error {
 // Catalogue places Item(1) to Item(n). Keys that a simulation has used need no
 // new pass over the rings. The caller must not change the result.
 func (r *Router) Catalogue(ctx context.Context, n int, progress Progress) ([]Key, error) {
-	if err := inRange("number of keys", n, 0, maxKeys); err != nil {
+	if err := inRange("number of keys", n, 0, MaxKeys); err != nil {
 		return nil, err
 	}
 	return r.catalogue(newTask(ctx, progress), n)
@@ -94,7 +94,7 @@ func (r *Router) Catalogue(ctx context.Context, n int, progress Progress) ([]Key
 func (r *Router) catalogue(t task, n int) ([]Key, error) {
 	if have := len(r.items); have < n {
 		// A pass over a huge ring takes seconds, so a growing catalogue doubles.
-		items := make([]Key, min(max(n, 2*have), maxKeys))
+		items := make([]Key, min(max(n, 2*have), MaxKeys))
 		copy(items, r.items)
 		if err := r.place(t, items[have:], func(i int) string { return Item(have + i + 1) }); err != nil {
 			return nil, err

@@ -50,9 +50,11 @@ func inRange[T int | float64](name string, value, low, high T) error {
 	return fmt.Errorf("%s is %v; want %v to %v", name, value, low, high)
 }
 
+// MaxKeys is the most keys that are simulated. A larger catalogue is scaled down.
+const MaxKeys = 200_000
+
 // Bounds on the work for one plan.
 const (
-	maxKeys         = 200_000
 	maxRequests     = 16_000_000
 	minCacheEntries = 64 // on average; a smaller LRU no longer behaves like a large one
 	// ordinaryWork is in simulated data-center seconds. All plans within it get
@@ -78,7 +80,7 @@ func scaleFor(s Settings, work int) Scale {
 		allowance *= 2
 	}
 	maxRate := maxRequests / allowance
-	factor := max(divideUp(s.Catalogue, maxKeys), divideUp(s.Rate, maxRate))
+	factor := max(divideUp(s.Catalogue, MaxKeys), divideUp(s.Rate, maxRate))
 	factor = min(factor, s.Catalogue/MinCatalogue)
 	rate := max(1, (s.Rate+factor/2)/factor)
 	return Scale{Factor: factor, Keys: s.Catalogue / factor, Rate: min(rate, maxRate), RateCapped: rate > maxRate}

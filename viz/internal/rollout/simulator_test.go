@@ -148,7 +148,7 @@ func TestExtremeSettingsAreBounded(t *testing.T) {
 			t.Errorf("%+v: peak %v, scale %+v", s, top, o.Scale)
 		}
 		const work = (MaxSites + 1) * (MaxSeconds + tailSeconds)
-		if scale := scaleFor(s, work); scale.Rate < 1 || scale.Rate*work > maxRequests || scale.Keys > maxKeys {
+		if scale := scaleFor(s, work); scale.Rate < 1 || scale.Rate*work > maxRequests || scale.Keys > MaxKeys {
 			t.Errorf("%+v: the longest plan has scale %+v", s, scale)
 		}
 	}

@@ -1,0 +1,188 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+)
+
+// Moves is two rings along one track: v1 at the top or outside, v2 at the bottom
+// or inside, and between them the ranges that change owner and the keys on their way.
+type Moves struct {
+	Track Track
+	// From and Span are the stretch that is shown, as in an Axis.
+	From uint64
+	Span float64
+	// Depth is that of the whole picture, and Band that of each ring.
+	Depth, Band float64
+	// Palette's Busiest and Idlest are the servers that lose and gain the most.
+	Palette Palette
+}
+
+// ChangeShade is the colour of a range whose owner changes.
+func ChangeShade(t *theme.Theme) shape.Color { return t.Card.Mix(t.Muted, 0.17) }
+
+// Axis returns the stretch that is shown, in positions.
+func (m Moves) Axis() Axis { return Axis{m.From, m.Span, 64} }
+
+// Strip returns the band of one ring.
+func (m Moves) Strip(v rollout.Version, bits int) Strip {
+	return Strip{m.Track.lowered(float64(v) * (m.Depth - m.Band)), Axis{m.From, m.Span, bits}, m.Band, m.Palette}
+}
+
+func (k Track) lowered(drop float64) Track {
+	return Track{k.Origin.Add(0, drop), k.LengthAt(-drop), k.Turn}
+}
+
+// Draw draws the two rings and shades what changes.
+func (m Moves) Draw(c *shape.Canvas, o *compute.Overlap) {
+	low, high := m.Band-m.Depth, -m.Band
+	shade, thinnest := ChangeShade(m.Palette.Theme), 1.5/m.Track.LengthAt(low)
+	for _, change := range o.Changes {
+		m.Axis().Pieces(change.First, change.Last, func(t0, t1 float64) {
+			m.Track.Fill(c, t0, min(max(t1, t0+thinnest), 1), low, high, shade)
+		})
+	}
+	m.shadeBins(c, o.Moved, low, high)
+	for v, side := range o.Sides {
+		m.drawSide(c, rollout.Version(v), side)
+	}
+}
+
+// shadeBins shades the whole ring in a few steps, the part where most moves the darkest.
+func (m Moves) shadeBins(c *shape.Canvas, bins []float32, low, high float64) {
+	const steps = 3
+	if len(bins) == 0 || slices.Max(bins) == 0 {
+		return
+	}
+	t, most, n := m.Palette.Theme, float64(slices.Max(bins)), float64(len(bins))
+	level := func(bin int) float64 { return math.Ceil(steps*float64(bins[bin])/most) / steps }
+	for first, bin := 0, 1; bin <= len(bins); bin++ {
+		if bin < len(bins) && level(bin) == level(first) {
+			continue
+		}
+		if level(first) > 0 {
+			m.Track.Fill(c, float64(first)/n, float64(bin)/n, low, high, t.Card.Mix(ChangeShade(t), level(first)))
+		}
+		first = bin
+	}
+}
+
+// LaneServer returns the server that a large fleet's dense ring singles out, or -1.
+func (m Moves) LaneServer(v rollout.Version) int {
+	if m.Palette.Lit >= 0 {
+		return m.Palette.Lit
+	}
+	return [2]int{m.Palette.Busiest, m.Palette.Idlest}[v]
+}
+
+func (m Moves) drawSide(c *shape.Canvas, v rollout.Version, side compute.Side) {
+	strip := m.Strip(v, side.Bits)
+	switch {
+	case side.Regions != nil:
+		strip.Regions(c, side.Regions, true)
+	case side.Lanes != nil && m.Palette.Colourful():
+		strip.Stacked(c, WholeBins(side.Lanes))
+	default:
+		strip.Track.Fill(c, 0, 1, -m.Band, 0, m.Palette.Theme.PaleGrey)
+		if server := m.LaneServer(v); side.Lanes != nil && server >= 0 {
+			m.drawLane(c, strip, side.Lanes, server)
+		}
+	}
+}
+
+// drawLane draws a bar where a server owns keys, as tall as its part there.
+func (m Moves) drawLane(c *shape.Canvas, strip Strip, lanes *compute.Lanes, server int) {
+	color, width := m.Palette.Color(server), min(strip.Track.LengthAt(-m.Band)/float64(lanes.Bins)*0.7, 3)
+	for bin, cell := range lanes.Cells[server*lanes.Bins:][:lanes.Bins] {
+		if cell > 0 {
+			strip.Track.Tick(c, (float64(bin)+0.5)/float64(lanes.Bins), -m.Band, -m.Band*(1-max(float64(cell)/255, 0.08)), width, color)
+		}
+	}
+}
+
+// ServerAt returns the server drawn at a point, or -1.
+func (m Moves) ServerAt(o *compute.Overlap, at shape.Point) int {
+	for v, side := range o.Sides {
+		strip := m.Strip(rollout.Version(v), side.Bits)
+		if t, height := strip.Track.Locate(at); t >= 0 && t < 1 && height <= 0 && height >= -m.Band {
+			if region := RegionAt(side.Regions, strip.Axis.Slot(t)); region != nil {
+				return region.Owner
+			}
+		}
+	}
+	return -1
+}
+
+// Scatter returns a number from 0 to 1 for a key. Multiples of the golden ratio
+// spread evenly, however many there are.
+func Scatter(k *compute.MovingKey) float64 { return float64(k.Serial*0x9E3779B9) / (1 << 32) }
+
+// KeyAt returns where a key is when it has travelled a fraction of the way
+// from v1 to v2, and whether that is in view.
+func (m Moves) KeyAt(k *compute.MovingKey, travelled float64) (shape.Point, bool) {
+	const clearance = 6
+	t0, t1 := m.Axis().Place(k.Position[rollout.V1]), m.Axis().Place(k.Position[rollout.V2])
+	if t0 > 1 || t1 > 1 {
+		return shape.Point{}, false
+	}
+	if !m.Track.Straight() {
+		t1 -= math.Round(t1 - t0) // the short way round
+	}
+	inset := m.Band + clearance + Scatter(k)*(m.Depth-2*m.Band-2*clearance)*0.26
+	return m.Track.At(shape.Lerp(t0, t1, travelled), -shape.Lerp(inset, m.Depth-inset, travelled)), true
+}
+
+// A Flight is how far a key has come from v1 to v2, from 0 to 1, and where it was a moment ago.
+type Flight struct{ Now, Before float64 }
+
+// tailedKeys is the most keys in view that get tails and outlines as they travel.
+const tailedKeys = 600
+
+// Keys draws each key in the colour of the owner that it is nearer to.
+func (m Moves) Keys(c *shape.Canvas, keys []compute.MovingKey, inView float64, flight func(k *compute.MovingKey) Flight) {
+	t := m.Palette.Theme
+	room := m.Track.LengthAt(-m.Depth/2) * (m.Depth - 2*m.Band)
+	radius := shape.Clamp(0.2*math.Sqrt(room/max(inView, 1)), 1.2, 3.8)
+	for i := range keys {
+		k := &keys[i]
+		if m.Axis().Place(k.Position[rollout.V1]) > 1 {
+			continue
+		}
+		f := flight(k)
+		at, shown := m.KeyAt(k, f.Now)
+		if !shown {
+			continue
+		}
+		color := m.keyColor(k, f.Now)
+		switch {
+		case k.Owner[rollout.V1] == k.Owner[rollout.V2]:
+			c.Dot(at, max(radius*0.7, 1), color)
+		case f.Now != f.Before && inView <= tailedKeys:
+			tail, _ := m.KeyAt(k, f.Before)
+			c.Line(1.5, m.keyColor(k, f.Before), tail, at)
+			c.Dot(at, radius+2, t.Ink)
+			c.Dot(at, radius+1, color)
+		default:
+			c.Dot(at, radius, color)
+		}
+	}
+}
+
+func (m Moves) keyColor(k *compute.MovingKey, travelled float64) shape.Color {
+	owner := k.Owner[rollout.V1]
+	if travelled > 0.5 {
+		owner = k.Owner[rollout.V2]
+	}
+	switch {
+	case m.Palette.Marked(owner):
+		return m.Palette.Color(owner)
+	case k.Owner[rollout.V1] == k.Owner[rollout.V2]:
+		return m.Palette.Theme.Grey
+	}
+	return m.Palette.Theme.Muted
+}

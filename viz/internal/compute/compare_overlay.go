@@ -1,0 +1,312 @@
+package compute
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sort"
+	"strconv"
+
+	"github.com/cespare/xxhash/v2"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/scenario"
+)
+
+// An Overlap is a stretch of two rings, side by side. Its servers are places in
+// Diff.Servers, so that a server has one number on both.
+type Overlap struct {
+	Sides [2]Side // by rollout.Version
+	// Changes are the ranges whose owner differs, if both Sides have Regions and can be compared.
+	Changes []Stretch
+	// Moved stands in for Changes otherwise: the fraction that moves in equal parts of the ring.
+	Moved []float32
+	Keys  []MovingKey
+}
+
+// A Side is one ring of an Overlap. It has Regions or Lanes, or for hash mod N neither.
+type Side struct {
+	Bits    int
+	Regions []ring.Region
+	Lanes   *Lanes
+}
+
+// A MovingKey is a key to draw, with its position out of 2⁶⁴ and its owner on each ring.
+type MovingKey struct {
+	// Rank is that of a rollout.Item, or 0 for a mere hash value.
+	Rank int
+	// Serial tells keys apart, to spread them over data centers and over the picture.
+	Serial   uint32
+	Bucket   int
+	Position [2]uint64
+	Owner    [2]int
+}
+
+// Overlay asks for a comparison with its picture, which has so many keys.
+type Overlay struct {
+	Rings Compare
+	Keys  int
+}
+
+// Overlaid is a Comparison ready to draw. Without a Diff it has nothing else.
+type Overlaid struct {
+	Comparison Comparison
+	// Fleet has a server for each of Diff.Servers, to give it a tag and a colour.
+	Fleet scenario.Ring
+	// Places holds the place in Diff.Servers of each server of v2; v1's keep their own.
+	Places   []int
+	ByChange []int32
+	// Loser and Gainer lose and gain the most on balance, or are -1.
+	Loser, Gainer int
+	Whole         Overlap
+	// Enriched says that so few keys move that Whole has more than its share of them.
+	Enriched bool
+	// Example is a key worth following.
+	Example MovingKey
+}
+
+// Excerpt asks for the Overlap of a stretch of two comparable rings, with a
+// hash value in place of a key in every 2^KeyBits positions.
+type Excerpt struct {
+	Rings   Compare
+	Stretch Stretch
+	KeyBits int
+}
+
+func init() {
+	register(Overlay{}, &Overlaid{})
+	register(Excerpt{}, &Overlap{})
+}
+
+func (j Overlay) run(ctx context.Context, w *Work) (any, error) {
+	v1, v2, err := j.Rings.rings(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	if w.sweeping {
+		w.Early(&Overlaid{Comparison: *j.Rings.predict(v1, v2)})
+	}
+	c, err := w.Compare(ctx, j.Rings, 0, 0.85)
+	if err != nil {
+		return nil, err
+	}
+	o := &Overlaid{Comparison: *c}
+	if c.Diff == nil {
+		return o, nil
+	}
+	o.describeServers(placesOf(v1, v2))
+	o.overlapWhole()
+
+	router, candidates := rollout.NewRouter(v1, v2), candidatesFor(j.Keys, c.Diff.Moved)
+	if w.sweeping {
+		// Placing keys on huge rings takes seconds however few they are, so place the simulation's too.
+		bed, err := w.testbed(ctx, j.Rings)
+		if err != nil {
+			return nil, err
+		}
+		defer bed.release()
+		router, candidates = bed.router, rollout.MaxKeys
+	}
+	keys, err := router.Catalogue(ctx, candidates, w.Options(0.85, 1).Progress)
+	if err != nil {
+		return nil, err
+	}
+	o.chooseKeys(keys, j.Keys)
+	return o, nil
+}
+
+// placesOf numbers v2's servers as ring.Diff does: as on v1, and newcomers after those.
+func placesOf(v1, v2 *ring.Ring) []int {
+	known := map[string]int{}
+	for i, s := range v1.Config().Servers {
+		known[s.Name] = i
+	}
+	next, servers := len(v1.Config().Servers), v2.Config().Servers
+	places := make([]int, len(servers))
+	for i, s := range servers {
+		place, ok := known[s.Name]
+		if !ok {
+			place, next = next, next+1
+		}
+		places[i] = place
+	}
+	return places
+}
+
+func (o *Overlaid) describeServers(places []int) {
+	const lettered = 26 // a larger fleet's tags and colours do not depend on its names
+	servers := o.Comparison.Diff.Servers
+	o.Places, o.ByChange, o.Loser, o.Gainer = places, o.Comparison.ByChange(), -1, -1
+	o.Fleet = scenario.Ring{N: len(servers)}
+	var named []fleet.Server
+	var least, most float64
+	for i, s := range servers {
+		if len(servers) <= lettered {
+			named = append(named, fleet.Server{Name: s.Name, Weight: 1})
+		}
+		if net := s.Gained - s.Lost; net < least {
+			least, o.Loser = net, i
+		} else if net > most {
+			most, o.Gainer = net, i
+		}
+	}
+	o.Fleet.Fleet = scenario.FleetOf(named)
+}
+
+// overlapWhole moves the pictures of the two measurements into Whole.
+func (o *Overlaid) overlapWhole() {
+	c := &o.Comparison
+	from, to := *c.From, *c.To // copies, since other jobs share a measurement
+	o.Whole.Sides = [2]Side{
+		{from.Ring.HashBits(), from.Regions, from.Lanes.renumbered(len(c.Diff.Servers), func(i int) int { return i })},
+		{to.Ring.HashBits(), renumbered(to.Regions, o.Places), to.Lanes.renumbered(len(c.Diff.Servers), func(i int) int { return o.Places[i] })},
+	}
+	if c.Diff.Sampled == 0 && from.Regions != nil && to.Regions != nil {
+		o.Whole.findChanges(StretchOf(0, 1))
+	} else {
+		o.Whole.Moved = c.Diff.Bins
+	}
+	from.Regions, from.Lanes, to.Regions, to.Lanes = nil, nil, nil, nil
+	c.From, c.To = &from, &to
+}
+
+func placeOf(owner int, places []int) int {
+	if owner < 0 {
+		return owner
+	}
+	return places[owner]
+}
+
+func renumbered(regions []ring.Region, places []int) []ring.Region {
+	var out []ring.Region
+	for _, r := range regions {
+		out = append(out, ring.Region{First: r.First, Last: r.Last, Point: r.Point, Server: places[r.Server], Owner: placeOf(r.Owner, places)})
+	}
+	return out
+}
+
+func (l *Lanes) renumbered(servers int, place func(server int) int) *Lanes {
+	if l == nil {
+		return nil
+	}
+	out := &Lanes{Bins: l.Bins, Largest: l.Largest, Peaks: make([]float32, servers), Cells: make([]byte, servers*l.Bins)}
+	for server, peak := range l.Peaks {
+		out.Peaks[place(server)] = peak
+		copy(out.Cells[place(server)*l.Bins:], l.Cells[server*l.Bins:][:l.Bins])
+	}
+	return out
+}
+
+// movingPart is the least part of the drawn keys that change server, if so many can be found.
+const movingPart = 0.2
+
+func candidatesFor(keys int, moved float64) int {
+	if moved == 0 {
+		return max(keys, rollout.MinCatalogue)
+	}
+	enough := min(1.5*movingPart*float64(keys)/moved, rollout.MaxKeys)
+	return max(int(enough), keys, rollout.MinCatalogue)
+}
+
+// chooseKeys takes the most popular keys, and gives up some that stay for rarer ones that move.
+func (o *Overlaid) chooseKeys(catalogue []rollout.Key, count int) {
+	keyAt := func(i int) MovingKey {
+		k := MovingKey{Rank: i + 1, Bucket: catalogue[i].Bucket}
+		for v, route := range catalogue[i].Routes {
+			k.Position[v], k.Owner[v] = route.Hash<<(64-o.Whole.Sides[v].Bits), route.Owner
+		}
+		k.Owner[rollout.V2] = placeOf(k.Owner[rollout.V2], o.Places)
+		return k
+	}
+	var moving, staying []MovingKey
+	for i, k := range catalogue {
+		switch {
+		case k.Moves() && (i < count || float64(len(moving)) < movingPart*float64(count)):
+			moving, o.Enriched = append(moving, keyAt(i)), i >= count
+		case !k.Moves() && i < count:
+			staying = append(staying, keyAt(i))
+		}
+	}
+	// Keys that move come last, to be drawn on top.
+	o.Whole.Keys = append(staying[:count-len(moving)], moving...)
+	for i := range o.Whole.Keys {
+		o.Whole.Keys[i].Serial = uint32(i)
+	}
+	o.Example = keyAt(exampleIn(catalogue))
+}
+
+// exampleIn prefers a key that moves in mid-rollout, is in every simulated
+// catalogue, and is rare enough there for its miss to last a moment.
+func exampleIn(catalogue []rollout.Key) int {
+	for i, k := range slices.Backward(catalogue[:rollout.MinCatalogue]) {
+		if k.Moves() && k.Bucket >= 20 && k.Bucket < 60 {
+			return i
+		}
+	}
+	return max(slices.IndexFunc(catalogue, rollout.Key.Moves), 0)
+}
+
+func (j Excerpt) run(ctx context.Context, w *Work) (any, error) {
+	v1, v2, err := j.Rings.rings(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	o := &Overlap{}
+	for v, r := range []*ring.Ring{v1, v2} {
+		shift := 64 - r.Bits()
+		regions, err := collectRegions(ctx, r, j.Stretch.First>>shift, j.Stretch.Last>>shift, 0, w.Options(float64(v)/2, float64(v+1)/2))
+		if err != nil {
+			return nil, err
+		}
+		o.Sides[v] = Side{Bits: r.Bits(), Regions: regions}
+	}
+	o.Sides[rollout.V2].Regions = renumbered(o.Sides[rollout.V2].Regions, placesOf(v1, v2))
+	o.findChanges(j.Stretch)
+
+	// Each cell of a fixed grid has one hash value, so that they keep their places as the window moves.
+	for i := range (j.Stretch.Last-j.Stretch.First)>>j.KeyBits + 1 {
+		start := j.Stretch.First + i<<j.KeyBits
+		name := strconv.FormatUint(start, 16)
+		random := xxhash.Sum64String(name)
+		at := start + random>>(64-j.KeyBits)
+		o.Keys = append(o.Keys, MovingKey{Serial: uint32(random), Bucket: rollout.Bucket(name), Position: [2]uint64{at, at}, Owner: o.ownersAt(at)})
+	}
+	return o, nil
+}
+
+// findChanges fills in Changes, and leaves the regions in the order that ownersAt needs.
+func (o *Overlap) findChanges(s Stretch) {
+	offsets := []uint64{0}
+	for v, side := range o.Sides {
+		o.Sides[v].Regions = slices.SortedFunc(slices.Values(side.Regions), func(a, b ring.Region) int { return cmp.Compare(a.First, b.First) })
+		for _, region := range side.Regions {
+			if offset := region.First<<(64-side.Bits) - s.First; offset <= s.Last-s.First {
+				offsets = append(offsets, offset)
+			}
+		}
+	}
+	slices.Sort(offsets)
+	offsets = append(slices.Compact(offsets), s.Last-s.First+1)
+	for i, offset := range offsets[:len(offsets)-1] {
+		piece := Stretch{s.First + offset, s.First + offsets[i+1] - 1}
+		if owners := o.ownersAt(piece.First); owners[0] == owners[1] {
+			continue
+		}
+		if last := len(o.Changes) - 1; last >= 0 && o.Changes[last].Last+1 == piece.First {
+			o.Changes[last].Last = piece.Last
+		} else {
+			o.Changes = append(o.Changes, piece)
+		}
+	}
+}
+
+func (o *Overlap) ownersAt(position uint64) (owners [2]int) {
+	for v, side := range o.Sides {
+		n := len(side.Regions)
+		after := sort.Search(n, func(i int) bool { return side.Regions[i].First > position>>(64-side.Bits) })
+		owners[v] = side.Regions[(after+n-1)%n].Owner // before the first start comes the region that wraps
+	}
+	return owners
+}
