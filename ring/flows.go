@@ -19,11 +19,35 @@ type flows struct {
 	rows, columns int
 	sparse        map[uint64]float64
 	matrix        []float64
+	// A large matrix misses the cache on every addition, so additions wait
+	// in a queue for their block of it, which then stays in cache.
+	queues [][]cellShare
+}
+
+type cellShare struct {
+	cell  uint32
+	share float64
+}
+
+const (
+	blockCells = 1 << 15
+	queueLen   = 1 << 12
+)
+
+func (f *flows) drain(block int) {
+	for _, c := range f.queues[block] {
+		f.matrix[c.cell] += c.share
+	}
+	f.queues[block] = f.queues[block][:0]
 }
 
 func (f *flows) add(from, to int, share float64) {
 	if f.matrix != nil {
-		f.matrix[from*f.columns+to] += share
+		cell := uint32(from*f.columns + to)
+		queue := &f.queues[cell/blockCells]
+		if *queue = append(*queue, cellShare{cell, share}); len(*queue) == queueLen {
+			f.drain(int(cell / blockCells))
+		}
 		return
 	}
 	if f.sparse == nil {
@@ -32,7 +56,7 @@ func (f *flows) add(from, to int, share float64) {
 	columns := uint64(f.columns)
 	f.sparse[uint64(from)*columns+uint64(to)] += share
 	if cells := uint64(f.rows) * columns; cells <= maxMatrixCells && uint64(len(f.sparse)) > cells/128 {
-		f.matrix = make([]float64, cells)
+		f.matrix, f.queues = make([]float64, cells), make([][]cellShare, cells/blockCells+1)
 		for cell, share := range f.sparse {
 			f.matrix[cell] = share
 		}
@@ -44,6 +68,9 @@ func (f *flows) add(from, to int, share float64) {
 }
 
 func (f *flows) largest() []Flow {
+	for block := range f.queues {
+		f.drain(block)
+	}
 	var top []Flow
 	var floor float64
 	trim := func() {

@@ -130,8 +130,8 @@ func allBelow(limit float64, groups []loadGroup, q float64) bool {
 		if g.SD == 0 && gap < 0 {
 			return false
 		}
-		if gap*gap*(1-q) > 1e9*g.SD*g.SD && gap > 0 || g.SD == 0 {
-			continue
+		if g.SD == 0 || gap > 0 && gap*gap*(1-q) > 1e9*g.SD*g.SD {
+			continue // too far below the limit to matter
 		}
 		// The Beta distribution with this mean and variance.
 		mean, sd := g.Mean*g.Fair, g.SD*g.Fair
