@@ -19,9 +19,10 @@ type Forecast struct {
 
 // An Outlook answers a Forecast.
 type Outlook struct {
-	Curve advice.Curve
-	Dial  advice.Dial
-	Ties  ring.Ties
+	Curve      advice.Curve
+	Dial       advice.Dial
+	Ties       ring.Ties
+	MeanWeight float64
 	// Order lists the servers that are up as they win ties, or as listed if ties are fair.
 	Order []int
 }
@@ -44,7 +45,7 @@ func (j Forecast) run(ctx context.Context, w *Work) (any, error) {
 		fleet.Bits = j.Bits
 	}
 	curve, err := fleet.Curve(j.Decades, w.breather(ctx))
-	return &Outlook{Curve: curve, Dial: advice.DialOf(spec, fleet), Ties: fleet.Ties, Order: fleet.Places}, err
+	return &Outlook{Curve: curve, Dial: advice.DialOf(spec, fleet), Ties: fleet.Ties, MeanWeight: fleet.MeanWeight(), Order: fleet.Places}, err
 }
 
 // fleetOf does without Work.Build, so as not to push out the rings that are on screen.

@@ -98,8 +98,7 @@ func (r *Rung) addRoll(cv float64) {
 
 // plan spends the budget on as many rungs as it can, and then on rolls of those that are cheap.
 func (c climber) plan(budget int64) (rungs []Rung, rolls []int, planned int64) {
-	servers := float64(len(c.fleet.Servers))
-	meanWeight := c.fleet.Weight / servers
+	servers, meanWeight := float64(len(c.fleet.Servers)), c.fleet.MeanWeight()
 	for _, target := range rungTargets {
 		r := Rung{Each: meanWeight * max(math.Round(target/meanWeight), 1)}
 		if c.dial.Knob != advice.NoKnob {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ringscope/ring"
+	"ringscope/ring/theory"
 	"ringscope/viz/internal/advice"
 	"ringscope/viz/internal/scenario"
 )
@@ -25,7 +26,12 @@ type Roll struct {
 
 // Rolls is what theory expects of the rolls, and those made so far.
 type Rolls struct {
-	Server int // its place in the list
+	// Server is the place in the list of the server that is followed, and Name its name.
+	Server int
+	Name   string
+	// Servers counts those that are up, and CV is what theory expects of them.
+	Servers int
+	CV      float64
 	// ServerPoints and Points are that server's and all the points of one roll.
 	ServerPoints, Points int64
 	Planned              int
@@ -62,7 +68,8 @@ func (j Roll) run(ctx context.Context, w *Work) (any, error) {
 	}
 	fleet, counts := advice.FleetOf(r), r.Points()
 	followed := max(slices.IndexFunc(fleet.Servers, func(s ring.Server) bool { return s.Name == j.Server }), 0)
-	rolls := Rolls{Server: fleet.Places[followed], ServerPoints: counts[fleet.Places[followed]]}
+	rolls := Rolls{Server: fleet.Places[followed], Name: fleet.Servers[followed].Name, Servers: len(fleet.Servers)}
+	rolls.ServerPoints = counts[rolls.Server]
 	points := make([]float64, len(fleet.Places))
 	for i, place := range fleet.Places {
 		points[i] = float64(counts[place])
@@ -75,6 +82,7 @@ func (j Roll) run(ctx context.Context, w *Work) (any, error) {
 		rolls.Planned = int(min(MostRolls, j.Budget/rolls.Points))
 	}
 	loads := fleet.Loads(points)
+	rolls.CV = theory.FleetCV(loads)
 	if rolls.Share.Odds, err = advice.ShareOdds(loads[followed], w.breather(ctx)); err != nil {
 		return nil, err
 	}

@@ -1,23 +1,141 @@
-// Package curves is the Curves view.
+// Package curves is the Curves view: how balance and collisions change with the
+// number of points, and how few points are enough.
 package curves
 
 import (
+	"ringscope/ring"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
+type forecastSlot = compute.Slot[compute.Forecast, compute.Outlook]
+
 // View is the Curves view.
-type View struct{}
+type View struct {
+	forecast      forecastSlot
+	sizes, widths [scenario.MaxOverlays]forecastSlot
+	climb         compute.Slot[compute.Climb, compute.Ladder]
+	roll          compute.Slot[compute.Roll, compute.Rolls]
+	advise        compute.Slot[compute.Advise, compute.Counsel]
+
+	// rested is the scenario as it was when no gesture was last under way.
+	rested scenario.Scenario
+	// ladder is the most that has arrived for ladderFor, which may have been interrupted and begun again.
+	ladder    compute.Ladder
+	ladderFor compute.Climb
+	axes      cvAxes
+	lineup    lineup
+}
 
 // New returns the view.
 func New() *View { return &View{} }
 
 // Controls fills the side panel.
-func (v *View) Controls(e *view.Env, col *ui.Column) { e.RingControls().System(col) }
+func (v *View) Controls(e *view.Env, col *ui.Column) {
+	c := e.RingControls()
+	e.Heading(col, "Ring")
+	c.System(col)
+	c.Servers(col)
+	c.Points(col)
+	if e.Scenario.Ring.Weights == scenario.Tiers {
+		c.Weights(col)
+	} else {
+		c.Weight(col, "Weight")
+	}
+	v.adviser(e, col)
+	e.Heading(col, "Collisions")
+	c.Width(col)
+	c.Ties(col)
+	overlayControls(e, col)
+	budgetControl(e, col)
+}
 
-// Scene fills r.
-func (v *View) Scene(_ *view.Env, r shape.Rect) float64 { return r.H }
+// Scene fills r. The main chart takes the window, less a glimpse of the cards below.
+func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
+	const glimpse, cardH = 44, 330
+	if !e.Gesture() {
+		v.rested = e.Scenario
+	}
+	v.foresee(e)
+	rest := r
+	e.Tiles(&rest, v.tiles(e)...)
+	mainH, across := max(rest.H-glimpse-e.Gap(), 380), 2
+	if e.Narrow {
+		mainH = min(mainH, 460)
+	}
+	if r.W < 680 {
+		across = 1
+	}
+	col := ui.ColumnIn(rest)
+	v.cvCard(e, col.Next(mainH))
+	var row shape.Rect
+	for i, card := range []func(*view.Env, shape.Rect){v.tieOrderCard, v.birthdayCard, v.shareCard, v.busiestCard} {
+		if i%across == 0 {
+			col.Gap(e.Gap())
+			row = col.Next(cardH)
+		}
+		card(e, row.Column(i%across, across, e.Gap()))
+	}
+	return col.Y - r.Y
+}
 
 // Shortcuts lists the view's keys.
-func (v *View) Shortcuts(*view.Env) []view.Shortcut { return nil }
+func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
+	return []view.Shortcut{
+		{Chords: []string{"r"}, Label: "Roll another 100 times", Do: func() { rollAgain(e) }},
+		{Chords: []string{"b"}, Label: "Go to the best number of points", Do: func() { v.goToBest(e) }},
+	}
+}
+
+// quiet reports whether background jobs may run: the ring on screen is measured,
+// and no drag is changing it. A job that is not asked for is cancelled.
+func (v *View) quiet(e *view.Env) bool {
+	s := e.Scenario
+	dragging := e.Gesture() && (s.Ring != v.rested.Ring || s.Curves != v.rested.Curves)
+	return !dragging && e.Measured.Fresh() && e.Measured.For.Ring == s.Ring
+}
+
+// withoutCurves says why a ring has nothing to plot, or "" if it has.
+func withoutCurves(m *compute.Measurement) string {
+	switch {
+	case m.Ring.System == ring.Modulo:
+		return "Hash mod N places no points, so it has no curve, no collisions and nothing to roll. " +
+			"Its price is paid when a server joins or leaves: see Migrate."
+	case m.Up == 1:
+		return "One server takes every key, however many points it has. Add a second to see imbalance."
+	}
+	return ""
+}
+
+// plotCard draws a card whose body needs the ring's prediction, or else says why there is no plot.
+func plotCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect, m *compute.Measurement)) {
+	m, notice := e.Measured.Result, "Computing…"
+	switch {
+	case m != nil:
+		notice = withoutCurves(m)
+	case e.Measured.Err != nil:
+		notice = e.Measured.Err.Error()
+	}
+	if notice != "" {
+		card.Legend, card.Hint, card.Tools = nil, nil, nil
+	}
+	e.Card(r, card, func(r shape.Rect) {
+		if notice != "" {
+			e.Notice(r, notice)
+		} else {
+			body(r, m)
+		}
+	})
+}
+
+// pending fills a card whose job has no result yet.
+func pending(e *view.Env, r shape.Rect, err error) {
+	if err != nil {
+		e.Notice(r, err.Error())
+	} else {
+		e.Notice(r, "Computing…")
+	}
+}

@@ -1,0 +1,71 @@
+package advice
+
+import (
+	"math"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/ring/theory"
+)
+
+// A Curve gives a fleet's CV for any mean number of points a server, in constant time.
+type Curve struct {
+	Servers, Bits int
+	// Unevenness is the factor by which unequal weights raise the CV, collisions aside.
+	Unevenness float64
+	// Fixed samples the CV under a fixed order where weights differ, which no
+	// short formula covers. It starts at one point a server.
+	Fixed []float64
+	// Best is where the CV is lowest under a fixed order.
+	Best float64
+}
+
+const samplesPerDecade = 12
+
+// Curve returns the fleet's curve, good up to 10^decades points a server.
+// It calls step between pieces of work, and gives up on its error.
+func (f Fleet) Curve(decades int, step func() error) (Curve, error) {
+	n := len(f.Servers)
+	c := Curve{Servers: n, Bits: f.Bits, Unevenness: 1}
+	fixed := func(each float64) float64 { return c.At(each, ring.TiesFirst) }
+	if slices.ContainsFunc(f.Servers, func(s ring.Server) bool { return s.Weight != f.Servers[0].Weight }) {
+		var variance float64
+		for i := range n {
+			variance += (1 - f.Fair(i)) / f.Fair(i) / float64(n)
+		}
+		c.Unevenness = math.Sqrt(variance / float64(n-1))
+		f.Ties = ring.TiesFirst
+		fixed = func(each float64) float64 { return theory.FleetCV(f.Loads(f.Points(each))) }
+		for i := range decades*samplesPerDecade + 1 {
+			if err := step(); err != nil {
+				return c, err
+			}
+			c.Fixed = append(c.Fixed, fixed(math.Pow(10, float64(i)/samplesPerDecade)))
+		}
+	}
+	s := search{step: step, figure: func(each int) float64 { return fixed(float64(each)) }}
+	c.Best = float64(s.lowest(1<<50, 0))
+	return c, s.err
+}
+
+// Clean returns the CV if points never collided, which is the post's formula.
+func (c Curve) Clean(each float64) float64 { return c.Unevenness * theory.CV(c.Servers, each) }
+
+// Distinct returns the expected number of points that the ring keeps.
+func (c Curve) Distinct(each float64) float64 {
+	points := each * float64(c.Servers)
+	return points - theory.Collisions(points, c.Bits)
+}
+
+// At returns the CV with collisions, under a tie rule.
+func (c Curve) At(each float64, ties ring.Ties) float64 {
+	switch {
+	case ties == ring.TiesFair:
+		return c.Unevenness * theory.EqualCV(c.Servers, each, c.Bits, theory.Fair)
+	case c.Fixed == nil:
+		return theory.EqualCV(c.Servers, each, c.Bits, theory.FixedOrder)
+	}
+	at := math.Log10(each) * samplesPerDecade
+	i := min(max(int(at), 0), len(c.Fixed)-2)
+	return c.Fixed[i] * math.Pow(c.Fixed[i+1]/c.Fixed[i], at-float64(i))
+}

@@ -1,0 +1,108 @@
+package advice
+
+import (
+	"math"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+)
+
+// A Knob is the setting through which a system's number of points can change.
+type Knob string
+
+// The knobs.
+const (
+	NoKnob       Knob = ""
+	KnobK        Knob = "k"
+	KnobWeight   Knob = "weight"        // k is fixed, so all weights are scaled together
+	KnobRingSize Knob = "min-ring-size" // in steps of one point on the lightest server
+)
+
+// envoyLargestRing is the most points that Envoy allows.
+const envoyLargestRing = 8 << 20
+
+// A Dial is a Knob on one fleet. Its positions are the whole numbers from 1 to Most.
+type Dial struct {
+	Knob Knob
+	Most int
+	// Step is the mean points a server that each position adds.
+	Step float64
+	// Lightest is the least fair share of any server.
+	Lightest float64
+	Equal    bool // the weights
+}
+
+// DialOf returns the dial of a ring, given its fleet.
+func DialOf(spec scenario.Ring, f Fleet) Dial {
+	lightest, heaviest := f.Servers[0].Weight, f.Servers[0].Weight
+	for _, s := range f.Servers {
+		lightest, heaviest = min(lightest, s.Weight), max(heaviest, s.Weight)
+	}
+	mean := f.MeanWeight()
+	d := Dial{Lightest: float64(lightest) / f.Weight, Equal: lightest == heaviest}
+	switch {
+	case spec.Accepts("k"):
+		d.Knob, d.Most, d.Step = KnobK, scenario.MaxK, mean
+	case spec.PointsPerWeight() > 0:
+		factor := spec.WeightFactor()
+		d.Knob, d.Step = KnobWeight, float64(spec.PointsPerWeight())*mean/float64(factor)
+		d.Most = min(scenario.MaxK, scenario.MaxWeight/(heaviest/factor))
+	case spec.Accepts("min-ring-size") && d.Lightest*envoyLargestRing >= 1:
+		d.Knob, d.Most, d.Step = KnobRingSize, int(d.Lightest*envoyLargestRing), mean/float64(lightest)
+	}
+	return d
+}
+
+// Position returns the position that comes nearest to a mean number of points a server.
+func (d Dial) Position(each float64) int {
+	return int(min(max(math.Round(each/d.Step), 1), float64(d.Most)))
+}
+
+// Turned returns spec with the dial at a position.
+func (d Dial) Turned(spec scenario.Ring, position int) scenario.Ring {
+	switch d.Knob {
+	case KnobK:
+		spec.K = position
+	case KnobWeight:
+		spec = spec.WithWeightFactor(position)
+	case KnobRingSize:
+		spec.MinRingSize, spec.MaxRingSize = d.ringSize(position), 0
+	}
+	return spec
+}
+
+// ringSize returns the largest minimum for which Envoy, rounding up, gives the lightest server so many points.
+func (d Dial) ringSize(points int) int {
+	size := math.Round(float64(points) / d.Lightest)
+	for d.Lightest*size > float64(points) {
+		size--
+	}
+	return int(size)
+}
+
+// Describe names a position: k = 11, weight = 43.
+func (d Dial) Describe(position int) string {
+	switch {
+	case d.Knob == KnobRingSize:
+		return "ring size = " + format.Count(d.ringSize(position))
+	case d.Knob == KnobWeight && !d.Equal:
+		return "weight unit = " + format.Count(position)
+	}
+	return string(d.Knob) + " = " + format.Count(position)
+}
+
+// Ideal returns the ideal ring with the servers, width and tie rule of spec.
+func Ideal(spec scenario.Ring) scenario.Ring {
+	bits, ties := spec.HashBits(), spec.TieRule()
+	spec = spec.WithSystem(ring.Ideal)
+	spec.Bits, spec.Ties = bits, ties
+	return spec
+}
+
+// Family returns what spec has in common with the rings that differ only in
+// their number of points, as far as that takes no look at its servers.
+func Family(spec scenario.Ring) scenario.Ring {
+	spec.K, spec.Moves, spec.MinRingSize, spec.MaxRingSize = scenario.DefaultRing().K, "", 0, 0
+	return spec
+}

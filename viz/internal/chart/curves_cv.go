@@ -1,0 +1,203 @@
+package chart
+
+import (
+	"math"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+)
+
+// CVCurves draws the CV against points a server: theory as lines, measured rings as dots.
+type CVCurves struct {
+	Theme   *theme.Theme
+	Outlook *compute.Outlook
+	// MostPoints, LeastCV and MostCV are the ends of the axes.
+	MostPoints, LeastCV, MostCV float64
+	Overlays                    []CurveOverlay
+	Rungs                       []compute.Rung
+	// RungOpacity dims rungs that belong to an earlier fleet.
+	RungOpacity float64
+	Ring        RingMark
+	// RingLabel names the mark.
+	RingLabel string
+}
+
+// A CurveOverlay is the curve of another fleet size or hash width.
+type CurveOverlay struct {
+	Label   string
+	Color   shape.Color
+	Outlook *compute.Outlook
+}
+
+// UsualPoints is what nginx and Pingora give a server of weight 1.
+const UsualPoints = 160
+
+// Plot returns the chart's layout in r.
+func (v CVCurves) Plot(r shape.Rect) Plot {
+	tick := func(each float64) string { return format.Count(int64(math.Round(each))) }
+	if r.W < 600 || v.MostPoints > 2e6 {
+		tick = format.Short
+	}
+	title := "Points per server"
+	if v.Outlook.Curve.Fixed != nil {
+		title = "Mean points per server"
+	}
+	r.CutRight(6)
+	return NewPlot(r, v.Theme,
+		Scale{Min: 1, Max: v.MostPoints, Log: true, Title: title, Format: tick},
+		Scale{Min: v.LeastCV, Max: v.MostCV, Log: true, Title: "Imbalance (CV)", Format: TickPercent})
+}
+
+// Draw draws the chart on its Plot.
+func (v CVCurves) Draw(c *shape.Canvas, p Plot) {
+	t, curve, labels := v.Theme, v.Outlook.Curve, newLabeller(c, p)
+	best := p.At(curve.Best, curve.At(curve.Best, ring.TiesFirst))
+	turns := v.Outlook.Ties == ring.TiesFirst && curve.Best < v.MostPoints
+	if turns {
+		c.Fill(shape.Box(best.X, p.Area.Y, p.Area.Right()-best.X, p.Area.H), 0, t.Warning.Alpha(0.06))
+	}
+	p.verticalGrid(c)
+	p.Axes(c)
+
+	lines := v.lines(p)
+	c.Clipped(p.Area, func() {
+		for i := len(lines) - 1; i >= 0; i-- {
+			if line := lines[i]; line.dashed {
+				c.Dashed(line.width, line.color, labels.avoid(line.points)...)
+			} else {
+				c.Line(line.width, line.color, labels.avoid(line.points)...)
+			}
+		}
+	})
+	v.key(c, p, labels)
+	c.Faded(v.RungOpacity, func() { v.rungs(c, p, labels) })
+	p.ringMark(c, labels, v.Ring, v.RingLabel)
+
+	mark := func(at shape.Point, label string) {
+		if p.Area.Contains(at) {
+			c.Dashed(1, t.Muted, at.Add(0, 8), shape.Pt(at.X, p.Area.Bottom()))
+			labels.beside(label, t.Note().In(t.Ink), 4, shape.Pt(at.X, p.Area.Bottom()-2), shape.Pt(at.X, p.Area.Bottom()-22))
+		}
+	}
+	if turns {
+		mark(best, "best: "+RoughCount(curve.Best))
+	}
+	if usual := v.Outlook.CV(UsualPoints); p.Area.W < 500 {
+		mark(p.At(UsualPoints, usual), "160")
+	} else {
+		mark(p.At(UsualPoints, usual), "160, the usual default: "+format.Percent(usual))
+	}
+	for _, line := range lines {
+		if line.label != "" {
+			labels.along(line.label, t.Note().Strong().In(t.Legible(line.color)), line.points)
+		}
+	}
+}
+
+// RoughCount writes an estimate of a count to three digits: 29,800, 588G.
+func RoughCount(v float64) string {
+	if v >= 1e7 {
+		return format.Short(v)
+	}
+	unit := max(math.Pow(10, math.Floor(math.Log10(max(v, 1)))-2), 1)
+	return format.Count(int64(math.Round(v/unit) * unit))
+}
+
+type theoryLine struct {
+	label  string
+	color  shape.Color
+	width  float64
+	dashed bool
+	points []shape.Point
+}
+
+// lines returns the curves, the ring's own first. Those that coincide share a label.
+func (v CVCurves) lines(p Plot) []theoryLine {
+	t, curve := v.Theme, v.Outlook.Curve
+	under := func(ties ring.Ties) []shape.Point {
+		return p.Curve(func(each float64) float64 { return curve.At(each, ties) })
+	}
+	fixed := theoryLine{label: "a fixed order settles ties", color: t.Accent, width: 2.5, points: under(ring.TiesFirst)}
+	fair := theoryLine{label: "fair ties", color: t.Good, width: 1.5, points: under(ring.TiesFair)}
+	clean := theoryLine{label: "no collisions: the post’s formula", color: t.Muted, width: 1.5, dashed: true, points: p.Curve(curve.Clean)}
+	if p.Area.W < 500 {
+		fixed.label, clean.label = "fixed order", "no collisions"
+	}
+	own, other := &fixed, &fair
+	if v.Outlook.Ties == ring.TiesFair {
+		own, other, fixed.width, fair.width = &fair, &fixed, 1.5, 2.5
+		fixed.color = t.Accent.Mix(t.Card, 0.35)
+	}
+	coincide := func(a, b theoryLine) bool { return a.points[len(a.points)-1].Distance(b.points[len(b.points)-1]) < 4 }
+	var lines []theoryLine
+	switch {
+	case coincide(fixed, clean):
+		own.label = "any tie rule: collisions hardly count"
+		lines = []theoryLine{*own}
+	case coincide(fair, clean):
+		fair.label, clean.label = "fair ties, or "+clean.label, ""
+		if own == &fair {
+			lines = []theoryLine{fair, fixed}
+		} else {
+			fair.dashed = true
+			lines = []theoryLine{fixed, fair}
+		}
+	default:
+		lines = []theoryLine{*own, *other, clean}
+	}
+	for _, o := range v.Overlays {
+		lines = append(lines, theoryLine{label: o.Label, color: o.Color, width: 1.5, points: p.Curve(o.Outlook.CV)})
+	}
+	return lines
+}
+
+func (v CVCurves) whisker(c *shape.Canvas, top, bottom shape.Point) {
+	color := v.Theme.Muted
+	c.Line(1.2, color, top, bottom)
+	c.Line(1.2, color, top.Add(-7, 0), top.Add(7, 0))
+	c.Line(1.2, color, bottom.Add(-7, 0), bottom.Add(7, 0))
+}
+
+func (v CVCurves) rungs(c *shape.Canvas, p Plot, labels *labeller) {
+	shown := p.Area.Inset(-1, -1)
+	onPlot := func(each, cv float64) shape.Point { return p.At(each, shape.Clamp(cv, v.LeastCV, v.MostCV)) }
+	for _, r := range v.Rungs {
+		if r.Rolls > 0 && r.HighCV > v.LeastCV && r.LowCV < v.MostCV {
+			v.whisker(c, onPlot(r.Each, r.HighCV), onPlot(r.Each, r.LowCV))
+		}
+		if at := p.At(r.Each, r.CV); shown.Contains(at) {
+			p.measuredDot(c, at, 4, !r.Real)
+			labels.reserve(at, 5)
+		}
+	}
+}
+
+// key explains the dots, in the corner that falling curves leave free.
+func (v CVCurves) key(c *shape.Canvas, p Plot, labels *labeller) {
+	var anyReal, anyStandIn, anySpread bool
+	for _, r := range v.Rungs {
+		anyReal, anyStandIn, anySpread = anyReal || r.Real, anyStandIn || !r.Real, anySpread || r.Rolls > 0
+	}
+	at := shape.Pt(p.Area.X+18, p.Area.Bottom()-14)
+	if p.Area.W < 700 {
+		at.Y -= 20 // above the labels of the marks
+	}
+	row := func(shown bool, symbol func(), wordings ...string) {
+		if shown {
+			symbol()
+			text := wordings[len(wordings)-1]
+			if p.Area.W >= 500 {
+				text = wordings[0]
+			}
+			bounds := c.Text(text, at.Add(14, 0), v.Theme.Small())
+			labels.taken = append(labels.taken, shape.Box(p.Area.X, bounds.Y-2, bounds.Right()+4-p.Area.X, bounds.H+4))
+			at.Y -= 19
+		}
+	}
+	row(anySpread, func() { v.whisker(c, at.Add(0, -5), at.Add(0, 5)) }, "range of up to 10 rolls of the ideal ring", "range of rolls")
+	row(anyStandIn, func() { p.measuredDot(c, at, 4, true) }, "ideal ring, where this system cannot go", "ideal stand-in")
+	row(anyReal, func() { p.measuredDot(c, at, 4, false) }, "measured on the real ring", "measured")
+}

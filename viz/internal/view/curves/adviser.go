@@ -1,0 +1,190 @@
+package curves
+
+import (
+	"math"
+	"strings"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/advice"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// adviser adds the limit, the fewest points that meet it, and the way to them.
+func (v *View) adviser(e *view.Env, col *ui.Column) {
+	c := &e.Scenario.Curves
+	e.Heading(col, "Find the smallest k")
+	ui.Segments(e.Context, col.Next(e.RowHeight()), &c.Goal, ui.Choice[scenario.Goal]{
+		ID: "goal", Label: "Set a limit on",
+		Options: []ui.Option[scenario.Goal]{{Value: scenario.GoalLoad, Label: "Busiest server"}, {Value: scenario.GoalCV, Label: "CV"}},
+	})
+	col.Gap(8)
+	if c.Goal == scenario.GoalCV {
+		ui.Slide(e.Context, col, &c.CVLimit, ui.Slider{
+			ID: "cv-limit", Label: "CV at most", Min: scenario.MinCVLimit, Max: scenario.MaxCVLimit, Step: 0.01, Log: true, Unit: "%",
+		})
+	} else {
+		loadLimitSlider(e, col, &c.LoadLimit)
+	}
+
+	// Theory follows a drag; measuring waits until it is over.
+	job := compute.Advise{Ring: e.Scenario.Ring, Target: advice.Target{Goal: c.Goal, Limit: c.Limit()}, Check: true}
+	job.Ring.K = scenario.DefaultRing().K
+	if done := v.advise.For == job && v.advise.Fresh(); !done {
+		job.Check = v.quiet(e)
+	}
+	v.advise.Want(e.Pool, job)
+	counsel, asked := v.advise.Result, v.advise.For
+	switch {
+	case v.advise.Err != nil:
+		verdictBox(e, col, "No advice", true, v.advise.Err.Error())
+	case counsel == nil:
+		verdictBox(e, col, "Computing…", false)
+	default:
+		opacity, waiting := 1.0, ""
+		if asked.Ring != job.Ring || asked.Target != job.Target {
+			waiting = "The advice is being worked out"
+			if v.advise.Slow(e.Pool) {
+				opacity = view.StaleOpacity
+			}
+		}
+		e.Faded(opacity, func() { showCounsel(e, col, counsel, asked, waiting) })
+	}
+	col.Gap(8)
+}
+
+// loadLimitSlider sets the limit as the percentage above fair, which spreads well on a logarithmic track.
+func loadLimitSlider(e *view.Env, col *ui.Column, limit *float64) {
+	const million = 1e6 // rounding to millionths keeps 1.05 from becoming 1.0500000000000003
+	over := math.Round((*limit-1)*100*million) / million
+	if ui.Slide(e.Context, col, &over, ui.Slider{
+		ID: "load-limit", Label: "At most, over fair load", Min: 0.1, Max: 100 * (scenario.MaxLoadLimit - 1), Step: 0.1, Log: true, Unit: "%",
+	}) {
+		*limit = math.Round((1+over/100)*million) / million
+	}
+}
+
+func figure(goal scenario.Goal, value float64) string {
+	if goal == scenario.GoalCV {
+		return "CV " + format.Percent(value)
+	}
+	if value < 2 {
+		return "busiest " + format.Digits(value, 4) + "×"
+	}
+	return "busiest " + format.Times(value)
+}
+
+func showCounsel(e *view.Env, col *ui.Column, c *compute.Counsel, asked compute.Advise, waiting string) {
+	plan := func(id, label string, option advice.Option, primary bool) {
+		button := ui.Button{ID: id, Label: label, Primary: primary, Disabled: waiting}
+		if option.Ring == e.Scenario.Ring {
+			button.Disabled = "This ring already has that setting"
+		}
+		col.Gap(8)
+		if e.Button(col.Next(e.RowHeight()), button) {
+			e.Scenario = e.Scenario.Migrating(option.Ring)
+		}
+	}
+	goal, lines := asked.Target.Goal, systemNote(asked.Ring, c.Option)
+	if c.Met {
+		title := c.Option.Setting() + " is enough"
+		if c.Verdict == compute.Missed {
+			title = c.Option.Setting() + " only in theory"
+		}
+		verdictBox(e, col, title, c.Verdict == compute.Missed, append(lines, memoryLine(e.Measured.Result, c.Bytes), checkLine(c, goal))...)
+		plan("plan", "Plan this migration", c.Option, true)
+		return
+	}
+	lines = append(lines, "The closest is "+c.Option.Setting()+": "+figure(goal, c.Option.Bound)+" with 95% confidence.")
+	if c.Wider != nil {
+		lines = append(lines, "A "+format.Count(c.Wider.Ring.Bits)+"-bit hash would, with "+c.Wider.Setting()+".")
+	}
+	if c.Fairer != nil {
+		lines = append(lines, "Fair ties would, with "+c.Fairer.Setting()+".")
+	}
+	if c.Wider == nil && c.Fairer == nil {
+		lines = append(lines, "No width or tie rule would either, with k up to "+format.Count(scenario.MaxK)+".")
+	} else if asked.Ring.System != ring.Ideal {
+		lines = append(lines, "Only the ideal ring offers that.")
+	}
+	verdictBox(e, col, "No "+strings.TrimPrefix(string(c.Option.Dial.Knob), "min-")+" can do it", true, lines...)
+	if c.Wider != nil {
+		plan("plan-wider", "Plan the move to "+format.Plural(c.Wider.Ring.Bits, "bit"), *c.Wider, false)
+	}
+	if c.Fairer != nil {
+		plan("plan-fairer", "Plan the move to fair ties", *c.Fairer, false)
+	}
+}
+
+// systemNote explains advice that is not simply a k for the ring's own system.
+func systemNote(spec scenario.Ring, option advice.Option) []string {
+	switch {
+	case option.Ring.System != spec.System:
+		return []string{"On " + option.Ring.Info().Title + ", as " + string(spec.System) + " has no k to set."}
+	case option.Dial.Knob == advice.KnobWeight:
+		return []string{"In " + string(spec.System) + " k is fixed, so the weights are scaled together."}
+	case option.Dial.Knob == advice.KnobRingSize:
+		return []string{"Envoy has no k: this is its minimum ring size."}
+	}
+	return nil
+}
+
+// memoryLine compares the advised ring's memory with that of the ring on screen.
+func memoryLine(m *compute.Measurement, advised float64) string {
+	if m == nil || m.Prediction.Generated == 0 {
+		return format.Bytes(advised) + " a ring."
+	}
+	now := compute.ExpectedBytes(m.Prediction)
+	if m.Stats != nil {
+		now = float64(m.Bytes())
+	}
+	both := format.Bytes(advised) + " a ring instead of " + format.Bytes(now)
+	switch {
+	case format.Bytes(advised) == format.Bytes(now):
+		return format.Bytes(advised) + " a ring, as now."
+	case advised < now:
+		return both + ": saves " + format.Percent(1-advised/now) + "."
+	}
+	return both + ": " + format.Times(advised/now) + " as much."
+}
+
+func checkLine(c *compute.Counsel, goal scenario.Goal) string {
+	const holds = "Holds for 95% of rings"
+	switch {
+	case c.Verdict == compute.Unmeasurable:
+		return holds + " in theory; too many points to check."
+	case c.Verdict == compute.Unchecked:
+		return holds + "; checking the actual one…"
+	case c.Verdict == compute.Missed:
+		return "The actual ring has " + figure(goal, c.Found) + ", and the larger ones tried miss too."
+	case c.RaisedFrom > 0:
+		return "The actual ring misses at theory’s " + c.Option.Dial.Describe(c.RaisedFrom) + ", and here has " + figure(goal, c.Found) + "."
+	}
+	return holds + ". Checked on the actual one: " + figure(goal, c.Found) + "."
+}
+
+// verdictBox adds a shaded box with a title and some sentences.
+func verdictBox(e *view.Env, col *ui.Column, title string, warn bool, lines ...string) {
+	const padding, between = 12, 3
+	t := e.Theme
+	heading, style := t.Title(), t.Note()
+	if warn {
+		heading.Color = t.Warning
+	}
+	height := heading.Height(title, col.W-2*padding)
+	for _, line := range lines {
+		height += between + style.Height(line, col.W-2*padding)
+	}
+	box := col.Next(height + 2*padding - 4)
+	e.Fill(box, ui.Corner, t.Well)
+	e.Interact(ui.Control{ID: "advice", Role: ui.RolePicture, Label: title, Value: strings.Join(lines, " "), Rect: box, SkipTab: true})
+	inner := box.Inset(padding, padding-2)
+	inner.CutTop(e.Paragraph(title, inner, heading))
+	for _, line := range lines {
+		inner.CutTop(between)
+		inner.CutTop(e.Paragraph(line, inner, style))
+	}
+}

@@ -1,0 +1,211 @@
+package curves
+
+import (
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/ring/theory"
+	"ringscope/viz/internal/advice"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A lineup is a measurement with its servers in tie order. The two come from
+// different jobs, so the last pair that matched is kept.
+type lineup struct {
+	measured *compute.Measurement
+	outlook  *compute.Outlook
+	roster   *scenario.Roster
+	places   map[int]int // of the servers asked about so far
+	reach    float64     // of the load axis
+	slope    string
+}
+
+func (v *View) lineUp(e *view.Env, m *compute.Measurement) {
+	l, o := &v.lineup, v.forecast.Result
+	if o != nil && v.forecast.For.Ring == advice.Family(m.Ring) && (m != l.measured || o != l.outlook) {
+		*l = lineup{measured: m, outlook: o, roster: e.Roster().For(m.Ring), places: map[int]int{}, reach: l.reach, slope: slope(m, o.Order)}
+	}
+	if l.measured == nil || e.Gesture() && l.reach > 0 {
+		return
+	}
+	p := l.measured.Prediction
+	needed := max(p.MaxLoad-1, 2.5*p.CV)
+	if s := l.measured.Stats; s != nil {
+		needed = max(s.MaxLoad-1, 1-s.MinLoad, 2*p.CV)
+	}
+	l.reach = max(needed, 1e-4) * 1.2
+}
+
+// place returns where a server stands in the order, or -1 if it is down.
+func (l *lineup) place(server int) int {
+	if server < 0 {
+		return -1
+	}
+	place, known := l.places[server]
+	if !known {
+		place = slices.Index(l.outlook.Order, server)
+		l.places[server] = place
+	}
+	return place
+}
+
+// slope compares the mean load at the two ends of the order.
+func slope(m *compute.Measurement, order []int) string {
+	count, part := max(len(order)/4, 1), " quarter "
+	if count == 1 {
+		part = " server "
+	}
+	describe := func(servers []int) string {
+		var predicted, measured float64
+		for _, server := range servers {
+			predicted += m.Prediction.Load[server] / float64(count)
+			if m.Stats != nil {
+				measured += m.Stats.Servers[server].Load / float64(count)
+			}
+		}
+		if m.Stats == nil {
+			return format.Times(predicted) + " in theory"
+		}
+		return format.Times(measured) + " (theory " + format.Times(predicted) + ")"
+	}
+	return "First" + part + describe(order[:count]) + ", last " + describe(order[len(order)-count:]) + "."
+}
+
+// moral says in a sentence what the plot of a lineup shows.
+func (l *lineup) moral() string {
+	order, p := l.outlook.Order, l.measured.Prediction
+	switch {
+	case l.outlook.Ties == ring.TiesFair && l.measured.Ring.System != ring.Ideal:
+		return "No order settles its ties, so there is no slope."
+	case l.outlook.Ties == ring.TiesFair:
+		return "Fair ties lose as many points, but make no slope."
+	case p.Load[order[0]]-p.Load[order[len(order)-1]] < p.CV/2:
+		return "Too few points collide for the order to show."
+	}
+	return "Fair ties or a wider hash would level this slope."
+}
+
+// otherTieRule returns the ring that differs from spec in its tie rule alone, if its family has one.
+func otherTieRule(spec scenario.Ring) (other scenario.Ring, label string) {
+	switch {
+	case spec.System == ring.PingoraV1:
+		return spec.WithSystem(ring.PingoraV2), "Try v2"
+	case spec.System == ring.PingoraV2 && spec.K == spec.Info().K:
+		return spec.WithSystem(ring.PingoraV1), "Try v1"
+	case spec.System == ring.Ideal && spec.Ties == ring.TiesFair:
+		spec.Ties = ring.TiesFirst
+		return spec, "Try fixed"
+	case spec.System == ring.Ideal:
+		spec.Ties = ring.TiesFair
+		return spec, "Try fair"
+	}
+	return spec, ""
+}
+
+func (v *View) tieOrderCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "tie-order", Title: "Load against tie order", Legend: []string{"line and band: theory ± 2 SD", "theory ± 2 SD"}}
+	if other, label := otherTieRule(e.Scenario.Ring); label != "" {
+		card.Tools = func(header *shape.Rect) {
+			if e.Tool(header, ui.Button{ID: "tie-order.other", Label: label, Tip: "The same points under the other tie rule"}) {
+				e.SetRing(other, nil)
+			}
+		}
+	}
+	plotCard(e, r, card, func(r shape.Rect, m *compute.Measurement) {
+		if v.lineUp(e, m); v.lineup.measured == nil {
+			pending(e, r, v.forecast.Err)
+			return
+		}
+		v.lineup.draw(e, r)
+	})
+}
+
+func (l *lineup) draw(e *view.Env, r shape.Rect) {
+	t, m := e.Theme, l.measured
+	order := chart.TieOrder{
+		Measured: m, Order: l.outlook.Order, Fair: l.outlook.Ties == ring.TiesFair, Reach: e.Ease("tie-order.reach", l.reach),
+		Palette: chart.Palette{Theme: t, Roster: l.roster, Busiest: -1, Idlest: -1, Lit: l.roster.Index(e.Lit())},
+	}
+	if m.Stats != nil {
+		order.Palette.Busiest, order.Palette.Idlest = m.Stats.Busiest, m.Stats.Idlest
+		for _, server := range append([]int{order.Palette.Lit}, order.Palette.LaneServers()...) {
+			if place := l.place(server); place >= 0 && !slices.Contains(order.Marked, place) {
+				order.Marked = append(order.Marked, place)
+			}
+		}
+	}
+	text := l.slope + " " + l.moral()
+	if stride := order.Stride(); stride > 1 && m.Stats != nil {
+		text += " One server in " + format.Count(stride) + " is drawn."
+	}
+	caption(e, &r, text)
+	plot := order.Plot(r)
+	order.Draw(&e.Canvas, plot)
+
+	state := e.Interact(ui.Control{ID: "tie-order.plot", Role: ui.RolePicture, Label: "Load against tie order", Value: text, Rect: plot.Area})
+	e.FocusRing(state, plot.Area, 2)
+	name := func(place int) string { return l.roster.At(order.Order[place]).Name }
+	if state.Hovered || state.Clicked {
+		place := order.PlaceAt(plot, e.Pointer())
+		e.Point(state, name(place))
+		e.Tip(shape.Box(e.Pointer().X, plot.Area.Y, 0, plot.Area.H), "Place "+format.Count(place+1)+": "+order.Palette.Name(order.Order[place]))
+	}
+	if selected := l.place(l.roster.Index(e.Scenario.Camera.Selected)); state.Focused {
+		switch {
+		case e.Key("ArrowRight"):
+			e.Scenario.Camera.Selected = name(min(selected+1, len(order.Order)-1))
+		case e.Key("ArrowLeft"):
+			e.Scenario.Camera.Selected = name(max(selected-1, 0))
+		}
+	}
+}
+
+// caption cuts a few lines from the bottom of r, and writes text in them. Their
+// number depends on the width alone, so that the plot holds still.
+func caption(e *view.Env, r *shape.Rect, text string) {
+	style, lines := e.Theme.Small(), 2.0
+	if r.W < 480 {
+		lines = 3
+	}
+	e.Paragraph(text, r.CutBottom(lines*style.LineHeight()), style)
+	r.CutBottom(8)
+}
+
+func (v *View) birthdayCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "birthday", Title: "Collisions against points", Legend: []string{"line: theory; dots: measured", "dots: measured"}}
+	plotCard(e, r, card, func(r shape.Rect, m *compute.Measurement) {
+		points, bits := float64(m.Prediction.Generated), m.Ring.HashBits()
+		b := chart.Birthday{Theme: e.Theme, Bits: bits, Ring: chart.RingMark{X: points, Y: m.Prediction.Collisions}, RingLabel: "this ring"}
+		_, b.Overlays = v.overlays(e)
+		b.Rungs, b.RungOpacity = v.rungs(e)
+
+		expected := format.Expected(m.Prediction.Collisions)
+		text := "Theory expects this ring to lose " + expected + " of its " + format.Short(points) + " points."
+		if m.Stats != nil {
+			b.Ring.Y, b.Ring.Measured = float64(m.Stats.Collisions), true
+			text = "This ring loses " + format.Count(m.Stats.Collisions) + " of " + format.Short(points) + " points (theory " + expected + ")."
+		}
+		if m.Prediction.Collisions < 0.9*theory.Collisions(points, bits) {
+			text += " That is under the curve, as a CRC chain does not collide with itself."
+		} else {
+			text += " Until the " + format.PowerOfTwo(bits) + " slots fill, ten times the points lose a hundred times as many."
+		}
+		caption(e, &r, text)
+		plot := b.Plot(r)
+		b.Draw(&e.Canvas, plot)
+
+		state := e.Interact(ui.Control{ID: "birthday.plot", Role: ui.RolePicture, Label: card.Title, Value: text, Rect: plot.Area, SkipTab: true})
+		if state.Hovered || state.Focused && e.Touch && plot.Area.Contains(e.Pointer()) {
+			at, _ := plot.Values(e.Pointer())
+			at = twoDigits(at)
+			e.VLine(e.Pointer().X, plot.Area.Y, plot.Area.Bottom(), e.Theme.Grey)
+			e.Tip(shape.Around(e.Pointer(), 0, 24), "Of "+chart.RoughCount(at)+" points, theory loses "+format.Expected(theory.Collisions(at, bits))+".")
+		}
+	})
+}

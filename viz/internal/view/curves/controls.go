@@ -1,0 +1,55 @@
+package curves
+
+import (
+	"slices"
+	"strconv"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// overlayColor returns the colour of the i-th overlay, sizes before widths. Those
+// most like the theory lines' own come last.
+func overlayColor(e *view.Env, i int) shape.Color {
+	return e.Theme.Servers[[...]int{1, 3, 7, 0, 6, 4, 5, 2}[i]]
+}
+
+func overlayControls(e *view.Env, col *ui.Column) {
+	c := &e.Scenario.Curves
+	e.Heading(col, "Overlay other curves")
+	overlayRow(e, col, "overlay-n", "servers", &c.OverlayN, 4, 100, 2048, 65536)
+	overlayRow(e, col, "overlay-bits", "bits", &c.OverlayBits, 16, 24, 32, 64)
+}
+
+// overlayRow adds a button for each overlay that is on, and fills the row from those offered.
+func overlayRow(e *view.Env, col *ui.Column, id, unit string, overlays *scenario.Overlays, offered ...int) {
+	chosen := overlays.List()
+	shown := slices.Clone(chosen)
+	for _, n := range offered {
+		if len(shown) < scenario.MaxOverlays && !slices.Contains(shown, n) {
+			shown = append(shown, n)
+		}
+	}
+	slices.Sort(shown)
+	e.Label("With this many "+unit, col.Next(24), e.Theme.Body())
+	row := col.Next(e.RowHeight())
+	for i, n := range shown {
+		button := ui.Button{ID: id + "." + strconv.Itoa(n), Label: format.Count(n), Tip: "A curve for " + format.Count(n) + " " + unit, On: slices.Contains(chosen, n)}
+		if e.Button(row.Column(i, len(shown), 4), button) {
+			*overlays = overlays.Toggled(n)
+		}
+	}
+	col.Gap(8)
+}
+
+func budgetControl(e *view.Env, col *ui.Column) {
+	e.Heading(col, "Dots and rolls")
+	ui.Slide(e.Context, col, &e.Scenario.Curves.Budget, ui.Slider{
+		ID: "curves-budget", Label: "Budget, million points", Min: 1, Max: scenario.MaxBudget, Log: true,
+		Stops: []float64{100}, Ticks: []float64{1, 100, scenario.MaxBudget},
+	})
+	e.Prose(col, "The dots may place this many points, and the rolls as many again. More reaches larger rings, and takes longer.", e.Theme.Small())
+}

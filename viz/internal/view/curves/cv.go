@@ -1,0 +1,213 @@
+package curves
+
+import (
+	"math"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/advice"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// cvAxes are the ends of the main chart's axes, which change only between gestures.
+type cvAxes struct{ mostPoints, leastCV, mostCV float64 }
+
+// axesFor returns whole decades that hold the ring, and the start of its curve.
+func axesFor(o *compute.Outlook, mark chart.RingMark) cvAxes {
+	const headroom = 1.5 // above a curve that starts at 100%
+	decade := func(round func(float64) float64, v float64) float64 { return math.Pow(10, round(math.Log10(v))) }
+	return cvAxes{
+		mostPoints: decade(math.Ceil, max(mark.X, 1e6)*(1-1e-9)),
+		leastCV:    decade(math.Floor, shape.Clamp(mark.Y, 1e-9, 1.001e-3)),
+		mostCV:     headroom * max(1, math.Ceil(o.CV(1)-0.1), chart.RoundUp(mark.Y/headroom)),
+	}
+}
+
+func (v *View) cvCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "cv", Title: "Imbalance against points"}
+	o := v.forecast.Result
+	if o != nil && o.Curve.Servers > 1 && e.Scenario.Ring.System != ring.Modulo {
+		card.Title = "Each tenfold of points buys less"
+		if o.Ties == ring.TiesFirst && o.Curve.Best < max(v.axes.mostPoints, 1e6) {
+			card.Title = "More points stop helping, then hurt"
+		}
+		fleet := format.Plural(o.Curve.Servers, "server") + ", " + format.Count(o.Curve.Bits) + "-bit hashes"
+		for _, status := range v.climbStatus(e) {
+			card.Legend = append(card.Legend, fleet+"; "+status)
+		}
+		card.Legend = append(card.Legend, fleet)
+	}
+	plotCard(e, r, card, func(r shape.Rect, m *compute.Measurement) {
+		if o == nil || o.Curve.Servers == 1 {
+			pending(e, r, v.forecast.Err)
+			return
+		}
+		v.cvChart(e, r, m, o)
+	})
+}
+
+func (v *View) cvChart(e *view.Env, r shape.Rect, m *compute.Measurement, o *compute.Outlook) {
+	t := e.Theme
+	mark, label := chart.RingMark{X: v.pointsEach(m), Y: m.Prediction.CV}, "this ring ≈ "
+	if m.Stats != nil {
+		mark.Y, mark.Measured, label = m.Stats.CV, true, "this ring "
+	}
+	if !e.Gesture() || v.axes == (cvAxes{}) {
+		if axes := axesFor(o, mark); axes != v.axes {
+			v.axes = axes
+			e.Redraw() // the curves may have to reach further
+		}
+	}
+	eased := func(id string, value float64) float64 { return math.Exp(e.Ease("cv."+id, math.Log(max(value, 1e-12)))) }
+	sizes, widths := v.overlays(e)
+	curves := chart.CVCurves{
+		Theme: t, Outlook: o, Overlays: slices.Concat(sizes, widths), RingLabel: label + format.Percent(mark.Y),
+		MostPoints: eased("points", v.axes.mostPoints), LeastCV: eased("least", v.axes.leastCV), MostCV: eased("most", v.axes.mostCV),
+		Ring: chart.RingMark{X: eased("x", mark.X), Y: eased("y", mark.Y), Measured: mark.Measured},
+	}
+	curves.Rungs, curves.RungOpacity = v.rungs(e)
+
+	reading := "From this ring, " + tenfold(o, mark.X, m.Prediction.PointBytes)
+	lines := 1.0
+	if r.W < 760 {
+		lines = math.Ceil(760 / r.W)
+	}
+	footer := r.CutBottom(lines * t.Note().LineHeight())
+	r.CutBottom(8)
+	e.Paragraph(reading, footer, t.Note().In(t.Ink))
+	plot := curves.Plot(r)
+	curves.Draw(&e.Canvas, plot)
+
+	control := ui.Control{
+		ID: "cv.plot", Role: ui.RoleSlider, Label: "Imbalance against points per server", Rect: plot.Area,
+		Value: curves.RingLabel + " at " + chart.RoughCount(mark.X) + " points per server. " + reading,
+	}
+	if o.Dial.Knob == advice.NoKnob {
+		control.Role = ui.RolePicture
+	}
+	v.workPlot(e, e.Interact(control), plot, m, mark.X)
+}
+
+// workPlot lets the pointer probe the curve, and a click or a key set the points.
+func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *compute.Measurement, current float64) {
+	o := v.forecast.Result
+	e.FocusRing(state, plot.Area, 2)
+	if state.Hovered || state.Held || state.Focused && e.Touch && plot.Area.Contains(e.Pointer()) {
+		each, _ := plot.Values(shape.Pt(shape.Clamp(e.Pointer().X, plot.Area.X, plot.Area.Right()), 0))
+		each = v.settle(plot, each)
+		probe(e, plot, o, each, v.probeText(e, each, m.Prediction.PointBytes))
+		if o.Dial.Knob != advice.NoKnob {
+			e.Cursor = ui.CursorHand
+			// A moving finger scrolls; a mouse drags the ring along the curve.
+			if state.Held && !e.Touch || state.Clicked && !e.Dragged() {
+				v.setPoints(e, each)
+			}
+		}
+	}
+	if !state.Focused || o.Dial.Knob == advice.NoKnob {
+		return
+	}
+	switch {
+	case e.Key("ArrowRight", "ArrowUp"):
+		v.setPoints(e, max(twoDigits(current*1.25), current+o.Dial.Step))
+	case e.Key("ArrowLeft", "ArrowDown"):
+		v.setPoints(e, min(twoDigits(current/1.25), current-o.Dial.Step))
+	case e.Key("Shift+ArrowRight", "Shift+ArrowUp", "PageUp"):
+		v.setPoints(e, current*10)
+	case e.Key("Shift+ArrowLeft", "Shift+ArrowDown", "PageDown"):
+		v.setPoints(e, current/10)
+	}
+}
+
+// settle rounds a pointed-at number of points to a mark nearby, or to one that a person would pick.
+func (v *View) settle(plot chart.Plot, each float64) float64 {
+	o := v.forecast.Result
+	for _, stop := range []float64{chart.UsualPoints, o.Curve.Best, math.Pow(10, math.Round(math.Log10(each)))} {
+		if math.Abs(plot.At(stop, 1).X-plot.At(each, 1).X) <= 4 {
+			return stop
+		}
+	}
+	return twoDigits(each)
+}
+
+func twoDigits(v float64) float64 {
+	unit := max(math.Pow(10, math.Floor(math.Log10(v))-1), 1)
+	return math.Round(v/unit) * unit
+}
+
+// setPoints turns the ring's dial as near as it goes to a mean number of points a server.
+func (v *View) setPoints(e *view.Env, each float64) {
+	dial := v.forecast.Result.Dial
+	if v.forecast.For.Ring.System != e.Scenario.Ring.System {
+		return
+	}
+	if next := dial.Turned(e.Scenario.Ring, dial.Position(each)); next != e.Scenario.Ring {
+		e.Scenario.Ring = next
+		e.Redraw()
+	}
+}
+
+func (v *View) goToBest(e *view.Env) {
+	switch o := v.forecast.Result; {
+	case o == nil:
+	case o.Dial.Knob == advice.NoKnob:
+		e.Say("The points cannot be set: " + e.Scenario.Ring.WhyFixed("k"))
+	case o.Ties == ring.TiesFair:
+		e.Say("With fair ties there is no best: more points never hurt")
+	default:
+		v.setPoints(e, o.Curve.Best)
+	}
+}
+
+// tenfold says what ten times the points would buy and cost.
+func tenfold(o *compute.Outlook, each float64, pointBytes int) string {
+	before, after := o.CV(each), o.CV(10*each)
+	bytes := func(each float64) string { return format.Bytes(o.Curve.Distinct(each) * float64(pointBytes)) }
+	change := "lowers the CV from "
+	switch {
+	case format.Percent(before) == format.Percent(after):
+		return "ten times the points leaves the CV at " + format.Percent(before) + " in theory, and takes " + bytes(10*each) + " in place of " + bytes(each) + "."
+	case after > before:
+		change = "raises the CV from "
+	}
+	return "ten times the points " + change + format.Percent(before) + " to " + format.Percent(after) +
+		" in theory, and takes " + bytes(10*each) + " in place of " + bytes(each) + "."
+}
+
+func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
+	o := v.forecast.Result
+	text := "From " + chart.RoughCount(each) + " per server, " + tenfold(o, each, pointBytes)
+	switch {
+	case o.Dial.Knob == advice.NoKnob:
+		return text + " The points cannot be set: " + e.Scenario.Ring.WhyFixed("k") + "."
+	case e.Touch:
+		return text
+	}
+	return text + " Click for " + o.Dial.Describe(o.Dial.Position(each)) + "."
+}
+
+// probe draws the step from a place on the curve to ten times its points.
+func probe(e *view.Env, plot chart.Plot, o *compute.Outlook, each float64, text string) {
+	t, a := e.Theme, plot.Area
+	from, to := plot.At(each, o.CV(each)), plot.At(10*each, o.CV(10*each))
+	color := t.Good
+	if to.Y < from.Y {
+		color = t.Warning
+	}
+	e.Clipped(a.Inset(-6, -6), func() {
+		e.VLine(from.X, a.Y, a.Bottom(), t.Grey)
+		e.Line(1.5, color, from, shape.Pt(to.X, from.Y), to)
+		for _, at := range []shape.Point{from, to} {
+			e.Dot(at, 5.5, color)
+			e.Dot(at, 3, t.Card)
+		}
+	})
+	lowest := shape.Clamp(max(from.Y, to.Y), a.Y, a.Bottom())
+	highest := shape.Clamp(min(from.Y, to.Y), a.Y, a.Bottom())
+	e.Tip(shape.Box(from.X, highest-10, 0, lowest-highest+20), text)
+}

@@ -1,0 +1,85 @@
+package curves
+
+import (
+	"ringscope/ring"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/view"
+)
+
+func (v *View) tiles(e *view.Env) []view.Tile {
+	tiles := []view.Tile{
+		{Label: "Imbalance (CV)", Tip: "The root mean square of each server’s distance from its fair load."},
+		{Label: "Without collisions", Tip: "The CV that theory gives if no two points ever shared a slot: the post’s formula, with h points on each server."},
+		{Label: "Points lost", Tip: "Points that fell on a slot already taken."},
+		{Label: "Best points per server", Tip: "Where theory puts the lowest CV. Past it, the servers that lose every tie lose too many points."},
+	}
+	m, o := e.Measured.Result, v.forecast.Result
+	for i := range tiles {
+		tiles[i].Value, tiles[i].Stale = "–", m != nil && m.Ring != e.Scenario.Ring && e.Measured.Slow(e.Pool)
+	}
+	if m == nil {
+		return tiles
+	}
+	imbalanceTile(&tiles[0], m)
+	if m.Ring.System == ring.Modulo {
+		for i := range tiles[1:] {
+			tiles[1+i].Note = []string{"hash mod N places no points", "no points"}
+		}
+		return tiles
+	}
+	lostTile(&tiles[2], m)
+	if o != nil {
+		tiles[1].Value, tiles[1].Note = format.Percent(o.Curve.Clean(v.pointsEach(m))), []string{"theory: √((N−1) / (Nh+1))", "√((N−1) / (Nh+1))"}
+		if o.Curve.Fixed != nil {
+			tiles[1].Note = []string{"theory, with these weights", "theory"}
+		}
+		bestTile(&tiles[3], o)
+	}
+	return tiles
+}
+
+// unmeasuredNote says why a figure is only a prediction.
+func unmeasuredNote(m *compute.Measurement) []string {
+	if m.TooLarge() {
+		return []string{"theory: too many points to measure", "theory; too large to measure", "theory only"}
+	}
+	return []string{"theory, until it is measured", "theory; measuring…"}
+}
+
+func imbalanceTile(tile *view.Tile, m *compute.Measurement) {
+	predicted := format.Percent(m.Prediction.CV)
+	tile.Value, tile.Note = "≈ "+predicted, unmeasuredNote(m)
+	if m.Stats != nil {
+		tile.Value, tile.Note = format.Percent(m.Stats.CV), []string{"theory with collisions " + predicted, "theory " + predicted}
+	}
+}
+
+func lostTile(tile *view.Tile, m *compute.Measurement) {
+	lost, points := m.Prediction.Collisions, float64(m.Prediction.Generated)
+	tile.Value, tile.Note = "≈ "+format.Short(lost), unmeasuredNote(m)
+	if m.Stats != nil {
+		predicted := "theory " + format.Expected(lost)
+		if lost >= 1e4 {
+			predicted = "theory " + format.Short(lost)
+		}
+		lost = float64(m.Stats.Collisions)
+		of := "of " + format.Short(points) + "; " + predicted
+		tile.Value, tile.Note = format.Count(m.Stats.Collisions), []string{format.Digits(100*lost/points, 2) + "% " + of, of, predicted}
+	}
+	tile.Warn = lost > points/100
+}
+
+func bestTile(tile *view.Tile, o *compute.Outlook) {
+	switch {
+	case o.Curve.Servers == 1:
+		tile.Value, tile.Note = "1", []string{"one server needs no more"}
+	case o.Ties == ring.TiesFair:
+		tile.Value, tile.Note = "No limit", []string{"with fair ties, more never hurts", "ties are fair"}
+	default:
+		cv := format.Percent(o.CV(o.Curve.Best))
+		tile.Value = chart.RoughCount(o.Curve.Best)
+		tile.Note = []string{"theory: CV " + cv + "; more is worse", "CV " + cv + "; more is worse", "theory: CV " + cv}
+	}
+}
