@@ -11,6 +11,7 @@ import (
 type Documents interface {
 	Open(job Open) (*Opened, error)
 	FormatFleet(servers []fleet.Server) string
+	Report(evidence *Evidence) (string, error)
 }
 
 // A documentJob is a Job that needs Documents.

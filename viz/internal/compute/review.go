@@ -13,6 +13,9 @@ import (
 // Assess asks for a ring's findings.
 type Assess struct{ Ring scenario.Ring }
 
+// Describe asks what differs between two rings, in words.
+type Describe struct{ From, To scenario.Ring }
+
 // Drill asks who inherits when a server or a zone is lost: each in turn, or Only one.
 type Drill struct {
 	Ring scenario.Ring
@@ -36,6 +39,7 @@ type KeyFile struct {
 
 func init() {
 	register(Assess{}, &review.Assessment{})
+	register(Describe{}, &Text{})
 	register(Drill{}, &review.Drill{})
 	register(Replay{}, &review.Traffic{})
 }
@@ -84,6 +88,10 @@ func (j Assess) run(ctx context.Context, w *Work) (any, error) {
 		return nil, err
 	}
 	return subject.Assess(ctx, w.between(0.9, 1))
+}
+
+func (j Describe) run(context.Context, *Work) (any, error) {
+	return &Text{review.DescribeChange(j.From, j.To)}, nil
 }
 
 func (j Drill) run(ctx context.Context, w *Work) (any, error) {

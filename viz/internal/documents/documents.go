@@ -1,4 +1,4 @@
-// Package documents does the jobs that need the large parsers. In the browser
+// Package documents does the jobs that need the large parsers, or templates. In the browser
 // it is a download of its own.
 package documents
 
@@ -10,6 +10,7 @@ import (
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/fleet/realconf"
+	"ringscope/viz/internal/report"
 	"ringscope/viz/internal/scenario"
 )
 
@@ -60,3 +61,6 @@ func openFleet(name, text string) (*compute.Opened, error) {
 
 // FormatFleet writes servers as text that Open reads back.
 func (All) FormatFleet(servers []fleet.Server) string { return realconf.Format(servers) }
+
+// Report writes a design-review report.
+func (All) Report(evidence *compute.Evidence) (string, error) { return report.Write(evidence) }

@@ -69,3 +69,11 @@ func (l Limits) With(settings Settings) (Limits, error) {
 	err := take(settings, l.settings())
 	return l, err
 }
+
+// Reviewed returns the ring that a review judges: v2 if a change is chosen, else the only ring.
+func (s Scenario) Reviewed() Ring {
+	if s.HasTarget() {
+		return s.Target()
+	}
+	return s.Ring
+}

@@ -1,23 +1,101 @@
-// Package review is the Review view.
+// Package review is the Review view: a verdict on a ring or on a change to it,
+// with findings, drills and real traffic.
 package review
 
 import (
+	"ringscope/ring"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/review"
 	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
 // View is the Review view.
-type View struct{}
+type View struct {
+	before, after compute.Slot[compute.Assess, review.Assessment]
+	comparison    compute.Slot[compute.Compare, compute.Comparison]
+	rollouts      compute.Slot[compute.Simulate, compute.Rollouts]
+	change        compute.Slot[compute.Describe, compute.Text]
+	shown         judgement
+	// listHeight is how tall the findings were in the last pass.
+	listHeight float64
+
+	drills  drills
+	traffic traffic
+	saver   saver
+}
+
+// A judgement is the latest set of results that belong together.
+type judgement struct {
+	before, after *review.Assessment
+	// comparison is nil where there is no change.
+	comparison *compute.Comparison
+	verdict    review.Verdict
+	// opacity dims it while its successor is slow to come.
+	opacity float64
+}
 
 // New returns the view.
 func New() *View { return &View{} }
 
-// Controls fills the side panel.
-func (v *View) Controls(e *view.Env, col *ui.Column) { e.RingControls().System(col) }
-
-// Scene fills r.
-func (v *View) Scene(_ *view.Env, r shape.Rect) float64 { return r.H }
-
 // Shortcuts lists the view's keys.
-func (v *View) Shortcuts(*view.Env) []view.Shortcut { return nil }
+func (v *View) Shortcuts(*view.Env) []view.Shortcut {
+	return []view.Shortcut{{Chords: []string{"ArrowLeft", "ArrowRight"}, Label: "Step through the losses, on the drill's chart"}}
+}
+
+func (v *View) judge(e *view.Env) {
+	s, j := e.Scenario, &v.shown
+	j.opacity = view.Await(e, &v.before, compute.Assess{Ring: s.Ring})
+	if to := s.Reviewed(); to != s.Ring {
+		j.opacity = min(j.opacity,
+			view.Await(e, &v.after, compute.Assess{Ring: to}),
+			view.Await(e, &v.comparison, compute.Compare{From: s.Ring, To: to}))
+		if v.before.Ready() != nil && v.after.Ready() != nil && v.comparison.Ready() != nil {
+			j.before, j.after, j.comparison = v.before.Result, v.after.Result, v.comparison.Result
+		}
+	} else if only := v.before.Ready(); only != nil {
+		j.before, j.after, j.comparison = only, only, nil
+	}
+	if j.after != nil {
+		j.verdict = review.Judge(j.before, j.after, j.diff(), s.Review.Limits)
+	}
+}
+
+func (j *judgement) diff() *ring.Diff {
+	if j.comparison == nil {
+		return nil
+	}
+	return j.comparison.Diff
+}
+
+// Scene fills r: the verdict, the figures, then findings beside drills, and traffic below.
+func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
+	v.judge(e)
+	v.saver.poll(e)
+	gap, rest := e.Gap(), shape.Box(r.X, r.Y, r.W, 1e5)
+	v.drills.await(e)
+	if !e.Enlarged() {
+		v.verdictBanner(e, &rest)
+		e.Tiles(&rest, v.tiles(e)...)
+	}
+	if e.Narrow {
+		v.findingsCard(e, rest.CutTop(v.findingsHeight(e)))
+		rest.CutTop(gap)
+		v.drills.card(e, rest.CutTop(470))
+	} else {
+		row := rest.CutTop(max(r.Bottom()-rest.Y-gap-v.traffic.height(e), 356))
+		v.findingsCard(e, row.Column(0, 2, gap))
+		v.drills.card(e, row.Column(1, 2, gap))
+	}
+	rest.CutTop(gap)
+	v.traffic.card(e, rest.CutTop(v.traffic.height(e)))
+	return rest.Y - r.Y
+}
+
+// versioned adds to a card's title which ring it is of, where there are two.
+func versioned(e *view.Env, title string) string {
+	if e.Scenario.Reviewed() != e.Scenario.Ring {
+		return title + " on v2"
+	}
+	return title
+}

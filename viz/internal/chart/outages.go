@@ -1,0 +1,69 @@
+package chart
+
+import (
+	"math"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+)
+
+// Outages draws the busiest server's load after each loss of a drill, worst first.
+type Outages struct {
+	Theme *theme.Theme
+	Drill *review.Drill
+	// Chosen is the place of the outage to mark, or -1.
+	Chosen int
+}
+
+// Draw draws the chart in r, and returns a function that finds the outage at a point, or -1.
+func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point) int) {
+	t, all := o.Theme, o.Drill.Outages
+	reach := max(all[0].MaxLoad-1, o.Drill.MaxLoad-1, 1e-4) * 1.05
+	step := RoundUp(reach) / 5
+	plot := NewPlot(r, t,
+		Scale{Max: float64(len(all)), Ticks: []float64{}},
+		Scale{Min: 1, Max: 1 + math.Ceil(reach/step)*step, Format: TickTimes, Title: "Busiest server's load after the loss"})
+	plot.Axes(c)
+	a := plot.Area
+	y := func(load float64) float64 { return shape.Clamp(plot.At(0, load).Y, a.Y, a.Bottom()) }
+
+	columns := min(len(all), int(a.W/2), 240)
+	pitch := a.W / float64(max(columns, 1))
+	gap := 0.0
+	if pitch >= 4 {
+		gap = max(1, pitch*0.2, pitch-56)
+	}
+	bar := func(place int, left, width float64, color shape.Color) {
+		top := y(all[place].MaxLoad)
+		c.Fill(shape.Box(left, top, width, a.Bottom()-top), min(width/4, 3), color)
+	}
+	named := pitch >= 70
+	for column := range columns {
+		left := a.X + float64(column)*pitch
+		bar(column*len(all)/columns, left+gap/2, pitch-gap, t.Grey.Mix(t.PaleGrey, 0.4))
+		if named {
+			c.Label(all[column].Name, shape.Box(left+3, a.Bottom()+6, pitch-6, 14), t.Small().Centered())
+		}
+	}
+	if !named {
+		c.Label(format.Plural(len(all), string(o.Drill.Loss))+", each lost alone, worst first", shape.Box(a.X, a.Bottom()+6, a.W, 14), t.Small().Centered())
+	}
+	if o.Chosen >= 0 {
+		width := max(pitch-gap, 3)
+		bar(o.Chosen, min(plot.At(float64(o.Chosen), 0).X+gap/2, a.Right()-width), width, t.Accent)
+	}
+	now := y(o.Drill.MaxLoad)
+	c.Dashed(1.2, t.Ink, shape.Pt(a.X, now), shape.Pt(a.Right(), now))
+	if key := "now " + format.Times(o.Drill.MaxLoad); t.Small().Width(plot.Y.Title+key)+34 < r.W {
+		at := c.Text(key, shape.Pt(r.Right(), r.Y+7), t.Small().Righted())
+		c.Dashed(1.2, t.Ink, shape.Pt(at.X-24, r.Y+7), shape.Pt(at.X-5, r.Y+7))
+	}
+	return func(at shape.Point) int {
+		if at.X < a.X || at.X >= a.Right() {
+			return -1
+		}
+		return int((at.X - a.X) / a.W * float64(len(all)))
+	}
+}

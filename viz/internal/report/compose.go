@@ -1,0 +1,185 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/theme"
+)
+
+// A composer turns evidence into sections.
+type composer struct {
+	*compute.Evidence
+	// judged is the last ring, and roster its servers.
+	judged compute.ReviewedRing
+	roster *scenario.Roster
+}
+
+func compose(e *compute.Evidence) *document {
+	c := composer{Evidence: e, judged: e.Rings[len(e.Rings)-1]}
+	c.roster = c.judged.Ring.Roster()
+	first := e.Rings[0].Ring
+	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link}
+	d.Sections = []section{c.figures(), c.charts(), c.findings()}
+	for _, drill := range e.Drills {
+		d.Sections = append(d.Sections, c.drill(drill))
+	}
+	if e.Traffic != nil {
+		d.Sections = append(d.Sections, c.traffic())
+	}
+	d.Sections = append(d.Sections, c.servers(), section{Title: "Assumptions", Items: c.assumptions()})
+	return d
+}
+
+func (c composer) changes() bool { return len(c.Rings) > 1 }
+
+// versioned adds to a title that it is of v2, where there are two rings.
+func (c composer) versioned(title string) string {
+	if c.changes() {
+		return title + " (v2)"
+	}
+	return title
+}
+
+func (c composer) figures() section {
+	s, t := section{Title: "The ring"}, table{Head: []string{"Figure", "Measured"}, Align: "ll"}
+	if c.changes() {
+		s = section{Title: "Before and after", Text: []string{"In v2, " + review.DescribeChange(c.Rings[0].Ring, c.judged.Ring) + "."}}
+		t = table{Head: []string{"Figure", "Before (v1)", "After (v2)"}, Align: "lll"}
+	}
+	for _, line := range []struct {
+		label string
+		of    func(r compute.ReviewedRing) cell
+	}{
+		{"System", func(r compute.ReviewedRing) cell {
+			return cell{r.Ring.Info().Title, format.Plural(r.Up, "server") + " up, of " + format.Count(r.Ring.N)}
+		}},
+		{"Busiest server", func(r compute.ReviewedRing) cell {
+			return cell{format.Times(r.Found.MaxLoad) + " on " + r.Busiest, "theory " + format.Times(r.Predicted.MaxLoad)}
+		}},
+		{"Imbalance (CV)", func(r compute.ReviewedRing) cell {
+			return cell{format.Percent(r.Found.CV), "theory " + format.Percent(r.Predicted.CV)}
+		}},
+		{"Collisions", func(r compute.ReviewedRing) cell {
+			return cell{format.Count(int64(r.Found.Collisions)), "theory " + format.Expected(r.Predicted.Collisions)}
+		}},
+		{"Ring memory", func(r compute.ReviewedRing) cell {
+			return cell{format.Bytes(r.Found.Bytes), fmt.Sprintf("%s at %d B", format.Plural(r.Measurement.Stats.Distinct, "point"), r.PointBytes)}
+		}},
+	} {
+		row := []cell{{Text: line.label}}
+		for _, r := range c.Rings {
+			row = append(row, line.of(r))
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	if c.changes() {
+		t.Rows = append(t.Rows, c.changeRows()...)
+	}
+	s.Tables = []table{t}
+	return s
+}
+
+func (c composer) changeRows() [][]cell {
+	moved := format.Percent(c.Diff.Moved)
+	if c.Diff.Sampled > 0 {
+		moved += " ± " + format.Percent(c.Diff.Margin)
+	}
+	peak, _ := c.Rollouts.Chosen.Origin.Peak()
+	atOnce, _ := c.Rollouts.Standard[0].Origin.Peak()
+	return [][]cell{
+		{{Text: "Keys moved"}, {Text: "–"}, {moved, "theory " + format.Percent(c.PredictedMoved)}},
+		{{Text: "… between servers that stay"}, {Text: "–"}, {Text: format.Percent(c.Diff.MovedBetweenSurvivors)}},
+		{{Text: "Origin peak, simulated"}, {format.Times(1), "normal traffic"},
+			{format.Times(peak) + " " + c.Rollouts.Chosen.Strategy.Title(), format.Times(atOnce) + " all at once"}},
+	}
+}
+
+func (c composer) findings() section {
+	s := section{Title: "Findings", Items: c.judged.Passed, Ticked: true}
+	if len(c.Verdict.Findings) == 0 {
+		s.Text = []string{"None. These were checked:"}
+	}
+	for _, judged := range c.Verdict.Findings {
+		f := finding{Judged: judged, Tag: judged.Tag()}
+		if f.Fix.Label != "" {
+			f.Preview = c.Scenario.Migrating(f.Fix.Ring).Link(c.Link)
+		}
+		s.Findings = append(s.Findings, f)
+	}
+	return s
+}
+
+// listedOutages is how many of a drill's worst losses the report lists.
+const listedOutages = 5
+
+func (c composer) drill(d *review.Drill) section {
+	s := section{Title: c.versioned("Drill: lose any one " + string(d.Loss)), Text: []string{d.Summary(c.roster)}}
+	worst := d.Outages[0]
+	if worst.Busiest < 0 {
+		return s
+	}
+	s.Figures = []figure{outagesFigure(d)}
+	if len(worst.Heirs) > 0 {
+		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.HeirBars(theme.Light, worst, c.roster)))
+	}
+	t := table{Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load"}, Align: "lrrlr"}
+	for _, o := range d.Outages[:min(len(d.Outages), listedOutages)] {
+		t.add(o.Name, format.Percent(o.Share), format.Count(o.HeirCount), c.roster.At(o.Busiest).Name, format.Times(o.MaxLoad))
+	}
+	s.Tables = []table{t}
+	return s
+}
+
+func (c composer) traffic() section {
+	traffic := c.Traffic
+	causes := table{Head: []string{"Imbalance (CV)", "Measured"}, Align: "ll", Rows: [][]cell{
+		{{Text: "From the ring"}, {format.Percent(traffic.RingCV), "theory " + format.Percent(c.judged.Predicted.CV)}},
+		{{Text: "From hot keys"}, {format.Percent(traffic.KeysCV), "theory " + format.Percent(traffic.PredictedKeysCV)}},
+		{{Text: "Together"}, {Text: format.Percent(traffic.CV)}},
+	}}
+	keys := table{Head: []string{"Hottest keys", "Server", "Requests"}, Align: "llr"}
+	for _, key := range traffic.Hottest {
+		server := "round robin"
+		if key.Server >= 0 {
+			server = c.roster.At(key.Server).Name
+		}
+		keys.add(key.Printable(), server, format.Percent(key.Share))
+	}
+	bars := chart.TrafficBars(theme.Light, traffic, c.roster)
+	return section{
+		Title:   c.versioned("Real traffic"),
+		Text:    []string{fmt.Sprintf("The file %s holds %s. %s", strconv.Quote(c.Keys.Name), traffic.Size(), traffic.Summary())},
+		Figures: []figure{barsFigure("The busiest servers under these keys", "", fullWidth, bars)},
+		Tables:  []table{causes, keys},
+	}
+}
+
+// listedServers is the most servers that the report lists.
+const listedServers = 40
+
+func (c composer) servers() section {
+	m := c.judged.Measurement
+	s := section{Title: c.versioned("Servers"), Folded: c.roster.Len() > listedServers/4}
+	listed := m.ByLoad
+	if len(listed) > listedServers {
+		listed = listed[:min(m.Up, listedServers)]
+		s.Text = []string{fmt.Sprintf("The %d busiest of %s.", len(listed), format.Count(c.roster.Len()))}
+	}
+	t := table{Head: []string{"Label", "Server", "Weight", "Points", "Share", "Load"}, Align: "llrrrr"}
+	for _, i := range listed {
+		server, stats := c.roster.At(int(i)), m.Stats.Servers[i]
+		load := format.Times(stats.Load)
+		if server.Down {
+			load = "down"
+		}
+		t.add(c.roster.Tag(int(i)), server.Name, format.Count(server.Weight), format.Count(stats.Points), format.Percent(stats.Share), load)
+	}
+	s.Tables = []table{t}
+	return s
+}

@@ -1,0 +1,74 @@
+// Package report writes the evidence of a design review as one self-contained file.
+package report
+
+import (
+	"fmt"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/review"
+)
+
+// A document is a report's content, whatever its format. All its strings are
+// plain text, which each format escapes.
+type document struct {
+	Subject  string
+	Verdict  review.Verdict
+	Sections []section
+	Link     string
+}
+
+// A section shows whichever of its parts it has, in this order.
+type section struct {
+	Title    string
+	Text     []string
+	Findings []finding
+	Figures  []figure
+	Tables   []table
+	Items    []string
+	// Ticked marks the Items as checks that passed, and Folded has HTML hide the section until it is opened.
+	Ticked, Folded bool
+}
+
+type finding struct {
+	review.Judged
+	Tag string
+	// Preview is the link that opens the fix.
+	Preview string
+}
+
+// A figure is a chart. Markdown has no pictures of its own, and shows Plain.
+type figure struct {
+	Title, Caption string
+	SVG            string
+	Wide           bool
+	Plain          table
+}
+
+type table struct {
+	Head []string
+	// Align has an l or an r for each column.
+	Align string
+	Rows  [][]cell
+}
+
+// A cell is a figure, with a note that says what to hold it against.
+type cell struct{ Text, Note string }
+
+func (t *table) add(texts ...string) {
+	row := make([]cell, len(texts))
+	for i, text := range texts {
+		row[i].Text = text
+	}
+	t.Rows = append(t.Rows, row)
+}
+
+// Write returns the report in the format that the evidence asks for.
+func Write(e *compute.Evidence) (string, error) {
+	switch d := compose(e); e.Format {
+	case compute.HTML:
+		return d.html()
+	case compute.Markdown:
+		return d.markdown(), nil
+	}
+	return "", fmt.Errorf("%q is not a format of reports", e.Format)
+}

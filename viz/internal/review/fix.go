@@ -1,0 +1,83 @@
+package review
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+)
+
+// fix returns the change to another ring with its predicted figures. If the
+// engine refuses that ring, there is no fix and the figures stay as they are.
+func (s *Subject) fix(label string, to scenario.Ring) (Fix, Figures) {
+	engine, err := ring.New(to.Config())
+	if err != nil || to == s.spec {
+		return Fix{}, predicted(s.prediction)
+	}
+	after := predicted(engine.Predict())
+	effect := fmt.Sprintf("Predicted: CV %s, busiest %s, %s; %s of keys move.", format.Percent(after.CV),
+		format.Times(after.MaxLoad), format.Bytes(after.Bytes), format.Percent(ring.PredictMoved(s.engine, engine)))
+	return Fix{Label: label, Effect: effect, Ring: to}, after
+}
+
+// reweighted returns the ring with every weight changed, in the form that it had them.
+func (s *Subject) reweighted(change func(weight int) int) scenario.Ring {
+	r := s.spec
+	switch r.Weights {
+	case scenario.Tiers:
+		r.Weight, r.HeavyWeight = change(r.Weight), change(r.HeavyWeight)
+	case scenario.Equal:
+		r.Weight = change(r.Weight)
+	case scenario.Own:
+		if r.Fleet == "" {
+			r.Weight = change(r.Weight)
+			break
+		}
+		servers := slices.Clone(s.servers)
+		for i := range servers {
+			servers[i].Weight = change(servers[i].Weight)
+		}
+		r.Fleet = scenario.FleetOf(servers)
+	}
+	return r
+}
+
+func scaled(n int, factor float64) int { return max(int(math.Round(float64(n)*factor)), 1) }
+
+// withFewerPoints returns the ring with about factor times the points, and what
+// to call that change. It turns k where it can, since that keeps the weights' ratios exact.
+func (s *Subject) withFewerPoints(factor float64) (label string, to scenario.Ring) {
+	if to = s.spec; to.Accepts("k") && float64(to.K)*factor >= 1 {
+		to.K = scaled(to.K, factor)
+		return "Lower k to " + format.Count(to.K), to
+	}
+	lightest, heaviest := s.weightRange()
+	if whole := math.Round(float64(lightest) * factor); whole >= 1 {
+		factor = whole / float64(lightest) // keeps multiples of the lightest weight exact
+	}
+	label = fmt.Sprintf("Scale the weights to %s–%s", format.Count(scaled(lightest, factor)), format.Count(scaled(heaviest, factor)))
+	if lightest == heaviest {
+		label = "Lower the weights to " + format.Count(scaled(lightest, factor))
+	}
+	return label, s.reweighted(func(weight int) int { return scaled(weight, factor) })
+}
+
+func (s *Subject) weightRange() (lightest, heaviest int) {
+	byWeight := func(a, b fleet.Server) int { return a.Weight - b.Weight }
+	return slices.MinFunc(s.servers, byWeight).Weight, slices.MaxFunc(s.servers, byWeight).Weight
+}
+
+// meanPoints is how many points the average server on the ring has.
+func (s *Subject) meanPoints() float64 { return float64(s.prediction.Generated) / float64(s.placed()) }
+
+// placed counts the servers whose points are on the ring, which in nginx includes those that are down.
+func (s *Subject) placed() int {
+	if s.spec.System == ring.Nginx {
+		return len(s.servers)
+	}
+	return len(s.up)
+}

@@ -1,0 +1,138 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"ringscope/viz/internal/fleet"
+)
+
+const (
+	// listedKeys and listedServers are how many of each a Traffic names.
+	listedKeys    = 5
+	listedServers = 12
+	// keysPerReport is how many keys are handled between calls of Progress.
+	keysPerReport = 4096
+)
+
+// Keys are the distinct keys of a traffic file, with how often each was asked for.
+type Keys struct {
+	names    []string
+	counts   []float64
+	requests float64
+}
+
+// ReadKeys reads a traffic file, of about size bytes if that is known.
+func ReadKeys(ctx context.Context, r io.Reader, size int64, progress Progress) (*Keys, error) {
+	keys, places := &Keys{}, map[string]int{}
+	lines, read := 0, 0
+	err := fleet.ReadTraffic(r, func(key string, count float64) error {
+		place, seen := places[key]
+		if !seen {
+			key = strings.Clone(key) // lets go of the rest of its line
+			place, places[key] = len(keys.names), len(keys.names)
+			keys.names, keys.counts = append(keys.names, key), append(keys.counts, 0)
+		}
+		keys.counts[place] += count
+		keys.requests += count
+		if lines, read = lines+1, read+len(key)+1; lines%keysPerReport != 0 {
+			return nil
+		}
+		progress(min(float64(read)/float64(max(size, 1)), 1))
+		return ctx.Err()
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case keys.requests == 0:
+		return nil, errors.New("every count is zero")
+	case math.IsInf(keys.requests, 0):
+		return nil, errors.New("the counts are too large to add up")
+	}
+	return keys, nil
+}
+
+// Traffic is the load that real keys put on a ring. A server's load is its ring
+// load, which evenly spread keys would give it, plus what these keys add or take away.
+type Traffic struct {
+	Keys     int
+	Requests float64
+	// CV is the imbalance in all, RingCV that of the ring alone, and KeysCV
+	// that of what the keys add. PredictedKeysCV is KeysCV on average over all
+	// hashes of keys as popular as these.
+	CV, RingCV, KeysCV, PredictedKeysCV float64
+	// Unowned is the part of the requests that nginx leaves to round robin.
+	Unowned float64
+	Busiest []ServerTraffic
+	Hottest []HotKey
+}
+
+// ServerTraffic is one server's load under real traffic, and from the ring alone.
+type ServerTraffic struct {
+	Server         int
+	Load, RingLoad float64
+}
+
+// A HotKey is a key with its share of all requests.
+type HotKey struct {
+	Key    string
+	Share  float64
+	Server int // -1 under round robin
+}
+
+// Replay sends every key to its server.
+func (s *Subject) Replay(ctx context.Context, keys *Keys, progress Progress) (*Traffic, error) {
+	hashes := make([]uint64, len(keys.names))
+	for i, key := range keys.names {
+		if hashes[i] = s.engine.Hash(key); i%keysPerReport == 0 {
+			if progress(0.3 * float64(i) / float64(len(hashes))); ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+		}
+	}
+	owners, err := s.engine.Owners(ctx, hashes, progress.part(0.3, 1))
+	if err != nil {
+		return nil, err
+	}
+	t := &Traffic{Keys: len(keys.names), Requests: keys.requests}
+	loads := make([]float64, len(s.servers))
+	concentration := 0.0 // the chance that two requests are for the same key
+	for i, owner := range owners {
+		share := keys.counts[i] / keys.requests
+		concentration += share * share
+		t.noteKey(HotKey{keys.names[i], share, owner})
+		if owner < 0 {
+			t.Unowned += share
+		} else {
+			loads[owner] += share / s.fairShare(owner)
+		}
+	}
+	onRing := s.stats.Servers
+	t.RingCV = s.stats.CV
+	t.CV = s.rootMeanSquare(func(i int) float64 { return loads[i] - 1 })
+	t.KeysCV = s.rootMeanSquare(func(i int) float64 { return loads[i] - onRing[i].Load })
+	t.PredictedKeysCV = s.rootMeanSquare(func(i int) float64 {
+		return math.Sqrt(concentration*onRing[i].Share*(1-onRing[i].Share)) / s.fairShare(i)
+	})
+	byLoad := slices.SortedStableFunc(slices.Values(s.up), func(a, b int) int { return cmp.Compare(loads[b], loads[a]) })
+	for _, i := range byLoad[:min(len(byLoad), listedServers)] {
+		t.Busiest = append(t.Busiest, ServerTraffic{i, loads[i], onRing[i].Load})
+	}
+	return t, nil
+}
+
+// noteKey keeps a key if it is among the hottest so far.
+func (t *Traffic) noteKey(key HotKey) {
+	place := len(t.Hottest)
+	for place > 0 && t.Hottest[place-1].Share < key.Share {
+		place--
+	}
+	if place < listedKeys {
+		t.Hottest = slices.Insert(t.Hottest[:min(len(t.Hottest), listedKeys-1)], place, key)
+	}
+}

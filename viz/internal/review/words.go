@@ -1,0 +1,135 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+)
+
+// Summary gives a drill's worst case in a sentence. The drill must have Outages.
+func (d *Drill) Summary(roster *scenario.Roster) string {
+	among := "Worst of " + format.Plural(d.Possible, string(d.Loss))
+	if len(d.Outages) < d.Possible {
+		among = fmt.Sprintf("Worst of the %s largest of %s", format.Count(len(d.Outages)), format.Plural(d.Possible, string(d.Loss)))
+	}
+	worst := d.Outages[0]
+	if worst.Busiest < 0 {
+		return fmt.Sprintf("%s: losing %s leaves no server.", among, worst.Name)
+	}
+	return fmt.Sprintf("%s: losing %s puts %s at %s its fair share. The busiest is at %s now.",
+		among, worst.Name, roster.At(worst.Busiest).Name, format.Times(worst.MaxLoad), format.Times(d.MaxLoad))
+}
+
+// Summary says in a sentence where an outage's keys go.
+func (o Outage) Summary() string {
+	text := fmt.Sprintf("Losing %s hands %s of keys to %s", o.Name, format.Percent(o.Share-o.Unowned), format.Plural(o.HeirCount, "server"))
+	switch {
+	case o.Busiest < 0:
+		return fmt.Sprintf("Losing %s leaves no server to inherit.", o.Name)
+	case o.Share == 0:
+		return fmt.Sprintf("Losing %s costs no keys, as it has none.", o.Name)
+	case o.Unowned > 0:
+		text += ", and " + format.Percent(o.Unowned) + " to round robin"
+	}
+	return text + "."
+}
+
+// Summary says whether the ring or the keys are the larger cause of imbalance.
+func (t *Traffic) Summary() string {
+	text := "The ring is the larger cause of imbalance, so a better ring would help."
+	switch {
+	case t.KeysCV <= t.RingCV:
+	case t.Hottest[0].Share*float64(t.Keys) < 2:
+		text = "The keys are the larger cause, but none is hot: there are too few to spread evenly."
+	default:
+		text = "Hot keys are the larger cause of imbalance, and no ring can split a key."
+	}
+	if t.Unowned > 0 {
+		text += " " + format.Percent(t.Unowned) + " of requests go round robin."
+	}
+	return text
+}
+
+// DescribeChange lists what differs between two rings, such as "k becomes 16".
+func DescribeChange(from, to scenario.Ring) string {
+	var changes []string
+	for _, pair := range to.Changes(from) {
+		if slices.Contains([]string{"n", "fleet", "weights", "weight", "heavy", "heavy-weight"}, pair.Key) {
+			continue
+		}
+		if pair.Key == "moves" {
+			changes = append(changes, "points moved by hand")
+		} else {
+			changes = append(changes, pair.Key+" becomes "+cmp.Or(pair.Value, "the default"))
+		}
+	}
+	if changes = append(changes, serverChanges(from.Roster(), to.Roster())...); len(changes) == 0 {
+		return "the list of servers is rearranged"
+	}
+	return strings.Join(changes, "; ")
+}
+
+func serverChanges(from, to *scenario.Roster) []string {
+	left := map[string]fleet.Server{}
+	for _, server := range from.All() {
+		left[server.Name] = server
+	}
+	names := map[string][]string{}
+	for _, server := range to.All() {
+		what := ""
+		switch was, stays := left[server.Name]; {
+		case !stays:
+			what = "added"
+		case server.Down && !was.Down:
+			what = "taken down"
+		case !server.Down && was.Down:
+			what = "brought up"
+		case server.Weight != was.Weight:
+			what = "reweighted"
+		}
+		names[what] = append(names[what], server.Name)
+		delete(left, server.Name)
+	}
+	names["removed"] = slices.Collect(maps.Keys(left))
+	var changes []string
+	for _, what := range []string{"added", "removed", "taken down", "brought up", "reweighted"} {
+		if n := len(names[what]); n == 1 {
+			changes = append(changes, "server "+names[what][0]+" "+what)
+		} else if n > 1 {
+			changes = append(changes, format.Plural(n, "server")+" "+what)
+		}
+	}
+	return changes
+}
+
+// Size says how much traffic there was.
+func (t *Traffic) Size() string {
+	return format.Plural(t.Keys, "key") + ", " + format.Digits(t.Requests, 1) + " requests"
+}
+
+// Printable returns the key cut to a length that can be shown, with escapes for what cannot be.
+func (k HotKey) Printable() string {
+	quoted := fmt.Sprintf("%.120q", k.Key)
+	if quoted = quoted[1 : len(quoted)-1]; utf8.RuneCountInString(k.Key) > 120 {
+		return quoted + "…"
+	}
+	return quoted
+}
+
+// Tag says how grave a finding is, and what the change does to it.
+func (j Judged) Tag() string {
+	switch j.Status {
+	case "":
+		return j.Severity.String()
+	case Resolved:
+		return "Resolved by v2"
+	}
+	return j.Severity.String() + ", " + string(j.Status)
+}

@@ -1,0 +1,152 @@
+package review
+
+import (
+	"slices"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// drills is the card that loses servers and zones.
+type drills struct {
+	// all loses each in turn, and one the selected server if all left it out.
+	all, one compute.Slot[compute.Drill, review.Drill]
+	roster   *scenario.Roster
+	opacity  float64
+}
+
+func (d *drills) await(e *view.Env) {
+	d.opacity = view.Await(e, &d.all, compute.Drill{Ring: e.Scenario.Reviewed(), Loss: e.Scenario.Review.Drill})
+	if d.all.Result != nil {
+		d.roster = d.roster.For(d.all.For.Ring)
+	}
+}
+
+func (d *drills) tile() view.Tile {
+	tile := view.Tile{Label: "After the worst loss", Value: "–", Stale: d.opacity < 1, Tip: "The busiest server's load after the worst single loss of the drill."}
+	drill := d.all.Result
+	if drill == nil || d.all.Err != nil || len(drill.Outages) == 0 {
+		return tile
+	}
+	if worst := drill.Outages[0]; worst.Busiest < 0 {
+		tile.Value, tile.Note, tile.Warn = "Outage", []string{"no server is left"}, true
+	} else {
+		tile.Value, tile.Note = format.Times(worst.MaxLoad), []string{"busiest, without " + worst.Name, "busiest, less a " + string(drill.Loss)}
+	}
+	return tile
+}
+
+func (d *drills) card(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "drill", Title: versioned(e, "Drill"), Tools: func(header *shape.Rect) {
+		ui.Segments(e.Context, header.CutRight(180), &e.Scenario.Review.Drill, ui.Choice[scenario.Loss]{
+			ID: "drill.loss", Label: "Drill",
+			Options: []ui.Option[scenario.Loss]{{Value: scenario.LoseServer, Label: "Lose a server"}, {Value: scenario.LoseZone, Label: "A zone"}},
+		})
+	}}
+	e.Card(r, card, func(body shape.Rect) {
+		switch drill := d.all.Result; {
+		case d.all.Err != nil:
+			e.Notice(body, "No drill: "+d.all.Err.Error()+".")
+		case drill == nil:
+		case drill.Possible == 0:
+			e.Notice(body, "These servers have no zones. Open a spreadsheet with a zone column, or an Envoy cluster with localities.")
+		default:
+			e.Faded(d.opacity, func() { d.draw(e, body, drill) })
+		}
+	})
+}
+
+func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
+	t := e.Theme
+	summary := drill.Summary(d.roster)
+	// The room is fixed where it can be, so that the charts hold still.
+	text := r.CutTop(max(t.Note().Height(summary, r.W), 2*t.Note().LineHeight()) + 8)
+	e.Paragraph(summary, text, t.Note())
+	e.Describe(text, summary)
+	if drill.Outages[0].Busiest < 0 {
+		return
+	}
+
+	place, outage := d.chosen(e, drill)
+	top := r.CutTop(shape.Clamp(r.H*0.4, 104, 260))
+	state := e.Interact(ui.Control{ID: "drill.losses", Role: ui.RolePicture, Label: "Losses, worst first", Value: outage.Summary(), Rect: top})
+	pointed := chart.Outages{Theme: t, Drill: drill, Chosen: place}.Draw(&e.Canvas, top)(e.Pointer())
+	e.FocusRing(state, top.Inset(-4, -2), ui.Corner)
+	next := place
+	switch {
+	case state.Clicked && pointed >= 0:
+		next = pointed
+	case state.Hovered && pointed >= 0:
+		e.Cursor = ui.CursorHand
+		e.Tip(shape.Around(e.Pointer(), 16, 16), "Lose "+drill.Outages[pointed].Name+": "+format.Times(drill.Outages[pointed].MaxLoad))
+	}
+	if state.Focused {
+		next = stepped(e, next, len(drill.Outages))
+	}
+	if next != place {
+		choose(e, drill, next)
+	}
+
+	r.CutTop(8)
+	caption := t.Note().Strong().In(t.Ink)
+	r.CutTop(e.Paragraph(outage.Summary(), r, caption) + 6)
+	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(t, outage, d.roster))
+}
+
+func stepped(e *view.Env, place, count int) int {
+	switch {
+	case e.Key("ArrowRight"):
+		return min(place+1, count-1)
+	case e.Key("ArrowLeft"):
+		return max(place-1, 0)
+	case e.Key("Home"):
+		return 0
+	case e.Key("End"):
+		return count - 1
+	}
+	return place
+}
+
+// chosen returns the outage of the selected server or zone, else the worst, with its place or -1.
+func (d *drills) chosen(e *view.Env, drill *review.Drill) (int, review.Outage) {
+	place := 0
+	if drill.Loss == scenario.LoseZone {
+		place = max(slices.IndexFunc(drill.Outages, func(o review.Outage) bool { return o.Name == e.Scenario.Review.Zone }), 0)
+	} else if server := d.roster.Index(e.Scenario.Camera.Selected); server >= 0 && drill.Ranks[server] >= 0 {
+		place = int(drill.Ranks[server])
+	} else if server >= 0 && !d.roster.At(server).Down {
+		job := d.all.For
+		job.Only = e.Scenario.Camera.Selected
+		if view.Await(e, &d.one, job); d.one.Ready() != nil {
+			return -1, d.one.Result.Outages[0]
+		}
+	}
+	return place, drill.Outages[place]
+}
+
+func choose(e *view.Env, drill *review.Drill, place int) {
+	if name := drill.Outages[place].Name; drill.Loss == scenario.LoseZone {
+		e.Scenario.Review.Zone = name
+	} else {
+		e.Scenario.Camera.Selected = name
+	}
+}
+
+// drawBars draws bars whose servers can be hovered and selected.
+func drawBars(e *view.Env, r shape.Rect, id, label string, bars chart.LoadBars) {
+	control := ui.Control{ID: id, Role: ui.RolePicture, Label: label, Rect: r, SkipTab: true}
+	for _, row := range bars.Rows {
+		control.Value += row.Name + " at " + format.Times(row.Load) + ", " + bars.Note + " " + row.Note + ". "
+	}
+	state := e.Interact(control)
+	bars.Lit = e.Lit()
+	if name := bars.Draw(&e.Canvas, r)(e.Pointer()); name != "" {
+		e.Point(state, name)
+	}
+}

@@ -1,0 +1,88 @@
+package review
+
+import (
+	"strings"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// findingIndent leaves room for the mark before a finding.
+const findingIndent = 24
+
+func (v *View) findingsCard(e *view.Env, r shape.Rect) {
+	j := &v.shown
+	card := view.Card{ID: "findings", Title: "Findings", Plain: true}
+	if j.after != nil {
+		card.Legend = []string{format.Count(len(j.after.Findings)) + " found, " + format.Plural(len(j.after.Passed), "check") + " passed"}
+	}
+	e.Card(r, card, func(body shape.Rect) {
+		if j.after == nil {
+			return
+		}
+		e.Faded(j.opacity, func() {
+			// The scroll bar goes in the card's padding.
+			e.Scroll("findings.list", body.Inset(-12, 0), func(col *ui.Column) {
+				col.X, col.W = body.X, body.W
+				v.listFindings(e, col)
+			})
+		})
+	})
+}
+
+// findingsHeight returns how tall the card is when it need not scroll.
+func (v *View) findingsHeight(e *view.Env) float64 { return max(v.listHeight, 80) + e.RowHeight() + 24 }
+
+func (v *View) listFindings(e *view.Env, col *ui.Column) {
+	t, top := e.Theme, col.Y
+	for _, finding := range v.shown.verdict.Findings {
+		v.finding(e, col, finding)
+		col.Gap(12)
+		e.HLine(col.X, col.X+col.W, col.Y, t.Rule)
+		col.Gap(12)
+	}
+	for _, passed := range v.shown.after.Passed {
+		ui.IconCheck(&e.Canvas, shape.Pt(col.X+7, col.Y+t.Note().LineHeight()/2), t.Good)
+		text := ui.Column{X: col.X + findingIndent, Y: col.Y, W: col.W - findingIndent}
+		e.Prose(&text, passed, t.Note())
+		col.Y = text.Y + 6
+	}
+	if height := col.Y - top; int(height+0.5) != int(v.listHeight+0.5) {
+		v.listHeight = height
+		e.Redraw()
+	}
+}
+
+func (v *View) finding(e *view.Env, outer *ui.Column, f review.Judged) {
+	t := e.Theme
+	color := [...]shape.Color{t.Accent, caution(t), t.Warning}[f.Severity]
+	if f.Status == review.Resolved {
+		color = t.Good
+	}
+	col := &ui.Column{X: outer.X + findingIndent, Y: outer.Y, W: outer.W - findingIndent}
+	title := t.Body().Strong()
+	e.Dot(shape.Pt(outer.X+7, col.Y+title.LineHeight()/2), 5, color)
+	e.Prose(col, f.Title, title)
+	e.Prose(col, f.Tag()+" · "+f.Cost, t.Note().Strong().In(t.Legible(color)))
+	if f.Status != review.Resolved {
+		col.Gap(4)
+		e.Prose(col, f.Detail, t.Note())
+	}
+	if f.Fix.Label != "" {
+		col.Gap(8)
+		label := f.Fix.Label
+		if long := "Preview: " + strings.ToLower(label[:1]) + label[1:]; e.ButtonWidth(long) <= col.W {
+			label = long
+		}
+		row := col.Next(e.RowHeight())
+		if e.Button(row.CutLeft(min(e.ButtonWidth(label), row.W)), ui.Button{ID: "fix." + string(f.Kind), Label: label, On: true, Tip: "Opens this change in Migrate"}) {
+			e.Scenario = e.Scenario.Migrating(f.Fix.Ring)
+		}
+		col.Gap(6)
+		e.Prose(col, f.Fix.Effect, t.Small())
+	}
+	outer.Y = col.Y
+}

@@ -1,0 +1,128 @@
+package review
+
+import (
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// traffic is the card that replays a file of keys. The keys live here, and not
+// in the scenario, so that no link or saved file holds them.
+type traffic struct {
+	keys   compute.KeyFile
+	replay compute.Slot[compute.Replay, review.Traffic]
+	roster *scenario.Roster
+}
+
+func (c *traffic) loaded() bool { return c.keys.Name != "" }
+
+// usable returns the keys, unless they could not be read.
+func (c *traffic) usable() compute.KeyFile {
+	if c.replay.Err != nil {
+		return compute.KeyFile{}
+	}
+	return c.keys
+}
+
+func (c *traffic) height(e *view.Env) float64 {
+	switch {
+	case c.loaded() && e.Narrow:
+		return 560
+	case c.loaded():
+		return 240
+	case e.Narrow:
+		return 140
+	}
+	return 92
+}
+
+func (c *traffic) card(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "traffic", Title: versioned(e, "Real traffic"), Plain: !c.loaded(), Tools: func(header *shape.Rect) { c.tools(e, header) }}
+	opacity := 1.0
+	if c.loaded() {
+		opacity = view.Await(e, &c.replay, compute.Replay{Ring: e.Scenario.Reviewed(), Keys: c.keys})
+	}
+	result := c.replay.Result
+	if !c.loaded() || c.replay.Err != nil || c.replay.For.Keys != c.keys {
+		result = nil
+	}
+	if result != nil {
+		card.Legend = []string{c.keys.Name + ": " + result.Size(), result.Size()}
+	}
+	e.Card(r, card, func(body shape.Rect) {
+		switch note := e.Theme.Note(); {
+		case result != nil:
+			e.Faded(opacity, func() { c.draw(e, body, result) })
+		case !c.loaded():
+			e.Prose(ui.ColumnIn(body), "Load a file of keys, one a line with an optional count, to tell the ring's imbalance from that of hot keys. "+
+				"Keys stay on this machine and out of the link.", note)
+		case c.replay.Err != nil:
+			e.Prose(ui.ColumnIn(body), c.replay.Err.Error(), note.In(e.Theme.Warning))
+		default:
+			e.Notice(body, "Reading "+c.keys.Name+"…")
+		}
+	})
+}
+
+func (c *traffic) tools(e *view.Env, header *shape.Rect) {
+	if c.loaded() && e.Tool(header, ui.Button{ID: "traffic.clear", Label: "Forget the keys", Icon: ui.IconClose, Quiet: true}) {
+		*c = traffic{}
+	}
+	if e.Tool(header, ui.Button{ID: "traffic.load", Label: "Load keys…"}) {
+		e.PickFile(func(name, content string) { c.keys = compute.KeyFile{Name: name, Content: content} })
+	}
+}
+
+func (c *traffic) draw(e *view.Env, r shape.Rect, result *review.Traffic) {
+	c.roster = c.roster.For(c.replay.For.Ring)
+	var causes, servers, keys shape.Rect
+	if e.Narrow {
+		causes, keys = r.CutTop(170), r.CutBottom(140)
+		servers = r.Inset(0, 8)
+	} else {
+		causes, keys = r.CutLeft(r.W*0.29), r.CutRight(r.W*0.36)
+		servers = r.Inset(24, 0)
+	}
+	drawCauses(e, causes, result)
+	drawBars(e, servers, "traffic.servers", "Busiest servers under real traffic", chart.TrafficBars(e.Theme, result, c.roster))
+	drawHotKeys(e, keys, result)
+}
+
+func drawCauses(e *view.Env, r shape.Rect, result *review.Traffic) {
+	t, col := e.Theme, ui.ColumnIn(r)
+	e.Label("Imbalance (CV)", col.Next(16), t.Small())
+	col.Gap(6)
+	for i, cause := range []struct {
+		label string
+		cv    float64
+	}{{"From the ring", result.RingCV}, {"From hot keys", result.KeysCV}, {"Together", result.CV}} {
+		row, value := col.Next(24), format.Percent(cause.cv)
+		e.Describe(row, cause.label+": "+value)
+		e.Label(cause.label, row.CutLeft(96), t.Body().Sized(13))
+		e.Label(value, row.CutRight(56), t.Body().Sized(13).Strong().Righted())
+		bar := row.Inset(0, 6)
+		bar.W *= cause.cv / max(result.RingCV, result.KeysCV, result.CV, 1e-9)
+		e.Fill(bar, 3, [...]shape.Color{t.Grey, t.Accent, t.Ink}[i])
+	}
+	col.Gap(6)
+	e.Prose(col, result.Summary()+" Theory predicts "+format.Percent(result.PredictedKeysCV)+" from such keys.", t.Small())
+}
+
+func drawHotKeys(e *view.Env, r shape.Rect, result *review.Traffic) {
+	t, col := e.Theme, ui.ColumnIn(r)
+	head := col.Next(16)
+	e.Label("Hottest keys", head, t.Small())
+	e.Label("of requests", head, t.Small().Righted())
+	col.Gap(6)
+	for _, key := range result.Hottest {
+		row, name, share := col.Next(24), key.Printable(), format.Percent(key.Share)
+		e.Describe(row, name+": "+share+" of requests")
+		e.Label(share, row.CutRight(64), t.Body().Sized(13).Strong().Righted())
+		e.Label(name, row, t.Body().Sized(13))
+	}
+}

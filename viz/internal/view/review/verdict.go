@@ -1,0 +1,117 @@
+package review
+
+import (
+	"cmp"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// caution is the colour between good and bad.
+func caution(t *theme.Theme) shape.Color { return t.Servers[1] }
+
+// verdictBanner cuts the verdict and a gap from the top of r.
+func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
+	t, verdict := e.Theme, v.shown.verdict
+	color := [...]shape.Color{t.Good, caution(t), t.Warning}[verdict.Grade]
+	icon := [...]ui.Icon{ui.IconCheck, ui.Glyph("!"), ui.IconClose}[verdict.Grade]
+	if err := cmp.Or(v.before.Err, v.changeErr(e)); err != nil {
+		verdict, color, icon = review.Verdict{Headline: "No verdict", Summary: err.Error()}, t.Warning, ui.IconClose
+	} else if v.shown.after == nil {
+		verdict, color, icon = review.Verdict{Headline: "Reviewing…", Summary: "The ring is being measured."}, t.Grey, ui.IconMinus
+	}
+	headline, summary, padding, badgeW := t.Title().Sized(20), t.Body().In(t.Muted), 16.0, 52.0
+	if e.Compact || e.Narrow {
+		headline, summary, padding, badgeW = headline.Sized(16), t.Note(), 10, 44
+	}
+	width := r.W - 2*padding - badgeW
+	box := r.CutTop(headline.Height(verdict.Headline, width) + summary.Height(verdict.Summary, width) + 2*padding)
+	r.CutTop(e.Gap())
+	e.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: verdict.Headline + ". " + verdict.Summary, Rect: box, SkipTab: true})
+	e.Panel(box, view.CardCorner, t.Card.Mix(color, 0.08), t.Card.Mix(color, 0.45))
+	e.Faded(v.shown.opacity, func() {
+		inner := box.Inset(padding, padding)
+		badge := inner.CutLeft(badgeW)
+		at := shape.Pt(badge.X+badgeW/2-7, badge.Y+min(badge.H/2, 24))
+		e.Dot(at, badgeW/2-9, color)
+		icon(&e.Canvas, at, theme.On(color))
+		inner.CutTop(e.Paragraph(verdict.Headline, inner, headline))
+		e.Paragraph(verdict.Summary, inner, summary)
+	})
+}
+
+func (v *View) changeErr(e *view.Env) error {
+	if e.Scenario.Reviewed() == e.Scenario.Ring {
+		return nil
+	}
+	return cmp.Or(v.after.Err, v.comparison.Err)
+}
+
+func (v *View) tiles(e *view.Env) []view.Tile {
+	j := &v.shown
+	if j.after == nil {
+		return []view.Tile{{Label: "Busiest server", Value: "–"}, {Label: "Imbalance (CV)", Value: "–"}, {Label: "Ring memory", Value: "–"}, v.drills.tile()}
+	}
+	was, is, theory, limits := j.before.Found, j.after.Found, j.after.Predicted, e.Scenario.Review.Limits
+	busiest := view.Tile{
+		Label: "Busiest server", Value: format.Times(is.MaxLoad), Warn: limits.MaxLoad != scenario.NoLoadLimit && is.MaxLoad > limits.MaxLoad,
+		Note: []string{j.after.Busiest + "; theory " + format.Times(theory.MaxLoad), "theory predicts " + format.Times(theory.MaxLoad)},
+		Tip:  "The highest load: a server's share of the keys over its share of the weight.",
+	}
+	memory := view.Tile{
+		Label: "Ring memory", Value: format.Bytes(is.Bytes),
+		Note: []string{format.Plural(j.after.Points, "point") + " at " + format.Count(j.after.PointBytes) + " B", format.Short(float64(j.after.Points)) + " points"},
+		Tip:  "One ring in one process, as its system stores points.",
+	}
+	imbalance := view.Tile{
+		Label: "Imbalance (CV)", Value: format.Percent(is.CV), Note: []string{"theory predicts " + format.Percent(theory.CV)},
+		Tip: "How far a typical server is from its fair share.",
+	}
+	if !j.after.Measured {
+		busiest.Note, imbalance.Note = []string{"theory alone"}, []string{"theory alone"}
+	}
+	tiles := []view.Tile{busiest, imbalance, memory, v.drills.tile()}
+	if j.comparison != nil {
+		busiest.Label, memory.Label = "Busiest server on v2", "Ring memory on v2"
+		busiest.Note = []string{format.Times(was.MaxLoad) + " on v1; theory " + format.Times(theory.MaxLoad), format.Times(was.MaxLoad) + " on v1"}
+		memory.Note = []string{format.Bytes(was.Bytes) + " on v1"}
+		tiles = []view.Tile{busiest, movedTile(j.comparison, limits), memory, v.originTile(e)}
+	}
+	for i := range tiles {
+		tiles[i].Stale = tiles[i].Stale || j.opacity < 1
+	}
+	return tiles
+}
+
+func movedTile(c *compute.Comparison, limits scenario.Limits) view.Tile {
+	tile := view.Tile{Label: "Keys that move", Value: format.Percent(c.Predicted), Note: []string{"theory alone"}, Tip: "The keys whose server differs between v1 and v2."}
+	if d := c.Diff; d != nil {
+		tile.Value, tile.Note, tile.Warn = format.Percent(d.Moved), []string{"theory predicts " + format.Percent(c.Predicted)}, d.Moved > limits.MaxMoved
+		if d.Sampled > 0 {
+			tile.Note = []string{"sampled; theory " + format.Percent(c.Predicted)}
+		}
+	}
+	return tile
+}
+
+func (v *View) originTile(e *view.Env) view.Tile {
+	tile := view.Tile{Label: "Peak origin traffic", Value: "–", Tip: "Simulated, against normal, with the plan and the workload of the Migrate view."}
+	if !e.Scenario.HasTarget() || v.shown.diff() == nil {
+		return tile
+	}
+	tile.Stale = view.Await(e, &v.rollouts, compute.SimulationOf(e.Scenario)) < 1
+	if r := v.rollouts.Result; r != nil && v.rollouts.Err == nil {
+		peak, _ := r.Chosen.Origin.Peak()
+		atOnce, _ := r.Standard[0].Origin.Peak()
+		other := format.Times(atOnce) + " all at once"
+		tile.Value, tile.Warn = format.Times(peak), peak > e.Scenario.Migrate.Capacity
+		tile.Note = []string{r.Chosen.Strategy.Title() + "; " + other, other}
+	}
+	return tile
+}
