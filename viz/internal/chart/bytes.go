@@ -32,12 +32,17 @@ func (b Bytes) Draw(c *shape.Canvas, r shape.Rect, pxPerByte float64) {
 		return cell
 	}
 	field := func(bytes int, value uint64, color shape.Color) {
-		style := t.Small().Sized(shape.Clamp(min(r.H*0.45, pxPerByte*0.4), 12, 20)).Strong().Centered().In(theme.On(color))
+		style := t.Small().Sized(shape.Clamp(min(r.H*0.45, pxPerByte*0.4), 12, 26)).Strong().Centered().In(theme.On(color))
 		for i := bytes - 1; i >= 0; i-- {
 			cell := next()
 			c.Fill(cell, corner, color)
-			if b.Known && cell.W >= style.Width("DD")+1 {
-				c.Text(fmt.Sprintf("%02X", byte(value>>(8*i))), cell.Center(), style)
+			switch digits := fmt.Sprintf("%02X", byte(value>>(8*i))); {
+			case !b.Known:
+			case cell.W >= style.Width("DD")+1:
+				c.Text(digits, cell.Center(), style)
+			case cell.W >= style.Width("D")+1 && cell.H >= 28:
+				c.Text(digits[:1], cell.Center().Add(0, -6.5), style)
+				c.Text(digits[1:], cell.Center().Add(0, 6.5), style)
 			}
 		}
 	}
@@ -51,5 +56,20 @@ func (b Bytes) Draw(c *shape.Canvas, r shape.Rect, pxPerByte float64) {
 	if p.DirectoryBits > 0 {
 		width := max(p.Directory*pxPerByte-gap, 3)
 		c.Fill(shape.Box(r.X, r.Y, width, r.H), min(corner, width/2), legend[3].Color)
+	}
+}
+
+// CacheLineBytes is what a processor fetches from memory at a time.
+const CacheLineBytes = 64
+
+// DrawCacheLine fills r with as many points as one cache line holds, end to end.
+func (b Bytes) DrawCacheLine(c *shape.Canvas, r shape.Rect) {
+	legend, pxPerByte := BytesLegend(b.Theme), r.W/CacheLineBytes
+	for r.W > 0.5 {
+		for i, bytes := range []int{b.Point.Hash, b.Point.Server, b.Point.Padding} {
+			if field := r.CutLeft(min(pxPerByte*float64(bytes), r.W)); field.W > 1 {
+				c.Fill(field.Inset(0.5, 0), 2, legend[i].Color)
+			}
+		}
 	}
 }

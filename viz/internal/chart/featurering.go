@@ -40,10 +40,14 @@ func (g FeatureRing) Draw(c *shape.Canvas, center shape.Point, radius float64) {
 		}
 	}
 	room := radius - width*1.5
-	if g.Before > 0 {
-		c.Dot(center, max(room*math.Sqrt(g.Before), 1), t.Grey)
+	disc := func(area float64, color shape.Color) {
+		if area > 0 {
+			c.Dot(center, max(room*math.Sqrt(area), 0.6), color)
+		}
 	}
-	if after := room * math.Sqrt(g.After); after >= 0.4 {
-		c.Dot(center, after, t.Accent)
+	disc(g.Before, t.Grey)
+	disc(g.After, t.Ink)
+	if g.After > g.Before { // the smaller disc goes on top
+		disc(g.Before, t.Grey)
 	}
 }

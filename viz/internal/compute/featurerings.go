@@ -29,9 +29,8 @@ type RingSet struct {
 	Thinned scenario.Ring
 	// Rings is indexed by footprint.Combination.
 	Rings []footprint.Ring
-	// Swept is how much of the budget is spent, and Needed the budget that would
-	// measure every ring that is not past ring.MaxPoints.
-	Swept, Needed int64
+	// Needed is the budget that would measure every ring that is not past ring.MaxPoints.
+	Needed int64
 }
 
 func init() { register(FeatureRings{}, &RingSet{}) }
@@ -52,12 +51,6 @@ func (s *subring) build(features footprint.Features) (*ring.Ring, error) {
 		config.Servers[i] = s.of.Servers[place]
 	}
 	return ring.New(config)
-}
-
-func (s *subring) record(cv float64) {
-	for _, v := range s.variants {
-		v.MeasuredCV, v.Measured = cv, true
-	}
 }
 
 // predictedPart is the part of the job's progress that predictions count for.
@@ -124,68 +117,89 @@ func (s *subring) predict(features footprint.Features) error {
 	return nil
 }
 
-// affordable returns the rings to measure, in order: first the whole ring after
-// the cut, which is a headline, and then the smallest, so that most are measured.
-func (j FeatureRings) affordable(set *RingSet, rest []*subring) (chosen []*subring, points int64) {
-	cost := func(s *subring) int64 {
+// affordable returns the rings that the budget pays for: first the whole ring
+// after the cut, which is a headline, and then the smallest, so that most are measured.
+func (j FeatureRings) affordable(set *RingSet, subrings []*subring) []*subring {
+	priority := func(s *subring) int64 {
 		if s.variants[0] == &set.Rings[0].After {
 			return 0
 		}
 		return s.points()
 	}
-	slices.SortStableFunc(rest, func(a, b *subring) int { return cmp.Compare(cost(a), cost(b)) })
-	for _, s := range rest {
+	slices.SortStableFunc(subrings, func(a, b *subring) int { return cmp.Compare(priority(a), priority(b)) })
+	var chosen []*subring
+	left := j.Budget
+	for _, s := range subrings {
 		if s.points() > ring.MaxPoints {
 			continue
 		}
-		if set.Needed += s.points(); points+s.points() <= j.Budget {
-			chosen, points = append(chosen, s), points+s.points()
+		if set.Needed += s.points(); s.points() <= left {
+			chosen, left = append(chosen, s), left-s.points()
 		}
 	}
-	return chosen, points
+	return chosen
 }
 
 func (j FeatureRings) measure(ctx context.Context, w *Work, set *RingSet, whole *subring, rest []*subring) error {
-	chosen, points := j.affordable(set, rest)
-	var sent time.Time
-	send := func() {
-		const every = 100 * time.Millisecond
-		if time.Since(sent) >= every {
+	queue := j.affordable(set, rest)
+	if whole.points() <= ring.MaxPoints {
+		queue = slices.Insert(queue, 0, whole)
+	}
+	// Small rings need not wait their turn to sweep. Of the huge ones, the headlines go first.
+	turn := func(s *subring) int64 {
+		if s.points() > hugePoints && (s == whole || s.variants[0] == &set.Rings[0].After) {
+			return hugePoints + 1
+		}
+		return s.points()
+	}
+	slices.SortStableFunc(queue, func(a, b *subring) int { return cmp.Compare(turn(a), turn(b)) })
+	var total, swept int64
+	for _, s := range queue {
+		total += s.points()
+	}
+	progress := func() float64 { return predictedPart + (1-predictedPart)*float64(swept)/float64(total) }
+
+	// Small rings are all measured in a moment, and marks that came and went would only flicker.
+	const newsEvery = 100 * time.Millisecond
+	sent := time.Now()
+	for i, s := range queue {
+		if s.points() > hugePoints || i == 0 && total > hugePoints || time.Since(sent) >= newsEvery {
 			snapshot := *set
 			snapshot.Rings, sent = slices.Clone(set.Rings), time.Now()
 			w.Early(&snapshot)
 		}
-	}
-	own := min(whole.points(), ring.MaxPoints)
-	progress := func(swept int64) float64 {
-		return predictedPart + (1-predictedPart)*float64(own+swept)/float64(max(own+points, 1))
-	}
-	// Small rings are all measured in a moment, and marks that came and went would only flicker.
-	if sent = time.Now(); own+points > hugePoints {
-		sent = time.Time{}
-	}
-	send()
-
-	// Every view measures the scenario's own ring, so this sweep is shared.
-	m, err := w.Measure(ctx, j.Ring, predictedPart, progress(0))
-	if err != nil {
-		return err
-	}
-	if m.Stats != nil {
-		whole.record(m.Stats.CV)
-	}
-	for _, s := range chosen {
-		send()
-		r, err := s.build(set.Features)
+		from := progress()
+		swept += s.points()
+		stats, err := j.stats(ctx, w, set, s, s == whole, from, progress())
 		if err != nil {
 			return err
 		}
-		stats, err := r.Measure(ctx, w.Options(progress(set.Swept), progress(set.Swept+s.points())))
-		if err != nil {
-			return err
+		for _, v := range s.variants {
+			v.MeasuredCV, v.Measured = stats.CV, true
 		}
-		s.record(stats.CV)
-		set.Swept += s.points()
 	}
 	return nil
+}
+
+// stats sweeps one ring, as the part of the job from one fraction to another.
+func (j FeatureRings) stats(ctx context.Context, w *Work, set *RingSet, s *subring, isWhole bool, from, to float64) (*ring.Stats, error) {
+	// Every view measures the scenario's own ring, so that sweep is shared.
+	if isWhole {
+		m, err := w.Measure(ctx, j.Ring, from, to)
+		if err != nil {
+			return nil, err
+		}
+		return m.Stats, nil
+	}
+	// Only one job at a time may sweep a huge ring, and the whole ring takes that turn.
+	if s.points() > hugePoints {
+		if _, err := w.Ring(ctx, j.Ring); err != nil {
+			return nil, err
+		}
+	}
+	r, err := s.build(set.Features)
+	if err != nil {
+		return nil, err
+	}
+	return r.Measure(ctx, w.Options(from, to))
 }

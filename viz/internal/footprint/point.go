@@ -37,8 +37,13 @@ func (s Size) Resolve(layout ring.Layout) ring.Layout {
 	return layout
 }
 
+// countablePoints is the most points whose bytes are counted; past it, they are scaled so as not to overflow.
+const countablePoints = 1 << 48
+
 // Bytes is the memory of the ring in a layout.
-func (s Size) Bytes(layout ring.Layout) int64 { return s.bytesFor(s.Stored(), layout) }
+func (s Size) Bytes(layout ring.Layout) float64 {
+	return float64(s.bytesFor(min(s.Stored(), countablePoints), layout)) * max(float64(s.Stored())/countablePoints, 1)
+}
 
 func (s Size) bytesFor(points int64, layout ring.Layout) int64 {
 	switch layout = s.Resolve(layout); layout {
@@ -59,13 +64,16 @@ type Point struct {
 	Directory     float64
 }
 
+// Entry is the bytes that the point takes in the array of points.
+func (p Point) Entry() int { return p.Hash + p.Server + p.Padding }
+
 // Bytes is the point's whole cost.
-func (p Point) Bytes() float64 { return float64(p.Hash+p.Server+p.Padding) + p.Directory }
+func (p Point) Bytes() float64 { return float64(p.Entry()) + p.Directory }
 
 // Point takes one of the ring's points apart. It asks the layout what one more
 // point costs, so that it cannot disagree with what the engine stores.
 func (s Size) Point(layout ring.Layout) Point {
-	points := max(s.Stored(), 1)
+	points := min(max(s.Stored(), 1), countablePoints)
 	total := s.bytesFor(points, layout)
 	entry := int(s.bytesFor(points+1, layout) - total)
 	word := int(ring.LayoutPlain.Bytes(1, s.Servers, s.Bits)) / 2

@@ -45,7 +45,7 @@ func (r Ring) Fall(m scenario.Memory) Fall {
 	if !r.Exists() {
 		return Fall{}
 	}
-	return Fall{float64(r.Before.Bytes(m.Before)), float64(r.Before.Bytes(m.After)), float64(r.After.Bytes(m.After))}
+	return Fall{r.Before.Bytes(m.Before), r.Before.Bytes(m.After), r.After.Bytes(m.After)}
 }
 
 // A Waterfall follows memory from one point to the whole fleet.

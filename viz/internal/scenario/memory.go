@@ -106,17 +106,20 @@ func (r Ring) withWeightFactor(change func(factor int) int) Ring {
 		r.Weight = change(r.Weight)
 		return r
 	}
-	r = r.withOwnWeights()
-	runs, factor := r.Roster().runs, 0
+	own := r.withOwnWeights()
+	runs, factor := own.Roster().runs, 0
 	for _, each := range runs {
 		for weight := each.Weight; weight > 0; {
 			factor, weight = weight, factor%weight
 		}
 	}
+	if change(factor) == factor {
+		return r
+	}
 	for i := range runs {
 		runs[i].Weight = runs[i].Weight / factor * change(factor)
 	}
-	return r.withRuns(runs)
+	return own.withRuns(runs)
 }
 
 // Only returns r with just the servers at some places in its list, of which there must be one at least.

@@ -50,9 +50,10 @@ func layoutNotes(layout ring.Layout, p footprint.Point) []string {
 		if p.DirectoryBits == 0 {
 			return []string{"too few points for a directory", "no directory"}
 		}
-		return []string{fmt.Sprintf("top %d bits in a directory", p.DirectoryBits), "with a directory", "directory"}
+		top := fmt.Sprintf("top %d bits in a directory", p.DirectoryBits)
+		return []string{top + ", at " + format.Bytes(p.Directory) + " a point", top, "with a directory", "directory"}
 	}
-	return []string{"holds a pointer or an address", "no index"}
+	return []string{"a pointer or an address, padded", "no index"}
 }
 
 func (s *scene) bytesCard(r shape.Rect) {
@@ -88,6 +89,9 @@ func (s *scene) exampleNotes(size footprint.Size) []string {
 	return []string{"This ring's point " + point + "; high byte first", "This ring's point " + point, "Point " + point, point}
 }
 
+// costW is the room at the right of a row for a point's cost.
+const costW = 64
+
 // layoutRow draws a point in one layout. A click makes it the layout after the change.
 func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout, widestBytes float64) {
 	t, m, point := s.Theme, &s.Scenario.Memory, size.Point(layout)
@@ -111,10 +115,17 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	}
 	s.FocusRing(state, r, ui.Corner)
 
-	r = r.Inset(8, max(4, (r.H-92)/2))
+	const cellsH, cacheLineH = 92, 34
+	cells := chart.Bytes{Theme: t, Point: point}
+	if r.H >= cellsH+cacheLineH-8 {
+		r = r.Inset(8, max(4, (r.H-cellsH-cacheLineH)/2))
+		s.cacheLine(r.CutBottom(cacheLineH), cells, size.Bytes(layout))
+	} else {
+		r = r.Inset(8, max(4, (r.H-cellsH)/2))
+	}
 	title := r.CutTop(min(r.H/2, 24))
 	r.CutBottom(r.H / 8)
-	figures := r.CutRight(60)
+	figures := r.CutRight(costW)
 	s.Label(cost, figures, t.Title().Sized(17).Righted())
 	var roles []string
 	style := t.Small().Strong().Righted()
@@ -128,7 +139,6 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	title.CutLeft(s.Label(name, title, t.Body().Strong()).W + 8)
 	s.Label(t.Small().First(title.W, notes...), title, t.Small())
 
-	cells := chart.Bytes{Theme: t, Point: point}
 	if s.example != nil && layout != scenario.LayoutNative {
 		step := s.example.Steps[0]
 		cells.Hash, cells.Server, cells.Known = step.Point&(1<<(size.Bits-point.DirectoryBits)-1), uint64(step.Server), true
@@ -140,4 +150,13 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 		saving := t.Note().Strong().In(t.Good)
 		s.Label(saving.First(r.W, chart.Change(change)), r, saving)
 	}
+}
+
+// cacheLine shows how tightly a layout's points lie, and what the whole ring comes to.
+func (s *scene) cacheLine(r shape.Rect, cells chart.Bytes, ringBytes float64) {
+	r.CutRight(costW)
+	cells.DrawCacheLine(&s.Canvas, r.CutTop(12))
+	held := format.Trim(chart.CacheLineBytes/float64(cells.Point.Entry())) + " points in a " + format.Count(chart.CacheLineBytes) + "-byte cache line"
+	style := s.Theme.Small()
+	s.Label(style.First(r.W, held+"; "+format.Bytes(ringBytes)+" for the ring", held), r, style)
 }

@@ -121,7 +121,7 @@ func (p panel) features() {
 		p.col.Gap(12)
 	}
 	ui.Slide(p.Context, p.col, &m.Processes, ui.Slider{
-		ID: "memory.processes", Label: "Processes in the fleet", Min: 1, Max: scenario.MaxProcesses, Log: true,
+		ID: "memory.processes", Label: "Fleet processes", Min: 1, Max: scenario.MaxProcesses, Log: true,
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/footprint"
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -17,22 +18,53 @@ func (s *scene) featuresCard(r shape.Rect) {
 		if s.Tool(header, ui.Button{ID: "features.table", Label: "Table", Quiet: true, On: m.Listed}) {
 			m.Listed = !m.Listed
 		}
+		s.measureAllTool(header)
 	}}
 	if s.set != nil {
 		card.Legend = s.budgetNotes()
 	}
-	s.card(r, card, func(r shape.Rect) {
-		s.featureLegend(&r)
-		detail := r.CutBottom(s.detailHeight(r.W))
-		r = r.Inset(0, 6)
-		shown := s.picked()
-		if m.Listed {
-			s.table(r)
-		} else {
-			shown = s.grid(r)
-		}
-		s.detail(detail, shown)
-	})
+	s.card(r, card, s.features)
+}
+
+func (s *scene) features(r shape.Rect) {
+	t, top := s.Theme, r.CutTop(s.RowHeight()-4)
+	s.sideChoice(&top)
+	sizeLegend := top.CutLeft(156)
+	detail := r.CutBottom(s.detailHeight(r.W))
+	layOut := func() (m matrix, shaded bool) {
+		m = fitMatrix(r.Inset(0, 6), len(s.set.Features.Names))
+		return m, !s.Scenario.Memory.Listed && planCell(m.cell(0)).emblem == 0
+	}
+	// Shades have no colours to explain, and dealt features no names.
+	if _, shaded := layOut(); !shaded || s.set.Features.Named {
+		s.featureLegend(top, &r)
+	}
+	m, shaded := layOut()
+
+	sizes := []chart.Entry{{Color: t.Grey, Label: "size before"}, {Color: t.Ink, Label: "after"}}
+	if shaded {
+		sizes = []chart.Entry{{Color: s.heat(0.1), Label: "smaller"}, {Color: s.heat(1), Label: "larger"}}
+	}
+	chart.Legend(&s.Canvas, sizeLegend, t.Small(), sizes...)
+	shown := s.picked()
+	if s.Scenario.Memory.Listed {
+		s.table(r.Inset(0, 6))
+	} else {
+		shown = s.grid(r.Inset(0, 6), m)
+	}
+	s.detail(detail, shown)
+}
+
+// measureAllTool offers to raise the budget, where that would replace predictions and the header has room.
+func (s *scene) measureAllTool(header *shape.Rect) {
+	if s.set == nil || s.set.Needed <= s.job.Budget || header.W < 400 {
+		return
+	}
+	millions := int((s.set.Needed + 1e6 - 1) / 1e6)
+	button := ui.Button{ID: "features.measure", Label: "Measure all", Quiet: true, Tip: "Sweeps " + format.Short(float64(s.set.Needed)) + " points"}
+	if millions <= scenario.MaxBudgetMillions && s.Tool(header, button) {
+		s.Scenario.Memory.BudgetMillions = millions
+	}
 }
 
 // picked returns the ring in focus, less any features that there no longer are.
@@ -59,48 +91,47 @@ func (s *scene) budgetNotes() []string {
 	}
 	budget := format.Short(float64(s.job.Budget))
 	if measured == s.falls.Rings {
-		return []string{"all measured, within a budget of " + budget + " points", "all measured; budget " + budget, "all measured"}
+		return []string{"CVs all measured, within a budget of " + budget + " points", "CVs measured; budget " + budget, "CVs measured"}
 	}
-	count := format.Count(measured) + " of " + format.Count(s.falls.Rings) + " measured"
-	return []string{count + " within " + budget + " points; ≈ predicted", count + "; ≈ predicted", "≈ predicted"}
+	count := format.Count(measured) + " of " + format.Count(s.falls.Rings) + " CVs measured"
+	return []string{
+		count + " within a budget of " + budget + " points; ≈ predicted", count + "; ≈ predicted, past " + budget + " points",
+		"≈ CV predicted, past " + budget + " points", "≈ CV predicted", "≈ predicted",
+	}
 }
 
-// featureLegend cuts from the top of r the choice of before or after, and the features' colours.
-func (s *scene) featureLegend(r *shape.Rect) {
-	t, features := s.Theme, s.set.Features
-	row := r.CutTop(s.RowHeight() - 4)
+// sideChoice cuts the choice of before or after from the right of a row.
+func (s *scene) sideChoice(row *shape.Rect) {
 	ui.Segments(s.Context, row.CutRight(124), &s.Scenario.Memory.ShowAfter, ui.Choice[bool]{
 		ID: "features.side", Label: "Show the rings", Options: []ui.Option[bool]{{Value: false, Label: "Before"}, {Value: true, Label: "After"}},
 	})
 	row.CutRight(8)
-	used := chart.Legend(&s.Canvas, row, t.Small(), chart.Entry{Color: t.Grey, Label: "size before"}, chart.Entry{Color: t.Accent, Label: "after"})
-	row.CutLeft(used + 28)
+}
 
-	entries, width := make([]chart.Entry, len(features.Names)), 0.0
+// featureLegend names the features' colours: in beside if they all fit, or else in lines cut from the top of r.
+func (s *scene) featureLegend(beside shape.Rect, r *shape.Rect) {
+	const swatchAndGap = 28
+	t, features := s.Theme, s.set.Features
+	entries, total := make([]chart.Entry, len(features.Names)), 0.0
 	for i, name := range features.Names {
 		entries[i] = chart.Entry{Color: t.Servers[i], Label: footprint.Letter(i)}
 		if features.Named {
-			entries[i].Label += " " + t.Small().Fit(name, 96)
+			entries[i].Label += " " + t.Small().Fit(name, max(r.W/4-swatchAndGap-12, 32))
 		}
-		width += legendEntryWidth(t.Small(), entries[i])
+		total += t.Small().Width(entries[i].Label) + swatchAndGap
 	}
-	for len(entries) > 0 {
-		if width > row.W {
+	row := beside
+	if total > row.W+swatchAndGap/2 {
+		row.W = 0
+	}
+	for _, entry := range entries {
+		width := t.Small().Width(entry.Label) + swatchAndGap
+		if width > row.W+swatchAndGap/2 {
 			row = r.CutTop(20)
 		}
-		count := 0
-		for taken := 0.0; count < len(entries); count++ {
-			if taken += legendEntryWidth(t.Small(), entries[count]); taken > row.W+14 && count > 0 {
-				break
-			}
-		}
-		chart.Legend(&s.Canvas, row, t.Small(), entries[:count]...)
-		entries, row.W = entries[count:], 0
+		chart.Legend(&s.Canvas, row, t.Small(), entry)
+		row.CutLeft(width)
 	}
-}
-
-func legendEntryWidth(style shape.Style, entry chart.Entry) float64 {
-	return style.Width(entry.Label) + 28
 }
 
 // needs names a ring by the features that its servers must have.

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 
-	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/footprint"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/shape"
@@ -17,16 +16,12 @@ type matrix struct {
 	columns, rows int
 }
 
-// The room that a cell needs for its figures, and that the headings take.
-const (
-	figuresW, figuresH = 52, 30
-	headingH           = 18
-	letterW            = 8.5
-)
+// The room that the headings take.
+const headingH, letterW = 18, 8.5
 
 // fitMatrix lays out the rings of some features in r, with cells as roomy as can be.
 func fitMatrix(r shape.Rect, features int) matrix {
-	var best matrix
+	best := matrix{area: r, columns: 1, rows: 1 << features}
 	bestRoom := -1.0
 	for across := features; across >= 0; across-- {
 		m := matrix{area: r, columns: 1 << across, rows: 1 << (features - across)}
@@ -34,11 +29,11 @@ func fitMatrix(r shape.Rect, features int) matrix {
 			m.area.CutTop(headingH)
 		}
 		if m.rows > 1 {
-			m.area.CutLeft(14 + letterW*float64(features-across))
+			m.area.CutLeft(max(8+letterW*float64(features-across), 36))
 		}
 		cell := m.cell(0)
 		room := min(cell.W/1.3, cell.H)
-		if cell.W >= figuresW && cell.H >= figuresH {
+		if holdsFigures(cell) {
 			room += r.H
 		}
 		if room > bestRoom && cell.W >= letterW*float64(across) {
@@ -59,8 +54,8 @@ func (m matrix) at(p shape.Point) footprint.Combination {
 }
 
 // grid draws every ring, and returns the one that is hovered, or else picked.
-func (s *scene) grid(r shape.Rect) footprint.Combination {
-	t, m := s.Theme, fitMatrix(r, len(s.set.Features.Names))
+func (s *scene) grid(r shape.Rect, m matrix) footprint.Combination {
+	t := s.Theme
 	state := s.Interact(ui.Control{
 		ID: "features.rings", Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: m.area,
 	})
@@ -73,15 +68,23 @@ func (s *scene) grid(r shape.Rect) footprint.Combination {
 	shown := s.picked()
 	if state.Hovered && !s.KeyboardOn(state) {
 		shown, s.Cursor = m.at(s.Pointer()), ui.CursorHand
-		s.Fill(m.cell(shown), ui.Corner, t.Well)
 	}
-	picked := m.cell(s.picked())
-	s.Panel(picked, min(ui.Corner, picked.H/4), t.Tint(t.Accent), t.Accent)
-	s.FocusRing(state, picked, ui.Corner)
+	picked, plan := m.cell(s.picked()), planCell(m.cell(0))
+	corner := min(ui.Corner, picked.H/4)
+	s.Fill(picked, corner, t.Tint(t.Accent))
 	s.headings(m, r, shown)
 	for c := range s.set.Rings {
-		s.ringCell(m.cell(footprint.Combination(c)), footprint.Combination(c))
+		s.ringCell(m.cell(footprint.Combination(c)), footprint.Combination(c), plan)
 	}
+	if shown != s.picked() {
+		s.Outline(m.cell(shown), corner, 1, t.Muted)
+	}
+	if plan.emblem > 0 {
+		s.Outline(picked, corner, 1, t.Accent)
+	} else {
+		s.Outline(picked.Inset(-1, -1), corner, 2, t.Ink) // the accent would be lost among the shades
+	}
+	s.FocusRing(state, picked, corner)
 	return shown
 }
 
@@ -112,7 +115,7 @@ func (s *scene) headings(m matrix, r shape.Rect, lit footprint.Combination) {
 		if on {
 			style = style.Strong().In(s.Theme.Ink)
 		}
-		s.Text(cmp.Or(c.Letters(), "–"), box.Center(), style)
+		s.Text(cmp.Or(c.Letters(), "none"), box.Center(), style)
 	}
 	for column := 0; column < m.columns && m.columns > 1; column++ {
 		cell := m.cell(footprint.Combination(column))
@@ -123,76 +126,5 @@ func (s *scene) headings(m matrix, r shape.Rect, lit footprint.Combination) {
 		if cell := m.cell(c); cell.H >= 12 {
 			heading(c, int(lit)/m.columns == row, shape.Box(r.X, cell.Y, m.area.X-r.X-4, cell.H))
 		}
-	}
-}
-
-// emblem draws a ring's emblem in r, its discs to the scale of the ring of all servers.
-func (s *scene) emblem(r shape.Rect, c footprint.Combination) {
-	fall := s.set.Rings[c].Fall(s.Scenario.Memory)
-	full := max(s.falls.Ring.Before, s.falls.Ring.After)
-	emblem := chart.FeatureRing{
-		Theme: s.Theme, Features: len(s.set.Features.Names), Needs: c,
-		Before: min(fall.Before/full, 1), After: min(fall.After/full, 1),
-	}
-	emblem.Draw(&s.Canvas, r.Center(), min(r.W, r.H)/2)
-}
-
-// ringCell draws a ring with as many of its figures as there is room for.
-func (s *scene) ringCell(r shape.Rect, c footprint.Combination) {
-	t, ring := s.Theme, s.set.Rings[c]
-	if !ring.Exists() {
-		if r.W >= 60 && r.H >= figuresH {
-			s.Label("no ring", r, t.Small().Centered())
-		} else {
-			s.Dot(r.Center(), 1.5, t.Grey)
-		}
-		return
-	}
-	if r.W < figuresW || r.H < figuresH {
-		s.emblem(r.Inset(1.5, 1.5), c)
-		return
-	}
-	variant, bytes := s.shown(ring)
-	size, note := t.Small().Strong().In(t.Ink), t.Small()
-	lines, lineH := []string{format.Bytes(bytes), cv(variant)}, 14.0
-	textW := float64(figuresW)
-	if r.W >= 120 && r.H >= 96 {
-		size.Size, lineH, textW = 14, 17, 80
-		lines = []string{lines[0], "CV " + lines[1]}
-		if variant.Measured {
-			lines = append(lines, "theory "+format.Percent(variant.PredictedCV))
-		}
-	} else if r.W >= 76 && r.H >= 56 || r.W >= 120 {
-		lines[1], textW = "CV "+lines[1], 72
-	}
-	textH := lineH * 2
-	if lineH > 14 {
-		textH += lineH
-	}
-
-	// The emblem goes above the figures or beside them, wherever it comes out larger.
-	const padding, largest = 5, 150
-	above, beside := min(r.H-textH-2*padding, r.W-2*padding, largest), min(r.W-textW-2*padding, r.H-padding, largest)
-	block := shape.Around(r.Center(), r.W, textH)
-	switch {
-	case max(above, beside) < 10:
-		size, note = size.Centered(), note.Centered()
-	case above >= beside:
-		block = shape.Around(r.Center(), r.W, above+2+textH)
-		s.emblem(block.CutTop(above), c)
-		block.CutTop(3)
-		size, note = size.Centered(), note.Centered()
-	default:
-		block = shape.Around(r.Center(), beside+padding+textW, textH)
-		s.emblem(shape.Around(block.CutLeft(beside).Center(), beside, beside), c)
-		block.CutLeft(padding)
-	}
-	for i, line := range lines {
-		style := note
-		if i == 0 {
-			style = size
-		}
-		row := block.CutTop(lineH)
-		s.Text(line, shape.Pt(row.X+row.W*float64(style.Align)/2, row.Center().Y), style)
 	}
 }

@@ -31,12 +31,10 @@ type scene struct {
 	set     *compute.RingSet
 	missing string
 	// job is what set answers, which lags behind the scenario while stale.
-	job   compute.FeatureRings
-	stale bool
-	// measuring is set while measurements are still arriving.
-	measuring bool
-	falls     footprint.Waterfall
-	example   *compute.Route
+	job     compute.FeatureRings
+	stale   bool
+	falls   footprint.Waterfall
+	example *compute.Route
 }
 
 func (v *View) sceneFor(e *view.Env) *scene {
@@ -54,7 +52,7 @@ func (v *View) sceneFor(e *view.Env) *scene {
 		s.missing = "Counting the rings…"
 	default:
 		s.set, s.job = v.rings.Result, v.rings.For
-		s.stale, s.measuring = slow && s.job != job, slow
+		s.stale = slow && s.job != job
 		s.falls = footprint.WaterfallOf(s.set.Rings, m)
 	}
 	v.example.Want(e.Pool, compute.Lookup{Ring: e.Scenario.Ring, Key: cmp.Or(e.Scenario.Key, compute.SampleKey(0))})
@@ -83,7 +81,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 		left := room - (r.Y - top) - gap
 		fallH = max(fallH, left*0.38)
 		row := next(max(left-fallH, 372))
-		s.bytesCard(row.CutLeft(shape.Clamp(row.W*0.36, 290, 520)))
+		s.bytesCard(row.CutLeft(shape.Clamp(row.W*0.36, 300, 520)))
 		row.CutLeft(gap)
 		s.featuresCard(row)
 	}
@@ -104,6 +102,9 @@ func (s *scene) card(r shape.Rect, card view.Card, body func(r shape.Rect)) {
 		}
 	})
 }
+
+// poorCV is the imbalance past which a cut in points gets a warning.
+const poorCV = 0.1
 
 func (s *scene) tiles() []view.Tile {
 	tiles := []view.Tile{
@@ -136,6 +137,11 @@ func (s *scene) tiles() []view.Tile {
 	predicted := format.Percent(whole.Before.PredictedCV) + " → " + format.Percent(whole.After.PredictedCV)
 	tiles[3].Value = cv(whole.Before) + " → " + cv(whole.After)
 	tiles[3].Note = []string{"theory predicts " + predicted, "theory " + predicted, predicted}
+	tiles[3].Warn = whole.After.PredictedCV > max(whole.Before.PredictedCV, poorCV)
+
+	if s.Scenario.IsAtPostScale() {
+		tiles[1].Note = append([]string{tiles[1].Note[0] + "; the post has 6 GB"}, tiles[1].Note...)
+	}
 	return tiles
 }
 

@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"math"
-
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/footprint"
 	"ringscope/viz/internal/format"
@@ -23,7 +21,10 @@ type level struct {
 func (s *scene) levels() []level {
 	whole, rings := s.set.Rings[0], format.Plural(s.falls.Rings, "ring")
 	before, after := float64(whole.Before.Stored()), float64(whole.After.Stored())
-	points := "× " + format.Short(before) + " points"
+	points := []string{"× " + format.Short(before) + " points"}
+	if after != before {
+		points = []string{points[0] + ", then " + format.Short(after), points[0]}
+	}
 	process := []string{"sum of " + rings}
 	dealt := !s.set.Features.Named && len(s.set.Features.Names) > 0
 	if dealt {
@@ -31,25 +32,35 @@ func (s *scene) levels() []level {
 	}
 	return []level{
 		{"Point", []string{format.Count(whole.Before.Bits) + "-bit hash and a server"}, false, s.falls.Point},
-		{"Ring", []string{points + ", then " + format.Short(after), points}, false, s.falls.Ring},
+		{"Ring", points, false, s.falls.Ring},
 		{"Process", process, dealt, s.falls.Process},
 		{"Fleet", []string{"× " + s.processes() + ", assumed", "× " + format.Count(s.Scenario.Memory.Processes) + ", assumed"}, true, s.falls.Fleet},
 	}
 }
 
+// The least room for a level's upright bars, and the height that a scene gives them or flat ones.
+const (
+	uprightW, uprightH      = 190, 150
+	roomyUpright, roomyFlat = 208, 108
+)
+
 // levelsAcross is how many of the four levels fit side by side.
 func levelsAcross(width float64) int {
-	switch {
-	case width >= 690:
+	switch width -= chart.WaterfallAxisWidth; {
+	case width >= 4*uprightW+60:
 		return 4
-	case width >= 420:
+	case width >= 2*uprightW+20:
 		return 2
 	}
 	return 1
 }
 
 func waterfallHeight(cardWidth float64) float64 {
-	return 56 + 190*4/float64(levelsAcross(cardWidth-32))
+	const frameW, frameH = 32, 48
+	if across := levelsAcross(cardWidth - frameW); across > 1 {
+		return frameH + roomyUpright*4/float64(across)
+	}
+	return frameH + roomyFlat*4
 }
 
 func (s *scene) waterfallCard(r shape.Rect) {
@@ -61,28 +72,54 @@ func (s *scene) waterfallCard(r shape.Rect) {
 			chart.Change(f.Packing()) + " from packing, then " + chart.Change(f.Thinning()) + " from fewer points: " + together, together,
 		}
 	}
-	s.card(r, card, func(r shape.Rect) {
-		levels, across := s.levels(), levelsAcross(r.W)
-		gap := shape.Clamp(r.W/28, 16, 40)
-		for i, l := range levels {
-			cell := r.Row(i/across, len(levels)/across, 12).Column(i%across, across, gap)
-			if i%across > 0 {
-				s.flowMark(shape.Box(cell.X-gap, cell.Y, gap, cell.H))
-			}
-			s.level(cell, l)
+	s.card(r, card, s.waterfall)
+}
+
+func (s *scene) waterfall(r shape.Rect) {
+	levels, across, gap := s.levels(), levelsAcross(r.W), shape.Clamp(r.W/28, 16, 40)
+	down := len(levels) / across
+	upright := across > 1 && r.H/float64(down) >= uprightH
+	if upright {
+		r.CutLeft(chart.WaterfallAxisWidth)
+	}
+	top := 1.0
+	for _, l := range levels {
+		top = max(top, l.fall.Repacked/l.fall.Before, l.fall.After/l.fall.Before)
+	}
+	top = s.Ease("waterfall.top", top)
+	for i, l := range levels {
+		cell := r.Row(i/across, down, 10).Column(i%across, across, gap)
+		bars := chart.Waterfall{
+			Theme: s.Theme, Fall: l.fall, Top: top,
+			Repacked: s.Ease("waterfall.repacked."+l.title, l.fall.Repacked/l.fall.Before),
+			After:    s.Ease("waterfall.after."+l.title, l.fall.After/l.fall.Before),
 		}
-	})
+		plot := s.levelHeading(cell, l, upright)
+		switch {
+		case upright && i%across == 0:
+			bars.Axis(&s.Canvas, plot)
+			bars.Draw(&s.Canvas, plot)
+		case upright:
+			s.flowMark(shape.Box(cell.X-gap, cell.Y, gap, cell.H))
+			bars.Draw(&s.Canvas, plot)
+		case plot.H >= 4*12:
+			bars.DrawFlat(&s.Canvas, plot)
+		default:
+			s.Label(fromTo(l.fall), plot, s.Theme.Body())
+		}
+	}
 }
 
 // flowMark divides two levels with a line that points on to the second.
 func (s *scene) flowMark(r shape.Rect) {
-	middle, reach := r.Center(), math.Min(r.W/5, 5)
+	middle := r.Center()
 	s.Line(1, s.Theme.Rule, shape.Pt(middle.X, r.Y+4), middle.Add(0, -14))
 	s.Line(1, s.Theme.Rule, middle.Add(0, 14), shape.Pt(middle.X, r.Bottom()-4))
-	s.Line(1.5, s.Theme.Grey, middle.Add(-reach/2, -6), middle.Add(reach/2+1, 0), middle.Add(-reach/2, 6))
+	s.Line(1.5, s.Theme.Grey, middle.Add(-2.5, -6), middle.Add(3.5, 0), middle.Add(-2.5, 6))
 }
 
-func (s *scene) level(r shape.Rect, l level) {
+// levelHeading draws the words above a level's bars, and returns the room for those.
+func (s *scene) levelHeading(r shape.Rect, l level, twoLines bool) shape.Rect {
 	t, f := s.Theme, l.fall
 	s.Interact(ui.Control{
 		ID: "waterfall." + l.title, Role: ui.RolePicture, Label: l.title + " memory", Rect: r, SkipTab: true,
@@ -90,16 +127,16 @@ func (s *scene) level(r shape.Rect, l level) {
 			chart.Change(f.Thinning()) + " from fewer points, " + format.Bytes(f.After) + " after, " + chart.Change(f.Together()) + " together",
 	})
 	title := r.CutTop(22)
-	s.Label(l.title, title, t.Body().Strong())
-	s.Label(chart.Change(f.Together()), title, t.Body().Strong().In(t.Accent).Righted())
+	title.CutRight(s.Label(chart.Change(f.Together()), title, t.Body().Strong().In(t.Accent).Righted()).W + 8)
+	title.CutLeft(s.Label(l.title, title, t.Body().Strong()).W + 8)
+	if twoLines {
+		title = r.CutTop(18)
+		r.CutTop(4)
+	}
 	style := t.Small()
 	if l.assumed {
 		style.Color = t.Warning
 	}
-	s.Label(style.First(r.W, l.factor...), r.CutTop(18), style)
-	r.CutTop(4)
-	chart.Waterfall{
-		Theme: t, Fall: f,
-		Repacked: s.Ease("waterfall.repacked."+l.title, f.Repacked/f.Before), After: s.Ease("waterfall.after."+l.title, f.After/f.Before),
-	}.Draw(&s.Canvas, r)
+	s.Label(style.First(title.W, l.factor...), title, style)
+	return r
 }
