@@ -210,14 +210,21 @@ func candidatesFor(keys int, moved float64) int {
 	return max(int(enough), keys, rollout.MinCatalogue)
 }
 
+// Locate returns a key that was placed on the two rings, ready to draw.
+func (o *Overlaid) Locate(key rollout.Key) MovingKey {
+	k := MovingKey{Bucket: key.Bucket}
+	for v, route := range key.Routes {
+		k.Position[v], k.Owner[v] = route.Hash<<(64-o.Whole.Sides[v].Bits), route.Owner
+	}
+	k.Owner[rollout.V2] = placeOf(k.Owner[rollout.V2], o.Places)
+	return k
+}
+
 // chooseKeys takes the most popular keys, and gives up some that stay for rarer ones that move.
 func (o *Overlaid) chooseKeys(catalogue []rollout.Key, count int) {
 	keyAt := func(i int) MovingKey {
-		k := MovingKey{Rank: i + 1, Bucket: catalogue[i].Bucket}
-		for v, route := range catalogue[i].Routes {
-			k.Position[v], k.Owner[v] = route.Hash<<(64-o.Whole.Sides[v].Bits), route.Owner
-		}
-		k.Owner[rollout.V2] = placeOf(k.Owner[rollout.V2], o.Places)
+		k := o.Locate(catalogue[i])
+		k.Rank = i + 1
 		return k
 	}
 	var moving, staying []MovingKey

@@ -1,4 +1,5 @@
-// Package migrate is the Migrate view.
+// Package migrate is the view of a change from ring v1 to v2: which keys move,
+// and what each way of rolling it out costs the origin.
 package migrate
 
 import (
@@ -8,16 +9,103 @@ import (
 )
 
 // View is the Migrate view.
-type View struct{}
+type View struct {
+	results
+	page    page
+	changes changePicker
+	editor  ringEditor
+	player  player
+	travel  travel
+	line    line
+	// originTop is the top of the origin chart's scale, which holds still during a drag.
+	originTop float64
+	// serverRow and flowRow are where the keyboard is in the two lists.
+	serverRow, flowRow int
+}
 
 // New returns the view.
 func New() *View { return &View{} }
 
-// Controls fills the side panel.
-func (v *View) Controls(e *view.Env, col *ui.Column) { e.RingControls().System(col) }
+// Scene lays out the figures, the playback bar and the cards. What is needed to
+// watch a rollout fills r; the details follow below it.
+func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
+	v.editor.finishOpening(e)
+	v.player.advance(e)
+	v.results.want(e)
+	v.travel.follow(e)
 
-// Scene fills r.
-func (v *View) Scene(_ *view.Env, r shape.Rect) float64 { return r.H }
+	top := r.Y
+	e.Tiles(&r, v.figures(e)...)
+	v.playbackBar(e, &r)
+	if !e.Narrow || r.H > 320 {
+		e.SetStage(r)
+	}
+	col := ui.ColumnIn(r)
+	next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+e.Gap()).Y, r.W, h) }
+	if e.Narrow || r.W < 640 {
+		v.stackCards(e, r.W, next)
+	} else {
+		v.tileCards(e, r.H, next)
+	}
+	if !e.Enlarged() {
+		e.Prose(col, v.assumptions(), e.Theme.Small())
+	}
+	return col.Y - top
+}
+
+func (v *View) stackCards(e *view.Env, width float64, next func(h float64) shape.Rect) {
+	v.circleCard(e, next(min(width, 440)+70))
+	v.originCard(e, next(380))
+	v.sitesCard(e, next(sitesHeight(e, width)))
+	v.lineCard(e, next(220))
+	v.traceCard(e, next(traceHeight(e, width)))
+	v.gainsCard(e, next(320))
+	v.flowsCard(e, next(320))
+	for _, card := range seriesCards {
+		v.seriesCard(e, next(220), card)
+	}
+}
+
+func (v *View) tileCards(e *view.Env, height float64, next func(h float64) shape.Rect) {
+	const leastOrigin = 290
+	gap, lineH := e.Gap(), shape.Clamp(height*0.26, 170, 260)
+	main := next(0)
+	circleW := main.W * 0.45
+	sitesH := sitesHeight(e, main.W-circleW-gap)
+	main.H = max(height-lineH-gap, leastOrigin+gap+sitesH)
+	next(main.H - gap)
+	v.circleCard(e, main.CutLeft(circleW))
+	main.CutLeft(gap)
+	sites := main.CutBottom(sitesH)
+	main.CutBottom(gap)
+	v.originCard(e, main)
+	v.sitesCard(e, sites)
+
+	line := next(lineH)
+	v.lineCard(e, line)
+	v.traceCard(e, next(traceHeight(e, line.W)))
+	row := next(320)
+	v.gainsCard(e, row.Column(0, 2, gap))
+	v.flowsCard(e, row.Column(1, 2, gap))
+	row = next(230)
+	for i, card := range seriesCards {
+		v.seriesCard(e, row.Column(i, len(seriesCards), gap), card)
+	}
+}
 
 // Shortcuts lists the view's keys.
-func (v *View) Shortcuts(*view.Env) []view.Shortcut { return nil }
+func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
+	return []view.Shortcut{
+		{Chords: []string{" ", "p"}, Label: "Play or pause", Do: func() { v.player.toggle(e) }},
+		{Chords: []string{"."}, Label: "Step to the next stage", Do: func() { v.player.stepOn(e) }},
+		{Chords: []string{","}, Label: "Step to the stage before", Do: func() { v.player.stepBack(e) }},
+		{Chords: []string{"r"}, Label: "Roll back now, or cancel that", Do: func() { toggleRollback(e) }},
+		{Chords: []string{"w"}, Label: "Chart the worst site, or all", Do: func() { e.Scenario.Migrate.WorstSite = !e.Scenario.Migrate.WorstSite }},
+		{Chords: []string{"n"}, Label: "Follow the next key that moves", Do: func() { v.followNext(e) }},
+		{Chords: []string{"/"}, Label: "Type a key to follow", Do: func() { e.Focus("follow") }},
+		{Chords: []string{"c"}, Label: "Enlarge the circle", Do: func() { e.ToggleEnlarged(circleID) }},
+		{Chords: []string{"l"}, Label: "Enlarge the number line", Do: func() { e.ToggleEnlarged(lineID) }},
+		{Chords: []string{"o"}, Label: "Enlarge the origin chart", Do: func() { e.ToggleEnlarged(originID) }},
+		{Chords: []string{"← →"}, Label: "On a chart: a second; Shift ten"},
+	}
+}

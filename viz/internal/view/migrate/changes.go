@@ -1,0 +1,133 @@
+package migrate
+
+import (
+	"fmt"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A preset is a change to make in one click.
+type preset struct {
+	id, label, tip string
+	change         scenario.Change
+	// system is the one that v1 is put on first, if any.
+	system ring.System
+}
+
+// presets come in pairs, as they are laid out. Of two that fit a scenario, the later is shown as chosen.
+var presets = []preset{
+	{"points", "Fewer points", "v2 has a tenth of the points", scenario.FewerPoints, ""},
+	{"post", "Pingora v1 to v2", "Cloudflare's change: Pingora v1 to v2, with 90% fewer points", scenario.FewerPoints, ring.PingoraV1},
+	{"join", "A server joins", "v2 has one more server", scenario.Join, ""},
+	{"fail", "A server fails", "The first server is down in v2. A sudden failure is the all-at-once plan.", scenario.Fail, ""},
+	{"weights", "Weights change", "The first server has twice the weight in v2", scenario.Reweigh, ""},
+	{"widen", "The hash widens", "v2 has twice the bits, on the ideal ring", scenario.Widen, ""},
+	{"system", "Another system", "v2 is nginx's ring, or Envoy's if v1 is nginx's", scenario.OtherSystem, ""},
+	{"modulo", "Hash mod N", "The baseline without a ring: one server joins, and nearly every key moves", scenario.Join, ring.Modulo},
+}
+
+// A changePicker offers the presets. Some have to alter v1; it remembers the
+// user's own, so that the next preset starts from that again.
+type changePicker struct{ own, altered scenario.Ring }
+
+func (c *changePicker) draw(e *view.Env, col *ui.Column) {
+	chosen := ""
+	for _, p := range presets {
+		if p.change == e.Scenario.TargetChange() && (p.system == "" || p.system == e.Scenario.Ring.System) {
+			chosen = p.id
+		}
+	}
+	height := e.RowHeight()
+	if !e.Touch {
+		height -= 4
+	}
+	for i := 0; i < len(presets); i += 2 {
+		row := col.Next(height)
+		col.Gap(4)
+		for j, p := range presets[i : i+2] {
+			if e.Button(row.Column(j, 2, 4), ui.Button{ID: "change." + p.id, Label: p.label, Tip: p.tip, On: p.id == chosen}) {
+				c.pick(e, p)
+			}
+		}
+	}
+	col.Gap(2)
+}
+
+func (c *changePicker) pick(e *view.Env, p preset) {
+	if e.Scenario.Ring != c.altered {
+		c.own = e.Scenario.Ring
+	}
+	from, err := p.startFrom(c.own)
+	if err != nil {
+		e.Fail(fmt.Errorf("%s: %w", p.label, err))
+		return
+	}
+	if from != c.own {
+		e.Say("v1 is now " + describeRing(from))
+	}
+	c.altered, e.Scenario.Ring = from, from
+	e.Scenario = e.Scenario.WithChange(p.change)
+}
+
+// startFrom returns the v1 nearest to r on which the change can be made.
+func (p preset) startFrom(r scenario.Ring) (scenario.Ring, error) {
+	if p.system != "" {
+		r = r.WithSystem(p.system)
+		if err := r.Check(); err != nil {
+			return r, err
+		}
+	}
+	if _, err := p.change.Apply(r); err == nil {
+		return r, nil
+	}
+	switch defaults := scenario.DefaultRing(); p.change {
+	case scenario.FewerPoints:
+		r = r.WithSystem(ring.Ideal)
+		r.K = defaults.K
+	case scenario.Widen:
+		r = r.WithSystem(ring.Ideal)
+		r.Bits = defaults.Bits
+	}
+	_, err := p.change.Apply(r)
+	return r, err
+}
+
+// describeRing names a ring's system, size, points and width.
+func describeRing(r scenario.Ring) string {
+	text := fmt.Sprintf("%s, N %s", r.System, format.Count(r.N))
+	if k := r.PointsPerWeight(); k > 0 {
+		text += ", k " + format.Count(k)
+	}
+	if r.Accepts("bits") {
+		text += fmt.Sprintf(", %d bits", r.Bits)
+	}
+	return text
+}
+
+// ringSummaries adds a line for each ring, which leads to its controls.
+func (v *View) ringSummaries(e *view.Env, col *ui.Column) {
+	t := e.Theme
+	for i, r := range []scenario.Ring{e.Scenario.Ring, e.Scenario.Target()} {
+		name, text, row := fmt.Sprint("v", i+1), describeRing(r), col.Next(e.RowHeight()-6)
+		if e.Touch {
+			row.H += col.Next(6).H
+		}
+		state := e.Interact(ui.Control{ID: "edit." + name, Role: ui.RoleButton, Label: "Edit ring " + name, Value: text, Rect: row})
+		if state.Hovered {
+			e.Fill(row.Inset(-4, 0), 6, t.Well)
+		}
+		e.FocusRing(state, row.Inset(-4, 0), 6)
+		e.Label(name, row.CutLeft(24), t.Body().Sized(13).Strong())
+		ui.IconRight(&e.Canvas, row.CutRight(12).Center(), t.Muted)
+		e.Label(text, row, t.Note())
+		if state.Clicked {
+			v.page = v1Page + page(i)
+			e.Focus("page.Ring " + name)
+		}
+	}
+	col.Gap(4)
+}

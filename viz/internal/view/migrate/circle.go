@@ -1,0 +1,185 @@
+package migrate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+const circleID = "moving"
+
+func (v *View) circleCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: circleID, Title: "Keys moving", Legend: []string{"outer v1, inner v2"}}
+	e.Card(r, card, func(r shape.Rect) {
+		v.whenCompared(e, r, func(p *picture) { v.drawCircle(e, r, p) })
+	})
+}
+
+func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
+	m := chart.Moves{Span: 1, Palette: p.palette(e)}
+
+	chart.WrappedLegend(&e.Canvas, &r, e.Theme.Small(), circleLegend(m, p)...)
+	r.CutTop(4)
+	radius := max(min(r.W, r.H)/2-3, 40)
+	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), 12, 34)
+	m.Draw(&e.Canvas, &p.Whole)
+	m.Track.Tick(&e.Canvas, 0, -m.Band-3, 3, 1.5, e.Theme.Ink)
+	if from, span := v.line.window(e, p); span < 1 {
+		at := m.Axis().Place(from)
+		e.Line(3, e.Theme.Accent, m.Track.Path(at, at+max(span, 6/m.Track.Length), 3.5)...)
+	}
+	m.Keys(&e.Canvas, p.Whole.Keys, float64(len(p.Whole.Keys)), v.travel.flight)
+	v.drawFollowed(e, m, p)
+	circleCaption(e, r.Center(), radius-m.Depth)
+
+	bounds := shape.Around(r.Center(), 2*radius, 2*radius)
+	state := e.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Keys moving on the circle", Value: describeMoves(e, p), Rect: bounds})
+	e.FocusRing(state, bounds.Inset(-3, -3), radius+3)
+	if state.Focused && e.Key("Enter", "ArrowRight") {
+		v.followNext(e)
+	}
+	if !v.point(e, state, m, p, &p.Whole) && state.Clicked {
+		if t, height := m.Track.Locate(e.Pointer()); height <= 6 && height >= -m.Depth {
+			v.line.centerOn(e, p, m.Axis().Position(t))
+		}
+	}
+}
+
+func circleLegend(m chart.Moves, p *picture) []chart.Entry {
+	t := m.Palette.Theme
+	entries := []chart.Entry{{Color: chart.ChangeShade(t), Label: "owner changes"}}
+	if !m.Palette.Colourful() {
+		for i, server := range []int{p.Loser, p.Gainer} {
+			if server >= 0 {
+				entries = append(entries, chart.Entry{Color: m.Palette.Own(server), Label: p.all.Tag(server) + [2]string{" loses most", " gains most"}[i]})
+			}
+		}
+	} else if slices.ContainsFunc(p.Whole.Sides[:], func(s compute.Side) bool { return s.Regions == nil }) {
+		for _, server := range m.Palette.LaneServers() {
+			entries = append(entries, chart.Entry{Color: m.Palette.Own(server), Label: p.all.Tag(server)})
+		}
+	}
+	if p.Enriched {
+		entries = append(entries, chart.Entry{Color: t.Muted, Label: "moving keys, over-represented"})
+	}
+	return entries
+}
+
+func circleCaption(e *view.Env, center shape.Point, room float64) {
+	t, sites := e.Theme, e.Scenario.Migrate.Workload.Sites
+	dials := dialsNow(e)
+	figure, note := t.Title().Sized(shape.Clamp(math.Round(room/8)*2+6, 16, 40)).Centered(), t.Small().Centered()
+	e.Text(chart.TickPercent(dials.Coverage(sites)), center.Add(0, -figure.Size*0.55), figure)
+	e.Text(note.First(room*1.8, "of traffic on v2", "on v2"), center.Add(0, 12), note)
+	if dials.Coverage(sites) > 0 {
+		e.Text(note.First(room*1.6, dialsText(dials, sites)), center.Add(0, 30), note)
+	}
+}
+
+func describeMoves(e *view.Env, p *picture) string {
+	sites := e.Scenario.Migrate.Workload.Sites
+	return fmt.Sprintf("%s of keys change server from v1 to v2; now %s", format.Percent(p.Comparison.Diff.Moved), dialsText(dialsNow(e), sites))
+}
+
+// drawFollowed rings the key that is traced.
+func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
+	k, ok := v.followedKey(p)
+	if !ok {
+		return
+	}
+	travelled := v.travel.flightIn(&k, followedSite(e)).Now
+	at, shown := m.KeyAt(&k, travelled)
+	if !shown {
+		return
+	}
+	from, _ := m.KeyAt(&k, 0)
+	half, _ := m.KeyAt(&k, 0.5)
+	to, _ := m.KeyAt(&k, 1)
+	e.Dashed(1, e.Theme.Ink, from, half, to)
+	e.Dot(at, 8, e.Theme.Ink)
+	e.Dot(at, 6, e.Theme.Card)
+	e.Dot(at, 4.5, m.Palette.Own(k.Owner[int(math.Round(shape.Clamp(travelled, 0, 1)))]))
+}
+
+// followedKey returns the traced key, if the trace is of the rings in the picture.
+func (v *View) followedKey(p *picture) (k compute.MovingKey, ok bool) {
+	if v.trace.Result == nil || v.trace.For.Migration.Rings != p.rings() {
+		return k, false
+	}
+	return p.Locate(v.trace.Result.Key), true
+}
+
+// point lights the server under the pointer, or offers to follow the key there.
+// It reports whether there is either.
+func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, o *compute.Overlap) bool {
+	if !state.Hovered {
+		return false
+	}
+	spot := shape.Around(e.Pointer(), 12, 12)
+	if server := m.ServerAt(o, e.Pointer()); server >= 0 {
+		e.Point(state, p.name(server))
+		e.Tip(spot, p.label(server))
+		return true
+	}
+	var nearest *compute.MovingKey
+	reach := e.RowHeight() / 4
+	for i := range o.Keys {
+		if k := &o.Keys[i]; k.Rank > 0 {
+			if at, shown := m.KeyAt(k, v.travel.flight(k).Now); shown && at.Distance(e.Pointer()) < reach {
+				nearest, reach = k, at.Distance(e.Pointer())
+			}
+		}
+	}
+	if nearest == nil {
+		return false
+	}
+	from, to := nearest.Owner[rollout.V1], nearest.Owner[rollout.V2]
+	way := "stays on " + m.Palette.Tag(from)
+	if from != to {
+		way = "goes from " + m.Palette.Tag(from) + " to " + m.Palette.Tag(to)
+	}
+	e.Cursor = ui.CursorHand
+	e.Tip(spot, fmt.Sprintf("%s in DC %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.travel.siteOf(nearest)+1, way))
+	if state.Clicked {
+		v.follow(e, nearest)
+		e.Scenario.Migrate.FollowSite = v.travel.siteOf(nearest) + 1
+	}
+	return true
+}
+
+func (v *View) follow(e *view.Env, k *compute.MovingKey) {
+	e.Scenario.Migrate.Follow = rollout.Item(k.Rank)
+	v.line.centerOn(e, v.shown, k.Position[rollout.V1])
+}
+
+// followNext follows the next key round the ring that changes server.
+func (v *View) followNext(e *view.Env) {
+	if v.shown == nil {
+		return
+	}
+	current, _ := v.followedKey(v.shown)
+	past := func(k *compute.MovingKey) uint64 { return k.Position[rollout.V1] - current.Position[rollout.V1] - 1 }
+	var next *compute.MovingKey
+	for i := range v.shown.Whole.Keys {
+		if k := &v.shown.Whole.Keys[i]; k.Owner[rollout.V1] != k.Owner[rollout.V2] && (next == nil || past(k) < past(next)) {
+			next = k
+		}
+	}
+	if next == nil {
+		e.Say("None of the keys that are drawn changes server")
+		return
+	}
+	v.follow(e, next)
+}
+
+// hasRanges reports whether a ring gives each server ranges of the hash space.
+func hasRanges(m *compute.Measurement) bool { return m.Ring.System != ring.Modulo }

@@ -1,0 +1,133 @@
+package migrate
+
+import (
+	"fmt"
+	"math"
+
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A page is one part of the side panel. Two rings' controls on one page would bury the rollout's.
+type page int
+
+const (
+	rolloutPage page = iota
+	v1Page
+	v2Page
+	stagesPage
+)
+
+// Controls fills the side panel.
+func (v *View) Controls(e *view.Env, col *ui.Column) {
+	ui.Segments(e.Context, col.Next(e.RowHeight()), &v.page, ui.Choice[page]{ID: "page", Label: "Controls", Options: []ui.Option[page]{
+		{Value: rolloutPage, Label: "Rollout"}, {Value: v1Page, Label: "Ring v1"}, {Value: v2Page, Label: "Ring v2"}, {Value: stagesPage, Label: "Stages"},
+	}})
+	col.Gap(8)
+	switch v.page {
+	case rolloutPage:
+		e.Heading(col, "FROM V1 TO V2")
+		v.changes.draw(e, col)
+		v.ringSummaries(e, col)
+		e.Heading(col, "ROLLOUT")
+		v.rolloutControls(e, col)
+		e.Heading(col, "WORKLOAD")
+		workloadControls(e, col)
+	case v1Page:
+		v.editor.draw(e, col, rollout.V1)
+	case v2Page:
+		v.editor.draw(e, col, rollout.V2)
+	case stagesPage:
+		strategyChoice(e, col)
+		v.stageControls(e, col)
+	}
+}
+
+func strategyChoice(e *view.Env, col *ui.Column) {
+	m := &e.Scenario.Migrate
+	choice := ui.Choice[scenario.Strategy]{ID: "plan", Label: "Plan", Options: []ui.Option[scenario.Strategy]{
+		{Value: scenario.Staged, Label: "Staged"}, {Value: scenario.Global, Label: "Global %"}, {Value: scenario.AllAtOnce, Label: "At once"},
+	}}
+	if m.Stages.Len() > 0 || m.Strategy == scenario.Custom {
+		choice.Options = append(choice.Options, ui.Option[scenario.Strategy]{Value: scenario.Custom, Label: "Custom"})
+	}
+	ui.Segments(e.Context, col.Next(e.RowHeight()), &m.Strategy, choice)
+	col.Gap(10)
+}
+
+func (v *View) rolloutControls(e *view.Env, col *ui.Column) {
+	m := &e.Scenario.Migrate
+	strategyChoice(e, col)
+	dials, sites := dialsNow(e), m.Workload.Sites
+	if ui.Slide(e.Context, col, &dials.Share, ui.Slider{ID: "share", Label: "Traffic on v2", Max: rollout.Buckets, Unit: "%"}) {
+		if dialsNow(e) == (rollout.Dials{}) {
+			dials.Sites = rollout.AllSites
+		}
+		v.turn(e, dials)
+	}
+	count := dials.Sites.Count(sites)
+	if ui.Slide(e.Context, col, &count, ui.Slider{ID: "site-count", Label: "Data centers", Max: float64(sites), Unit: fmt.Sprint(" of ", sites)}) {
+		dials.Sites = resized(dials.Sites, count, sites)
+		v.turnSites(e, dials)
+	}
+	ui.Slide(e.Context, col, &m.Capacity, ui.Slider{
+		ID: "capacity", Label: "Origin capacity", Min: scenario.MinCapacity, Max: scenario.MaxCapacity, Step: 0.05, Log: true, Unit: "×",
+	})
+}
+
+// resized adds the first data centers that a set lacks, or drops its last ones, until it has count of total.
+func resized(set rollout.Sites, count, total int) rollout.Sites {
+	if count == total {
+		return rollout.AllSites
+	}
+	set &= rollout.FirstSites(total)
+	for i := range total {
+		if last := total - 1 - i; set.Count(total) > count && set.Has(last) {
+			set = set.Toggle(last)
+		} else if set.Count(total) < count && !set.Has(i) {
+			set = set.Toggle(i)
+		}
+	}
+	return set
+}
+
+// turn sets the dials by hand, from this moment on.
+func (v *View) turn(e *view.Env, dials rollout.Dials) {
+	turned, err := plan(e).Turn(second(e), dials)
+	if err != nil {
+		e.Fail(err)
+		return
+	}
+	at := max(second(e), rollout.Start)
+	e.Scenario.Migrate = e.Scenario.Migrate.WithPlan(turned)
+	v.player.seek(e, at)
+}
+
+// firstShare is the share of a data center that is included while both dials are at zero.
+const firstShare = 20
+
+func (v *View) turnSites(e *view.Env, dials rollout.Dials) {
+	if dialsNow(e) == (rollout.Dials{}) {
+		dials.Share = firstShare
+	}
+	v.turn(e, dials)
+}
+
+func workloadControls(e *view.Env, col *ui.Column) {
+	m := &e.Scenario.Migrate
+	w := &m.Workload
+	ui.Slide(e.Context, col, &w.Skew, ui.Slider{ID: "zipf", Label: "Key popularity (Zipf)", Max: rollout.MaxSkew, Step: 0.05})
+	percent := math.Round(w.CacheShare*1e8) / 1e6
+	if ui.Slide(e.Context, col, &percent, ui.Slider{ID: "cache", Label: "Caches hold", Min: 100 * rollout.MinCacheShare, Max: 100 * rollout.MaxCacheShare, Unit: "%"}) {
+		w.CacheShare = percent / 100
+	}
+	ui.Slide(e.Context, col, &w.Catalogue, ui.Slider{ID: "catalogue", Label: "Keys in catalogue", Min: rollout.MinCatalogue, Max: rollout.MaxCatalogue, Log: true})
+	ui.Slide(e.Context, col, &w.Rate, ui.Slider{ID: "rate", Label: "Requests a site", Min: rollout.MinRate, Max: rollout.MaxRate, Log: true, Unit: "/s"})
+	ui.Slide(e.Context, col, &w.Sites, ui.Slider{ID: "site-total", Label: "Data centers in all", Min: 1, Max: rollout.MaxSites})
+	ui.Slide(e.Context, col, &m.MovingKeys, ui.Slider{ID: "moving-keys", Label: "Keys drawn", Max: scenario.MaxMovingKeys, Step: 20})
+	if e.Button(col.Next(e.RowHeight()), ui.Button{ID: "reseed", Label: "Draw other requests", Tip: "Run the simulation with the next seed"}) {
+		w.Seed++
+	}
+}

@@ -1,0 +1,202 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A ringEditor edits either ring in full.
+type ringEditor struct {
+	// v2 is what the controls edit, since the scenario keeps only v2's differences
+	// from v1. It differs from drawn when a menu has changed it since the last pass.
+	v2, drawn scenario.Ring
+	roster    *scenario.Roster
+
+	opening compute.Slot[compute.Open, compute.Opened]
+	file    compute.Open
+	busy    bool
+	// pools are those of v2's fleet file, where it has several to choose from.
+	pools []compute.FoundPool
+}
+
+func (ed *ringEditor) draw(e *view.Env, col *ui.Column, version rollout.Version) {
+	c := view.RingControls{Env: e, Ring: &e.Scenario.Ring, ID: version.String() + ".", Prefix: version.String() + " "}
+	if version == rollout.V2 {
+		ed.keepV2(e)
+		defer ed.keepV2(e)
+		c.Ring = &ed.v2
+	}
+	c.System(col)
+	c.Servers(col)
+	c.Points(col)
+	c.Width(col)
+	c.Ties(col)
+	c.Direction(col)
+	ed.systemSettings(c, col)
+	e.Heading(col, "WEIGHTS")
+	c.Weights(col)
+	e.Heading(col, "ONE SERVER")
+	ed.serverControls(c, col)
+	e.Heading(col, "WHOLE RING")
+	ed.ringButtons(c, col, version)
+}
+
+// keepV2 puts any edit of v2 into the scenario, and takes v2 from there again.
+func (ed *ringEditor) keepV2(e *view.Env) {
+	if ed.v2 != ed.drawn {
+		e.Scenario = e.Scenario.WithTarget(ed.v2)
+	}
+	ed.v2 = e.Scenario.Target()
+	ed.drawn = ed.v2
+}
+
+// set returns a function that makes an edit to the controls' ring, unless there is something against it.
+func set(c view.RingControls) func(r scenario.Ring, err error) {
+	return func(r scenario.Ring, err error) {
+		if err == nil {
+			err = r.Check()
+		}
+		if err != nil {
+			c.Fail(err)
+			return
+		}
+		*c.Ring = r
+	}
+}
+
+// systemSettings adds a field for each setting that only twemproxy or Envoy has.
+func (ed *ringEditor) systemSettings(c view.RingControls, col *ui.Column) {
+	if c.Ring.System != ring.Twemproxy && c.Ring.System != ring.Envoy {
+		return
+	}
+	given := scenario.SettingsOf(c.Ring.Changes(scenario.DefaultRing()))
+	for _, key := range c.Ring.Info().Settings {
+		row := col.Next(c.RowHeight())
+		col.Gap(6)
+		label := c.Prefix + strings.ReplaceAll(key, "-", " ")
+		text, changed := c.Field(row.CutRight(110), given[key], ui.Field{ID: c.ID + key, Label: label, Placeholder: "default"})
+		c.Label(label, row, c.Theme.Body())
+		if changed && text == "" && c.Ring.System == ring.Envoy {
+			text = "0"
+		}
+		if changed {
+			set(c)(c.Ring.With(scenario.Settings{key: text}))
+		}
+	}
+}
+
+// serverControls edits the selected server, or else the first.
+func (ed *ringEditor) serverControls(c view.RingControls, col *ui.Column) {
+	ed.roster = ed.roster.For(*c.Ring)
+	selected := &c.Scenario.Camera.Selected
+	i := max(ed.roster.Index(*selected), 0)
+	server, row := ed.roster.At(i), col.Next(c.RowHeight())
+	next, before := row.CutRight(row.H), row.CutRight(row.H)
+	if name, changed := c.Field(row, server.Name, ui.Field{ID: c.ID + "server", Label: c.Prefix + "Server to edit"}); changed {
+		if ed.roster.Index(name) < 0 {
+			c.Fail(fmt.Errorf("ring %shas no server named %q", c.Prefix, name))
+		} else {
+			*selected = name
+		}
+	}
+	if c.Button(before, ui.Button{ID: c.ID + "server-before", Label: "Server before", Icon: ui.IconLeft, Quiet: true}) {
+		*selected = ed.roster.At((i + ed.roster.Len() - 1) % ed.roster.Len()).Name
+	}
+	if c.Button(next, ui.Button{ID: c.ID + "server-next", Label: "Next server", Icon: ui.IconRight, Quiet: true}) {
+		*selected = ed.roster.At((i + 1) % ed.roster.Len()).Name
+	}
+	col.Gap(8)
+	if ui.Slide(c.Context, col, &server.Weight, view.WeightSlider(c.ID+"server-weight", "Its weight", server.Weight)) {
+		*c.Ring = c.Ring.WithServerWeight(i, server.Weight)
+	}
+	row = col.Next(c.RowHeight())
+	if c.Button(row.Column(0, 3, 6), ui.Button{ID: c.ID + "down", Label: "Down", On: server.Down, Tip: "Take it down, or bring it up"}) {
+		set(c)(c.Ring.WithServerDown(i, !server.Down))
+	}
+	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "remove", Label: "Remove"}) {
+		set(c)(c.Ring.WithoutServer(i))
+	}
+	if c.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "add", Label: "Add one"}) {
+		set(c)(c.Ring.WithNewServer())
+	}
+	col.Gap(8)
+}
+
+func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version rollout.Version) {
+	row := col.Next(c.RowHeight())
+	switch opened := c.Button(row.Column(0, 3, 6), ui.Button{ID: c.ID + "fleet", Label: "Fleet…", Tip: "Open a list of servers, or a real configuration"}); {
+	case opened && version == rollout.V1:
+		c.OpenFleet()
+	case opened:
+		c.PickFile(func(name, content string) {
+			ed.file, ed.busy = compute.Open{Name: name, Content: content, Serial: ed.file.Serial + 1}, true
+		})
+	}
+	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.WhyFixed("seed")}) {
+		*c.Ring = c.Ring.Rerolled()
+	}
+	if c.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "swap", Label: "Swap", Tip: "Exchange v1 and v2"}) {
+		s, from := c.Scenario, c.Scenario.Ring
+		s.Ring = s.Target()
+		c.Env.Scenario = s.WithTarget(from)
+	}
+	if version == rollout.V2 && len(ed.pools) > 1 {
+		choice := ui.Choice[int]{ID: "v2.pool", Label: "Another pool of " + ed.file.Name}
+		for i, pool := range ed.pools {
+			choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: pool.Name})
+		}
+		col.Gap(6)
+		ui.Select(c.Context, col.Next(c.RowHeight()), -1, choice, func(i int) { ed.usePool(c.Env, ed.pools[i]) })
+	}
+}
+
+// finishOpening makes the fleet file that was picked ring v2, once it has been read.
+func (ed *ringEditor) finishOpening(e *view.Env) {
+	if !ed.busy {
+		return
+	}
+	if view.Await(e, &ed.opening, ed.file); !ed.opening.Fresh() {
+		return
+	}
+	ed.busy, ed.pools = false, nil
+	switch opened := ed.opening.Result; {
+	case ed.opening.Err != nil:
+		e.Fail(ed.opening.Err)
+	case opened.Scenario != nil:
+		e.Scenario = e.Scenario.WithTarget(opened.Scenario.Ring)
+		e.Say("v2 is now the ring of " + ed.file.Name)
+	default:
+		ed.pools = opened.Pools
+		ed.usePool(e, ed.pools[0])
+	}
+}
+
+func (ed *ringEditor) usePool(e *view.Env, pool compute.FoundPool) {
+	to, err := e.Scenario.Target().WithFile(pool.Settings)
+	if pool.Problem != "" {
+		err = errors.New(pool.Problem)
+	}
+	if err == nil {
+		err = to.Check()
+	}
+	if err != nil {
+		e.Fail(fmt.Errorf("%s: %w", ed.file.Name, err))
+		return
+	}
+	e.Scenario = e.Scenario.WithTarget(to)
+	source := ed.file.Name
+	if len(ed.pools) > 1 {
+		source = "pool " + pool.Name + " of " + source
+	}
+	news := fmt.Sprintf("v2 is now %s from %s.", format.Plural(pool.Servers, "server"), source)
+	e.Say(strings.Join(append([]string{news}, pool.Notes[:min(len(pool.Notes), 2)]...), " "))
+}

@@ -1,0 +1,118 @@
+package migrate
+
+import (
+	"fmt"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/view"
+)
+
+const unknown = "–"
+
+func (v *View) figures(e *view.Env) []view.Tile {
+	return []view.Tile{v.movedTile(), v.soFarTile(e), v.peakTile(e), v.memoryTile(e)}
+}
+
+func (v *View) movedTile() view.Tile {
+	tile := view.Tile{Label: "Keys that change server", Value: unknown, Tip: "Counted exactly, in one sweep over both rings."}
+	if v.overlay.Result == nil || v.overlay.Err != nil {
+		return tile
+	}
+	c := &v.overlay.Result.Comparison
+	theory := format.Percent(c.Predicted)
+	if c.Diff == nil {
+		tile.Value, tile.Note, tile.Tip = "≈ "+theory, []string{"theory alone"}, ""
+		return tile
+	}
+	tile.Value, tile.Stale = format.Percent(c.Diff.Moved), v.comparing
+	tile.Note = []string{"exact; theory predicts " + theory, "theory " + theory}
+	if c.Diff.Sampled > 0 {
+		margin := "± " + format.Digits(100*c.Diff.Margin, 1) + "%"
+		tile.Note = []string{"sampled, " + margin + "; theory " + theory, margin + "; theory " + theory, margin}
+		tile.Tip = fmt.Sprintf("Positions on these rings cannot be compared, so %s keys were sampled. The margin is for 95%% confidence.", format.Count(c.Diff.Sampled))
+	}
+	return tile
+}
+
+func (v *View) soFarTile(e *view.Env) view.Tile {
+	dials, sites := dialsNow(e), e.Scenario.Migrate.Workload.Sites
+	tile := view.Tile{
+		Label: "Moved so far", Value: unknown, Note: []string{dialsText(dials, sites)}, Stale: v.comparing,
+		Tip: "The keys that change server, times the share of all traffic that is on v2.",
+	}
+	if v.shown != nil && v.problem() == "" {
+		tile.Value = format.Percent(v.shown.Comparison.Diff.Moved * dials.Coverage(sites))
+	}
+	return tile
+}
+
+func dialsText(d rollout.Dials, sites int) string {
+	if d.Coverage(sites) == 0 {
+		return "all traffic on v1"
+	}
+	return fmt.Sprintf("%d of %s at %d%%", d.Sites.Count(sites), format.Plural(sites, "site"), d.Share)
+}
+
+func (v *View) peakTile(e *view.Env) view.Tile {
+	tile := view.Tile{
+		Label: "Peak origin traffic", Value: unknown, Stale: v.simulating,
+		Tip: "The busiest simulated second of this plan, against normal, over all data centers.",
+	}
+	sim := v.simulated()
+	if sim == nil {
+		return tile
+	}
+	peak, _ := sim.Chosen.Origin.Peak()
+	worst, _ := sim.Chosen.WorstOrigin.Peak()
+	other := sim.Standard[0]
+	if sim.Chosen.Strategy == scenario.AllAtOnce {
+		other = sim.Standard[2]
+	}
+	otherPeak, _ := other.Origin.Peak()
+	against := format.Times(otherPeak) + " " + other.Strategy.Title()
+	tile.Value, tile.Warn, tile.Note = format.Times(peak), worst > e.Scenario.Migrate.Capacity, []string{against}
+	if worst > peak*1.001 {
+		tile.Note = []string{"worst site " + format.Times(worst) + "; " + against, against}
+	}
+	return tile
+}
+
+func (v *View) memoryTile(e *view.Env) view.Tile {
+	tile := view.Tile{
+		Label: "Ring memory now", Value: unknown, Stale: v.simulating,
+		Tip: "In one process: the points of each ring that is held, times its system's bytes a point.",
+	}
+	sim := v.simulated()
+	if sim == nil {
+		return tile
+	}
+	now, rings := sim.Chosen.At(second(e)), sim.Chosen.Rings
+	v1, v2 := format.Bytes(rings[rollout.V1].Bytes), format.Bytes(rings[rollout.V2].Bytes)
+	tile.Value = format.Bytes(now.Held.Bytes)
+	switch now.Phase {
+	case rollout.Before:
+		tile.Note = []string{"v1 alone; " + v2 + " after"}
+	case rollout.Rolling:
+		tile.Note = []string{"both rings held; " + v2 + " after", "both; " + v2 + " after"}
+	case rollout.RolledBack:
+		tile.Note = []string{"rolled back; both rings held", "both rings held"}
+	case rollout.Retired:
+		tile.Note = []string{"v1 retired; it took " + v1, "v1 retired"}
+	}
+	return tile
+}
+
+// assumptions says what the simulation is, and how it was scaled.
+func (v *View) assumptions() string {
+	sim := v.simulated()
+	if sim == nil {
+		return ""
+	}
+	o := &sim.Chosen
+	return fmt.Sprintf("Simulated: Zipf requests go through the router into an LRU cache on each server, warmed first. "+
+		"Normal is a hit ratio of %s, or %s requests a second at the origin. Data centers are assumed alike, and objects of one size that never expire. "+
+		"Real caches can take hours to refill: time scales with catalogue ÷ rate. %s",
+		format.Percent(o.NormalHitRatio), format.Digits(o.NormalOrigin(), 3), o.Scale.Note())
+}

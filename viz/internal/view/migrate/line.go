@@ -1,0 +1,165 @@
+package migrate
+
+import (
+	"math"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+const (
+	lineID = "moving-line"
+	// A whole ring is shown while its regions average wholeRegionW pixels. Past
+	// that the line is a window, with regions of windowRegionW.
+	wholeRegionW, windowRegionW = 6, 22
+	// windowKeyW is the pixels of a window for each hash value drawn in it, at most.
+	windowKeyW = 12
+	// lineKeys is the most keys on the line, which has less room than the circle.
+	lineKeys = 1000
+)
+
+// A line is the two number lines. On dense rings it is a window, narrow enough for single regions.
+type line struct {
+	excerpt compute.Slot[compute.Excerpt, compute.Overlap]
+	// of is the picture that the excerpt's servers are numbered by.
+	of    *picture
+	width float64
+	few   []compute.MovingKey // reused by thinned
+}
+
+// window returns the stretch that the line shows. It starts on the example key.
+func (l *line) window(e *view.Env, p *picture) (from uint64, span float64) {
+	c, width := &p.Comparison, max(l.width, 200)
+	regions := float64(max(c.From.Stats.Distinct, c.To.Stats.Distinct))
+	if c.Diff.Sampled > 0 || regions <= min(width/wholeRegionW, compute.FewRegions) {
+		return 0, 1
+	}
+	span = width / windowRegionW / regions
+	if from = e.Scenario.Camera.From; from == 0 {
+		from = chart.Axis{From: p.Example.Position[rollout.V1], Span: span}.Position(-0.5)
+	}
+	return from, span
+}
+
+func (l *line) centerOn(e *view.Env, p *picture, position uint64) {
+	if _, span := l.window(e, p); span < 1 {
+		e.Scenario.Camera.From = chart.Axis{From: position, Span: span}.Position(-0.5)
+	}
+}
+
+func (v *View) lineCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: lineID, Title: "Number line", Tools: func(header *shape.Rect) {
+		if e.Tool(header, ui.Button{ID: "next-move", Label: "Next move", Tip: "Follow the next key that changes server"}) {
+			v.followNext(e)
+		}
+	}}
+	if p := v.shown; p != nil && v.problem() == "" {
+		card.Legend = []string{"shaded: owner changes"}
+		if _, span := v.line.window(e, p); span < 1 {
+			part := "1/" + format.Digits(1/span, 2) + " of the ring"
+			card.Legend = []string{part + ", marked on the circle; drag to pan; dots are sample hash values", part + "; drag to pan", part}
+		} else if p.Comparison.Diff.Sampled > 0 {
+			card.Legend = []string{"positions cannot be compared; shaded: where sampled keys leave from", "sampled keys"}
+		}
+	}
+	e.Card(r, card, func(r shape.Rect) {
+		v.whenCompared(e, r, func(p *picture) { v.drawLine(e, r, p) })
+	})
+}
+
+// overlap returns what to draw of a window, and the picture that it belongs to, or nil.
+func (l *line) overlap(e *view.Env, p *picture, from uint64, span float64) (*compute.Overlap, *picture) {
+	if span == 1 {
+		return &p.Whole, p
+	}
+	// Each excerpt of a huge ring takes a pass over its points, so the margins are wide.
+	job := compute.Excerpt{Rings: p.rings(), Stretch: compute.StretchOf(from, span).WithMargins().WithMargins()}
+	job.KeyBits = 64 + int(math.Floor(math.Log2(span*windowKeyW/l.width)))
+	if held := l.excerpt.For; held.Rings == job.Rings && held.KeyBits == job.KeyBits && held.Stretch.Covers(compute.StretchOf(from, span)) {
+		job = held
+	}
+	view.Await(e, &l.excerpt, job)
+	if l.excerpt.For.Rings == p.rings() {
+		l.of = p
+	}
+	if l.of == nil || l.excerpt.For.Rings != l.of.rings() {
+		return nil, p
+	}
+	return l.excerpt.Result, l.of
+}
+
+func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
+	t, bounds := e.Theme, r
+	r.CutTop(2)
+	r.CutBottom(20)
+	names := r.CutLeft(24)
+	if v.line.width != r.W {
+		v.line.width = r.W
+		e.Redraw() // the circle and the card's legend show the window too
+	}
+	from, span := v.line.window(e, p)
+	o, p := v.line.overlap(e, p, from, span)
+	m := chart.Moves{Track: chart.Line(r), From: from, Span: span, Depth: r.H, Band: shape.Clamp(math.Round(r.H*0.22), 16, 56), Palette: p.palette(e)}
+	e.Label("v1", names.CutTop(m.Band), t.Body().Strong())
+	e.Label("v2", names.CutBottom(m.Band), t.Body().Strong())
+	m.Strip(rollout.V2, p.Whole.Sides[rollout.V2].Bits).Ruler(&e.Canvas, bounds)
+	state := e.Interact(ui.Control{ID: lineID, Role: ui.RolePicture, Label: "Keys moving on the number line", Value: describeMoves(e, p), Rect: r, Drags: span < 1})
+	e.FocusRing(state, r.Inset(-2, -2), 2)
+	if span < 1 {
+		pan(e, state, m)
+	}
+	if o == nil {
+		e.Notice(r, "Finding the regions…")
+		return
+	}
+
+	m.Draw(&e.Canvas, o)
+	for version, measured := range []*compute.Measurement{p.Comparison.From, p.Comparison.To} {
+		if !hasRanges(measured) {
+			band := shape.Box(r.X, r.Y+float64(version)*(r.H-m.Band), r.W, m.Band)
+			e.Label("hash mod N: no ranges", band, t.Small().In(t.Ink).Centered())
+		}
+	}
+	keys, inView := o.Keys, r.W/windowKeyW
+	if span == 1 {
+		keys = v.line.thinned(keys)
+		inView = float64(len(keys))
+	}
+	m.Keys(&e.Canvas, keys, inView, v.travel.flight)
+	v.drawFollowed(e, m, p)
+	if !state.Held || !e.Dragged() {
+		v.point(e, state, m, p, o)
+	}
+}
+
+// thinned returns lineKeys of the keys at most, evenly chosen.
+func (l *line) thinned(keys []compute.MovingKey) []compute.MovingKey {
+	if len(keys) <= lineKeys {
+		return keys
+	}
+	l.few = l.few[:0]
+	for i := range lineKeys {
+		l.few = append(l.few, keys[i*len(keys)/lineKeys])
+	}
+	return l.few
+}
+
+func pan(e *view.Env, state ui.Response, m chart.Moves) {
+	var by float64
+	switch {
+	case state.Held && e.Dragged():
+		by, e.Cursor = -e.Moved().X/m.Track.Length, ui.CursorMove
+	case state.Focused && e.Key("ArrowRight"):
+		by = 0.2
+	case state.Focused && e.Key("ArrowLeft"):
+		by = -0.2
+	}
+	if by != 0 {
+		e.Scenario.Camera.From = m.Axis().Position(by)
+	}
+}

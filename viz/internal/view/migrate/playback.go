@@ -1,0 +1,218 @@
+package migrate
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+const (
+	// playSeconds is how long a whole simulation takes to play.
+	playSeconds = 25
+	// longestFrame keeps time spent in another view, or in a hidden tab, from counting.
+	longestFrame = 250 * time.Millisecond
+)
+
+func plan(e *view.Env) rollout.Plan { return e.Scenario.Migrate.Plan() }
+
+// moment returns the playback's time, which a link or a shortened plan may have left past the end.
+func moment(e *view.Env) float64 {
+	return min(e.Scenario.Camera.Moment, float64(plan(e).Seconds()-1))
+}
+
+func second(e *view.Env) int { return int(moment(e)) }
+
+func dialsNow(e *view.Env) rollout.Dials { return plan(e).DialsAt(second(e)) }
+
+// A player moves the scenario's moment with the clock.
+type player struct {
+	playing bool
+	last    time.Duration
+}
+
+func (p *player) advance(e *view.Env) {
+	if !p.playing {
+		return
+	}
+	end := float64(plan(e).Seconds() - 1)
+	at := moment(e) + min(e.Now-p.last, longestFrame).Seconds()*end/playSeconds
+	e.Scenario.Camera.Moment = min(math.Round(at*100)/100, end)
+	p.playing, p.last = at < end, e.Now
+	e.Redraw()
+}
+
+func (p *player) toggle(e *view.Env) {
+	p.playing, p.last = !p.playing, e.Now
+	if p.playing && second(e) == plan(e).Seconds()-1 {
+		e.Scenario.Camera.Moment = 0
+	}
+	e.Redraw()
+}
+
+// seek pauses at a second.
+func (p *player) seek(e *view.Env, to int) {
+	p.playing = false
+	e.Scenario.Camera.Moment = float64(min(max(to, 0), plan(e).Seconds()-1))
+	e.Redraw()
+}
+
+func (p *player) stepOn(e *view.Env)   { p.seek(e, plan(e).NextChange(second(e))) }
+func (p *player) stepBack(e *view.Env) { p.seek(e, plan(e).LastChange(second(e))) }
+
+// scrub makes a control set the moment, by pointer along a stretch of so many seconds and by keys.
+func (p *player) scrub(e *view.Env, control ui.Control, along shape.Rect, seconds int) {
+	state := e.Interact(control)
+	// A finger that moves up or down on a chart is scrolling.
+	sideways := e.Dragged() && math.Abs(e.Moved().X) > math.Abs(e.Moved().Y)
+	if state.Held && (control.Drags || !e.Touch || sideways || state.Clicked) {
+		p.seek(e, int(math.Round((e.Pointer().X-along.X)/along.W*float64(seconds))))
+	}
+	if state.Hovered {
+		e.Cursor = ui.CursorHand
+	}
+	e.FocusRing(state, control.Rect, 4)
+	if !state.Focused {
+		return
+	}
+	for chord, by := range map[string]int{
+		"ArrowRight": 1, "ArrowLeft": -1, "Shift+ArrowRight": 10, "Shift+ArrowLeft": -10, "Home": -seconds, "End": seconds,
+	} {
+		if e.Key(chord) {
+			p.seek(e, second(e)+by)
+		}
+	}
+}
+
+func rolledBack(e *view.Env) bool {
+	back := e.Scenario.Migrate.Rollback
+	return back > 0 && second(e) >= back
+}
+
+// whyNoRollback says why there is nothing to roll back now, or "".
+func whyNoRollback(e *view.Env) string {
+	switch {
+	case rolledBack(e):
+	case plan(e).StageAt(second(e)) < 0:
+		return "Nothing is on v2 yet: play or step first"
+	case second(e) > rollout.MaxSeconds:
+		return fmt.Sprintf("A rollback must come by %d s", rollout.MaxSeconds)
+	}
+	return ""
+}
+
+func toggleRollback(e *view.Env) {
+	switch why := whyNoRollback(e); {
+	case why != "":
+		e.Say(why)
+	case rolledBack(e):
+		e.Scenario.Migrate.Rollback = 0
+	default:
+		// A second later than a stage begins, so that the stage has happened.
+		at := max(second(e), plan(e).StageStart(plan(e).StageAt(second(e)))+1)
+		e.Scenario.Migrate.Rollback = min(at, rollout.MaxSeconds)
+		e.Scenario.Camera.Moment = max(moment(e), float64(at))
+	}
+}
+
+func stepIcon(direction float64) ui.Icon {
+	return func(c *shape.Canvas, at shape.Point, color shape.Color) {
+		tip := at.Add(3*direction, 0)
+		c.Band(color, at.Add(-5*direction, -5), at.Add(-5*direction, 5), tip, tip)
+		c.Fill(shape.Around(at.Add(4*direction, 0), 2, 10), 0, color)
+	}
+}
+
+// playbackBar cuts the buttons and the timeline from the top of r.
+func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
+	const padding = 8
+	rowH, stacked := e.RowHeight(), r.W < 640
+	height := rowH + 2*padding
+	if stacked {
+		height += rowH + 4
+	}
+	bar := r.CutTop(height)
+	r.CutTop(e.Gap())
+	e.Panel(bar, view.CardCorner, e.Theme.Card, e.Theme.Rule)
+	inner := bar.Inset(padding, padding)
+
+	play := ui.Button{ID: "play", Label: "Play", Primary: true}
+	if v.player.playing {
+		play.Label = "Pause"
+	}
+	back := ui.Button{ID: "rollback", Label: "Roll back", Disabled: whyNoRollback(e)}
+	if rolledBack(e) {
+		back.Label, back.On = "Cancel rollback", true
+	}
+	backW := e.ButtonWidth("Cancel rollback")
+	var buttons shape.Rect
+	if stacked {
+		buttons = inner.CutTop(rowH)
+		inner.CutTop(4)
+	} else {
+		buttons = inner.CutLeft(76 + 2*rowH + backW + 18)
+		inner.CutLeft(12)
+	}
+	backBox := buttons.CutRight(backW)
+	onBox := buttons.CutRight(rowH+12).Inset(3, 0)
+	beforeBox := buttons.CutRight(rowH + 6)
+	onBox.X, onBox.W, beforeBox.X, beforeBox.W = onBox.X+3, rowH, beforeBox.X+6, rowH
+	if e.Button(buttons, play) {
+		v.player.toggle(e)
+	}
+	if e.Button(beforeBox, ui.Button{ID: "step-back", Label: "Stage before", Icon: stepIcon(-1)}) {
+		v.player.stepBack(e)
+	}
+	if e.Button(onBox, ui.Button{ID: "step", Label: "Next stage", Icon: stepIcon(1)}) {
+		v.player.stepOn(e)
+	}
+	if e.Button(backBox, back) {
+		toggleRollback(e)
+	}
+	v.timeline(e, inner.Inset(4, 0))
+}
+
+// timeline draws the share of all traffic on v2 through the plan, as a slider for the moment.
+func (v *View) timeline(e *view.Env, r shape.Rect) {
+	t, p, sites := e.Theme, plan(e), e.Scenario.Migrate.Workload.Sites
+	clock, status := chart.TickSeconds(moment(e)), statusAt(p, second(e), sites)
+	text := r.CutRight(98)
+	r.CutRight(8)
+	text = shape.Around(text.Center(), text.W, 32)
+	e.Label(clock, text.CutTop(16), t.Body().Strong().Righted())
+	e.Label(status, text, t.Small().Righted())
+	control := ui.Control{ID: "moment", Role: ui.RoleSlider, Label: "Moment", Value: clock + ", " + status, Rect: r, Drags: true}
+	v.player.scrub(e, control, r, p.Seconds())
+
+	track := shape.Around(r.Center(), r.W, 26)
+	x := func(second float64) float64 { return track.X + track.W*second/float64(p.Seconds()) }
+	now, color := x(moment(e)), chart.PlanColor(t, e.Scenario.Migrate.Strategy)
+	e.Fill(track, 4, t.Well)
+	for from, to := 0, p.NextChange(0); to > from; from, to = to, p.NextChange(to) {
+		if coverage := p.DialsAt(from).Coverage(sites); coverage > 0 {
+			height := 2 + (track.H-2)*coverage
+			block := shape.Box(x(float64(from)), track.Bottom()-height, max(x(float64(to))-x(float64(from))-1, 1), height)
+			e.Fill(block, 0, t.Card.Mix(color, 0.28))
+			if block.W = min(block.W, now-block.X); block.W > 0 {
+				e.Fill(block, 0, color)
+			}
+		}
+	}
+	if caption := "traffic on v2"; track.W > 260 && p.DialsAt(p.Seconds()/4).Coverage(sites) < 0.25 {
+		e.Text(caption, shape.Pt(track.X+12, track.Y+9), t.Small())
+	}
+	e.Fill(shape.Around(shape.Pt(now, track.Center().Y), 7, track.H+8), 3.5, t.Card)
+	e.Fill(shape.Around(shape.Pt(now, track.Center().Y), 3, track.H+6), 1.5, t.Ink)
+}
+
+func statusAt(p rollout.Plan, second, sites int) string {
+	if phase := p.PhaseAt(second, sites); phase != rollout.Rolling {
+		return phase.String()
+	}
+	return fmt.Sprintf("stage %d of %d", p.StageAt(second)+1, p.Len())
+}

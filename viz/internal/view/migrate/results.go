@@ -1,0 +1,155 @@
+package migrate
+
+import (
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/view"
+)
+
+// results holds the view's jobs, and the latest of each to draw.
+type results struct {
+	overlay  compute.Slot[compute.Overlay, compute.Overlaid]
+	rollouts compute.Slot[compute.Simulate, compute.Rollouts]
+	trace    compute.Slot[compute.Follow, rollout.Trace]
+	offer    compute.Slot[compute.Fastest, rollout.Offer]
+
+	// shown is the latest overlay that has a Diff, or nil.
+	shown *picture
+	// comparing and simulating say that the user is waiting for newer results.
+	comparing, simulating bool
+}
+
+// want asks for each result once those before it are in, so that the picture
+// comes first where the jobs share one worker.
+func (r *results) want(e *view.Env) {
+	m, migration := &e.Scenario.Migrate, compute.MigrationOf(e.Scenario)
+	r.comparing = view.Await(e, &r.overlay, compute.Overlay{Rings: migration.Rings, Keys: m.MovingKeys}) < 1
+	r.simulating = r.comparing
+	if o := r.overlay.Result; o != nil && o.Comparison.Diff != nil && (r.shown == nil || r.shown.Overlaid != o) {
+		r.shown = newPicture(o)
+	}
+	if r.overlay.Ready() == nil || r.problem() != "" {
+		return
+	}
+	r.simulating = view.Await(e, &r.rollouts, compute.SimulationOf(e.Scenario)) < 1
+	if r.rollouts.Ready() == nil {
+		return
+	}
+	r.trace.Want(e.Pool, compute.Follow{Migration: migration, Plan: m.Plan(), Key: r.followed(e), Site: followedSite(e)})
+	if r.trace.Fresh() {
+		r.offer.Want(e.Pool, compute.Fastest{Migration: migration, Capacity: m.Capacity})
+	}
+}
+
+// problem says why the rings cannot be compared, or "".
+func (r *results) problem() string {
+	if r.overlay.Err != nil {
+		return "The rings could not be compared: " + r.overlay.Err.Error()
+	}
+	if o := r.overlay.Ready(); o != nil && o.Comparison.Diff == nil {
+		return "There is only theory, since " + o.Comparison.Uncompared().Error() + "."
+	}
+	return ""
+}
+
+func opacity(stale bool) float64 {
+	if stale {
+		return view.StaleOpacity
+	}
+	return 1
+}
+
+// whenCompared draws a card's picture of the two rings, or says why there is none.
+func (r *results) whenCompared(e *view.Env, room shape.Rect, draw func(p *picture)) {
+	switch {
+	case r.problem() != "":
+		e.Notice(room, r.problem())
+	case r.shown == nil:
+		e.Notice(room, "Comparing the rings…")
+	default:
+		e.Faded(opacity(r.comparing), func() { draw(r.shown) })
+	}
+}
+
+// simulated returns the latest simulation, or nil if there is none to show.
+func (r *results) simulated() *compute.Rollouts {
+	if r.problem() != "" || r.rollouts.Err != nil {
+		return nil
+	}
+	return r.rollouts.Result
+}
+
+// whenSimulated is whenCompared for a chart of the simulation.
+func (r *results) whenSimulated(e *view.Env, room shape.Rect, draw func(sim *compute.Rollouts)) {
+	switch {
+	case r.problem() != "":
+		e.Notice(room, "Nothing is simulated until the rings can be compared.")
+	case r.rollouts.Err != nil:
+		e.Notice(room, "The rollout could not be simulated: "+r.rollouts.Err.Error())
+	case r.rollouts.Result == nil:
+		e.Notice(room, "Simulating…")
+	default:
+		e.Faded(opacity(r.simulating), func() { draw(r.rollouts.Result) })
+	}
+}
+
+// followed returns the key that is traced.
+func (r *results) followed(e *view.Env) string {
+	if key := e.Scenario.Migrate.Follow; key != "" || r.shown == nil {
+		return key
+	}
+	return rollout.Item(r.shown.Example.Rank)
+}
+
+// followedSite returns the data center of the trace, counted from 0.
+func followedSite(e *view.Env) int {
+	m := &e.Scenario.Migrate
+	return min(m.FollowSite, m.Workload.Sites) - 1
+}
+
+// A picture is an overlay with what it takes to name and colour its servers.
+type picture struct {
+	*compute.Overlaid
+	all, v1, v2 *scenario.Roster
+}
+
+func newPicture(o *compute.Overlaid) *picture {
+	return &picture{o, o.Fleet.Roster(), o.Comparison.From.Ring.Roster(), o.Comparison.To.Ring.Roster()}
+}
+
+func (p *picture) rings() compute.Compare {
+	return compute.Compare{From: p.Comparison.From.Ring, To: p.Comparison.To.Ring}
+}
+
+// place returns the number of a named server, or -1.
+func (p *picture) place(name string) int {
+	if i := p.v1.Index(name); i >= 0 {
+		return i
+	}
+	if i := p.v2.Index(name); i >= 0 {
+		return p.Places[i]
+	}
+	return -1
+}
+
+func (p *picture) name(server int) string {
+	if server < 0 {
+		return "round robin"
+	}
+	return p.Comparison.Diff.Servers[server].Name
+}
+
+// label returns a server's tag and name.
+func (p *picture) label(server int) string {
+	if server < 0 {
+		return p.name(server)
+	}
+	return p.all.Tag(server) + " " + p.name(server)
+}
+
+func (p *picture) palette(e *view.Env) chart.Palette {
+	return chart.Palette{Theme: e.Theme, Roster: p.all, Busiest: p.Loser, Idlest: p.Gainer, Lit: p.place(e.Lit())}
+}

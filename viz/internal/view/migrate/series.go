@@ -1,0 +1,85 @@
+package migrate
+
+import (
+	"slices"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A seriesCard charts one more figure of the chosen plan over time.
+type seriesCard struct {
+	id, title string
+	series    func(o *rollout.Outcome) rollout.Series
+	scale     func(s rollout.Series) chart.Scale
+	// now and legend put the moment's value and its yardstick into words.
+	now    func(m rollout.Moment) string
+	legend func(o *rollout.Outcome, m rollout.Moment) []string
+	// rest shades what lies above the series, where the two make a whole.
+	rest bool
+}
+
+var seriesCards = []seriesCard{
+	{
+		id: "hit-ratio", title: "Hit ratio",
+		series: func(o *rollout.Outcome) rollout.Series { return o.HitRatio },
+		scale: func(rollout.Series) chart.Scale {
+			return chart.Scale{Max: 1, Title: "of requests", Format: chart.TickPercent}
+		},
+		now: func(m rollout.Moment) string { return format.Percent(m.HitRatio) },
+		legend: func(o *rollout.Outcome, _ rollout.Moment) []string {
+			return []string{"normally " + format.Percent(o.NormalHitRatio)}
+		},
+	},
+	{
+		id: "versions", title: "Requests by ring", rest: true,
+		series: func(o *rollout.Outcome) rollout.Series { return o.OnV2 },
+		scale: func(rollout.Series) chart.Scale {
+			return chart.Scale{Max: 1, Title: "on v2", Format: chart.TickPercent}
+		},
+		now: func(m rollout.Moment) string {
+			return "v1 " + format.Short(m.Requests[rollout.V1]) + "/s, v2 " + format.Short(m.Requests[rollout.V2]) + "/s"
+		},
+		legend: func(*rollout.Outcome, rollout.Moment) []string { return []string{"v1 grey, v2 in colour", "v1 grey"} },
+	},
+	{
+		id: "ring-memory", title: "Ring memory",
+		series: func(o *rollout.Outcome) rollout.Series { return o.RingBytes },
+		scale: func(s rollout.Series) chart.Scale {
+			return chart.Scale{Max: max(slices.Max(s), 10) * 1.1, Title: "in one process", Format: format.Bytes[float64]}
+		},
+		now:    func(m rollout.Moment) string { return format.Bytes(m.Held.Bytes) },
+		legend: func(_ *rollout.Outcome, m rollout.Moment) []string { return []string{m.Phase.String()} },
+	},
+}
+
+func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
+	card := view.Card{ID: s.id, Title: s.title}
+	if sim := v.simulated(); sim != nil {
+		card.Legend = s.legend(&sim.Chosen.Outcome, sim.Chosen.At(second(e)))
+	}
+	e.Card(r, card, func(r shape.Rect) {
+		v.whenSimulated(e, r, func(sim *compute.Rollouts) {
+			t, series, color := e.Theme, s.series(&sim.Chosen.Outcome), chart.PlanColor(e.Theme, sim.Chosen.Strategy)
+			plot := chart.NewTimePlot(r, t, len(series), s.scale(series))
+			if s.rest {
+				e.Fill(plot.Area, 0, chart.ChangeShade(t))
+			}
+			path := plot.SeriesPath(series)
+			under := make([]shape.Point, 0, 2*len(path))
+			for _, at := range path {
+				under = append(under, at, shape.Pt(at.X, plot.Area.Bottom()))
+			}
+			e.Band(t.Card.Mix(color, 0.2), under...)
+			plot.Axes(&e.Canvas)
+			e.Line(1.5, color, path...)
+			now := s.now(sim.Chosen.At(second(e)))
+			v.playhead(e, plot, ui.Control{ID: s.id, Label: s.title + " over time", Value: "now " + now}, series, color, now)
+		})
+	})
+}

@@ -1,0 +1,149 @@
+package migrate
+
+import (
+	"fmt"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// figureW is the room for a share, such as 0.000123%.
+const figureW = 68
+
+// A serverList is a scrolling list whose rows each stand for a server.
+type serverList struct {
+	id, label string
+	count     int
+	// cursor is the row that the keyboard is on.
+	cursor   *int
+	server   func(row int) int
+	describe func(row int) string
+	draw     func(row int, r shape.Rect)
+}
+
+func (l serverList) show(e *view.Env, r shape.Rect, p *picture) {
+	rowH, lit := e.RowHeight()-8, p.place(e.Lit())
+	if e.Touch {
+		rowH = e.RowHeight()
+	}
+	*l.cursor = min(*l.cursor, l.count-1)
+	e.List(l.id, r, l.count, rowH, func(row int, box shape.Rect) {
+		state := e.Interact(ui.Control{ID: fmt.Sprint(l.id, ".", row), Role: ui.RoleButton, Label: l.describe(row), Rect: box, SkipTab: true})
+		e.Point(state, p.name(l.server(row)))
+		if l.server(row) == lit {
+			e.Fill(box, 4, e.Theme.Tint(e.Theme.Accent))
+		}
+		l.draw(row, box.Inset(4, 0))
+	})
+	state := e.Interact(ui.Control{ID: l.id, Role: ui.RolePicture, Label: l.label, Value: l.describe(*l.cursor), Rect: r})
+	e.FocusRing(state, r, 4)
+	if state.Focused && e.StepRow(l.id, l.cursor, l.count, rowH, r.H) {
+		e.Scenario.Camera.Selected = p.name(l.server(*l.cursor))
+	}
+}
+
+// serverName draws a server's colour, tag and name.
+func serverName(e *view.Env, r shape.Rect, p *picture, palette chart.Palette, server int) {
+	e.Dot(r.CutLeft(10).Center(), 4.5, palette.Own(server))
+	r.CutLeft(5)
+	r.CutLeft(e.Label(palette.Tag(server), r, e.Theme.Small().Strong().In(e.Theme.Ink)).W + 5)
+	if r.W > 30 {
+		e.Label(p.name(server), r, e.Theme.Small())
+	}
+}
+
+// whenKeysMove is whenCompared for a list, which is empty if nothing moves.
+func (v *View) whenKeysMove(e *view.Env, r shape.Rect, draw func(p *picture)) {
+	v.whenCompared(e, r, func(p *picture) {
+		if len(p.Comparison.Diff.Flows) == 0 {
+			e.Notice(r, "No key goes from one server to another.")
+		} else {
+			draw(p)
+		}
+	})
+}
+
+func (v *View) gainsCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "gains", Title: "Loss and gain", Legend: []string{"of all keys, largest change first", "of all keys"}}
+	e.Card(r, card, func(r shape.Rect) {
+		v.whenKeysMove(e, r, func(p *picture) {
+			t, c, palette := e.Theme, &p.Comparison, p.palette(e)
+			balance := fmt.Sprintf("Imbalance (CV) goes from %s to %s", format.Percent(c.From.Stats.CV), format.Percent(c.To.Stats.CV))
+			summarize(e, &r, fmt.Sprintf("%s; theory %s to %s", balance, format.Percent(c.From.Prediction.CV), format.Percent(c.To.Prediction.CV)))
+			changeOf := func(row int) (lost, gained float64) {
+				s := c.Diff.Servers[p.ByChange[row]]
+				return s.Lost, s.Gained
+			}
+			lost, gained := changeOf(0)
+			full := lost + gained // no later row has more on either side
+			serverList{
+				id: "gains", label: "Each server's loss and gain", count: len(p.ByChange), cursor: &v.serverRow,
+				server: func(row int) int { return int(p.ByChange[row]) },
+				describe: func(row int) string {
+					lost, gained := changeOf(row)
+					return fmt.Sprintf("%s loses %s and gains %s", p.name(int(p.ByChange[row])), format.Percent(lost), format.Percent(gained))
+				},
+				draw: func(row int, box shape.Rect) {
+					lost, gained := changeOf(row)
+					serverName(e, box.CutLeft(min(box.W*0.4, 260)), p, palette, int(p.ByChange[row]))
+					e.Label(signed("−", lost), box.CutLeft(figureW+4), t.Small().Righted())
+					e.Label(signed("+", gained), box.CutRight(figureW+4), t.Small())
+					half, middle := box.W/2-4, box.Center()
+					e.Fill(shape.Box(middle.X-half*lost/full, middle.Y-5, half*lost/full, 10), 0, t.Servers[5])
+					e.Fill(shape.Box(middle.X, middle.Y-5, half*gained/full, 10), 0, t.Servers[2])
+					e.VLine(middle.X, box.Y, box.Bottom(), t.Grey)
+				},
+			}.show(e, r, p)
+		})
+	})
+}
+
+func signed(sign string, share float64) string {
+	if share == 0 {
+		return "0"
+	}
+	return sign + format.Percent(share)
+}
+
+// summarize cuts a sentence from the top of r.
+func summarize(e *view.Env, r *shape.Rect, text string) {
+	style := e.Theme.Small().In(e.Theme.Ink)
+	box := r.CutTop(style.Height(text, r.W))
+	e.Paragraph(text, box, style)
+	e.Describe(box, text)
+	r.CutTop(6)
+}
+
+func (v *View) flowsCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "flows", Title: "Largest flows", Legend: []string{"of all keys"}}
+	e.Card(r, card, func(r shape.Rect) {
+		v.whenKeysMove(e, r, func(p *picture) {
+			t, d, palette := e.Theme, p.Comparison.Diff, p.palette(e)
+			summarize(e, &r, fmt.Sprintf("%s of keys move between servers that stayed, of the %s that move", format.Percent(d.MovedBetweenSurvivors), format.Percent(d.Moved)))
+			serverList{
+				id: "flows", label: "The largest flows", count: len(d.Flows), cursor: &v.flowRow,
+				server: func(row int) int { return d.Flows[row].From },
+				describe: func(row int) string {
+					f := d.Flows[row]
+					return fmt.Sprintf("%s of keys go from %s to %s", format.Percent(f.Share), p.name(f.From), p.name(f.To))
+				},
+				draw: func(row int, box shape.Rect) {
+					f := d.Flows[row]
+					e.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
+					if box.W > 380 {
+						bar := box.CutRight(box.W * 0.2)
+						e.Fill(shape.Box(bar.X, bar.Center().Y-5, bar.W*f.Share/d.Flows[0].Share, 10), 0, t.Grey)
+					}
+					from := box.CutLeft((box.W - 26) / 2)
+					serverName(e, from, p, palette, f.From)
+					arrow := box.CutLeft(26).Center()
+					chart.Arrow(&e.Canvas, arrow.Add(-7, 0), arrow.Add(6, 0), t.Muted)
+					serverName(e, box, p, palette, f.To)
+				},
+			}.show(e, r, p)
+		})
+	})
+}

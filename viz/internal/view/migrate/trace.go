@@ -1,0 +1,178 @@
+package migrate
+
+import (
+	"fmt"
+	"strconv"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+const (
+	traceSteps = 5
+	// A trace is a row of boxes from traceRowWidth up, and a list below it.
+	traceRowWidth           = 640
+	traceBoxH, traceLineH   = 66, 42
+	traceHistoryH, traceGap = 64, 8
+)
+
+func traceHeight(e *view.Env, width float64) float64 {
+	steps := float64(traceBoxH)
+	if width-32 < traceRowWidth {
+		steps = traceSteps * traceLineH
+	}
+	return 2*e.RowHeight() + 20 + steps + traceHistoryH + 2*traceGap
+}
+
+func (v *View) traceCard(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "trace", Title: "Follow a key", Hint: []string{"type one, or click a key on the circle", "or click one"}}
+	e.Card(r, card, func(r shape.Rect) {
+		v.traceFields(e, r.CutTop(e.RowHeight()))
+		r.CutTop(traceGap)
+		trace := v.trace.Result
+		switch {
+		case v.problem() != "":
+			e.Notice(r, "No key is traced until the rings can be compared.")
+		case v.trace.Err != nil:
+			e.Notice(r, "The key could not be traced: "+v.trace.Err.Error())
+		case trace == nil:
+			e.Notice(r, "Simulating…")
+		default:
+			e.Faded(opacity(v.simulating || v.trace.Slow(e.Pool)), func() {
+				v.traceHistory(e, r.CutBottom(traceHistoryH), trace)
+				r.CutBottom(traceGap)
+				drawSteps(e, r, v.stepsOf(e, trace))
+			})
+		}
+	})
+}
+
+func (v *View) traceFields(e *view.Env, r shape.Rect) {
+	m := &e.Scenario.Migrate
+	r.W = min(r.W, 460)
+	sites := ui.Choice[int]{ID: "follow-site", Label: "Data center of the trace"}
+	for site := range m.Workload.Sites {
+		sites.Options = append(sites.Options, ui.Option[int]{Value: site, Label: "DC " + strconv.Itoa(site+1)})
+	}
+	box := r.CutRight(96)
+	r.CutRight(6)
+	if key, changed := e.Field(r, v.followed(e), ui.Field{ID: "follow", Label: "Key to follow", Placeholder: rollout.Item(1)}); changed {
+		m.Follow = key
+	}
+	ui.Select(e.Context, box, followedSite(e), sites, func(site int) { m.FollowSite = site + 1 })
+}
+
+// A traceStep is one decision on a request's way.
+type traceStep struct {
+	label, value, note string
+	color              shape.Color
+}
+
+func (v *View) stepsOf(e *view.Env, trace *rollout.Trace) [traceSteps]traceStep {
+	t, key, job := e.Theme, trace.Key, v.trace.For
+	now, share := trace.At(second(e)), job.Plan.DialsAt(second(e)).ShareAt(trace.Site)
+	chosen, other := now.Version, 1-now.Version
+	bits := [2]int{job.Migration.Rings.From.HashBits(), job.Migration.Rings.To.HashBits()}
+	hash := func(version rollout.Version) string { return format.Hash(key.Routes[version].Hash, bits[version]) }
+	server := func(version rollout.Version) string {
+		if key.Routes[version].Owner == rollout.Unowned {
+			return "round robin"
+		}
+		return key.Routes[version].Server
+	}
+	steps := [traceSteps]traceStep{
+		{"Hash", hash(chosen), "the same on " + other.String(), t.Ink},
+		{"Rollout bucket", strconv.Itoa(key.Bucket), "of 0 to 99", t.Ink},
+		{"Ring chosen", chosen.String(), fmt.Sprintf("%d is not below %d%%", key.Bucket, share), t.Ink},
+		{"Server", server(chosen), "the same on " + other.String(), t.Ink},
+		{"Cache", "hit", "served from cache", t.Good},
+	}
+	if hash(chosen) != hash(other) {
+		steps[0].note = other.String() + ": " + hash(other)
+	}
+	if chosen == rollout.V2 {
+		steps[2].note = fmt.Sprintf("%d is below %d%%", key.Bucket, share)
+	}
+	if key.Moves() {
+		steps[3].note = other.String() + ": " + server(other)
+	}
+	switch {
+	case !trace.Simulated:
+		steps[4] = traceStep{"Cache", "miss", "never requested here", t.Warning}
+	case !now.Hit:
+		steps[4] = traceStep{"Cache", "miss", "goes to the origin", t.Warning}
+	}
+	return steps
+}
+
+func drawSteps(e *view.Env, r shape.Rect, steps [traceSteps]traceStep) {
+	const arrowW = 18
+	t := e.Theme
+	for i, step := range steps {
+		figure := t.Body().Strong().In(step.color)
+		var box shape.Rect
+		if r.W < traceRowWidth {
+			box = r.Row(i, traceSteps, 4)
+			e.Fill(box, 6, t.Well)
+			inner := box.Inset(10, 3)
+			e.Label(step.label, inner.CutLeft(100), t.Small())
+			e.Label(step.value, inner.Row(0, 2, 0), figure)
+			e.Label(step.note, inner.Row(1, 2, 0), t.Small())
+		} else {
+			box = shape.Box(r.X, r.Y, r.W, min(r.H, 2*traceBoxH)).Column(i, traceSteps, arrowW)
+			e.Fill(box, 6, t.Well)
+			inner := box.Inset(10, 5)
+			e.Label(step.label, inner.Row(0, 3, 0), t.Small())
+			e.Label(step.value, inner.Row(1, 3, 0), figure)
+			e.Label(step.note, inner.Row(2, 3, 0), t.Small())
+			if i > 0 {
+				ui.IconRight(&e.Canvas, shape.Pt(box.X-arrowW/2, box.Center().Y), t.Muted)
+			}
+		}
+		e.Interact(ui.Control{ID: "trace." + step.label, Role: ui.RolePicture, Label: step.label, Value: step.value + ", " + step.note, Rect: box, SkipTab: true})
+	}
+}
+
+// traceHistory draws the key's ring and its hits and misses through the whole simulation.
+func (v *View) traceHistory(e *view.Env, r shape.Rect, trace *rollout.Trace) {
+	t, seconds := e.Theme, len(trace.Steps)
+	ruler, names := r.CutBottom(18), r.CutLeft(44)
+	ruler.CutLeft(names.W)
+	e.Label("0 s", ruler, t.Small())
+	e.Label("simulated time", ruler, t.Small().Centered())
+	e.Label(chart.TickSeconds(float64(seconds)), ruler, t.Small().Righted())
+	lane := func(row int, name string, look func(step rollout.TraceStep) (string, shape.Color)) {
+		e.Label(name, names.Row(row, 2, 3), t.Small())
+		room := r.Row(row, 2, 3)
+		for from := 0; from < seconds; {
+			label, color := look(trace.Steps[from])
+			to := from + 1
+			for ; to < seconds; to++ {
+				if next, _ := look(trace.Steps[to]); next != label {
+					break
+				}
+			}
+			block := shape.Box(room.X+room.W*float64(from)/float64(seconds), room.Y, room.W*float64(to-from)/float64(seconds), room.H)
+			e.Fill(block, 0, color)
+			style := t.Small().Centered().In(theme.On(color))
+			e.Label(style.First(block.W-6, label), block, style)
+			from = to
+		}
+	}
+	lane(0, "ring", func(step rollout.TraceStep) (string, shape.Color) {
+		return step.Version.String(), [2]shape.Color{t.PaleGrey, t.Accent}[step.Version]
+	})
+	lane(1, "cache", func(step rollout.TraceStep) (string, shape.Color) {
+		if step.Hit {
+			return "hit", t.Card.Mix(t.Good, 0.25)
+		}
+		return "miss", t.Warning
+	})
+	v.player.scrub(e, ui.Control{ID: "trace", Role: ui.RolePicture, Label: "The key's ring and cache over time", Value: chart.TickSeconds(moment(e)), Rect: r}, r, seconds)
+	e.Fill(shape.Box(r.X+r.W*min(moment(e)/float64(seconds), 1)-1, r.Y-2, 2, r.H+4), 0, t.Ink)
+}
