@@ -80,8 +80,8 @@ type Advice struct {
 	// is the one that comes closest.
 	Met    bool
 	Option Option
-	// Wider and Fairer are ideal rings that would meet it in that case: the
-	// narrowest with the same tie rule, and the same width with fair ties.
+	// Wider and Fairer are rings that would meet it in that case: the narrowest
+	// ideal one with the same tie rule, and one of the same width with fair ties.
 	Wider, Fairer *Option
 }
 
@@ -107,16 +107,28 @@ func Advise(spec scenario.Ring, target Target, step func() error) (Advice, error
 		if a.err != nil {
 			return advice, a.err
 		}
-		return Advise(Ideal(spec), target, step)
+		return Advise(ideal(spec), target, step)
 	}
-	advice.Wider = a.narrowest(Ideal(spec))
-	if fair := Ideal(spec); fair.Ties != ring.TiesFair {
-		fair.Ties = ring.TiesFair
-		if option, met := a.smallest(fair); met {
+	advice.Wider = a.narrowest(ideal(spec))
+	for _, candidate := range fairCandidates(spec) {
+		if option, met := a.smallest(candidate); met {
 			advice.Fairer = option
+			break
 		}
 	}
 	return advice, a.err
+}
+
+// fairCandidates returns the rings like spec whose ties are fair, the most alike first.
+func fairCandidates(spec scenario.Ring) []scenario.Ring {
+	if spec.TieRule() == ring.TiesFair {
+		return nil
+	}
+	fair := ideal(spec)
+	if fair.Ties = ring.TiesFair; spec.System == ring.PingoraV2 {
+		return []scenario.Ring{spec.WithSystem(ring.PingoraV1), fair}
+	}
+	return []scenario.Ring{fair}
 }
 
 // candidates returns the rings whose dials to try, in order.
@@ -137,14 +149,20 @@ type adviser struct {
 // smallest returns the first position that meets the target, or else the
 // closest; or nil if the ring has no dial.
 func (a *adviser) smallest(spec scenario.Ring) (option *Option, met bool) {
+	return a.smallestFor(spec, a.fleet(spec))
+}
+
+func (a *adviser) fleet(spec scenario.Ring) (f Fleet) {
+	if a.err == nil {
+		f, a.err = NewFleet(spec)
+	}
+	return f
+}
+
+func (a *adviser) smallestFor(spec scenario.Ring, fleet Fleet) (option *Option, met bool) {
 	if a.err != nil {
 		return nil, false
 	}
-	var r *ring.Ring
-	if r, a.err = ring.New(spec.Config()); a.err != nil {
-		return nil, false
-	}
-	fleet := FleetOf(r)
 	dial := DialOf(spec, fleet)
 	if dial.Knob == NoKnob {
 		return nil, false
@@ -157,12 +175,12 @@ func (a *adviser) smallest(spec scenario.Ring) (option *Option, met bool) {
 	return &Option{Ring: dial.Turned(spec, position), Dial: dial, Position: position, Bound: s.at(position)}, met
 }
 
-// narrowest returns the option of the least width, from that of ideal up, that meets the target.
-func (a *adviser) narrowest(ideal scenario.Ring) (found *Option) {
-	from := ideal.Bits
+// narrowest returns the option of the least width, from that of an ideal ring up, that meets the target.
+func (a *adviser) narrowest(spec scenario.Ring) (found *Option) {
+	from, fleet := spec.Bits, a.fleet(spec)
 	sort.Search(scenario.MaxBits+1-from, func(more int) bool {
-		ideal.Bits = from + more
-		option, met := a.smallest(ideal)
+		spec.Bits, fleet.Bits = from+more, from+more
+		option, met := a.smallestFor(spec, fleet)
 		if met {
 			found = option
 		}

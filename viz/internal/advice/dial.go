@@ -45,9 +45,9 @@ func DialOf(spec scenario.Ring, f Fleet) Dial {
 	case spec.Accepts("k"):
 		d.Knob, d.Most, d.Step = KnobK, scenario.MaxK, mean
 	case spec.PointsPerWeight() > 0:
-		factor := spec.WeightFactor()
+		factor, largest := spec.WeightFactor()
 		d.Knob, d.Step = KnobWeight, float64(spec.PointsPerWeight())*mean/float64(factor)
-		d.Most = min(scenario.MaxK, scenario.MaxWeight/(heaviest/factor))
+		d.Most = min(max(scenario.MaxWeight/(largest/factor), 1), scenario.MaxK)
 	case spec.Accepts("min-ring-size") && d.Lightest*envoyLargestRing >= 1:
 		d.Knob, d.Most, d.Step = KnobRingSize, int(d.Lightest*envoyLargestRing), mean/float64(lightest)
 	}
@@ -81,19 +81,27 @@ func (d Dial) ringSize(points int) int {
 	return int(size)
 }
 
-// Describe names a position: k = 11, weight = 43.
-func (d Dial) Describe(position int) string {
+// Name returns what the dial is called.
+func (d Dial) Name() string {
 	switch {
 	case d.Knob == KnobRingSize:
-		return "ring size = " + format.Count(d.ringSize(position))
+		return "ring size"
 	case d.Knob == KnobWeight && !d.Equal:
-		return "weight unit = " + format.Count(position)
+		return "weight unit"
 	}
-	return string(d.Knob) + " = " + format.Count(position)
+	return string(d.Knob)
 }
 
-// Ideal returns the ideal ring with the servers, width and tie rule of spec.
-func Ideal(spec scenario.Ring) scenario.Ring {
+// Describe names a position: k = 11, weight = 43.
+func (d Dial) Describe(position int) string {
+	if d.Knob == KnobRingSize {
+		position = d.ringSize(position)
+	}
+	return d.Name() + " = " + format.Count(position)
+}
+
+// ideal returns the ideal ring with the servers, width and tie rule of spec.
+func ideal(spec scenario.Ring) scenario.Ring {
 	bits, ties := spec.HashBits(), spec.TieRule()
 	spec = spec.WithSystem(ring.Ideal)
 	spec.Bits, spec.Ties = bits, ties

@@ -7,6 +7,7 @@ import (
 
 	"ringscope/ring"
 	"ringscope/ring/theory"
+	"ringscope/viz/internal/scenario"
 )
 
 // A Fleet is the servers of a ring that are up, in the order in which they win
@@ -17,6 +18,15 @@ type Fleet struct {
 	Weight  float64 // of them all
 	Bits    int
 	Ties    ring.Ties
+}
+
+// NewFleet returns the fleet of the ring that spec describes.
+func NewFleet(spec scenario.Ring) (Fleet, error) {
+	r, err := ring.New(spec.Config())
+	if err != nil {
+		return Fleet{}, err
+	}
+	return FleetOf(r), nil
 }
 
 // FleetOf returns the fleet of a ring.

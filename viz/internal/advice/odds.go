@@ -25,15 +25,19 @@ func oddsOf(quantile func(q float64) float64, step func() error) (Odds, error) {
 		o.Percentiles[i] = quantile(q)
 	}
 	var lastQ, last float64
+	rising := true
 	for z := -reach; z < reach+stride/2; z += stride {
 		if err := step(); err != nil {
 			return o, err
 		}
 		q := math.Erfc(-z/math.Sqrt2) / 2
 		value := quantile(q)
-		// A smaller gap than this is the quantile's own rounding.
-		if gap := value - last; lastQ > 0 && gap > 4e-6*value {
-			o.Values, o.Density = append(o.Values, last+gap/2), append(o.Density, (q-lastQ)/gap)
+		if gap := value - last; lastQ > 0 {
+			// A tiny gap is rounding, or a floor that the quantile is held at. The gap after it is cut short.
+			wasRising := rising
+			if rising = gap > 4e-6*value; rising && wasRising {
+				o.Values, o.Density = append(o.Values, last+gap/2), append(o.Density, (q-lastQ)/gap)
+			}
 		}
 		lastQ, last = q, value
 	}

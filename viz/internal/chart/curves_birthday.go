@@ -58,6 +58,7 @@ func (b Birthday) Draw(c *shape.Canvas, p Plot) {
 		for _, r := range b.Rungs {
 			if r.Collisions > 0 {
 				p.measuredDot(c, p.At(float64(r.Points), float64(r.Collisions)), 3, !r.Real)
+				labels.reserve(p.At(float64(r.Points), float64(r.Collisions)), 3)
 			}
 		}
 	})
@@ -65,8 +66,8 @@ func (b Birthday) Draw(c *shape.Canvas, p Plot) {
 
 	even := EvenOdds(b.Bits)
 	at := p.At(even, theory.Collisions(even, b.Bits))
-	c.Dashed(1, t.Muted, at, shape.Pt(at.X, p.Area.Bottom()))
-	labels.beside("even odds of one: "+RoughCount(even), t.Small().In(t.Ink), 6, at, shape.Pt(at.X, p.Area.Bottom()))
+	foot := labels.drop(at, t.Muted)
+	labels.beside("even odds of one: "+RoughCount(even), t.Small().In(t.Ink), 6, at, foot)
 	labels.along(format.Plural(b.Bits, "bit"), t.Small().Strong().In(t.Accent), own)
 	for i, o := range b.Overlays {
 		labels.along(o.Label, t.Small().Strong().In(t.Legible(o.Color)), overlays[i][:len(own)*2/3])

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 
 	"ringscope/ring"
@@ -35,6 +36,9 @@ type CurveOverlay struct {
 // UsualPoints is what nginx and Pingora give a server of weight 1.
 const UsualPoints = 160
 
+// roomyPlot is the width from which labels are spelt out.
+const roomyPlot = 500
+
 // Plot returns the chart's layout in r.
 func (v CVCurves) Plot(r shape.Rect) Plot {
 	tick := func(each float64) string { return format.Count(int64(math.Round(each))) }
@@ -47,17 +51,16 @@ func (v CVCurves) Plot(r shape.Rect) Plot {
 	}
 	r.CutRight(6)
 	return NewPlot(r, v.Theme,
-		Scale{Min: 1, Max: v.MostPoints, Log: true, Title: title, Format: tick},
+		Scale{Min: 0.8, Max: v.MostPoints, Log: true, Title: title, Format: tick},
 		Scale{Min: v.LeastCV, Max: v.MostCV, Log: true, Title: "Imbalance (CV)", Format: TickPercent})
 }
 
 // Draw draws the chart on its Plot.
 func (v CVCurves) Draw(c *shape.Canvas, p Plot) {
 	t, curve, labels := v.Theme, v.Outlook.Curve, newLabeller(c, p)
-	best := p.At(curve.Best, curve.At(curve.Best, ring.TiesFirst))
-	turns := v.Outlook.Ties == ring.TiesFirst && curve.Best < v.MostPoints
-	if turns {
-		c.Fill(shape.Box(best.X, p.Area.Y, p.Area.Right()-best.X, p.Area.H), 0, t.Warning.Alpha(0.06))
+	if v.turns() {
+		from := p.At(curve.Best, 1).X
+		c.Fill(shape.Box(from, p.Area.Y, p.Area.Right()-from, p.Area.H), 0, t.Warning.Alpha(0.06))
 	}
 	p.verticalGrid(c)
 	p.Axes(c)
@@ -72,29 +75,49 @@ func (v CVCurves) Draw(c *shape.Canvas, p Plot) {
 			}
 		}
 	})
+	marks := v.marks(p)
+	for i, mark := range marks {
+		marks[i].at = labels.drop(mark.at, t.Muted)
+	}
 	v.key(c, p, labels)
 	c.Faded(v.RungOpacity, func() { v.rungs(c, p, labels) })
 	p.ringMark(c, labels, v.Ring, v.RingLabel)
-
-	mark := func(at shape.Point, label string) {
-		if p.Area.Contains(at) {
-			c.Dashed(1, t.Muted, at.Add(0, 8), shape.Pt(at.X, p.Area.Bottom()))
-			labels.beside(label, t.Note().In(t.Ink), 4, shape.Pt(at.X, p.Area.Bottom()-2), shape.Pt(at.X, p.Area.Bottom()-22))
-		}
-	}
-	if turns {
-		mark(best, "best: "+RoughCount(curve.Best))
-	}
-	if usual := v.Outlook.CV(UsualPoints); p.Area.W < 500 {
-		mark(p.At(UsualPoints, usual), "160")
-	} else {
-		mark(p.At(UsualPoints, usual), "160, the usual default: "+format.Percent(usual))
+	for _, mark := range marks {
+		labels.beside(mark.label, t.Note().In(t.Ink), 7, mark.at, mark.at.Add(0, -20), mark.at.Add(0, -60))
 	}
 	for _, line := range lines {
 		if line.label != "" {
 			labels.along(line.label, t.Note().Strong().In(t.Legible(line.color)), line.points)
 		}
 	}
+}
+
+// turns reports whether the ring's own curve turns up within the chart.
+func (v CVCurves) turns() bool {
+	return v.Outlook.Ties == ring.TiesFirst && v.Outlook.Curve.Best < v.MostPoints
+}
+
+type curveMark struct {
+	at    shape.Point
+	label string
+}
+
+// marks returns the places on the ring's own curve that get a name.
+func (v CVCurves) marks(p Plot) []curveMark {
+	var marks []curveMark
+	add := func(each float64, label string) {
+		at := p.At(each, v.Outlook.CV(each))
+		marks = append(marks, curveMark{shape.Pt(at.X, shape.Clamp(at.Y, p.Area.Y, p.Area.Bottom())), label})
+	}
+	if best := v.Outlook.Curve.Best; v.turns() {
+		add(best, "best: "+RoughCount(best))
+	}
+	if p.Area.W < roomyPlot {
+		add(UsualPoints, "160")
+	} else {
+		add(UsualPoints, "160, the usual default: "+format.Percent(v.Outlook.CV(UsualPoints)))
+	}
+	return marks
 }
 
 // RoughCount writes an estimate of a count to three digits: 29,800, 588G.
@@ -122,8 +145,8 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 	}
 	fixed := theoryLine{label: "a fixed order settles ties", color: t.Accent, width: 2.5, points: under(ring.TiesFirst)}
 	fair := theoryLine{label: "fair ties", color: t.Good, width: 1.5, points: under(ring.TiesFair)}
-	clean := theoryLine{label: "no collisions: the post’s formula", color: t.Muted, width: 1.5, dashed: true, points: p.Curve(curve.Clean)}
-	if p.Area.W < 500 {
+	clean := theoryLine{label: "no collisions (the post’s formula)", color: t.Muted, width: 1.5, dashed: true, points: p.Curve(curve.Clean)}
+	if p.Area.W < roomyPlot {
 		fixed.label, clean.label = "fixed order", "no collisions"
 	}
 	own, other := &fixed, &fair
@@ -138,7 +161,7 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 		own.label = "any tie rule: collisions hardly count"
 		lines = []theoryLine{*own}
 	case coincide(fair, clean):
-		fair.label, clean.label = "fair ties, or "+clean.label, ""
+		fair.label = "fair ties, or no collisions"
 		if own == &fair {
 			lines = []theoryLine{fair, fixed}
 		} else {
@@ -157,8 +180,8 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 func (v CVCurves) whisker(c *shape.Canvas, top, bottom shape.Point) {
 	color := v.Theme.Muted
 	c.Line(1.2, color, top, bottom)
-	c.Line(1.2, color, top.Add(-7, 0), top.Add(7, 0))
-	c.Line(1.2, color, bottom.Add(-7, 0), bottom.Add(7, 0))
+	c.Line(1.2, color, top.Add(-9, 0), top.Add(9, 0))
+	c.Line(1.2, color, bottom.Add(-9, 0), bottom.Add(9, 0))
 }
 
 func (v CVCurves) rungs(c *shape.Canvas, p Plot, labels *labeller) {
@@ -181,23 +204,22 @@ func (v CVCurves) key(c *shape.Canvas, p Plot, labels *labeller) {
 	for _, r := range v.Rungs {
 		anyReal, anyStandIn, anySpread = anyReal || r.Real, anyStandIn || !r.Real, anySpread || r.Rolls > 0
 	}
-	at := shape.Pt(p.Area.X+18, p.Area.Bottom()-14)
-	if p.Area.W < 700 {
+	at := shape.Pt(p.At(1, 1).X+16, p.Area.Bottom()-14)
+	if p.Area.W < roomyPlot {
 		at.Y -= 20 // above the labels of the marks
 	}
+	room := p.At(UsualPoints, 1).X - at.X - 20
 	row := func(shown bool, symbol func(), wordings ...string) {
 		if shown {
 			symbol()
-			text := wordings[len(wordings)-1]
-			if p.Area.W >= 500 {
-				text = wordings[0]
-			}
+			text := cmp.Or(v.Theme.Small().First(room, wordings...), wordings[len(wordings)-1])
+			c.Fill(v.Theme.Small().Bounds(text, at.Add(14, 0)).Inset(-2, -2), 3, labels.ground)
 			bounds := c.Text(text, at.Add(14, 0), v.Theme.Small())
 			labels.taken = append(labels.taken, shape.Box(p.Area.X, bounds.Y-2, bounds.Right()+4-p.Area.X, bounds.H+4))
 			at.Y -= 19
 		}
 	}
-	row(anySpread, func() { v.whisker(c, at.Add(0, -5), at.Add(0, 5)) }, "range of up to 10 rolls of the ideal ring", "range of rolls")
-	row(anyStandIn, func() { p.measuredDot(c, at, 4, true) }, "ideal ring, where this system cannot go", "ideal stand-in")
-	row(anyReal, func() { p.measuredDot(c, at, 4, false) }, "measured on the real ring", "measured")
+	row(anySpread, func() { v.whisker(c, at.Add(0, -5), at.Add(0, 5)) }, "range of up to 10 rolls of the ideal ring", "range of ideal rolls", "spread")
+	row(anyStandIn, func() { p.measuredDot(c, at, 4, true) }, "ideal ring, where this system cannot go", "ideal ring standing in", "stand-in")
+	row(anyReal, func() { p.measuredDot(c, at, 4, false) }, "measured on the actual ring", "measured")
 }

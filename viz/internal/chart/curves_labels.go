@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"sort"
@@ -29,6 +30,13 @@ func (l *labeller) avoid(line []shape.Point) []shape.Point {
 	return line
 }
 
+// drop draws a dashed line from a point down to the x axis, and returns its foot.
+func (l *labeller) drop(from shape.Point, color shape.Color) shape.Point {
+	foot := shape.Pt(from.X, l.area.Bottom())
+	l.canvas.Dashed(1, color, l.avoid([]shape.Point{from, foot})...)
+	return foot
+}
+
 // reserve keeps labels off a mark.
 func (l *labeller) reserve(at shape.Point, radius float64) {
 	l.taken = append(l.taken, shape.Around(at, 2*radius, 2*radius))
@@ -46,19 +54,31 @@ func (l *labeller) crossesLine(r shape.Rect) bool {
 	return false
 }
 
+// placesAround yields where a label of a size might stand by an anchor, the nearest first.
+func placesAround(anchor shape.Point, size shape.Rect, distance float64) iter.Seq[shape.Rect] {
+	sides := [...]shape.Point{{X: 1, Y: -1}, {X: -1, Y: -1}, {X: -1, Y: 1}, {X: 1, Y: 1}, {Y: -1}, {Y: 1}, {X: 1}, {X: -1}}
+	return func(yield func(shape.Rect) bool) {
+		for _, lift := range [...]float64{0, 14} {
+			for _, side := range sides {
+				gap := distance / math.Hypot(side.X, side.Y)
+				if !yield(shape.Around(anchor.Add(side.X*(gap+size.W/2), side.Y*(gap+lift+size.H/2)), size.W, size.H)) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // beside writes text next to the first of the anchors that has room, at a distance.
 func (l *labeller) beside(text string, style shape.Style, distance float64, anchors ...shape.Point) {
-	sides := [...]shape.Point{{X: 1, Y: -1}, {X: -1, Y: -1}, {X: -1, Y: 1}, {X: 1, Y: 1}, {Y: -1}, {Y: 1}, {X: 1}, {X: -1}}
 	size := style.Bounds(text, shape.Point{})
 	var fallback shape.Rect
 	for _, anchor := range anchors {
-		for _, side := range sides {
-			gap := distance / math.Hypot(side.X, side.Y)
-			box := shape.Around(anchor.Add(side.X*(gap+size.W/2), side.Y*(gap+size.H/2)), size.W, size.H)
+		for box := range placesAround(anchor, size, distance) {
 			inside := box.X >= l.area.X+2 && box.Right() <= l.area.Right() && box.Y >= l.area.Y && box.Bottom() <= l.area.Bottom()-1
 			switch {
 			case !inside || slices.ContainsFunc(l.taken, box.Overlaps):
-			case !l.crossesLine(box.Inset(-1, -1)):
+			case !l.crossesLine(box.Inset(-2, -1)):
 				l.write(text, style, box)
 				return
 			case fallback.Empty():
@@ -76,7 +96,7 @@ func (l *labeller) beside(text string, style shape.Style, distance float64, anch
 func (l *labeller) along(text string, style shape.Style, line []shape.Point) {
 	shown := slices.DeleteFunc(slices.Clone(line), func(p shape.Point) bool { return !l.area.Contains(p) })
 	var anchors []shape.Point
-	for i := len(shown) - 1 - len(shown)/24; i >= 0; i -= max(len(shown)/16, 1) {
+	for i := len(shown) - 1 - len(shown)/50; i >= 0; i -= max(len(shown)/16, 1) {
 		anchors = append(anchors, shown[i])
 	}
 	l.beside(text, style, 6, anchors...)

@@ -60,7 +60,7 @@ func (h RollHistogram) Draw(c *shape.Canvas, r shape.Rect) {
 	}
 	// A density may have a pole, which no bar can follow.
 	peak := min(slices.Max(append([]float64{0}, odds.Density...))*width, 1) * planned
-	top := max(peak*1.5, slices.Max(counts[:])*1.1, 2)
+	top := max(peak*1.6, slices.Max(counts[:])*1.25, 2)
 	y := Scale{Max: top, Title: title}
 	for tick := 0.0; tick <= top; tick += max(RoundUp(top/max(r.H/40, 2)), 1) {
 		y.Ticks = append(y.Ticks, tick)
@@ -83,16 +83,15 @@ func (h RollHistogram) Draw(c *shape.Canvas, r shape.Rect) {
 		x := p.At(h.Own, 0).X
 		c.Line(1.5, t.Warning, shape.Pt(x, p.Area.Y), shape.Pt(x, p.Area.Bottom()))
 		labels.taken = append(labels.taken, shape.Box(x-1, p.Area.Y, 2, p.Area.H))
-		labels.beside("this ring "+h.Figure(h.Own), t.Small().Strong().In(t.Warning), 6, shape.Pt(x, p.Area.Y+9))
+		labels.beside("this ring "+h.Figure(h.Own), t.Small().Strong().In(t.Warning), 6, shape.Pt(x, p.Area.Y-3))
 	}
 	if len(h.Outcomes.Values) < FewestForPercentiles {
 		return
 	}
 	for i, q := range advice.Percentiles {
-		foot := p.At(h.Outcomes.Percentile(q), 0)
-		head := shape.Pt(foot.X, p.Area.Y+20)
-		c.Dashed(1, t.Ink, foot, head)
-		labels.beside(percentileNames[i], t.Small().In(t.Ink), 4, head.Add(0, 8))
+		head := shape.Pt(p.At(h.Outcomes.Percentile(q), 0).X, p.Area.Y+20)
+		labels.drop(head, t.Ink)
+		labels.beside(percentileNames[i], t.Small().In(t.Ink), 4, head.Add(0, 17))
 	}
 }
 

@@ -37,7 +37,7 @@ func (j Forecast) run(ctx context.Context, w *Work) (any, error) {
 	if j.Servers > 0 {
 		spec = spec.Resized(j.Servers)
 	}
-	fleet, err := fleetOf(spec)
+	fleet, err := advice.NewFleet(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -46,15 +46,6 @@ func (j Forecast) run(ctx context.Context, w *Work) (any, error) {
 	}
 	curve, err := fleet.Curve(j.Decades, w.breather(ctx))
 	return &Outlook{Curve: curve, Dial: advice.DialOf(spec, fleet), Ties: fleet.Ties, MeanWeight: fleet.MeanWeight(), Order: fleet.Places}, err
-}
-
-// fleetOf does without Work.Build, so as not to push out the rings that are on screen.
-func fleetOf(spec scenario.Ring) (advice.Fleet, error) {
-	r, err := ring.New(spec.Config())
-	if err != nil {
-		return advice.Fleet{}, err
-	}
-	return advice.FleetOf(r), nil
 }
 
 // breather returns a function for work of unknown length to call often.

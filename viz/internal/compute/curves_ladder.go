@@ -55,7 +55,7 @@ type climber struct {
 func (j Climb) run(ctx context.Context, w *Work) (any, error) {
 	c := climber{spec: j.Ring.WithWeightFactor(1)}
 	var err error
-	if c.fleet, err = fleetOf(c.spec); err != nil {
+	if c.fleet, err = advice.NewFleet(c.spec); err != nil {
 		return nil, err
 	}
 	c.dial = advice.DialOf(c.spec, c.fleet)

@@ -36,7 +36,7 @@ const (
 
 // The ranges of the Curves view's numbers.
 const (
-	MinLoadLimit, MaxLoadLimit = 1.001, 3
+	MinLoadLimit, MaxLoadLimit = 1.001, 2
 	MinCVLimit, MaxCVLimit     = 0.05, 50
 	MaxBudget                  = 5000
 	MaxBatch                   = 1_000_000

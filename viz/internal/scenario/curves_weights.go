@@ -15,21 +15,21 @@ func (r *Ring) weightFields() (weights []*int, runs []run) {
 	return weights, runs
 }
 
-// WeightFactor returns the largest number that divides every weight.
-func (r Ring) WeightFactor() int {
+// WeightFactor returns the largest number that divides every weight, and the largest weight.
+func (r Ring) WeightFactor() (factor, largest int) {
 	weights, _ := r.weightFields()
-	factor := 0
 	for _, weight := range weights {
+		largest = max(largest, *weight)
 		for rest := *weight; rest != 0; {
 			factor, rest = rest, factor%rest
 		}
 	}
-	return factor
+	return factor, largest
 }
 
 // WithWeightFactor returns r with its weights in the same proportions and another WeightFactor.
 func (r Ring) WithWeightFactor(factor int) Ring {
-	old := r.WeightFactor()
+	old, _ := r.WeightFactor()
 	weights, runs := r.weightFields()
 	for _, weight := range weights {
 		*weight = *weight / old * factor

@@ -1,10 +1,8 @@
 package curves
 
 import (
-	"math"
 	"strings"
 
-	"ringscope/ring"
 	"ringscope/viz/internal/advice"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
@@ -27,7 +25,9 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 			ID: "cv-limit", Label: "CV at most", Min: scenario.MinCVLimit, Max: scenario.MaxCVLimit, Step: 0.01, Log: true, Unit: "%",
 		})
 	} else {
-		loadLimitSlider(e, col, &c.LoadLimit)
+		ui.Slide(e.Context, col, &c.LoadLimit, ui.Slider{
+			ID: "load-limit", Label: "Busiest server at most", Min: scenario.MinLoadLimit, Max: scenario.MaxLoadLimit, Step: 0.01, Unit: "×",
+		})
 	}
 
 	// Theory follows a drag; measuring waits until it is over.
@@ -54,17 +54,6 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 		e.Faded(opacity, func() { showCounsel(e, col, counsel, asked, waiting) })
 	}
 	col.Gap(8)
-}
-
-// loadLimitSlider sets the limit as the percentage above fair, which spreads well on a logarithmic track.
-func loadLimitSlider(e *view.Env, col *ui.Column, limit *float64) {
-	const million = 1e6 // rounding to millionths keeps 1.05 from becoming 1.0500000000000003
-	over := math.Round((*limit-1)*100*million) / million
-	if ui.Slide(e.Context, col, &over, ui.Slider{
-		ID: "load-limit", Label: "At most, over fair load", Min: 0.1, Max: 100 * (scenario.MaxLoadLimit - 1), Step: 0.1, Log: true, Unit: "%",
-	}) {
-		*limit = math.Round((1+over/100)*million) / million
-	}
 }
 
 func figure(goal scenario.Goal, value float64) string {
@@ -99,24 +88,41 @@ func showCounsel(e *view.Env, col *ui.Column, c *compute.Counsel, asked compute.
 		return
 	}
 	lines = append(lines, "The closest is "+c.Option.Setting()+": "+figure(goal, c.Option.Bound)+" with 95% confidence.")
-	if c.Wider != nil {
-		lines = append(lines, "A "+format.Count(c.Wider.Ring.Bits)+"-bit hash would, with "+c.Wider.Setting()+".")
+	remedies := remediesOf(c, asked.Ring)
+	for _, r := range remedies {
+		where := ""
+		if r.option.Ring.System != asked.Ring.System {
+			where = " on " + r.option.Ring.Info().Title
+		}
+		lines = append(lines, "With "+r.change+", "+r.option.Setting()+" would"+where+".")
 	}
-	if c.Fairer != nil {
-		lines = append(lines, "Fair ties would, with "+c.Fairer.Setting()+".")
-	}
-	if c.Wider == nil && c.Fairer == nil {
+	if remedies == nil {
 		lines = append(lines, "No width or tie rule would either, with k up to "+format.Count(scenario.MaxK)+".")
-	} else if asked.Ring.System != ring.Ideal {
-		lines = append(lines, "Only the ideal ring offers that.")
 	}
-	verdictBox(e, col, "No "+strings.TrimPrefix(string(c.Option.Dial.Knob), "min-")+" can do it", true, lines...)
+	verdictBox(e, col, "No "+c.Option.Dial.Name()+" can do it", true, lines...)
+	for _, r := range remedies {
+		plan(r.id, "Plan the move to "+r.change, r.option, false)
+	}
+}
+
+// A remedy is a change that meets a limit which no k does.
+type remedy struct {
+	id, change string
+	option     advice.Option
+}
+
+func remediesOf(c *compute.Counsel, spec scenario.Ring) (remedies []remedy) {
 	if c.Wider != nil {
-		plan("plan-wider", "Plan the move to "+format.Plural(c.Wider.Ring.Bits, "bit"), *c.Wider, false)
+		change := format.Plural(c.Wider.Ring.Bits, "bit")
+		if c.Wider.Ring.Bits == spec.HashBits() {
+			change = "a free choice of k"
+		}
+		remedies = append(remedies, remedy{"plan-wider", change, *c.Wider})
 	}
 	if c.Fairer != nil {
-		plan("plan-fairer", "Plan the move to fair ties", *c.Fairer, false)
+		remedies = append(remedies, remedy{"plan-fairer", "fair ties", *c.Fairer})
 	}
+	return remedies
 }
 
 // systemNote explains advice that is not simply a k for the ring's own system.

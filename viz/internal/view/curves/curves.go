@@ -23,7 +23,7 @@ type View struct {
 
 	// rested is the scenario as it was when no gesture was last under way.
 	rested scenario.Scenario
-	// ladder is the most that has arrived for ladderFor, which may have been interrupted and begun again.
+	// ladder is the most that has arrived for ladderFor.
 	ladder    compute.Ladder
 	ladderFor compute.Climb
 	axes      cvAxes
@@ -40,11 +40,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	c.System(col)
 	c.Servers(col)
 	c.Points(col)
-	if e.Scenario.Ring.Weights == scenario.Tiers {
-		c.Weights(col)
-	} else {
-		c.Weight(col, "Weight")
-	}
+	c.Weights(col)
 	v.adviser(e, col)
 	e.Heading(col, "Collisions")
 	c.Width(col)
@@ -55,17 +51,15 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 
 // Scene fills r. The main chart takes the window, less a glimpse of the cards below.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
-	const glimpse, cardH = 44, 330
+	const glimpse, cardH = 44, 380
 	if !e.Gesture() {
 		v.rested = e.Scenario
 	}
 	v.foresee(e)
+	v.keepLadder()
 	rest := r
 	e.Tiles(&rest, v.tiles(e)...)
-	mainH, across := max(rest.H-glimpse-e.Gap(), 380), 2
-	if e.Narrow {
-		mainH = min(mainH, 460)
-	}
+	mainH, across := shape.Clamp(rest.H-glimpse-e.Gap(), 380, max(0.7*r.W, 440)), 2
 	if r.W < 680 {
 		across = 1
 	}

@@ -23,7 +23,7 @@ func axesFor(o *compute.Outlook, mark chart.RingMark) cvAxes {
 	decade := func(round func(float64) float64, v float64) float64 { return math.Pow(10, round(math.Log10(v))) }
 	return cvAxes{
 		mostPoints: decade(math.Ceil, max(mark.X, 1e6)*(1-1e-9)),
-		leastCV:    decade(math.Floor, shape.Clamp(mark.Y, 1e-9, 1.001e-3)),
+		leastCV:    decade(math.Floor, min(max(mark.Y, o.CV(mark.X)/10), 1.001e-3)),
 		mostCV:     headroom * max(1, math.Ceil(o.CV(1)-0.1), chart.RoundUp(mark.Y/headroom)),
 	}
 }
@@ -98,8 +98,8 @@ func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *comp
 	o := v.forecast.Result
 	e.FocusRing(state, plot.Area, 2)
 	if state.Hovered || state.Held || state.Focused && e.Touch && plot.Area.Contains(e.Pointer()) {
-		each, _ := plot.Values(shape.Pt(shape.Clamp(e.Pointer().X, plot.Area.X, plot.Area.Right()), 0))
-		each = v.settle(plot, each)
+		each, _ := plot.Values(e.Pointer())
+		each = v.settle(plot, shape.Clamp(each, 1, plot.X.Max))
 		probe(e, plot, o, each, v.probeText(e, each, m.Prediction.PointBytes))
 		if o.Dial.Knob != advice.NoKnob {
 			e.Cursor = ui.CursorHand
@@ -158,7 +158,7 @@ func (v *View) goToBest(e *view.Env) {
 	case o.Dial.Knob == advice.NoKnob:
 		e.Say("The points cannot be set: " + e.Scenario.Ring.WhyFixed("k"))
 	case o.Ties == ring.TiesFair:
-		e.Say("With fair ties there is no best: more points never hurt")
+		e.Say("With fair ties there is no best: the CV only levels off")
 	default:
 		v.setPoints(e, o.Curve.Best)
 	}
@@ -167,16 +167,17 @@ func (v *View) goToBest(e *view.Env) {
 // tenfold says what ten times the points would buy and cost.
 func tenfold(o *compute.Outlook, each float64, pointBytes int) string {
 	before, after := o.CV(each), o.CV(10*each)
-	bytes := func(each float64) string { return format.Bytes(o.Curve.Distinct(each) * float64(pointBytes)) }
-	change := "lowers the CV from "
+	bytes := func(each float64) string {
+		return format.Bytes(math.Round(o.Curve.Distinct(each)) * float64(pointBytes))
+	}
+	change := "lowers the CV from " + format.Percent(before) + " to "
 	switch {
 	case format.Percent(before) == format.Percent(after):
-		return "ten times the points leaves the CV at " + format.Percent(before) + " in theory, and takes " + bytes(10*each) + " in place of " + bytes(each) + "."
+		change = "leaves the CV at "
 	case after > before:
-		change = "raises the CV from "
+		change = "raises the CV from " + format.Percent(before) + " to "
 	}
-	return "ten times the points " + change + format.Percent(before) + " to " + format.Percent(after) +
-		" in theory, and takes " + bytes(10*each) + " in place of " + bytes(each) + "."
+	return "ten times the points " + change + format.Percent(after) + " in theory, and takes " + bytes(10*each) + " in place of " + bytes(each) + "."
 }
 
 func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
@@ -184,11 +185,11 @@ func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
 	text := "From " + chart.RoughCount(each) + " per server, " + tenfold(o, each, pointBytes)
 	switch {
 	case o.Dial.Knob == advice.NoKnob:
-		return text + " The points cannot be set: " + e.Scenario.Ring.WhyFixed("k") + "."
+		return text + "\nThe points cannot be set: " + e.Scenario.Ring.WhyFixed("k") + "."
 	case e.Touch:
 		return text
 	}
-	return text + " Click for " + o.Dial.Describe(o.Dial.Position(each)) + "."
+	return text + "\nClick for " + o.Dial.Describe(o.Dial.Position(each)) + "."
 }
 
 // probe draws the step from a place on the curve to ten times its points.

@@ -57,14 +57,18 @@ func (v *View) overlays(e *view.Env) (sizes, widths []chart.CurveOverlay) {
 	return sizes, widths
 }
 
+// keepLadder takes up new dots, but not those of a job that is only catching up after an interruption.
+func (v *View) keepLadder() {
+	if got := v.climb.Result; got != nil && (v.climb.For != v.ladderFor || got.Spent > v.ladder.Spent) {
+		v.ladder, v.ladderFor = *got, v.climb.For
+	}
+}
+
 // rungs returns the measured dots so far, and the opacity to draw them with.
 func (v *View) rungs(e *view.Env) ([]compute.Rung, float64) {
 	job := compute.Climb{Ring: family(e.Scenario.Ring), Budget: e.Scenario.Curves.BudgetPoints()}
 	if v.quiet(e) {
 		v.climb.Want(e.Pool, job)
-	}
-	if got := v.climb.Result; got != nil && (v.climb.For != v.ladderFor || got.Spent > v.ladder.Spent) {
-		v.ladder, v.ladderFor = *got, v.climb.For
 	}
 	if v.ladderFor.Ring != job.Ring {
 		return v.ladder.Rungs, view.StaleOpacity / 2

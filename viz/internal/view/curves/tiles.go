@@ -76,7 +76,7 @@ func bestTile(tile *view.Tile, o *compute.Outlook) {
 	case o.Curve.Servers == 1:
 		tile.Value, tile.Note = "1", []string{"one server needs no more"}
 	case o.Ties == ring.TiesFair:
-		tile.Value, tile.Note = "No limit", []string{"with fair ties, more never hurts", "ties are fair"}
+		tile.Value, tile.Note = "No upturn", []string{"with fair ties the CV only levels off", "the CV only levels off"}
 	default:
 		cv := format.Percent(o.CV(o.Curve.Best))
 		tile.Value = chart.RoughCount(o.Curve.Best)

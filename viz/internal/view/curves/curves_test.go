@@ -1,0 +1,214 @@
+package curves_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view/viewtest"
+)
+
+// link has a small budget and a loose limit, unless keys say otherwise, to keep the jobs quick.
+func link(keys string) string {
+	for key, value := range map[string]string{"curves-budget": "1", "curves-load": "1.5"} {
+		if !strings.Contains(keys, key) {
+			keys += "&" + key + "=" + value
+		}
+	}
+	return "#v=1&view=curves&" + keys
+}
+
+func open(t testing.TB, keys string) *viewtest.Driver {
+	t.Helper()
+	return viewtest.Open(t, link(keys), 1440, 900)
+}
+
+// onCurve returns where a number of points a server lies on the main chart's usual axis.
+func onCurve(d *viewtest.Driver, each float64) shape.Point {
+	plot := d.Control("cv.plot").Rect
+	return shape.Pt(plot.X+plot.W*math.Log(each/0.8)/math.Log(1e6/0.8), plot.Center().Y)
+}
+
+// says checks what a picture tells those who cannot see it.
+func says(t *testing.T, d *viewtest.Driver, id, text string) {
+	t.Helper()
+	if c := d.Control(id); !strings.Contains(c.Label+" "+c.Value, text) {
+		t.Errorf("%s says %q, without %q", id, c.Label+" "+c.Value, text)
+	}
+}
+
+func TestFiguresStandBesideTheory(t *testing.T) {
+	d := open(t, "n=100&curves-budget=2")
+	for _, text := range []string{
+		"theory with collisions 7.87%", "160, the usual default: 7.87%", "best: 222,000", "measured on the actual ring",
+		"100 ideal rings with these counts and tie order take 1.6M of a budget of 2M points", "hides a busiest server near 1.20×",
+	} {
+		d.Sees(text)
+	}
+	var ids []string
+	for _, p := range d.Env.Pictures() {
+		ids = append(ids, p.ID)
+	}
+	if got := strings.Join(ids, " "); got != "cv tie-order birthday share-rolls busiest-rolls" {
+		t.Errorf("the cards are %s", got)
+	}
+}
+
+func TestHoverTellsWhatTenfoldBuysAndCosts(t *testing.T) {
+	d := open(t, "n=100&bits=64")
+	d.Send(ui.Event{Kind: ui.PointerMove, At: onCurve(d, 1e4)})
+	d.Sees("From 10,000 per server, ten times the points lowers the CV from 0.995% to 0.315% in theory, and takes 160 MB in place of 16 MB.")
+	d.Sees("Click for k = 10,000.")
+}
+
+func TestAClickSetsWhateverTheSystemOffers(t *testing.T) {
+	for keys, want := range map[string]int64{
+		"system=ideal": 1000, "system=pingora-v2&weight=25": 1000, "system=nginx": 960, "system=envoy": 1000, "system=ketama": 160,
+	} {
+		for _, width := range []float64{1440, 390} {
+			d := viewtest.Open(t, link("n=8&"+keys), width, 844)
+			d.ClickAt(onCurve(d, 1000))
+			if got := d.Env.Shown.Stats.Generated / 8; got != want {
+				t.Errorf("%s at %g px: a click on 1,000 gave %d points a server, want %d", keys, width, got, want)
+			}
+		}
+	}
+}
+
+func TestKeysMoveAlongTheCurve(t *testing.T) {
+	d := open(t, "n=16&bits=16")
+	d.Send(ui.Event{Kind: ui.FocusOn, Text: "cv.plot"})
+	for _, step := range []struct {
+		key string
+		k   int
+	}{{"ArrowRight", 200}, {"Shift+ArrowLeft", 20}, {"ArrowLeft", 16}, {"b", 456}, {"Ctrl+z", 16}} {
+		if d.Press(step.key); math.Abs(float64(d.Env.Scenario.Ring.K-step.k)) > 0.01*float64(step.k) {
+			t.Errorf("%s gave k = %d, want %d", step.key, d.Env.Scenario.Ring.K, step.k)
+		}
+	}
+}
+
+func TestADragPausesTheDots(t *testing.T) {
+	d := open(t, "n=8")
+	knob := d.Control("n").Rect
+	d.Send(ui.Event{Kind: ui.PointerDown, At: knob.Center().Add(-40, 0)})
+	d.Settle()
+	d.Sees("measuring dots")
+	if d.Env.Shown.Ring != d.Env.Scenario.Ring || d.Env.Scenario.Ring.N == 8 {
+		t.Errorf("the ring of %d servers was not measured during the drag", d.Env.Scenario.Ring.N)
+	}
+	d.Send(ui.Event{Kind: ui.PointerUp, At: knob.Center().Add(-40, 0)})
+	d.Settle()
+	d.Sees("dots took")
+}
+
+func TestFairTiesLevelTheSlope(t *testing.T) {
+	d := open(t, "n=64&k=500&bits=16")
+	says(t, d, "tie-order.plot", "(theory 1.19×), last")
+	says(t, d, "tie-order.plot", "would level this slope")
+	d.Click("tie-order.other")
+	says(t, d, "tie-order.plot", "(theory 1.00×), last")
+	d.Sees("No upturn")
+
+	d = open(t, "system=pingora-v2&n=8")
+	d.Click("tie-order.other")
+	says(t, d, "tie-order.plot", "No order settles its ties")
+}
+
+func TestTheSelectedServerIsTheOneRolled(t *testing.T) {
+	d := open(t, "n=8&k=10")
+	d.Send(ui.Event{Kind: ui.FocusOn, Text: "tie-order.plot"})
+	d.Press("ArrowRight", "ArrowRight", "ArrowRight")
+	says(t, d, "share-rolls.plot", "Share of 10.0.0.2:443, with 10 points over 100 rolls")
+	before := d.Control("busiest-rolls.plot").Value
+	if d.Click("busiest-rolls.roll"); d.Control("busiest-rolls.plot").Value == before {
+		t.Errorf("rolling again still gives %s", before)
+	}
+}
+
+func TestOverlaysComeAndGo(t *testing.T) {
+	d := open(t, "n=8&curves-n=300")
+	d.Click("overlay-bits.16")
+	d.Sees("300 servers")
+	d.Sees("16 bits")
+	if d.Click("overlay-n.300"); strings.Contains(d.Text(), "300 servers") {
+		t.Error("the overlay stayed")
+	}
+}
+
+func TestTheAdviserOpensItsChangeInMigrate(t *testing.T) {
+	d := open(t, "system=pingora-v2&n=32&weight=50")
+	d.Type("load-limit.field", "1.1")
+	says(t, d, "advice", "k = 18 is enough")
+	says(t, d, "advice", "173 kB a ring instead of 1.54 MB: saves 88.7%")
+	says(t, d, "advice", "Checked on the actual one")
+	d.Click("plan")
+	want := d.Env.Scenario.Ring
+	if want.K = 18; d.Env.Scenario.Camera.View != "migrate" || d.Env.Scenario.Target() != want {
+		t.Errorf("the button led to %s", d.Env.Scenario.Fragment())
+	}
+}
+
+func TestTheAdviserNamesWhatWouldWork(t *testing.T) {
+	d := open(t, "n=64&bits=16&curves-goal=cv&curves-cv=6")
+	says(t, d, "advice", "No k can do it")
+	says(t, d, "advice", "With 19 bits, k = ")
+	if d.Click("plan-fairer"); d.Env.Scenario.Target().Ties != ring.TiesFair {
+		t.Errorf("the button led to %s", d.Env.Scenario.Fragment())
+	}
+}
+
+func TestRingsWithNothingToPlotSayWhy(t *testing.T) {
+	open(t, "system=modulo").Sees("Hash mod N places no points, so it has no curve")
+	open(t, "n=1").Sees("One server takes every key")
+	d := open(t, "n=2048&k=1000000")
+	d.Sees("too many points to measure")
+	d.Sees("Theory only: one roll takes 2.05G points")
+}
+
+func TestLayout(t *testing.T) {
+	odd := scenario.Default()
+	odd.Ring.System, odd.Ring.N, odd.Ring.Weights, odd.Ring.Fleet = ring.Ketama, 3, scenario.Own, scenario.FleetOf([]fleet.Server{
+		{Name: strings.Repeat("a-very-long-name.", 9), Weight: 1}, {Name: "down", Weight: 3, Down: true}, {Name: "heavy", Weight: 9000},
+	})
+	cases := []string{
+		"n=1", "n=2&k=1&bits=4", "n=3&k=4&bits=12", "n=100&bits=4&ties=fair", "n=2048&k=30&bits=16", "n=65536&k=1&curves-load=2", "n=4&k=1000000&weight=10000&bits=64",
+		"n=8&heavy=25&bits=20&curves-n=4,100,2048,3000&curves-bits=16,24,32,64", strings.TrimPrefix(odd.Fragment(), "v=1&view=explore&"),
+	}
+	for _, info := range ring.Systems() {
+		cases = append(cases, "n=25&system="+string(info.System))
+	}
+	for _, keys := range cases {
+		t.Run(keys[:min(len(keys), 32)], func(t *testing.T) {
+			d := open(t, keys)
+			// The tall windows show every card at once.
+			for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {390, 844}, {1440, 2000}, {1024, 2000}, {390, 2600}} {
+				d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 600
+				d.Settle()
+				d.CheckLayout()
+				if text := d.Text(); strings.Contains(text, "Computing") || strings.Contains(text, "error") {
+					t.Errorf("something is unfinished:\n%s", text)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkPass(b *testing.B) {
+	for _, keys := range []string{"n=100", "n=65536&k=4&curves-load=2", "n=2048&bits=24&curves-n=4,100,2048,65536&curves-bits=16,24,32,64"} {
+		b.Run(keys, func(b *testing.B) {
+			d := open(b, keys)
+			at := onCurve(d, 1000)
+			for b.Loop() {
+				d.Frame(time.Millisecond, ui.Event{Kind: ui.PointerMove, At: at})
+			}
+			b.ReportMetric(float64(len(d.Env.Shapes)), "shapes")
+		})
+	}
+}
