@@ -30,7 +30,7 @@ const cellPadding = 5
 
 // planCell puts the emblem wherever it comes out larger.
 func planCell(r shape.Rect) cellPlan {
-	const smallest, largest = 14, 150
+	const smallest, largest = 20, 150
 	p := cellPlan{textW: figuresW - 4, lineH: 14, lines: 2}
 	switch {
 	case r.W >= 120 && r.H >= 96:

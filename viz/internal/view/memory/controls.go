@@ -15,7 +15,7 @@ import (
 type panel struct {
 	*view.Env
 	col *ui.Column
-	// set is the latest result, and nil until there is one.
+	// set is the latest result, if there is one.
 	set *compute.RingSet
 	job compute.FeatureRings
 }
@@ -23,6 +23,9 @@ type panel struct {
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	p := panel{Env: e, col: col, set: v.rings.Result, job: v.rings.For}
+	if e.Scenario.Ring.System == ring.Modulo {
+		p.set = nil
+	}
 	p.preset()
 	for _, group := range []func(){p.change, p.features, p.ring, p.measuring} {
 		col.Gap(8)
@@ -56,10 +59,20 @@ func (p panel) change() {
 	ui.Slide(p.Context, p.col, &m.CutPercent, ui.Slider{
 		ID: "memory.cut", Label: "Fewer points", Max: scenario.MaxCutPercent, Unit: "%", Stops: []float64{90},
 	})
-	if p.set != nil && p.Scenario.Ring.System != ring.Modulo {
-		p.col.Gap(-4)
-		p.Prose(p.col, howThinned(p.job, p.set), p.Theme.Small())
+	if p.set == nil {
+		return
 	}
+	p.col.Gap(-4)
+	p.Prose(p.col, howThinned(p.job, p.set), p.Theme.Small())
+	p.col.Gap(6)
+	button := ui.Button{ID: "memory.migrate", Label: "Open the cut in Migrate"}
+	if p.set.Thinned == p.job.Ring {
+		button.Disabled = "No points are cut"
+	}
+	if p.Button(p.col.Next(p.RowHeight()), button) {
+		p.Scenario = p.Scenario.Migrating(p.Scenario.Ring.Thinned(m.CutPercent))
+	}
+	p.col.Gap(4)
 }
 
 func (p panel) layout(id, label string, chosen *ring.Layout, layouts ...ring.Layout) {
@@ -90,7 +103,7 @@ func howThinned(job compute.FeatureRings, set *compute.RingSet) string {
 	case from.K != to.K:
 		return "Lowers " + k + "."
 	case from.Accepts("k"):
-		return "k is a whole number, and stays " + format.Count(from.K) + "."
+		return "k is a whole number of at least 1, and stays " + format.Count(from.K) + "."
 	case from.System == ring.Envoy:
 		return "Lowers Envoy's minimum ring size to " + format.Count(to.MinRingSize) + "."
 	case set.Rings[0].After.Points < set.Rings[0].Before.Points:
@@ -140,17 +153,10 @@ func (p panel) measuring() {
 	ui.Slide(p.Context, p.col, &p.Scenario.Memory.BudgetMillions, ui.Slider{
 		ID: "memory.budget", Label: "Budget of points", Min: 1, Max: scenario.MaxBudgetMillions, Log: true, Unit: " million",
 	})
-	if p.set == nil || p.Scenario.Ring.System == ring.Modulo {
+	if p.set == nil {
 		return
 	}
 	p.col.Gap(-4)
-	p.Prose(p.col, "Small rings are measured first; all of them take "+format.Short(float64(p.set.Needed))+" points.", p.Theme.Small())
-	p.col.Gap(12)
-	button := ui.Button{ID: "memory.migrate", Label: "Open the cut in Migrate"}
-	if p.set.Rings[0].After.Points == p.set.Rings[0].Before.Points {
-		button.Disabled = "No points are cut"
-	}
-	if p.Button(p.col.Next(p.RowHeight()), button) {
-		p.Scenario = p.Scenario.Migrating(p.Scenario.Ring.Thinned(p.Scenario.Memory.CutPercent))
-	}
+	p.Prose(p.col, "Small rings are measured first, and ≈ marks a prediction. All of them take "+
+		format.Short(float64(p.set.Needed))+" points, besides the whole ring.", p.Theme.Small())
 }

@@ -148,6 +148,14 @@ func (s *scene) needs(c footprint.Combination) string {
 	return strings.Join(names, " + ")
 }
 
+// needsWithin is needs if that fits in a width, and otherwise the features' letters.
+func (s *scene) needsWithin(c footprint.Combination, style shape.Style, width float64) string {
+	if names := s.needs(c); c == 0 || style.Width(names) <= width {
+		return names
+	}
+	return c.Letters()
+}
+
 // facts describes a ring in three phrases: its servers, its memory and its imbalance.
 func (s *scene) facts(c footprint.Combination) (servers, memory, imbalance string) {
 	r := s.set.Rings[c]

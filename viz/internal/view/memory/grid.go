@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"time"
 
 	"ringscope/viz/internal/footprint"
 	"ringscope/viz/internal/format"
@@ -43,6 +44,8 @@ func fitMatrix(r shape.Rect, features int) matrix {
 	return best
 }
 
+func (m matrix) count() int { return m.columns * m.rows }
+
 func (m matrix) cell(c footprint.Combination) shape.Rect {
 	return m.area.Row(int(c)/m.columns, m.rows, 0).Column(int(c)%m.columns, m.columns, 0)
 }
@@ -73,9 +76,7 @@ func (s *scene) grid(r shape.Rect, m matrix) footprint.Combination {
 	corner := min(ui.Corner, picked.H/4)
 	s.Fill(picked, corner, t.Tint(t.Accent))
 	s.headings(m, r, shown)
-	for c := range s.set.Rings {
-		s.ringCell(m.cell(footprint.Combination(c)), footprint.Combination(c), plan)
-	}
+	s.cells(m, plan)
 	if shown != s.picked() {
 		s.Outline(m.cell(shown), corner, 1, t.Muted)
 	}
@@ -86,6 +87,36 @@ func (s *scene) grid(r shape.Rect, m matrix) footprint.Combination {
 	}
 	s.FocusRing(state, picked, corner)
 	return shown
+}
+
+// A split remembers the last matrix, so that a new feature's rings can come out of the old ones.
+type split struct {
+	from, to matrix
+	since    time.Duration
+}
+
+func (s *scene) cells(m matrix, plan cellPlan) {
+	split := s.split
+	if split.to.count() != m.count() {
+		split.from, split.since = split.to, s.Now
+	}
+	split.to, split.from.area = m, m.area
+	progress := 1.0
+	if split.from.count() > 0 {
+		progress = s.Progress(split.since, ui.EaseTime)
+	}
+	for i := range s.set.Rings {
+		c, opacity := footprint.Combination(i), 1.0
+		cell := m.cell(c)
+		if progress < 1 {
+			parent := split.from.cell(footprint.Combination(i % split.from.count()))
+			cell = shape.Around(parent.Center().Toward(cell.Center(), progress), cell.W, cell.H)
+			if i >= split.from.count() {
+				opacity = progress
+			}
+		}
+		s.Faded(opacity, func() { s.ringCell(cell, c, plan) })
+	}
 }
 
 func (s *scene) gridKeys(m matrix) {
@@ -115,7 +146,11 @@ func (s *scene) headings(m matrix, r shape.Rect, lit footprint.Combination) {
 		if on {
 			style = style.Strong().In(s.Theme.Ink)
 		}
-		s.Text(cmp.Or(c.Letters(), "none"), box.Center(), style)
+		name := cmp.Or(c.Letters(), "none")
+		if c != 0 && s.set.Features.Named {
+			name = s.needsWithin(c, style.Strong(), box.W-8)
+		}
+		s.Text(name, box.Center(), style)
 	}
 	for column := 0; column < m.columns && m.columns > 1; column++ {
 		cell := m.cell(footprint.Combination(column))

@@ -19,6 +19,7 @@ type View struct {
 	rings compute.Slot[compute.FeatureRings, compute.RingSet]
 	// example finds a real point, for the bytes card to spell out.
 	example compute.Slot[compute.Lookup, compute.Route]
+	split   split
 }
 
 // New returns the view.
@@ -35,10 +36,11 @@ type scene struct {
 	stale   bool
 	falls   footprint.Waterfall
 	example *compute.Route
+	split   *split
 }
 
 func (v *View) sceneFor(e *view.Env) *scene {
-	s, m := &scene{Env: e}, e.Scenario.Memory
+	s, m := &scene{Env: e, split: &v.split}, e.Scenario.Memory
 	if e.Scenario.Ring.System == ring.Modulo {
 		s.missing = "Hash mod N has no points to store. Choose a system that builds a ring."
 		return s

@@ -40,7 +40,7 @@ func (s *scene) table(r shape.Rect) {
 		name := s.figures(row, r.W, s.tableRow(c), t.Note().In(t.Ink))
 		s.emblem(shape.Around(name.CutLeft(20).Center(), 20, 20), c)
 		name.CutLeft(8)
-		s.Label(t.Note().Fit(firstFitting(t.Note(), name.W, s.needs(c), c.Letters()), name.W), name, t.Note().In(t.Ink))
+		s.Label(s.needsWithin(c, t.Note(), name.W), name, t.Note().In(t.Ink))
 	})
 	state := s.Interact(ui.Control{
 		ID: "features.rings", Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: r,
@@ -51,14 +51,6 @@ func (s *scene) table(r shape.Rect) {
 	} else if state.Focused && s.Key("Enter") {
 		s.open(s.picked())
 	}
-}
-
-// firstFitting returns full if it fits in a width or brief is empty, and otherwise brief.
-func firstFitting(style shape.Style, width float64, full, brief string) string {
-	if brief == "" || style.Width(full) <= width {
-		return full
-	}
-	return brief
 }
 
 func (s *scene) tableRow(c footprint.Combination) tableRow {

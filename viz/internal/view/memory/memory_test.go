@@ -1,0 +1,251 @@
+package memory_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view/viewtest"
+)
+
+const link = "#v=1&view=memory"
+
+func open(t testing.TB, keys string) *viewtest.Driver {
+	t.Helper()
+	return viewtest.Open(t, link+keys, 1440, 900)
+}
+
+func expect(t *testing.T, d *viewtest.Driver, id, want string) {
+	t.Helper()
+	if got := d.Control(id).Value; !strings.Contains(got, want) {
+		t.Errorf("%s says %q, want %q", id, got, want)
+	}
+}
+
+func TestBytesOfAPoint(t *testing.T) {
+	d := open(t, "")
+	expect(t, d, "bytes.plain", "8 B a point: 4 of hash, 4 of server, 0 of padding")
+	expect(t, d, "bytes.padded", "8 B a point: 4 of hash, 2 of server, 2 of padding")
+	expect(t, d, "bytes.packed", "6 B a point: 4 of hash, 2 of server, 0 of padding")
+	expect(t, d, "bytes.compact", "4.06 B a point: 3 of hash, 1 of server, 0 of padding; top 8 bits")
+	d.Sees("point 0xE978502F, server index 91")
+	d.Sees("E9 78 50 2F 00 00 00 5B")
+
+	d.Click("bytes.compact")
+	expect(t, d, "waterfall.Ring", "128 kB before, −49.2% from packing")
+}
+
+func TestWideHashesAndRealSystemsCostMore(t *testing.T) {
+	d := open(t, "&bits=64")
+	expect(t, d, "bytes.plain", "16 B a point")
+	expect(t, d, "waterfall.Point", "16 B before, −37.5% from packing")
+
+	d = open(t, "&system=nginx")
+	expect(t, d, "bytes.native", "16 B a point")
+	expect(t, d, "waterfall.Ring", "256 kB before, −62.5% from packing, 0% from fewer points")
+	d.Sees("No point can go")
+}
+
+func TestWaterfallFollowsTheControls(t *testing.T) {
+	d := open(t, "&memory-features=0")
+	d.Sees("−25% from packing, then −90% from fewer points: −92.5% together")
+	d.Type("memory.cut.field", "50")
+	d.Type("memory.processes.field", "20,000")
+	expect(t, d, "waterfall.Fleet", "× 20,000 processes, assumed: 2.56 GB before, −25% from packing, −50% from fewer points, 960 MB after, −62.5% together")
+	expect(t, d, "tile.Saved in the fleet", "1.6 GB")
+}
+
+func TestEachFeatureDoublesTheRings(t *testing.T) {
+	d := open(t, "&memory-features=0&memory-feature-share=90")
+	for features := range 9 {
+		d.Type("memory.features.field", fmt.Sprint(features))
+		if got, want := d.Control("features.rings").Label, format.Plural(1<<features, "ring"); got != want {
+			t.Errorf("%d features make %s, want %s", features, got, want)
+		}
+	}
+}
+
+func TestThePresetReachesThePostAndOwnsUpToItsAssumptions(t *testing.T) {
+	d := open(t, "")
+	at := d.Control("memory.post").Rect.Center()
+	d.Send(ui.Event{Kind: ui.PointerDown, At: at}, ui.Event{Kind: ui.PointerUp, At: at})
+	// The figures come long before the sweeps end, so this does not settle.
+	for d.Env.Pool.Busy() && !strings.Contains(d.Text(), "6.03 GB") {
+		time.Sleep(time.Millisecond)
+		d.Frame(time.Millisecond)
+	}
+	for _, text := range []string{
+		"6.03 GB → 452 MB", "Saved in the fleet assuming 18,000 processes 100 TB", "≈0.316% → ≈1.01%",
+		"Our assumptions: 2,048 servers of weight 625", "sum of 32 rings, assumed", "× 18,000 processes, assumed",
+	} {
+		d.Sees(text)
+	}
+	d.CheckLayout()
+}
+
+func TestARingOpensInExploreWithTheSameCV(t *testing.T) {
+	for name, pick := range map[string]func(d *viewtest.Driver){
+		"pointer": func(d *viewtest.Driver) {
+			grid := d.Control("features.rings").Rect
+			d.ClickAt(grid.Column(1, 4, 0).Row(1, 2, 0).Center())
+			d.Click("features.open")
+		},
+		"keyboard": func(d *viewtest.Driver) {
+			d.Send(ui.Event{Kind: ui.FocusOn, Text: "features.rings"})
+			d.Press("ArrowRight", "ArrowDown", "ArrowDown", "Enter")
+		},
+		"table": func(d *viewtest.Driver) {
+			d.Press("t")
+			d.Click("features.row.AB")
+			d.Press("ArrowDown", "ArrowDown", "Enter")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := open(t, "")
+			whole := d.Env.Scenario.Ring
+			pick(d)
+			if s := d.Env.Scenario; s.Camera.View != "explore" || s.Ring.N != 36 {
+				t.Fatalf("%s shows %d servers", s.Camera.View, s.Ring.N)
+			}
+			inExplore := format.Percent(d.Env.Shown.Stats.CV)
+			d.Press("Ctrl+z")
+			if s := d.Env.Scenario; s.Camera.View != "memory" || s.Ring != whole {
+				t.Fatalf("undo led to %s with %d servers", s.Camera.View, s.Ring.N)
+			}
+			expect(t, d, "features.rings", "A + C: 36 servers, 5.76k points; 46.1 kB → 3.46 kB; CV "+inExplore)
+		})
+	}
+}
+
+func TestTheRingAfterTheCutOpensToo(t *testing.T) {
+	d := open(t, "&system=pingora-v1")
+	d.Click("features.side.After")
+	d.Click("features.open")
+	if r := d.Env.Scenario.Ring; r.System != "pingora-v2" || r.K != 16 || r.N != 100 {
+		t.Errorf("opened %+v", r)
+	}
+}
+
+func TestTheCutOpensInMigrate(t *testing.T) {
+	d := open(t, "&n=4")
+	d.Click("memory.migrate")
+	if s := d.Env.Scenario; s.Camera.View != "migrate" || s.Ring.K != 160 || s.Target().K != 16 {
+		t.Errorf("%s goes from k = %d to %d", s.Camera.View, s.Ring.K, s.Target().K)
+	}
+}
+
+func TestPredictionsAreMarkedUntilTheBudgetIsRaised(t *testing.T) {
+	d := open(t, "&k=4000&memory-budget=1&memory-ring=1")
+	expect(t, d, "features.rings", "CV ≈")
+	d.Sees("predicted, past 1M points")
+	d.Click("features.measure")
+	if regexp.MustCompile(`≈\d`).MatchString(d.Text()) || d.Has("features.measure") {
+		t.Errorf("predictions remain with a budget of %d million", d.Env.Scenario.Memory.BudgetMillions)
+	}
+}
+
+const featuredFleet = "name,features\na,video\nb,video|pci\nc,\nd,images\n"
+
+func TestAFleetsOwnFeaturesAreNotAssumed(t *testing.T) {
+	d := open(t, "")
+	d.Drop("fleet.csv", featuredFleet)
+	d.Sees("A video B pci C images")
+	expect(t, d, "tile.Rings in a process", "5, from 3 features")
+	if d.Has("memory.features") {
+		t.Error("the rule's slider is offered")
+	}
+	d.Env.Scenario.Memory.Picked = 0b101
+	d.Send(ui.Event{Kind: ui.FocusOn, Text: "features.rings"})
+	d.Press("Enter")
+	expect(t, d, "features.rings", "video + images: no server that is up qualifies")
+	if d.Control("features.open").Disabled == "" {
+		t.Error("a ring that does not exist can be opened")
+	}
+}
+
+func TestModuloHasNothingToStore(t *testing.T) {
+	d := open(t, "&system=modulo")
+	d.Sees("Hash mod N has no points to store")
+	d.CheckLayout()
+}
+
+func TestLayout(t *testing.T) {
+	var longNames strings.Builder
+	longNames.WriteString("name,features\n")
+	for i := range 16 {
+		fmt.Fprintf(&longNames, "s%d,a-feature-with-a-very-long-name-%d|a-feature-with-a-very-long-name-%d\n", i, i%8, i/2)
+	}
+	scenes := []string{
+		"&n=1&k=1", "&n=3&memory-features=1", "&memory-features=5&system=ketama", "&memory-features=6&bits=4&memory-after=compact",
+		"&n=2048&k=10&memory-features=8&bits=64&memory-list=true", "&n=65536&k=1&memory-features=2&memory-processes=1000000",
+		"&k=1000000&weight=1000&memory-features=7&bits=64&memory-processes=1000000", "&memory-before=packed&memory-after=native&system=envoy", "",
+	}
+	for _, keys := range scenes {
+		t.Run(keys, func(t *testing.T) {
+			d := open(t, keys)
+			if keys == "" {
+				d.Drop("fleet.csv", longNames.String())
+				d.Frame(time.Minute) // the message passes
+			}
+			for _, size := range [][2]float64{{1440, 900}, {1920, 1080}, {1024, 640}, {844, 390}, {768, 1024}, {390, 844}, {360, 520}, {360, 2400}} {
+				d.Screen.W, d.Screen.H, d.Env.Touch = size[0], size[1], size[0] < 900
+				for _, card := range []string{"", "bytes", "features", "waterfall"} {
+					d.Env.Scenario.Camera.Enlarged = card
+					d.Send(ui.Event{Kind: ui.FocusOn})
+					d.Settle()
+					d.CheckLayout()
+					if shapes := len(d.Env.Shapes); shapes > 4000 {
+						t.Errorf("%v: %d shapes", size, shapes)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestNewRingsComeOutOfTheOldOnes(t *testing.T) {
+	d := open(t, "&memory-features=0&memory-feature-share=100")
+	sizes := func() (at []shape.Point) {
+		for _, s := range d.Env.Shapes {
+			if s.Text == "128 kB" && d.Control("features.rings").Rect.Contains(s.Rect.Center()) {
+				at = append(at, s.Rect.Center())
+			}
+		}
+		return at
+	}
+	d.Env.Scenario.Memory.Features.Count = 1
+	for d.Send(ui.Event{Kind: ui.FocusOn}); d.Env.Pool.Busy(); d.Frame(0) {
+		time.Sleep(time.Millisecond)
+	}
+	d.Frame(10 * time.Millisecond)
+	early := sizes()
+	d.Settle()
+	late := sizes()
+	if len(early) != 2 || len(late) != 2 || early[0].Distance(early[1]) > late[0].Distance(late[1])/2 {
+		t.Errorf("the rings went from %v to %v", early, late)
+	}
+}
+
+func TestNothingRedrawsWhenIdle(t *testing.T) {
+	if open(t, "").Frame(time.Second) {
+		t.Error("an idle view asked for a frame")
+	}
+}
+
+func BenchmarkMemoryPass(b *testing.B) {
+	for _, keys := range []string{"&memory-features=3", "&memory-features=5", "&n=65536&k=1&memory-features=8", "&memory-features=8&enlarge=features"} {
+		b.Run(keys, func(b *testing.B) {
+			d := open(b, keys)
+			for b.Loop() {
+				d.Env.Redraw()
+				d.Frame(time.Millisecond)
+			}
+			b.ReportMetric(float64(len(d.Env.Shapes)), "shapes")
+		})
+	}
+}
