@@ -42,7 +42,7 @@ var Examples = []Example{
 	{
 		File: "nginx-huge-weight.conf", Text: nginxHugeWeight,
 		Title: "nginx: one weight costs over a gigabyte",
-		Story: "weight=1000000 makes 160 million points, over 1.2 GB.",
+		Story: "weight=1000000 makes 160 million points: over 1.2 GB at 8 bytes each, and nginx takes 16.",
 	},
 	{
 		File: "tiny-ring.txt", Text: tinyRing,

@@ -67,6 +67,9 @@ func (c *reportCommand) job(t terminal) (job compute.Report, err error) {
 	if base, err := url.Parse(c.Links.BaseURL); err != nil || base.Scheme != "http" && base.Scheme != "https" {
 		return job, fmt.Errorf("--base-url must be an http or https address, not %q", c.Links.BaseURL)
 	}
+	// What the readers say of a fleet file belongs among the assumptions too.
+	var notes strings.Builder
+	t.err = io.MultiWriter(t.err, &notes)
 	s, err := c.From.scenario(t)
 	if err != nil {
 		return job, err
@@ -88,6 +91,7 @@ func (c *reportCommand) job(t terminal) (job compute.Report, err error) {
 	if s.Review.Limits, err = s.Review.Limits.With(limits); err != nil {
 		return job, err
 	}
+	job.Notes = strings.ReplaceAll(notes.String(), "ringscope: note: ", "")
 	job.Scenario, job.Link = s, s.Link(c.Links.BaseURL)
 	return job, nil
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/review"
@@ -18,31 +19,35 @@ type LoadBars struct {
 	Base, Extra, Note string
 	// Lit is the name of the server that is hovered or selected.
 	Lit string
+	// Magnified draws each row's Part in place of its load, for extras too thin to see.
+	Magnified bool
 }
 
 // A LoadBar is one server of LoadBars. Its Load may be under its Base.
 type LoadBar struct {
 	Name       string
 	Base, Load float64
-	Note       string
+	// Part is its fraction of all the extra load.
+	Part float64
+	Note string
 }
 
 // HeirBars returns the chart of who inherits in an outage.
 func HeirBars(t *theme.Theme, o review.Outage, roster *scenario.Roster) LoadBars {
-	bars := LoadBars{Theme: t, Base: "its own keys", Extra: "inherited", Note: "inherits"}
+	bars := LoadBars{Theme: t, Base: "its own keys", Extra: "inherited", Note: "inherits", Magnified: true}
 	for _, heir := range o.Heirs {
-		bars.Rows = append(bars.Rows, LoadBar{
-			roster.At(heir.Server).Name, heir.Load * heir.Had / (heir.Had + heir.Gained), heir.Load, "+" + format.Percent(heir.Gained),
-		})
+		part := heir.Gained / o.Share
+		bars.Rows = append(bars.Rows, LoadBar{roster.At(heir.Server).Name, heir.Before, heir.After, part, format.Percent(part)})
+		bars.Magnified = bars.Magnified && heir.After < 1.08*heir.Before
 	}
 	return bars
 }
 
 // TrafficBars returns the chart of the busiest servers under real traffic.
 func TrafficBars(t *theme.Theme, traffic *review.Traffic, roster *scenario.Roster) LoadBars {
-	bars := LoadBars{Theme: t, Base: "from the ring", Extra: "from hot keys", Note: "ring alone"}
+	bars := LoadBars{Theme: t, Base: "ring", Extra: "hot keys", Note: "ring alone"}
 	for _, server := range traffic.Busiest {
-		bars.Rows = append(bars.Rows, LoadBar{roster.At(server.Server).Name, server.RingLoad, server.Load, format.Times(server.RingLoad)})
+		bars.Rows = append(bars.Rows, LoadBar{Name: roster.At(server.Server).Name, Base: server.RingLoad, Load: server.Load, Note: format.Times(server.RingLoad)})
 	}
 	return bars
 }
@@ -71,13 +76,15 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (nameAt func(shape.Point) 
 	for _, row := range rows {
 		scale.Max, nameW, noteW = max(scale.Max, row.Load, row.Base), max(nameW, text.Width(row.Name)), max(noteW, t.Small().Width(row.Note))
 	}
+	if l.Magnified {
+		scale.Max = rows[0].Part
+	}
 	bars := r
 	names := bars.CutLeft(min(nameW+1, r.W*0.36))
 	bars.CutLeft(10)
 	notes, loads := bars.CutRight(noteW+10), bars.CutRight(54)
-	x := func(load float64) float64 { return bars.X + bars.W*scale.Fraction(load) }
 
-	l.legend(c, head)
+	l.legend(c, shape.Box(head.X, head.Y, loads.X+18-head.X, 16))
 	c.Text("load", shape.Pt(loads.Right(), head.Y+8), t.Small().Righted())
 	c.Text(l.Note, shape.Pt(notes.Right(), head.Y+8), t.Small().Righted())
 	for i, row := range rows {
@@ -85,23 +92,12 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (nameAt func(shape.Point) 
 		if row.Name == l.Lit {
 			c.Fill(line.Inset(-4, 0), 4, t.Tint(t.Accent))
 		}
-		bar := line.Inset(0, math.Round(pitch*0.2))
-		if row.Load > row.Base {
-			c.Fill(shape.Box(bars.X, bar.Y, x(row.Load)-bars.X, bar.H), 3, t.Accent)
-		} else {
-			c.Outline(shape.Box(bars.X, bar.Y, x(row.Base)-bars.X, bar.H), 3, 1, t.Grey)
-		}
-		base := shape.Box(bars.X, bar.Y, x(min(row.Base, row.Load))-bars.X, bar.H)
-		c.Fill(base, 3, t.Grey)
-		c.Fill(base.CutRight(min(base.W/2, 3)), 0, t.Grey) // squares the joint
+		l.bar(c, shape.Box(bars.X, line.Y, bars.W, pitch).Inset(0, math.Round(pitch*0.2)), scale, row)
 		c.Label(row.Name, shape.Box(names.X, line.Y, names.W, pitch), text)
 		c.Text(format.Times(row.Load), shape.Pt(loads.Right(), line.Center().Y), text.Strong().Righted())
 		c.Text(row.Note, shape.Pt(notes.Right(), line.Center().Y), t.Small().Righted())
 	}
-	c.Dashed(1.2, t.Ink, shape.Pt(x(1), r.Y), shape.Pt(x(1), r.Bottom()+2))
-	if fair := c.Text("fair share", shape.Pt(x(1), r.Bottom()+11), t.Small().Centered()); fair.X > bars.X+20 {
-		c.Text("0×", shape.Pt(bars.X, r.Bottom()+11), t.Small())
-	}
+	l.axis(c, bars, scale)
 	return func(at shape.Point) string {
 		if !r.Contains(at) {
 			return ""
@@ -110,10 +106,47 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (nameAt func(shape.Point) 
 	}
 }
 
-func (l LoadBars) legend(c *shape.Canvas, head shape.Rect) {
-	at := shape.Pt(head.X+5, head.Y+8)
-	for i, label := range []string{l.Base, l.Extra} {
-		c.Fill(shape.Around(at, 10, 10), 2, []shape.Color{l.Theme.Grey, l.Theme.Accent}[i])
-		at.X = c.Text(label, at.Add(9, 0), l.Theme.Small()).Right() + 14
+func (l LoadBars) bar(c *shape.Canvas, r shape.Rect, scale Scale, row LoadBar) {
+	t := l.Theme
+	upTo := func(v float64) shape.Rect { return shape.Box(r.X, r.Y, r.W*scale.Fraction(v), r.H) }
+	switch {
+	case l.Magnified:
+		c.Fill(upTo(row.Part).Inset(0, r.H/6), 3, t.Accent)
+		return
+	case row.Load > row.Base:
+		c.Fill(upTo(row.Load), 3, t.Accent)
+	default:
+		c.Fill(upTo(row.Base), 3, l.unused())
 	}
+	base := upTo(min(row.Base, row.Load))
+	c.Fill(base, 3, t.Grey)
+	c.Fill(base.CutRight(min(base.W/2, 3)), 0, t.Grey) // squares the joint
+}
+
+// unused is the colour of the part of a base that the load falls short of.
+func (l LoadBars) unused() shape.Color { return l.Theme.PaleGrey.Mix(l.Theme.Card, 0.35) }
+
+func (l LoadBars) axis(c *shape.Canvas, bars shape.Rect, scale Scale) {
+	style, y := l.Theme.Small(), bars.Bottom()+11
+	if l.Magnified {
+		c.Text("0%", shape.Pt(bars.X, y), style)
+		c.Text(TickPercent(scale.Max), shape.Pt(bars.Right(), y), style.Righted())
+		return
+	}
+	x := bars.X + bars.W*scale.Fraction(1)
+	c.Dashed(1.2, l.Theme.Ink, shape.Pt(x, bars.Y), shape.Pt(x, bars.Bottom()+2))
+	if fair := c.Text("fair share", shape.Pt(x, y), style.Centered()); fair.X > bars.X+20 {
+		c.Text("0×", shape.Pt(bars.X, y), style)
+	}
+}
+
+func (l LoadBars) legend(c *shape.Canvas, r shape.Rect) {
+	t := l.Theme
+	entries := []Entry{{t.Grey, l.Base}, {t.Accent, l.Extra}}
+	if l.Magnified {
+		entries = []Entry{{t.Accent, "part of the lost keys"}}
+	} else if slices.ContainsFunc(l.Rows, func(row LoadBar) bool { return row.Load < row.Base }) {
+		entries = append(entries, Entry{l.unused(), "shortfall"})
+	}
+	Legend(c, r, t.Small(), entries...)
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"strconv"
 
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/review"
@@ -17,17 +18,28 @@ type Outages struct {
 	Chosen int
 }
 
+const fewOutages = 16
+
+// tickLoad keeps the digits that tell close ticks apart.
+func tickLoad(load float64) string { return strconv.FormatFloat(load, 'f', -1, 32) + "×" }
+
 // Draw draws the chart in r, and returns a function that finds the outage at a point, or -1.
 func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point) int) {
 	t, all := o.Theme, o.Drill.Outages
-	reach := max(all[0].MaxLoad-1, o.Drill.MaxLoad-1, 1e-4) * 1.05
-	step := RoundUp(reach) / 5
+	// Most losses in a large fleet barely move its busiest server, so there the bars start from its load now.
+	base := o.Drill.MaxLoad
+	if len(all) <= fewOutages {
+		base = 1
+	}
+	low, high := min(all[len(all)-1].MaxLoad, base), max(all[0].MaxLoad, o.Drill.MaxLoad)
+	step := RoundUp(max(high-low, high/100) / 4)
 	plot := NewPlot(r, t,
 		Scale{Max: float64(len(all)), Ticks: []float64{}},
-		Scale{Min: 1, Max: 1 + math.Ceil(reach/step)*step, Format: TickTimes, Title: "Busiest server's load after the loss"})
+		Scale{Min: math.Floor(low/step) * step, Max: (math.Floor(high/step) + 1) * step, Format: tickLoad, Title: "Busiest server's load after the loss"})
 	plot.Axes(c)
 	a := plot.Area
 	y := func(load float64) float64 { return shape.Clamp(plot.At(0, load).Y, a.Y, a.Bottom()) }
+	now := y(o.Drill.MaxLoad)
 
 	columns := min(len(all), int(a.W/2), 240)
 	pitch := a.W / float64(max(columns, 1))
@@ -36,13 +48,13 @@ func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point)
 		gap = max(1, pitch*0.2, pitch-56)
 	}
 	bar := func(place int, left, width float64, color shape.Color) {
-		top := y(all[place].MaxLoad)
-		c.Fill(shape.Box(left, top, width, a.Bottom()-top), min(width/4, 3), color)
+		tip := y(all[place].MaxLoad)
+		c.Fill(shape.Box(left, min(tip, y(base)), width, max(math.Abs(tip-y(base)), 1)), 0, color)
 	}
 	named := pitch >= 70
 	for column := range columns {
 		left := a.X + float64(column)*pitch
-		bar(column*len(all)/columns, left+gap/2, pitch-gap, t.Grey.Mix(t.PaleGrey, 0.4))
+		bar(column*len(all)/columns, left+gap/2, pitch-gap, t.Grey)
 		if named {
 			c.Label(all[column].Name, shape.Box(left+3, a.Bottom()+6, pitch-6, 14), t.Small().Centered())
 		}
@@ -52,9 +64,11 @@ func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point)
 	}
 	if o.Chosen >= 0 {
 		width := max(pitch-gap, 3)
-		bar(o.Chosen, min(plot.At(float64(o.Chosen), 0).X+gap/2, a.Right()-width), width, t.Accent)
+		left := min(plot.At(float64(o.Chosen), 0).X+gap/2, a.Right()-width)
+		if bar(o.Chosen, left, width, t.Accent); width < 8 {
+			c.Dot(shape.Pt(left+width/2, y(all[o.Chosen].MaxLoad)), 4, t.Accent)
+		}
 	}
-	now := y(o.Drill.MaxLoad)
 	c.Dashed(1.2, t.Ink, shape.Pt(a.X, now), shape.Pt(a.Right(), now))
 	if key := "now " + format.Times(o.Drill.MaxLoad); t.Small().Width(plot.Y.Title+key)+34 < r.W {
 		at := c.Text(key, shape.Pt(r.Right(), r.Y+7), t.Small().Righted())

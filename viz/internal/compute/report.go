@@ -23,6 +23,8 @@ type Report struct {
 	Link     string
 	Format   ReportFormat
 	Keys     KeyFile
+	// Notes are what the readers said of the fleet files, one to a line.
+	Notes string
 }
 
 // A Written is a finished report.
@@ -44,12 +46,6 @@ type Evidence struct {
 	Diff           *ring.Diff
 	PredictedMoved float64
 	Rollouts       *Rollouts
-}
-
-// A ReviewedRing is one ring of a report.
-type ReviewedRing struct {
-	*review.Assessment
-	Measurement *Measurement
 }
 
 func init() { register(Report{}, &Written{}) }

@@ -13,6 +13,12 @@ import (
 // Assess asks for a ring's findings.
 type Assess struct{ Ring scenario.Ring }
 
+// A ReviewedRing is a ring's findings, and its loads as keys meet them.
+type ReviewedRing struct {
+	*review.Assessment
+	Measurement *Measurement
+}
+
 // Describe asks what differs between two rings, in words.
 type Describe struct{ From, To scenario.Ring }
 
@@ -38,7 +44,7 @@ type KeyFile struct {
 }
 
 func init() {
-	register(Assess{}, &review.Assessment{})
+	register(Assess{}, &ReviewedRing{})
 	register(Describe{}, &Text{})
 	register(Drill{}, &review.Drill{})
 	register(Replay{}, &review.Traffic{})
@@ -47,7 +53,7 @@ func init() {
 // between reports progress as the part of the job from one fraction to another.
 func (w *Work) between(from, to float64) review.Progress { return w.Options(from, to).Progress }
 
-// subject measures a ring for review. The Measurement has the subject's Stats.
+// subject measures a ring for review. The Measurement has the subject's Stats, and no picture.
 func (w *Work) subject(ctx context.Context, spec scenario.Ring, from, to float64) (*review.Subject, *Measurement, error) {
 	r, err := w.Ring(ctx, spec)
 	if err != nil {
@@ -58,11 +64,14 @@ func (w *Work) subject(ctx context.Context, spec scenario.Ring, from, to float64
 		return nil, nil, err
 	}
 	subject, err := review.NewSubject(ctx, spec, r, m.Stats)
-	if err != nil || subject.Stats() == m.Stats {
-		return subject, m, err
+	if err != nil {
+		return nil, nil, err
 	}
 	reached := *m
-	reached.Stats = subject.Stats()
+	reached.Stats, reached.Regions, reached.Lanes = subject.Stats(), nil, nil
+	if reached.Stats == m.Stats {
+		return subject, &reached, nil
+	}
 	servers := r.Config().Servers
 	reached.ByLoad = sortedBy(len(servers), func(i int) float64 {
 		if servers[i].Down {
@@ -83,11 +92,12 @@ func (w *Work) measuredSubject(ctx context.Context, spec scenario.Ring, from, to
 }
 
 func (j Assess) run(ctx context.Context, w *Work) (any, error) {
-	subject, _, err := w.subject(ctx, j.Ring, 0, 0.9)
+	subject, m, err := w.subject(ctx, j.Ring, 0, 0.9)
 	if err != nil {
 		return nil, err
 	}
-	return subject.Assess(ctx, w.between(0.9, 1))
+	assessment, err := subject.Assess(ctx, w.between(0.9, 1))
+	return &ReviewedRing{assessment, m}, err
 }
 
 func (j Describe) run(context.Context, *Work) (any, error) {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ringscope/ring"
 	"ringscope/viz/internal/compute"
@@ -22,8 +23,10 @@ func (c composer) assumptions() []string {
 	}
 	all = append(all,
 		"Memory is the distinct points of one ring in one process, at the size that the system stores a point in.",
-		"A drill measures load against the weight that is left, so it shows imbalance on top of the traffic that every survivor gains. "+
-			"The servers lost are marked down, and nothing else changes.")
+		"A drill marks servers down and changes nothing else. It measures load against the fair shares before the loss, since no server's capacity grows.")
+	for note := range strings.Lines(c.Notes) {
+		all = append(all, "From "+strings.TrimSpace(note)+".")
+	}
 	if c.Traffic != nil {
 		all = append(all, "Every request costs the same. The limits apply to the ring's own load, not to this traffic, and the link does not hold the keys.")
 	}

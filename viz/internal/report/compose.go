@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
@@ -25,6 +24,11 @@ func compose(e *compute.Evidence) *document {
 	c.roster = c.judged.Ring.Roster()
 	first := e.Rings[0].Ring
 	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link}
+	for _, check := range e.Verdict.Checks {
+		if check.Passed {
+			d.LimitsMet = append(d.LimitsMet, sentence(check.Text))
+		}
+	}
 	d.Sections = []section{c.figures(), c.charts(), c.findings()}
 	for _, drill := range e.Drills {
 		d.Sections = append(d.Sections, c.drill(drill))
@@ -94,7 +98,7 @@ func (c composer) changeRows() [][]cell {
 	atOnce, _ := c.Rollouts.Standard[0].Origin.Peak()
 	return [][]cell{
 		{{Text: "Keys moved"}, {Text: "–"}, {moved, "theory " + format.Percent(c.PredictedMoved)}},
-		{{Text: "… between servers that stay"}, {Text: "–"}, {Text: format.Percent(c.Diff.MovedBetweenSurvivors)}},
+		{{Text: "… between servers that stay"}, {Text: "–"}, {format.Percent(c.Diff.MovedBetweenSurvivors), "of all keys"}},
 		{{Text: "Origin peak, simulated"}, {format.Times(1), "normal traffic"},
 			{format.Times(peak) + " " + c.Rollouts.Chosen.Strategy.Title(), format.Times(atOnce) + " all at once"}},
 	}
@@ -106,7 +110,7 @@ func (c composer) findings() section {
 		s.Text = []string{"None. These were checked:"}
 	}
 	for _, judged := range c.Verdict.Findings {
-		f := finding{Judged: judged, Tag: judged.Tag()}
+		f := finding{Judged: judged}
 		if f.Fix.Label != "" {
 			f.Preview = c.Scenario.Migrating(f.Fix.Ring).Link(c.Link)
 		}
@@ -128,9 +132,9 @@ func (c composer) drill(d *review.Drill) section {
 	if len(worst.Heirs) > 0 {
 		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.HeirBars(theme.Light, worst, c.roster)))
 	}
-	t := table{Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load"}, Align: "lrrlr"}
+	t := table{Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load", "On a perfect ring"}, Align: "lrrlrr"}
 	for _, o := range d.Outages[:min(len(d.Outages), listedOutages)] {
-		t.add(o.Name, format.Percent(o.Share), format.Count(o.HeirCount), c.roster.At(o.Busiest).Name, format.Times(o.MaxLoad))
+		t.add(o.Name, format.Percent(o.Share), format.Count(o.HeirCount), c.roster.At(o.Busiest).Name, format.Times(o.MaxLoad), format.Times(o.EvenLoad))
 	}
 	s.Tables = []table{t}
 	return s
@@ -141,7 +145,7 @@ func (c composer) traffic() section {
 	causes := table{Head: []string{"Imbalance (CV)", "Measured"}, Align: "ll", Rows: [][]cell{
 		{{Text: "From the ring"}, {format.Percent(traffic.RingCV), "theory " + format.Percent(c.judged.Predicted.CV)}},
 		{{Text: "From hot keys"}, {format.Percent(traffic.KeysCV), "theory " + format.Percent(traffic.PredictedKeysCV)}},
-		{{Text: "Together"}, {Text: format.Percent(traffic.CV)}},
+		{{Text: "Together"}, {format.Percent(traffic.CV), "busiest " + format.Times(traffic.Busiest[0].Load)}},
 	}}
 	keys := table{Head: []string{"Hottest keys", "Server", "Requests"}, Align: "llr"}
 	for _, key := range traffic.Hottest {
@@ -154,7 +158,7 @@ func (c composer) traffic() section {
 	bars := chart.TrafficBars(theme.Light, traffic, c.roster)
 	return section{
 		Title:   c.versioned("Real traffic"),
-		Text:    []string{fmt.Sprintf("The file %s holds %s. %s", strconv.Quote(c.Keys.Name), traffic.Size(), traffic.Summary())},
+		Text:    []string{fmt.Sprintf("From %s: %s. %s", c.Keys.Name, traffic.Size(), traffic.Summary())},
 		Figures: []figure{barsFigure("The busiest servers under these keys", "", fullWidth, bars)},
 		Tables:  []table{causes, keys},
 	}

@@ -28,7 +28,6 @@ func (d *document) html() (string, error) {
 		"grade":    func(g review.Grade) string { return [...]string{"sound", "caution", "failed"}[g] },
 		"mark":     func(g review.Grade) string { return [...]string{"✓", "!", "✕"}[g] },
 		"resolved": func(f finding) bool { return f.Status == review.Resolved },
-		"sentence": sentence,
 	}).Parse(page)
 	if err != nil {
 		return "", err
@@ -42,12 +41,4 @@ func (d *document) html() (string, error) {
 func fontFace(weight int, font string) string {
 	return fmt.Sprintf("@font-face { font-family: Inter; font-weight: %d; src: url(data:font/otf;base64,%s); }\n",
 		weight, base64.StdEncoding.EncodeToString([]byte(font)))
-}
-
-// sentence gives one of our own phrases a capital letter.
-func sentence(text string) string {
-	if text == "" {
-		return ""
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
 }

@@ -15,11 +15,7 @@ func (d *document) markdown() string {
 	m.block("# Ring review: %s", d.Subject)
 	m.block("## "+[...]string{"✅", "⚠️", "❌"}[d.Verdict.Grade]+" %s", d.Verdict.Headline)
 	m.block("%s", d.Verdict.Summary)
-	var checks []string
-	for _, check := range d.Verdict.Checks {
-		checks = append(checks, sentence(check.Text))
-	}
-	m.list("", checks)
+	m.list("✓ ", d.LimitsMet)
 	for _, s := range d.Sections {
 		m.section(s)
 	}
@@ -54,12 +50,12 @@ func (m *markdown) section(s section) {
 	for _, f := range s.Findings {
 		m.block("### %s", f.Title)
 		if f.Status == review.Resolved {
-			m.block("**%s.** It cost %s. %s", f.Tag, f.Cost, f.Detail)
+			m.block("**%s.** It cost %s. %s", f.Tag(), f.Cost, f.Detail)
 		} else {
-			m.block("**%s: %s.** %s", f.Tag, f.Cost, f.Detail)
+			m.block("**%s: %s.** %s", f.Tag(), f.Cost, f.Detail)
 		}
 		if f.Preview != "" {
-			fmt.Fprintf(m, "Fix: [%s](%s). %s\n\n", inert(f.Fix.Label), destination(f.Preview), inert(f.Fix.Effect))
+			fmt.Fprintf(m, "Fix: [%s](%s). %s\n\n", inert(f.Fix.Label), destination(f.Preview), inert(f.Outlook()))
 		}
 	}
 	for _, f := range s.Figures {

@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/review"
@@ -11,10 +12,12 @@ import (
 // A document is a report's content, whatever its format. All its strings are
 // plain text, which each format escapes.
 type document struct {
-	Subject  string
-	Verdict  review.Verdict
-	Sections []section
-	Link     string
+	Subject string
+	Verdict review.Verdict
+	// LimitsMet leaves out those that were not, which are in the headline.
+	LimitsMet []string
+	Sections  []section
+	Link      string
 }
 
 // A section shows whichever of its parts it has, in this order.
@@ -31,7 +34,6 @@ type section struct {
 
 type finding struct {
 	review.Judged
-	Tag string
 	// Preview is the link that opens the fix.
 	Preview string
 }
@@ -71,4 +73,12 @@ func Write(e *compute.Evidence) (string, error) {
 		return d.markdown(), nil
 	}
 	return "", fmt.Errorf("%q is not a format of reports", e.Format)
+}
+
+// sentence gives one of our own phrases a capital letter.
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
 }

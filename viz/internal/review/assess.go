@@ -70,9 +70,10 @@ type Finding struct {
 // A Fix is a ring without the trouble. Its Label is empty if none was found.
 type Fix struct {
 	Label string
-	// Effect says what theory predicts of the change.
-	Effect string
-	Ring   scenario.Ring
+	Ring  scenario.Ring
+	// Predicted and Moved, the fraction of keys that change server, are from theory.
+	Predicted Figures
+	Moved     float64
 }
 
 // A check looks for one trouble, and returns nil if the ring is free of it.

@@ -31,7 +31,7 @@ type Drill struct {
 }
 
 // An Outage is the loss of one server or zone. Loads after it are measured
-// against the weight that is left, so they show imbalance, not the added traffic.
+// against the fair shares before it, since no server's capacity grows.
 type Outage struct {
 	Name    string
 	Servers int
@@ -43,13 +43,15 @@ type Outage struct {
 	// Busiest is the server with MaxLoad afterwards, or -1 if none is left.
 	Busiest int
 	MaxLoad float64
+	// EvenLoad is what every survivor would have on a perfect ring.
+	EvenLoad float64
 }
 
 // An Heir is a server that gains keys in an outage.
 type Heir struct {
 	Server int
-	// Had and Gained are shares of all keys, and Load is its load afterwards.
-	Had, Gained, Load float64
+	// Gained is a share of all keys, which takes its load from Before to After.
+	Gained, Before, After float64
 }
 
 // A group is the servers that are up and go down together.
@@ -93,9 +95,11 @@ func (s *Subject) Drill(ctx context.Context, loss scenario.Loss, only string, pr
 	if d.Outages, err = lose(ctx, groups, progress); err != nil {
 		return nil, err
 	}
-	// Losing every server is the worst of all.
+	// Losing every server is the worst of all. Of losses that leave the same
+	// server busiest and untouched, the one that moves more keys is the worse.
+	load := func(o Outage) float32 { return float32(o.MaxLoad) }
 	slices.SortStableFunc(d.Outages, func(a, b Outage) int {
-		return cmp.Or(min(a.Busiest, 0)-min(b.Busiest, 0), cmp.Compare(b.MaxLoad, a.MaxLoad))
+		return cmp.Or(min(a.Busiest, 0)-min(b.Busiest, 0), cmp.Compare(load(b), load(a)), cmp.Compare(b.Share, a.Share))
 	})
 	ranks := make(map[string]int32, len(d.Outages))
 	for rank, outage := range d.Outages {
@@ -133,23 +137,26 @@ func (s *Subject) loseInOneSweep(ctx context.Context, groups []group, progress P
 func (s *Subject) outage(g group, found ring.Outage) Outage {
 	o := Outage{
 		Name: g.name, Servers: len(g.servers), Share: found.Share, Unowned: found.Unowned,
-		HeirCount: found.HeirCount, Busiest: found.Busiest, MaxLoad: found.MaxLoad,
+		HeirCount: found.HeirCount, Busiest: found.Busiest,
 	}
-	left := s.weightLeft(g)
+	if found.Busiest >= 0 {
+		o.EvenLoad = 1 / s.weightLeft(g)
+		o.MaxLoad = found.MaxLoad * o.EvenLoad
+	}
 	for _, heir := range found.Heirs[:min(len(found.Heirs), listedHeirs)] {
-		had := s.stats.Servers[heir.Server].Share
-		o.Heirs = append(o.Heirs, Heir{heir.Server, had, heir.Share, (had + heir.Share) * left / s.fairShare(heir.Server)})
+		before := s.stats.Servers[heir.Server].Load
+		o.Heirs = append(o.Heirs, Heir{heir.Server, heir.Share, before, before + heir.Share/s.fairShare(heir.Server)})
 	}
 	return o
 }
 
 // weightLeft returns the fraction of the weight that outlives a group.
 func (s *Subject) weightLeft(g group) float64 {
-	left := 1.0
+	left := s.upWeight
 	for _, i := range g.servers {
-		left -= s.fairShare(i)
+		left -= float64(s.servers[i].Weight)
 	}
-	return left
+	return left / s.upWeight
 }
 
 func (s *Subject) shareOf(g group) (share float64) {

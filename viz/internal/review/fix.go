@@ -11,17 +11,14 @@ import (
 	"ringscope/viz/internal/scenario"
 )
 
-// fix returns the change to another ring with its predicted figures. If the
-// engine refuses that ring, there is no fix and the figures stay as they are.
-func (s *Subject) fix(label string, to scenario.Ring) (Fix, Figures) {
+// fix returns the change to another ring. If the engine refuses that ring, the
+// Fix has no label and the figures stay as they are.
+func (s *Subject) fix(label string, to scenario.Ring) Fix {
 	engine, err := ring.New(to.Config())
 	if err != nil || to == s.spec {
-		return Fix{}, predicted(s.prediction)
+		return Fix{Predicted: predicted(s.prediction)}
 	}
-	after := predicted(engine.Predict())
-	effect := fmt.Sprintf("Predicted: CV %s, busiest %s, %s; %s of keys move.", format.Percent(after.CV),
-		format.Times(after.MaxLoad), format.Bytes(after.Bytes), format.Percent(ring.PredictMoved(s.engine, engine)))
-	return Fix{Label: label, Effect: effect, Ring: to}, after
+	return Fix{label, to, predicted(engine.Predict()), ring.PredictMoved(s.engine, engine)}
 }
 
 // reweighted returns the ring with every weight changed, in the form that it had them.

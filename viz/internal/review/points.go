@@ -53,8 +53,8 @@ func (s *Subject) findWaste() *Finding {
 	if factor == 1 || len(s.servers) == 1 || lightest/factor*s.spec.PointsPerWeight() < fewPoints {
 		return nil
 	}
-	fix, after := s.fix("Divide the weights by "+format.Count(factor), s.reweighted(func(weight int) int { return max(weight/factor, 1) }))
-	now := s.found()
+	fix := s.fix("Divide the weights by "+format.Count(factor), s.reweighted(func(weight int) int { return max(weight/factor, 1) }))
+	now, after := s.found(), fix.Predicted
 	return &Finding{
 		Kind: CommonFactor, Severity: severityOfWaste(now.Bytes - after.Bytes), Fix: fix,
 		Title: "The weights share a factor of " + format.Count(factor),
@@ -73,8 +73,8 @@ func (s *Subject) onlyLever() string {
 
 func (s *Subject) largeWeights() *Finding {
 	factor := amplePoints / s.meanPoints()
-	fix, after := s.fix(s.withFewerPoints(factor))
-	now := s.found()
+	fix := s.fix(s.withFewerPoints(factor))
+	now, after := s.found(), fix.Predicted
 	lightest, heaviest := s.weightRange()
 	f := &Finding{
 		Kind: LargeWeights, Severity: severityOfWaste(now.Bytes - after.Bytes), Fix: fix,
@@ -103,8 +103,8 @@ func (s *Subject) findPastBest() *Finding {
 	if s.meanPoints() <= best {
 		return nil
 	}
-	fix, after := s.fix(s.withFewerPoints(best / s.meanPoints()))
-	now := s.found()
+	fix := s.fix(s.withFewerPoints(best / s.meanPoints()))
+	now, after := s.found(), fix.Predicted
 	// Near the best count the curve is flat, and a change would not pay for the keys that it moves.
 	const worthwhile = 0.95
 	if after.CV > worthwhile*s.prediction.CV || after.CV > now.CV {
@@ -113,7 +113,7 @@ func (s *Subject) findPastBest() *Finding {
 	first, last := s.tilt()
 	return &Finding{
 		Kind: PastBest, Severity: Warning, Fix: fix,
-		Title: "More points than the best k",
+		Title: "The ring has more points than the best k",
 		Cost:  fmt.Sprintf("CV %s, not %s", format.Percent(now.CV), format.Percent(after.CV)),
 		Detail: fmt.Sprintf("On %d bits the best is about %s points a server, and these have %s. %s of points collide and a tie goes to %s, "+
 			"so load slopes from %s in the first tenth of that order to %s in the last.",
@@ -166,7 +166,7 @@ func (s *Subject) findFewPoints() *Finding {
 	none := slices.DeleteFunc(slices.Clone(few), func(i int) bool { return kept(i) > 0 })
 	fewest := slices.MinFunc(few, func(a, b int) int { return cmp.Compare(placed[a], placed[b]) })
 	f := &Finding{Kind: FewPoints, Severity: Warning}
-	f.Fix, _ = s.fix(s.withMorePoints(placed[fewest]))
+	f.Fix = s.fix(s.withMorePoints(placed[fewest]))
 	if len(none) == 0 {
 		f.Title = serversHave(len(few)) + " too few points"
 		f.Cost = "load ±" + format.Percent(s.prediction.LoadSD[fewest])

@@ -20,7 +20,7 @@ func (s *Subject) findPartialHash() *Finding {
 	}
 	to := s.spec
 	to.KeyHash = "crc32a"
-	fix, _ := s.fix("Hash keys with crc32a", to)
+	fix := s.fix("Hash keys with crc32a", to)
 	busiest := s.stats.Servers[s.stats.Busiest]
 	unreached := 0
 	for _, i := range s.up {
@@ -55,7 +55,7 @@ func (s *Subject) findRoundRobin() *Finding {
 	if s.stats.UnownedShare >= notable {
 		f.Severity = Warning
 	}
-	f.Fix, _ = s.fix("Remove the servers that are down", to)
+	f.Fix = s.fix("Remove the servers that are down", to)
 	return f
 }
 
@@ -116,22 +116,22 @@ func (s *Subject) findUnstable(c churn) *Finding {
 	}
 	f := &Finding{
 		Kind: Unstable, Severity: Note,
-		Title: "Keys move between servers that stayed",
-		Cost:  format.Percent(c.needless) + " of keys a change",
-		Detail: fmt.Sprintf("%s moves %s of keys, and %s go from one remaining server to another: each server's points depend on the whole list. No setting of %s prevents it.",
-			c.change, format.Percent(c.moved), format.Percent(c.needless), s.spec.System),
+		Title:  "Keys move between servers that stayed",
+		Cost:   format.Percent(c.needless) + " of keys a change",
+		Detail: fmt.Sprintf("%s moves %s%% of keys, and %s go from one remaining server to another: ", c.change, format.Digits(100*c.moved, 4), format.Percent(c.needless)),
 	}
 	if c.needless >= notable {
 		f.Severity = Warning
 	}
 	if s.spec.System == ring.Modulo {
 		f.Severity = Problem
-		f.Detail = fmt.Sprintf("%s moves %s of keys, and %s go from one remaining server to another: a new N gives nearly every key a new remainder.",
-			c.change, format.Percent(c.moved), format.Percent(c.needless))
+		f.Detail += "a new N gives nearly every key a new remainder."
+	} else {
+		f.Detail += "a server's number of points depends on the whole list, whatever the settings."
 	}
 	// Here weights are only ratios and may be huge, but in nginx each unit costs points.
 	factor := math.Min(1, amplePoints/usualPoints*float64(len(s.up))/s.upWeight)
-	f.Fix, _ = s.fix("Use a stable ring, such as nginx's", s.reweighted(func(weight int) int { return scaled(weight, factor) }).WithSystem(ring.Nginx))
+	f.Fix = s.fix("Use a stable ring, such as nginx's", s.reweighted(func(weight int) int { return scaled(weight, factor) }).WithSystem(ring.Nginx))
 	return f
 }
 
@@ -180,7 +180,7 @@ func (s *Subject) findRounding(disagreement float64) *Finding {
 	for added := 1; added <= mostAdded && s.spec.N+added <= ring.MaxServers; added++ {
 		to := s.spec.Resized(s.spec.N + added)
 		if engine, err := ring.New(to.Config()); err == nil && engine.Points()[s.up[0]] == usualPoints {
-			f.Fix, _ = s.fix(fmt.Sprintf("Add %s, which gives each %d", format.Plural(added, "server"), usualPoints), to)
+			f.Fix = s.fix(fmt.Sprintf("Add %s, which gives each %d", format.Plural(added, "server"), usualPoints), to)
 			break
 		}
 	}

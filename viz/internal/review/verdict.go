@@ -79,9 +79,13 @@ func Judge(before, after *Assessment, diff *ring.Diff, limits scenario.Limits) V
 	case failures != "":
 		v.Grade, v.Headline = Failed, "Fails: "+failures
 	case grave > 0:
-		v.Grade, v.Headline = Caution, "Needs attention: "+lowerFirst(after.Findings[0].Title)
+		v.Grade, v.Headline = Caution, "Needs attention: "
+		if len(v.Checks) > 0 {
+			v.Headline = "Within the limits, but "
+		}
+		v.Headline += lowerFirst(after.Findings[0].Title)
 		if grave > 1 {
-			v.Headline += ", and " + format.Count(grave-1) + " more"
+			v.Headline += " (and " + format.Plural(grave-1, "more finding") + ")"
 		}
 	case len(v.Checks) > 0:
 		v.Headline = "Passes: within the limits"

@@ -23,8 +23,8 @@ func (d *Drill) Summary(roster *scenario.Roster) string {
 	if worst.Busiest < 0 {
 		return fmt.Sprintf("%s: losing %s leaves no server.", among, worst.Name)
 	}
-	return fmt.Sprintf("%s: losing %s puts %s at %s its fair share. The busiest is at %s now.",
-		among, worst.Name, roster.At(worst.Busiest).Name, format.Times(worst.MaxLoad), format.Times(d.MaxLoad))
+	return fmt.Sprintf("%s: losing %s puts %s at %s its present fair share. A perfect ring would put every survivor at %s.",
+		among, worst.Name, roster.At(worst.Busiest).Name, format.Times(worst.MaxLoad), format.Times(worst.EvenLoad))
 }
 
 // Summary says in a sentence where an outage's keys go.
@@ -121,6 +121,16 @@ func (k HotKey) Printable() string {
 		return quoted + "…"
 	}
 	return quoted
+}
+
+// Outlook says what theory predicts of the fix.
+func (j Judged) Outlook() string {
+	after, moves := j.Fix.Predicted, "move"
+	if j.Status != "" {
+		moves = "go elsewhere than on v2"
+	}
+	return fmt.Sprintf("Predicted: CV %s, busiest %s, %s; %s of keys %s.",
+		format.Percent(after.CV), format.Times(after.MaxLoad), format.Bytes(after.Bytes), format.Percent(j.Fix.Moved), moves)
 }
 
 // Tag says how grave a finding is, and what the change does to it.

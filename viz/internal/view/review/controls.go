@@ -24,18 +24,22 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	if r.Accepts("k") {
 		controls.Points(col)
 	}
+	if r.Accepts("bits") {
+		controls.Width(col)
+	}
 	if r.Accepts("key-hash") {
 		keyHashControls(e, col)
 	}
 	if r.Accepts("min-ring-size") {
 		ringSizeControls(e, col)
 	}
+	col.Gap(8)
 	e.Heading(col, "Change")
 	v.changeControls(e, col)
 	e.Heading(col, "Limits")
 	limitControls(e, col)
 	e.Heading(col, "Report")
-	v.saver.controls(e, col, v.traffic.usable())
+	v.saver.controls(e, col, v.traffic.keys)
 }
 
 func keyHashControls(e *view.Env, col *ui.Column) {

@@ -29,7 +29,7 @@ func (d *drills) await(e *view.Env) {
 }
 
 func (d *drills) tile() view.Tile {
-	tile := view.Tile{Label: "After the worst loss", Value: "–", Stale: d.opacity < 1, Tip: "The busiest server's load after the worst single loss of the drill."}
+	tile := view.Tile{Label: "After the worst loss", Value: "–", Stale: d.opacity < 1, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
 	drill := d.all.Result
 	if drill == nil || d.all.Err != nil || len(drill.Outages) == 0 {
 		return tile
@@ -37,7 +37,8 @@ func (d *drills) tile() view.Tile {
 	if worst := drill.Outages[0]; worst.Busiest < 0 {
 		tile.Value, tile.Note, tile.Warn = "Outage", []string{"no server is left"}, true
 	} else {
-		tile.Value, tile.Note = format.Times(worst.MaxLoad), []string{"busiest, without " + worst.Name, "busiest, less a " + string(drill.Loss)}
+		even := format.Times(worst.EvenLoad)
+		tile.Value, tile.Note = format.Times(worst.MaxLoad), []string{"busiest; " + even + " on a perfect ring", "perfect ring " + even}
 	}
 	return tile
 }

@@ -34,7 +34,7 @@ func (v *View) findingsCard(e *view.Env, r shape.Rect) {
 }
 
 // findingsHeight returns how tall the card is when it need not scroll.
-func (v *View) findingsHeight(e *view.Env) float64 { return max(v.listHeight, 80) + e.RowHeight() + 24 }
+func (v *View) findingsHeight(e *view.Env) float64 { return max(v.listHeight, 80) + e.RowHeight() + 22 }
 
 func (v *View) listFindings(e *view.Env, col *ui.Column) {
 	t, top := e.Theme, col.Y
@@ -48,7 +48,7 @@ func (v *View) listFindings(e *view.Env, col *ui.Column) {
 		ui.IconCheck(&e.Canvas, shape.Pt(col.X+7, col.Y+t.Note().LineHeight()/2), t.Good)
 		text := ui.Column{X: col.X + findingIndent, Y: col.Y, W: col.W - findingIndent}
 		e.Prose(&text, passed, t.Note())
-		col.Y = text.Y + 6
+		col.Y = text.Y + 4
 	}
 	if height := col.Y - top; int(height+0.5) != int(v.listHeight+0.5) {
 		v.listHeight = height
@@ -82,7 +82,7 @@ func (v *View) finding(e *view.Env, outer *ui.Column, f review.Judged) {
 			e.Scenario = e.Scenario.Migrating(f.Fix.Ring)
 		}
 		col.Gap(6)
-		e.Prose(col, f.Fix.Effect, t.Small())
+		e.Prose(col, f.Outlook(), t.Small())
 	}
 	outer.Y = col.Y
 }

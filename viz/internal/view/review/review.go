@@ -6,13 +6,14 @@ import (
 	"ringscope/ring"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/view"
 )
 
 // View is the Review view.
 type View struct {
-	before, after compute.Slot[compute.Assess, review.Assessment]
+	before, after compute.Slot[compute.Assess, compute.ReviewedRing]
 	comparison    compute.Slot[compute.Compare, compute.Comparison]
 	rollouts      compute.Slot[compute.Simulate, compute.Rollouts]
 	change        compute.Slot[compute.Describe, compute.Text]
@@ -27,12 +28,14 @@ type View struct {
 
 // A judgement is the latest set of results that belong together.
 type judgement struct {
-	before, after *review.Assessment
+	before, after *compute.ReviewedRing
 	// comparison is nil where there is no change.
 	comparison *compute.Comparison
 	verdict    review.Verdict
 	// opacity dims it while its successor is slow to come.
 	opacity float64
+	// roster holds the servers of after.
+	roster *scenario.Roster
 }
 
 // New returns the view.
@@ -57,7 +60,8 @@ func (v *View) judge(e *view.Env) {
 		j.before, j.after, j.comparison = only, only, nil
 	}
 	if j.after != nil {
-		j.verdict = review.Judge(j.before, j.after, j.diff(), s.Review.Limits)
+		j.roster = j.roster.For(j.after.Ring)
+		j.verdict = review.Judge(j.before.Assessment, j.after.Assessment, j.diff(), s.Review.Limits)
 	}
 }
 
@@ -81,10 +85,20 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	if e.Narrow {
 		v.findingsCard(e, rest.CutTop(v.findingsHeight(e)))
 		rest.CutTop(gap)
+		v.loadsCard(e, rest.CutTop(240))
+		rest.CutTop(gap)
 		v.drills.card(e, rest.CutTop(470))
 	} else {
 		row := rest.CutTop(max(r.Bottom()-rest.Y-gap-v.traffic.height(e), 356))
-		v.findingsCard(e, row.Column(0, 2, gap))
+		left := row.Column(0, 2, gap)
+		// The loads take what room the findings leave, if at worst a few passed checks must scroll.
+		if spare := left.H - v.findingsHeight(e) - gap; spare >= minLoadsH-64 && left.H > 2*minLoadsH {
+			v.findingsCard(e, left.CutTop(left.H-gap-max(spare, minLoadsH)))
+			left.CutTop(gap)
+			v.loadsCard(e, left)
+		} else {
+			v.findingsCard(e, left)
+		}
 		v.drills.card(e, row.Column(1, 2, gap))
 	}
 	rest.CutTop(gap)

@@ -21,12 +21,19 @@ type traffic struct {
 
 func (c *traffic) loaded() bool { return c.keys.Name != "" }
 
-// usable returns the keys, unless they could not be read.
-func (c *traffic) usable() compute.KeyFile {
-	if c.replay.Err != nil {
-		return compute.KeyFile{}
+// await replays the keys, and returns the opacity for the last result. A file
+// that cannot be read gives way to the last one that could.
+func (c *traffic) await(e *view.Env) float64 {
+	if !c.loaded() {
+		return 1
 	}
-	return c.keys
+	opacity := view.Await(e, &c.replay, compute.Replay{Ring: e.Scenario.Reviewed(), Keys: c.keys})
+	if c.replay.Err != nil && c.replay.For.Keys != c.keys {
+		e.Fail(c.replay.Err)
+		*c = traffic{keys: c.replay.For.Keys}
+		e.Redraw()
+	}
+	return opacity
 }
 
 func (c *traffic) height(e *view.Env) float64 {
@@ -38,15 +45,12 @@ func (c *traffic) height(e *view.Env) float64 {
 	case e.Narrow:
 		return 140
 	}
-	return 92
+	return 80
 }
 
 func (c *traffic) card(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "traffic", Title: versioned(e, "Real traffic"), Plain: !c.loaded(), Tools: func(header *shape.Rect) { c.tools(e, header) }}
-	opacity := 1.0
-	if c.loaded() {
-		opacity = view.Await(e, &c.replay, compute.Replay{Ring: e.Scenario.Reviewed(), Keys: c.keys})
-	}
+	opacity := c.await(e)
 	result := c.replay.Result
 	if !c.loaded() || c.replay.Err != nil || c.replay.For.Keys != c.keys {
 		result = nil

@@ -1,0 +1,44 @@
+package review
+
+import (
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// minLoadsH is the least height in which the loads card is worth showing.
+const minLoadsH = 176
+
+func (v *View) loadsCard(e *view.Env, r shape.Rect) {
+	j := &v.shown
+	card := view.Card{ID: "review-loads", Title: versioned(e, "Load against fair share"), Legend: []string{"band: predicted ±1 SD"}}
+	if j.after != nil && j.after.Measured {
+		busiest := j.roster.Tag(j.after.Measurement.Stats.Busiest) + " is " + j.after.Busiest
+		card.Legend = []string{busiest + "; band: predicted ±1 SD", busiest + "; band: ±1 SD", card.Legend[0], "band: ±1 SD"}
+	}
+	e.Card(r, card, func(body shape.Rect) {
+		if j.after == nil {
+			return
+		}
+		m := j.after.Measurement
+		if err := m.Unmeasured(); err != nil {
+			e.Notice(body, "Not measured: "+err.Error()+".")
+			return
+		}
+		state := e.Interact(ui.Control{
+			ID: "review.loads", Role: ui.RolePicture, Label: card.Title, Rect: body, SkipTab: true,
+			Value: "From " + format.Times(m.Stats.MaxLoad) + " on " + j.after.Busiest + " down to " + format.Times(m.Stats.MinLoad),
+		})
+		palette := chart.Palette{Theme: e.Theme, Roster: j.roster, Busiest: m.Stats.Busiest, Idlest: m.Stats.Idlest, Lit: j.roster.Index(e.Lit())}
+		e.Faded(j.opacity, func() {
+			server := chart.Loads{Measured: m, Palette: palette, Reach: chart.LoadReach(m)}.Draw(&e.Canvas, body)(e.Pointer())
+			if server < 0 || !state.Hovered {
+				return
+			}
+			e.Point(state, j.roster.At(server).Name)
+			e.Tip(shape.Around(e.Pointer(), 16, 16), palette.Name(server))
+		})
+	})
+}
