@@ -7,7 +7,6 @@ import (
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/rollout"
 	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
 )
 
 // Moves is two rings along one track: v1 at the top or outside, v2 at the bottom
@@ -23,8 +22,14 @@ type Moves struct {
 	Palette Palette
 }
 
-// ChangeShade is the colour of a range whose owner changes.
-func ChangeShade(t *theme.Theme) shape.Color { return t.Card.Mix(t.Muted, 0.17) }
+// Shade returns the colour of a range whose owner changes: grey among colours, and warm among greys.
+func (m Moves) Shade() shape.Color {
+	t := m.Palette.Theme
+	if m.Palette.Colourful() {
+		return t.Card.Mix(t.Muted, 0.17)
+	}
+	return t.Card.Mix(t.Servers[1], 0.22)
+}
 
 // Axis returns the stretch that is shown, in positions.
 func (m Moves) Axis() Axis { return Axis{m.From, m.Span, 64} }
@@ -41,7 +46,7 @@ func (k Track) lowered(drop float64) Track {
 // Draw draws the two rings and shades what changes.
 func (m Moves) Draw(c *shape.Canvas, o *compute.Overlap) {
 	low, high := m.Band-m.Depth, -m.Band
-	shade, thinnest := ChangeShade(m.Palette.Theme), 1.5/m.Track.LengthAt(low)
+	shade, thinnest := m.Shade(), 1.5/m.Track.LengthAt(low)
 	for _, change := range o.Changes {
 		m.Axis().Pieces(change.First, change.Last, func(t0, t1 float64) {
 			m.Track.Fill(c, t0, min(max(t1, t0+thinnest), 1), low, high, shade)
@@ -66,14 +71,14 @@ func (m Moves) shadeBins(c *shape.Canvas, bins []float32, low, high float64) {
 			continue
 		}
 		if level(first) > 0 {
-			m.Track.Fill(c, float64(first)/n, float64(bin)/n, low, high, t.Card.Mix(ChangeShade(t), level(first)))
+			m.Track.Fill(c, float64(first)/n, float64(bin)/n, low, high, t.Card.Mix(m.Shade(), 0.35+0.65*level(first)))
 		}
 		first = bin
 	}
 }
 
-// LaneServer returns the server that a large fleet's dense ring singles out, or -1.
-func (m Moves) LaneServer(v rollout.Version) int {
+// laneServer returns the server that a large fleet's dense ring singles out, or -1.
+func (m Moves) laneServer(v rollout.Version) int {
 	if m.Palette.Lit >= 0 {
 		return m.Palette.Lit
 	}
@@ -89,18 +94,18 @@ func (m Moves) drawSide(c *shape.Canvas, v rollout.Version, side compute.Side) {
 		strip.Stacked(c, WholeBins(side.Lanes))
 	default:
 		strip.Track.Fill(c, 0, 1, -m.Band, 0, m.Palette.Theme.PaleGrey)
-		if server := m.LaneServer(v); side.Lanes != nil && server >= 0 {
+		if server := m.laneServer(v); side.Lanes != nil && server >= 0 {
 			m.drawLane(c, strip, side.Lanes, server)
 		}
 	}
 }
 
-// drawLane draws a bar where a server owns keys, as tall as its part there.
+// drawLane draws a bar where a server owns keys, taller where it owns more.
 func (m Moves) drawLane(c *shape.Canvas, strip Strip, lanes *compute.Lanes, server int) {
 	color, width := m.Palette.Color(server), min(strip.Track.LengthAt(-m.Band)/float64(lanes.Bins)*0.7, 3)
 	for bin, cell := range lanes.Cells[server*lanes.Bins:][:lanes.Bins] {
 		if cell > 0 {
-			strip.Track.Tick(c, (float64(bin)+0.5)/float64(lanes.Bins), -m.Band, -m.Band*(1-max(float64(cell)/255, 0.08)), width, color)
+			strip.Track.Tick(c, (float64(bin)+0.5)/float64(lanes.Bins), -m.Band, -m.Band*(1-math.Sqrt(float64(cell)/255)), width, color)
 		}
 	}
 }
@@ -158,13 +163,13 @@ func (m Moves) Keys(c *shape.Canvas, keys []compute.MovingKey, inView float64, f
 		if !shown {
 			continue
 		}
-		color := m.keyColor(k, f.Now)
+		color := m.KeyColor(k, f.Now)
 		switch {
 		case k.Owner[rollout.V1] == k.Owner[rollout.V2]:
 			c.Dot(at, max(radius*0.7, 1), color)
 		case f.Now != f.Before && inView <= tailedKeys:
 			tail, _ := m.KeyAt(k, f.Before)
-			c.Line(1.5, m.keyColor(k, f.Before), tail, at)
+			c.Line(1.5, m.KeyColor(k, f.Before), tail, at)
 			c.Dot(at, radius+2, t.Ink)
 			c.Dot(at, radius+1, color)
 		default:
@@ -173,7 +178,9 @@ func (m Moves) Keys(c *shape.Canvas, keys []compute.MovingKey, inView float64, f
 	}
 }
 
-func (m Moves) keyColor(k *compute.MovingKey, travelled float64) shape.Color {
+// KeyColor returns the colour of a key that has travelled so far. Where servers
+// are grey, one that has changed server stands out.
+func (m Moves) KeyColor(k *compute.MovingKey, travelled float64) shape.Color {
 	owner := k.Owner[rollout.V1]
 	if travelled > 0.5 {
 		owner = k.Owner[rollout.V2]
@@ -183,6 +190,8 @@ func (m Moves) keyColor(k *compute.MovingKey, travelled float64) shape.Color {
 		return m.Palette.Color(owner)
 	case k.Owner[rollout.V1] == k.Owner[rollout.V2]:
 		return m.Palette.Theme.Grey
+	case travelled > 0.5 && m.Palette.Lit < 0:
+		return m.Palette.Theme.Accent
 	}
 	return m.Palette.Theme.Muted
 }

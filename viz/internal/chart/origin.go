@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"ringscope/viz/internal/compute"
@@ -44,8 +45,8 @@ type Origin struct {
 	Capacity float64
 	// WorstSite draws each plan's worst data center, and not all of them together.
 	WorstSite bool
-	// Top holds the top of the scale still; 0 fits it to the plans.
-	Top float64
+	// Low and High hold the scale still. While High is 0 it is fitted to the plans.
+	Low, High float64
 }
 
 // PlanColor returns the colour of a strategy's line.
@@ -61,15 +62,21 @@ func PlanColor(t *theme.Theme, s scenario.Strategy) shape.Color {
 	return t.Servers[6]
 }
 
-// plans returns the plans to draw, the chosen one last and in place of its standard form.
+// plans returns the plans to draw, the chosen one in place of its standard form.
 func (o Origin) plans() []*compute.Rollout {
 	var plans []*compute.Rollout
+	chosen := &o.Rollouts.Chosen
 	for i := range o.Rollouts.Standard {
-		if plan := &o.Rollouts.Standard[i]; plan.Strategy != o.Rollouts.Chosen.Strategy {
-			plans = append(plans, plan)
+		plan := &o.Rollouts.Standard[i]
+		if plan.Strategy == chosen.Strategy {
+			plan = chosen
 		}
+		plans = append(plans, plan)
 	}
-	return append(plans, &o.Rollouts.Chosen)
+	if !slices.Contains(plans, chosen) {
+		plans = append(plans, chosen)
+	}
+	return plans
 }
 
 func (o Origin) series(plan *compute.Rollout) rollout.Series {
@@ -98,55 +105,71 @@ func worstShade(t *theme.Theme, plan *compute.Rollout) shape.Color {
 	return t.Card.Mix(PlanColor(t, plan.Strategy), 0.3)
 }
 
-func (o Origin) scale() Scale {
-	top := o.Top
-	if top == 0 {
+func (o Origin) scale(height float64) Scale {
+	y := Scale{Min: o.Low, Max: o.High, Format: TickTimes}
+	if y.Max == 0 {
+		low, high := 1.0, 1.1
 		for _, plan := range o.plans() {
-			peak, _ := plan.WorstOrigin.Peak()
-			top = max(top, peak)
+			// A server that joins brings cache, so traffic can end below normal.
+			low, high = min(low, slices.Min(plan.Origin)), max(high, slices.Max(plan.WorstOrigin))
 		}
 		// A capacity far above every plan would flatten them all.
-		if o.Capacity-1 < 4*(top-1) {
-			top = max(top, o.Capacity)
+		if o.Capacity-low < 4*(high-low) {
+			high = max(high, o.Capacity)
 		}
-		top = 1 + max((top-1)*1.08, 0.05)
+		y.Min, y.Max = max(low-0.06*(high-low), 0), high+0.06*(high-low)
 	}
-	return Scale{Min: max(1-0.12*(top-1), 0), Max: top, Format: TickTimes}
+	y.Ticks = y.ticks(shape.Clamp(height/40, 4, 9))
+	return y
 }
 
 // Draw draws the chart and its legend in r, and returns the plot.
 func (o Origin) Draw(c *shape.Canvas, r shape.Rect, t *theme.Theme) Plot {
-	WrappedLegend(c, &r, t.Small(), o.Legend(t)...)
-	chosen, y := &o.Rollouts.Chosen, o.scale()
-	y.Title = "× normal traffic, all sites"
+	chosen, y := &o.Rollouts.Chosen, o.scale(r.H)
+	y.Title = "× normal"
 	if o.WorstSite {
-		y.Title = "× normal traffic, worst site"
+		y.Title = "× normal, worst site"
+	}
+	// The legend shares the row of the scale's title if it can.
+	entries, width := o.Legend(t), 0.0
+	for _, entry := range entries {
+		width += 28 + t.Small().Width(entry.Label)
+	}
+	if r.W-width >= t.Small().Width(y.Title) {
+		Legend(c, shape.Box(r.Right()-width+14, r.Y, width, 14), t.Small(), entries...)
+	} else {
+		WrappedLegend(c, &r, t.Small(), entries...)
+		r.CutTop(2)
 	}
 	p := NewTimePlot(r, t, len(chosen.Origin), y)
-	if o.Capacity > 0 {
-		for _, span := range chosen.WorstOrigin.Above(o.Capacity) {
-			left, right := p.At(float64(span.From), 0).X, p.At(float64(span.To), 0).X
-			c.Fill(shape.Box(left, p.Area.Y, max(right-left, 1), p.Area.H), 0, t.Card.Mix(t.Warning, 0.16))
-		}
-	}
+	o.shadeOverload(c, p, t)
 	p.Axes(c)
 	if !o.WorstSite {
 		o.drawWorst(c, p, t)
 	}
 	for _, plan := range o.plans() {
-		series := o.series(plan)
-		path, color := p.SeriesPath(series[:min(len(series), len(chosen.Origin))]), PlanColor(t, plan.Strategy)
-		if plan == chosen {
-			c.Line(2, color, path...)
-		} else {
-			c.Line(1, color.Alpha(0.75), path...)
+		if plan != chosen {
+			c.Line(1.2, PlanColor(t, plan.Strategy).Alpha(0.8), p.SeriesPath(o.series(plan))...)
 		}
 	}
+	c.Line(2, PlanColor(t, chosen.Strategy), p.SeriesPath(o.series(chosen))...)
 	o.drawCapacity(c, p, t)
 	if back := chosen.Plan.Rollback; back > 0 {
-		p.Mark(c, float64(back), "rollback", t.Muted)
+		p.mark(c, float64(back), "rollback", t.Muted)
 	}
 	return p
+}
+
+func (o Origin) shadeOverload(c *shape.Canvas, p Plot, t *theme.Theme) {
+	if o.Capacity == 0 {
+		return
+	}
+	for _, span := range o.Rollouts.Chosen.WorstOrigin.Above(o.Capacity) {
+		// Wider than the line, which would hide a single second.
+		left, right := p.At(float64(span.From), 0).X-3, p.At(float64(span.To-1), 0).X+3
+		c.Fill(shape.Box(left, p.Area.Y, right-left, p.Area.H), 0, t.Card.Mix(t.Warning, 0.16))
+		c.Fill(shape.Box(left, p.Area.Y-3, right-left, 3), 0, t.Warning)
+	}
 }
 
 // drawWorst fills the gap between the chosen plan's overall traffic and its worst data center's.
@@ -176,14 +199,14 @@ func (o Origin) drawCapacity(c *shape.Canvas, p Plot, t *theme.Theme) {
 	c.Text(label, shape.Pt(p.Area.Right(), y), t.Small().In(t.Ink).Righted())
 }
 
-// Mark draws a labelled vertical line at a value of x.
-func (p Plot) Mark(c *shape.Canvas, x float64, label string, color shape.Color) {
+// mark draws a labelled vertical line at a value of x.
+func (p Plot) mark(c *shape.Canvas, x float64, label string, color shape.Color) {
 	at, style := p.At(x, p.Y.Max), p.theme.Small().In(color)
 	c.Dashed(1, color, at, shape.Pt(at.X, p.Area.Bottom()))
 	if at.X > p.Area.X+p.Area.W/3 {
 		style, at.X = style.Righted(), at.X-10
 	}
-	c.Text(label, at.Add(5, 26), style)
+	c.Text(label, at.Add(5, 24), style)
 }
 
 // WrappedLegend draws entries in as many rows as they need, cut from the top of r.

@@ -60,6 +60,8 @@ type Overlaid struct {
 	ByChange []int32
 	// Loser and Gainer lose and gain the most on balance, or are -1.
 	Loser, Gainer int
+	// LargestChange is the most that any server loses or gains.
+	LargestChange float64
 	Whole         Overlap
 	// Enriched says that so few keys move that Whole has more than its share of them.
 	Enriched bool
@@ -146,6 +148,7 @@ func (o *Overlaid) describeServers(places []int) {
 		if len(servers) <= lettered {
 			named = append(named, fleet.Server{Name: s.Name, Weight: 1})
 		}
+		o.LargestChange = max(o.LargestChange, s.Gained, s.Lost)
 		if net := s.Gained - s.Lost; net < least {
 			least, o.Loser = net, i
 		} else if net > most {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"ringscope/viz/internal/format"
 )
 
 // The ranges of the settings.
@@ -92,13 +94,13 @@ func divideUp(a, b int) int { return (a + b - 1) / b }
 func (s Scale) Note() string {
 	var notes []string
 	if s.Factor > 1 {
-		notes = append(notes, fmt.Sprintf("Catalogue, caches and rate are simulated at 1/%d size.", s.Factor))
+		notes = append(notes, fmt.Sprintf("Catalogue, caches and rate are simulated at 1/%s size.", format.Count(s.Factor)))
 	}
 	if s.RateCapped {
-		notes = append(notes, fmt.Sprintf("The simulated rate is capped at %d a second, which overstates spikes.", s.Rate))
+		notes = append(notes, fmt.Sprintf("The simulated rate is capped at %s a second, which overstates spikes.", format.Count(s.Rate)))
 	}
 	if s.Caches < s.Servers {
-		notes = append(notes, fmt.Sprintf("%d servers are pooled into %d caches; a key that changes server still misses.", s.Servers, s.Caches))
+		notes = append(notes, fmt.Sprintf("%s are pooled into %s; a key that changes server still misses.", format.Plural(s.Servers, "server"), format.Plural(s.Caches, "cache")))
 	}
 	return strings.Join(notes, " ")
 }

@@ -27,8 +27,11 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	m := chart.Moves{Span: 1, Palette: p.palette(e)}
 
-	chart.WrappedLegend(&e.Canvas, &r, e.Theme.Small(), circleLegend(m, p)...)
-	r.CutTop(4)
+	if entries := circleLegend(m, p); m.Palette.Colourful() && len(entries) > 2 {
+		cutLegend(e, &r, entries) // the servers belong together
+	} else {
+		placeLegend(e, &r, entries)
+	}
 	radius := max(min(r.W, r.H)/2-3, 40)
 	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), 12, 34)
 	m.Draw(&e.Canvas, &p.Whole)
@@ -54,14 +57,48 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	}
 }
 
+func cutLegend(e *view.Env, r *shape.Rect, entries []chart.Entry) {
+	chart.WrappedLegend(&e.Canvas, r, e.Theme.Small(), entries...)
+	r.CutTop(6)
+}
+
+// placeLegend draws entries in the corners beside the circle that fills r, or else cuts rows from its top.
+func placeLegend(e *view.Env, r *shape.Rect, entries []chart.Entry) {
+	style, boxes := e.Theme.Small(), make([]shape.Rect, len(entries))
+	for i, entry := range entries {
+		box := shape.Box(r.X, r.Y+float64(i/4)*18, 15+style.Width(entry.Label), 18)
+		if i%4 >= 2 {
+			box.X = r.Right() - box.W
+		}
+		if i%2 == 1 {
+			box.Y = r.Bottom() - 18 - (box.Y - r.Y)
+		}
+		center := r.Center()
+		nearest := shape.Pt(shape.Clamp(center.X, box.X, box.Right()), shape.Clamp(center.Y, box.Y, box.Bottom()))
+		if nearest.Distance(center) < min(r.W, r.H)/2+2 {
+			cutLegend(e, r, entries)
+			return
+		}
+		boxes[i] = box
+	}
+	for i, entry := range entries {
+		chart.Legend(&e.Canvas, boxes[i], style, entry)
+	}
+}
+
 func circleLegend(m chart.Moves, p *picture) []chart.Entry {
 	t := m.Palette.Theme
-	entries := []chart.Entry{{Color: chart.ChangeShade(t), Label: "owner changes"}}
+	entries := []chart.Entry{{Color: m.Shade(), Label: "owner changes"}}
 	if !m.Palette.Colourful() {
 		for i, server := range []int{p.Loser, p.Gainer} {
 			if server >= 0 {
 				entries = append(entries, chart.Entry{Color: m.Palette.Own(server), Label: p.all.Tag(server) + [2]string{" loses most", " gains most"}[i]})
 			}
+		}
+		if m.Palette.Lit >= 0 {
+			entries = append(entries, chart.Entry{Color: m.Palette.Own(m.Palette.Lit), Label: p.all.Tag(m.Palette.Lit)})
+		} else {
+			entries = append(entries, chart.Entry{Color: t.Accent, Label: "key has moved"})
 		}
 	} else if slices.ContainsFunc(p.Whole.Sides[:], func(s compute.Side) bool { return s.Regions == nil }) {
 		for _, server := range m.Palette.LaneServers() {
@@ -69,7 +106,7 @@ func circleLegend(m chart.Moves, p *picture) []chart.Entry {
 		}
 	}
 	if p.Enriched {
-		entries = append(entries, chart.Entry{Color: t.Muted, Label: "moving keys, over-represented"})
+		entries = append(entries, chart.Entry{Color: t.Muted, Label: "movers oversampled"})
 	}
 	return entries
 }
@@ -107,7 +144,7 @@ func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
 	e.Dashed(1, e.Theme.Ink, from, half, to)
 	e.Dot(at, 8, e.Theme.Ink)
 	e.Dot(at, 6, e.Theme.Card)
-	e.Dot(at, 4.5, m.Palette.Own(k.Owner[int(math.Round(shape.Clamp(travelled, 0, 1)))]))
+	e.Dot(at, 4.5, m.KeyColor(&k, travelled))
 }
 
 // followedKey returns the traced key, if the trace is of the rings in the picture.

@@ -3,6 +3,7 @@
 package migrate
 
 import (
+	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -17,8 +18,8 @@ type View struct {
 	player  player
 	travel  travel
 	line    line
-	// originTop is the top of the origin chart's scale, which holds still during a drag.
-	originTop float64
+	// originScale is that of the origin chart, which holds still during a drag.
+	originScale chart.Scale
 	// serverRow and flowRow are where the keyboard is in the two lists.
 	serverRow, flowRow int
 }
@@ -67,12 +68,12 @@ func (v *View) stackCards(e *view.Env, width float64, next func(h float64) shape
 }
 
 func (v *View) tileCards(e *view.Env, height float64, next func(h float64) shape.Rect) {
-	const leastOrigin = 290
-	gap, lineH := e.Gap(), shape.Clamp(height*0.26, 170, 260)
+	const leastOrigin = 280
+	gap, lineH := e.Gap(), shape.Clamp(height*0.25, 164, 240)
 	main := next(0)
 	circleW := main.W * 0.45
 	sitesH := sitesHeight(e, main.W-circleW-gap)
-	main.H = max(height-lineH-gap, leastOrigin+gap+sitesH)
+	main.H = max(min(height-lineH-gap, circleW+60), leastOrigin+gap+sitesH)
 	next(main.H - gap)
 	v.circleCard(e, main.CutLeft(circleW))
 	main.CutLeft(gap)

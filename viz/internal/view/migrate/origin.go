@@ -2,6 +2,8 @@ package migrate
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"ringscope/viz/internal/chart"
@@ -13,7 +15,11 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-const originID = "origin"
+const (
+	originID = "origin"
+	// settledSeconds is how much of the end of a simulation counts as its outcome.
+	settledSeconds = 10
+)
 
 func (v *View) originCard(e *view.Env, r shape.Rect) {
 	m := &e.Scenario.Migrate
@@ -23,30 +29,38 @@ func (v *View) originCard(e *view.Env, r shape.Rect) {
 		}
 	}}
 	if sim := v.simulated(); sim != nil {
-		card.Legend = scaleLegend(sim.Chosen.Scale)
+		_, now := originNow(e, sim)
+		scaling := scaleLegend(sim.Chosen.Scale)
+		card.Legend = append([]string{now + "; " + scaling[0], now + "; " + scaling[len(scaling)-1]}, scaling...)
 	}
 	e.Card(r, card, func(r shape.Rect) {
 		v.whenSimulated(e, r, func(sim *compute.Rollouts) {
 			footer := r.CutBottom(max(e.RowHeight(), 36))
 			origin := chart.Origin{Rollouts: sim, Capacity: m.Capacity, WorstSite: m.WorstSite}
 			if e.Gesture() {
-				origin.Top = v.originTop
+				origin.Low, origin.High = v.originScale.Min, v.originScale.Max
 			}
 			plot := origin.Draw(&e.Canvas, r, e.Theme)
-			v.originTop = plot.Y.Max
+			v.originScale = plot.Y
 			var peaks []string
 			for _, entry := range origin.Legend(e.Theme) {
 				peaks = append(peaks, entry.Label)
 			}
-			series := sim.Chosen.Origin
-			if m.WorstSite {
-				series = sim.Chosen.WorstOrigin
-			}
-			now := "now " + format.Times(series.At(second(e)))
-			v.playhead(e, plot, ui.Control{ID: originID, Label: "Origin traffic against normal", Value: now + "; peaks: " + strings.Join(peaks, ", ")}, series, chart.PlanColor(e.Theme, sim.Chosen.Strategy), now)
+			series, now := originNow(e, sim)
+			control := ui.Control{ID: originID, Label: "Origin traffic against normal", Value: now + "; peaks: " + strings.Join(peaks, ", ")}
+			v.playhead(e, plot, control, series, chart.PlanColor(e.Theme, sim.Chosen.Strategy))
 			v.verdict(e, footer, &sim.Chosen.Outcome)
 		})
 	})
+}
+
+// originNow returns the chosen plan's line on the chart, and its value at the moment in words.
+func originNow(e *view.Env, sim *compute.Rollouts) (rollout.Series, string) {
+	series := sim.Chosen.Origin
+	if e.Scenario.Migrate.WorstSite {
+		series = sim.Chosen.WorstOrigin
+	}
+	return series, "now " + format.Times(series.At(second(e)))
 }
 
 func scaleLegend(s rollout.Scale) []string {
@@ -62,14 +76,13 @@ func scaleLegend(s rollout.Scale) []string {
 }
 
 // playhead marks the moment on a time plot, and lets it be dragged there.
-func (v *View) playhead(e *view.Env, p chart.Plot, control ui.Control, series rollout.Series, color shape.Color, label string) {
+func (v *View) playhead(e *view.Env, p chart.Plot, control ui.Control, series rollout.Series, color shape.Color) {
 	control.Role, control.Rect = ui.RolePicture, p.Area
 	v.player.scrub(e, control, p.Area, int(p.X.Max))
 	at := p.At(min(moment(e), p.X.Max), shape.Clamp(series.At(second(e)), p.Y.Min, p.Y.Max))
 	e.Line(1.2, e.Theme.Ink, shape.Pt(at.X, p.Area.Y), shape.Pt(at.X, p.Area.Bottom()))
 	e.Dot(at, 5, e.Theme.Card)
 	e.Dot(at, 3.5, color)
-	e.Text(label, shape.Pt(p.Area.Right(), p.Area.Y-17), e.Theme.Small().Strong().In(e.Theme.Ink).Righted())
 }
 
 // verdict says whether the plan fits the origin's capacity and what a rollback cost, and offers the fastest plan.
@@ -84,20 +97,32 @@ func (v *View) verdict(e *view.Env, r shape.Rect, o *rollout.Outcome) {
 	if over > 0 {
 		style.Color, wordings = t.Warning, []string{fmt.Sprintf("A site is over capacity for %d s (shaded)", over), fmt.Sprintf("Over capacity for %d s", over)}
 	}
-	extra := func(from int) string { return format.Short(max(o.ExtraMisses(from), 0)) }
-	costs := []string{extra(0) + " extra origin requests in all", extra(0) + " extra requests"}
-	if back := o.Plan.Rollback; back > 0 {
-		peak, _ := o.Origin[back:].Peak()
-		costs = []string{
-			fmt.Sprintf("The way back: peak %s, %s extra requests", format.Times(peak), extra(back)),
-			fmt.Sprintf("Way back: %s, %s extra", format.Times(peak), extra(back)),
-			"Way back: " + format.Times(peak),
-		}
-	}
+	costs := costOf(o)
 	lines := shape.Around(r.Center(), r.W, 32)
 	e.Describe(lines, wordings[0]+". "+costs[0]+".")
 	e.Label(style.First(r.W, wordings...), lines.CutTop(16), style)
 	e.Label(t.Small().First(r.W, costs...), lines, t.Small())
+}
+
+// costOf says what a plan, or its rollback, costs the origin. It lists wordings, longest first.
+func costOf(o *rollout.Outcome) []string {
+	extra := func(from int) string {
+		n := o.ExtraMisses(from)
+		if n < 0 {
+			return format.Short(math.Round(-n)) + " fewer"
+		}
+		return format.Short(math.Round(n)) + " extra"
+	}
+	if back := o.Plan.Rollback; back > 0 {
+		peak := format.Times(slices.Max(o.Origin[back:]))
+		return []string{"The way back: peak " + peak + ", " + extra(back) + " requests", "Way back: " + peak + ", " + extra(back), "Way back: " + peak}
+	}
+	costs := []string{extra(0) + " origin requests in all", extra(0) + " requests"}
+	// A less even v2 goes on missing more after the caches have refilled.
+	if last := slices.Min(o.Origin[len(o.Origin)-settledSeconds:]); last > 1.05 {
+		return slices.Insert(costs, 0, costs[1]+"; still over "+format.Times(last)+" at the end")
+	}
+	return costs
 }
 
 func (v *View) offerButton(e *view.Env, r *shape.Rect) {

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"math"
 	"slices"
 
 	"ringscope/viz/internal/chart"
@@ -28,8 +29,8 @@ var seriesCards = []seriesCard{
 	{
 		id: "hit-ratio", title: "Hit ratio",
 		series: func(o *rollout.Outcome) rollout.Series { return o.HitRatio },
-		scale: func(rollout.Series) chart.Scale {
-			return chart.Scale{Max: 1, Title: "of requests", Format: chart.TickPercent}
+		scale: func(s rollout.Series) chart.Scale {
+			return chart.Scale{Min: max(math.Floor(slices.Min(s)*5-0.2)/5, 0), Max: 1, Title: "of requests", Format: chart.TickPercent}
 		},
 		now: func(m rollout.Moment) string { return format.Percent(m.HitRatio) },
 		legend: func(o *rollout.Outcome, _ rollout.Moment) []string {
@@ -68,18 +69,21 @@ func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 			t, series, color := e.Theme, s.series(&sim.Chosen.Outcome), chart.PlanColor(e.Theme, sim.Chosen.Strategy)
 			plot := chart.NewTimePlot(r, t, len(series), s.scale(series))
 			if s.rest {
-				e.Fill(plot.Area, 0, chart.ChangeShade(t))
+				e.Fill(plot.Area, 0, t.Card.Mix(t.Grey, 0.4))
 			}
 			path := plot.SeriesPath(series)
-			under := make([]shape.Point, 0, 2*len(path))
-			for _, at := range path {
-				under = append(under, at, shape.Pt(at.X, plot.Area.Bottom()))
+			if plot.Y.Min == 0 {
+				under := make([]shape.Point, 0, 2*len(path))
+				for _, at := range path {
+					under = append(under, at, shape.Pt(at.X, plot.Area.Bottom()))
+				}
+				e.Band(t.Card.Mix(color, 0.2), under...)
 			}
-			e.Band(t.Card.Mix(color, 0.2), under...)
 			plot.Axes(&e.Canvas)
 			e.Line(1.5, color, path...)
 			now := s.now(sim.Chosen.At(second(e)))
-			v.playhead(e, plot, ui.Control{ID: s.id, Label: s.title + " over time", Value: "now " + now}, series, color, now)
+			e.Text(now, shape.Pt(r.Right(), r.Y+7), t.Small().Strong().In(t.Ink).Righted())
+			v.playhead(e, plot, ui.Control{ID: s.id, Label: s.title + " over time", Value: "now " + now}, series, color)
 		})
 	})
 }

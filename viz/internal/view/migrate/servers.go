@@ -2,6 +2,8 @@ package migrate
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/format"
@@ -10,8 +12,16 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// figureW is the room for a share, such as 0.000123%.
-const figureW = 68
+// figureW is the room for a shortPercent with its sign.
+const figureW = 72
+
+// shortPercent writes a share in few characters, however small it is.
+func shortPercent(share float64) string {
+	if share < 1e-5 {
+		return strings.Replace(strconv.FormatFloat(100*share, 'e', 1, 64), "e-0", "e-", 1) + "%"
+	}
+	return format.Percent(share)
+}
 
 // A serverList is a scrolling list whose rows each stand for a server.
 type serverList struct {
@@ -77,8 +87,6 @@ func (v *View) gainsCard(e *view.Env, r shape.Rect) {
 				s := c.Diff.Servers[p.ByChange[row]]
 				return s.Lost, s.Gained
 			}
-			lost, gained := changeOf(0)
-			full := lost + gained // no later row has more on either side
 			serverList{
 				id: "gains", label: "Each server's loss and gain", count: len(p.ByChange), cursor: &v.serverRow,
 				server: func(row int) int { return int(p.ByChange[row]) },
@@ -89,11 +97,11 @@ func (v *View) gainsCard(e *view.Env, r shape.Rect) {
 				draw: func(row int, box shape.Rect) {
 					lost, gained := changeOf(row)
 					serverName(e, box.CutLeft(min(box.W*0.4, 260)), p, palette, int(p.ByChange[row]))
-					e.Label(signed("−", lost), box.CutLeft(figureW+4), t.Small().Righted())
-					e.Label(signed("+", gained), box.CutRight(figureW+4), t.Small())
+					e.Label(signed("−", lost), box.CutLeft(figureW), t.Small().Righted())
+					e.Label(signed("+", gained), box.CutRight(figureW), t.Small())
 					half, middle := box.W/2-4, box.Center()
-					e.Fill(shape.Box(middle.X-half*lost/full, middle.Y-5, half*lost/full, 10), 0, t.Servers[5])
-					e.Fill(shape.Box(middle.X, middle.Y-5, half*gained/full, 10), 0, t.Servers[2])
+					e.Fill(shape.Box(middle.X-half*lost/p.LargestChange, middle.Y-5, half*lost/p.LargestChange, 10), 0, t.Servers[5])
+					e.Fill(shape.Box(middle.X, middle.Y-5, half*gained/p.LargestChange, 10), 0, t.Servers[2])
 					e.VLine(middle.X, box.Y, box.Bottom(), t.Grey)
 				},
 			}.show(e, r, p)
@@ -105,7 +113,7 @@ func signed(sign string, share float64) string {
 	if share == 0 {
 		return "0"
 	}
-	return sign + format.Percent(share)
+	return sign + shortPercent(share)
 }
 
 // summarize cuts a sentence from the top of r.
@@ -122,7 +130,7 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 	e.Card(r, card, func(r shape.Rect) {
 		v.whenKeysMove(e, r, func(p *picture) {
 			t, d, palette := e.Theme, p.Comparison.Diff, p.palette(e)
-			summarize(e, &r, fmt.Sprintf("%s of keys move between servers that stayed, of the %s that move", format.Percent(d.MovedBetweenSurvivors), format.Percent(d.Moved)))
+			summarize(e, &r, fmt.Sprintf("%s of all keys move; %s move between servers that stayed", format.Percent(d.Moved), format.Percent(d.MovedBetweenSurvivors)))
 			serverList{
 				id: "flows", label: "The largest flows", count: len(d.Flows), cursor: &v.flowRow,
 				server: func(row int) int { return d.Flows[row].From },
@@ -132,7 +140,7 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 				},
 				draw: func(row int, box shape.Rect) {
 					f := d.Flows[row]
-					e.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
+					e.Label(shortPercent(f.Share), box.CutRight(figureW), t.Small().Righted())
 					if box.W > 380 {
 						bar := box.CutRight(box.W * 0.2)
 						e.Fill(shape.Box(bar.X, bar.Center().Y-5, bar.W*f.Share/d.Flows[0].Share, 10), 0, t.Grey)

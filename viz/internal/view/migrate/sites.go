@@ -10,7 +10,11 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-const siteGap = 5
+const (
+	siteGap = 5
+	// oneLineSiteW is the width from which a cell has its name and its figure side by side.
+	oneLineSiteW = 84
+)
 
 // siteGrid returns how to lay the data centers out in a width: few rows, of cells wide enough to touch.
 func siteGrid(e *view.Env, width float64) (columns, rows int) {
@@ -28,8 +32,12 @@ func siteGrid(e *view.Env, width float64) (columns, rows int) {
 }
 
 func sitesHeight(e *view.Env, width float64) float64 {
-	_, rows := siteGrid(e, width-32)
-	return e.RowHeight() + 20 + float64(rows)*(44+siteGap) - siteGap
+	columns, rows := siteGrid(e, width-32)
+	cellH := 44.0
+	if !e.Touch && (width-32+siteGap)/float64(columns)-siteGap >= oneLineSiteW {
+		cellH = 34
+	}
+	return e.RowHeight() + 20 + float64(rows)*(cellH+siteGap) - siteGap
 }
 
 func (v *View) sitesCard(e *view.Env, r shape.Rect) {
@@ -80,6 +88,13 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int) {
 	if bar.W *= e.Ease(control.ID, float64(share)/100); bar.W > 0 {
 		e.Fill(bar, 2, t.Accent)
 	}
-	e.Label(name.First(inner.W, "DC "+number, number), inner.Row(0, 2, 0), name)
-	e.Faded(opacity(v.simulating), func() { e.Label(traffic, inner.Row(1, 2, 0), style) })
+	nameBox, trafficBox := inner.Row(0, 2, 0), inner.Row(1, 2, 0)
+	if r.W >= oneLineSiteW {
+		nameBox, trafficBox, style = inner, inner, style.Righted()
+	}
+	if name.Width(fmt.Sprint("DC ", e.Scenario.Migrate.Workload.Sites)) <= inner.W {
+		number = "DC " + number
+	}
+	e.Label(number, nameBox, name)
+	e.Faded(opacity(v.simulating), func() { e.Label(traffic, trafficBox, style) })
 }

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+func TestMigratePlaysAndRollsBack(t *testing.T) {
+	b := open(t, "#v=1&view=migrate&n=6&k=10&to-k=3&plan=global&at=15", 1280, 800)
+	b.waitForText("480 B, v1 alone")
+	b.click("play")
+	b.waitForText("624 B, both rings held")
+	b.click("play")
+	b.waitFor(element("play") + `.textContent === "Play"`)
+	b.waitForText("12 of 12 sites at")
+	b.screenshot("migrate")
+
+	b.click("rollback")
+	b.waitForText("The way back: peak")
+	b.waitForText("0%, all traffic on v1")
+	b.waitFor(`location.hash.includes("rollback=") && location.hash.includes("to-k=3")`)
+
+	b.do(chromedp.Reload())
+	b.waitForText("624 B, rolled back")
+	b.click("rollback")
+	b.waitForText("624 B, both rings held")
+}
+
+// BenchmarkMigrateDefaultComparison is the time from opening the view until its
+// figures and all three simulated plans are on screen.
+func BenchmarkMigrateDefaultComparison(b *testing.B) {
+	page := launch(b, 1024, 640)
+	var compared, simulated float64
+	for b.Loop() {
+		page.do(chromedp.Navigate("about:blank"))
+		page.visit("#v=1&view=explore")
+		page.frames()
+		times := eval[[2]float64](page, `(async () => {
+			const start = performance.now();
+			const shown = async (text) => {
+				while (![...document.querySelectorAll("#mirror > *")].some((e) => (e.ariaLabel + e.textContent).includes(text))) {
+					await new Promise((next) => setTimeout(next, 10));
+				}
+				return performance.now() - start;
+			};
+			location.hash = "v=1&view=migrate";
+			return [await shown("of keys change server"), await shown("peaks: all at once")];
+		})()`)
+		compared, simulated = compared+times[0], simulated+times[1]
+	}
+	b.ReportMetric(compared/float64(b.N), "ms-to-compare")
+	b.ReportMetric(simulated/float64(b.N), "ms-to-simulate")
+}
+
+// BenchmarkMigrateFrame is the median CPU time of a frame of playback.
+func BenchmarkMigrateFrame(b *testing.B) {
+	for _, keys := range []string{"n=100", "n=100&moving-keys=5000", "n=6&k=10&moving-keys=5000"} {
+		b.Run(keys, func(b *testing.B) {
+			page := launch(b, 1440, 900)
+			_, err := chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+				Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
+			})
+			page.must(err)
+			page.visit("#v=1&view=migrate&at=20&" + keys)
+			page.waitForText("Use fastest: ")
+			page.click("play")
+			const frames = 60
+			var median float64
+			for b.Loop() {
+				median = eval[float64](page, fmt.Sprintf(`new Promise((done) => {
+					const times = [];
+					const finish = () => done(times.sort((a, b) => a - b)[times.length >> 1]);
+					addEventListener("ringscope-frame", (e) => times.push(e.detail) === %d && finish());
+					setTimeout(finish, 20000); // playback ends, where drawing is slow
+				})`, frames))
+			}
+			b.ReportMetric(median, "cpu-ms/frame")
+		})
+	}
+}
