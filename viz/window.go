@@ -31,7 +31,7 @@ func OpenWindow(link, baseURL string) error {
 	if runtime.GOOS != "darwin" && runtime.GOOS != "windows" && os.Getenv("DISPLAY") == "" {
 		return errors.New("there is no display to open a window on (DISPLAY is not set); " + withoutWindow)
 	}
-	desktop := host.NewDesktop(baseURL)
+	desktop := host.NewDesktop(baseURL, ebiten.SetFullscreen)
 	app := shell.New(desktop, func(deliver func(compute.Message)) compute.Runner {
 		return compute.NewServer(deliver, documents.All{})
 	}, s)

@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"sort"
+	"strconv"
 
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
@@ -67,6 +68,10 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	c.Fill(shape.Box(x(1-spread), r.Y, x(1+spread)-x(1-spread), r.H), 0, t.Tint(t.Accent))
 	pitch := r.H / float64(m.Up)
 	text := t.Body().Sized(shape.Clamp(math.Floor(pitch-3), 12, 14))
+	decimals := 2
+	if l.Reach < 0.05 {
+		decimals = 3
+	}
 	for rank, place := range m.ByLoad[:m.Up] {
 		server := int(place)
 		stats := m.Stats.Servers[server]
@@ -74,7 +79,7 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 		thickness := min(pitch*0.68, 26)
 		c.Fill(shape.Box(bars.X, y-thickness/2, x(l.eased(server, "load", stats.Load))-bars.X, thickness), 4, p.Color(server))
 		c.Text(p.Tag(server), shape.Pt(r.X, y), text.Strong())
-		c.Text(format.Times(stats.Load), shape.Pt(r.Right()-56, y), text.Strong().Righted())
+		c.Text(strconv.FormatFloat(stats.Load, 'f', decimals, 64)+"×", shape.Pt(r.Right()-56, y), text.Strong().Righted())
 		c.Text(format.Percent(stats.Share), shape.Pt(r.Right(), y), t.Small().Righted())
 	}
 	c.Dashed(1.2, t.Ink, shape.Pt(x(1), r.Y), shape.Pt(x(1), r.Bottom()+2))

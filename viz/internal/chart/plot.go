@@ -116,7 +116,7 @@ func NewPlot(r shape.Rect, t *theme.Theme, x, y Scale) Plot {
 	return p
 }
 
-func (p Plot) yTicks() []float64 { return p.Y.ticks(p.Area.H / 26) }
+func (p Plot) yTicks() []float64 { return p.Y.ticks(p.Area.H / 22) }
 
 // At returns the point of two values.
 func (p Plot) At(x, y float64) shape.Point {

@@ -31,7 +31,7 @@ func NewRing(r shape.Rect, bend float64, m *compute.Measurement, p Palette) Ring
 	radius := max(size/2-margin, 20)
 	g.Depth = shape.Clamp(radius*0.2, 16, 56)
 	if m.Lanes != nil {
-		g.Depth = radius * 0.44
+		g.Depth = radius * 0.42
 	}
 	inner := r.Inset(margin, margin)
 	inner.Y -= (1 - bend) * g.Depth / 2
@@ -50,7 +50,7 @@ func (g Ring) parts() (heat, lanes Strip, slots int) {
 	drop := heat.Thickness + 4
 	lanes.Thickness -= drop
 	lanes.Track = Track{g.Track.Origin.Add(0, drop), g.Track.LengthAt(-drop), g.Track.Turn}
-	return heat, lanes, 3 // the third waits for a lit server
+	return heat, lanes, max(len(g.Palette.LaneServers()), 1)
 }
 
 // Draw draws the ring, with a mark where the hash values start again.
@@ -88,18 +88,12 @@ func (g Ring) ServerAt(t, height float64) int {
 	return -1
 }
 
-// Legend returns what the colours of a dense picture stand for.
+// Legend returns what the picture's colours stand for.
 func (g Ring) Legend() []Entry {
 	p := g.Palette
-	if p.Colourful() && g.Measured.Lanes == nil {
-		return nil
-	}
 	var entries []Entry
 	for _, server := range p.LaneServers() {
 		entries = append(entries, Entry{p.Own(server), p.Role(server)})
-	}
-	if !p.Colourful() {
-		entries = append(entries, Entry{p.Theme.Grey, "all servers"})
 	}
 	return entries
 }

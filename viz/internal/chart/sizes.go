@@ -42,7 +42,7 @@ func RegionSizes(c *shape.Canvas, r shape.Rect, t *theme.Theme, m *compute.Measu
 		x.Format = func(v float64) string { return TickTimes(math.Round(v / mean)) }
 	}
 	// The scale follows theory, and not the ring, so that a re-roll leaves it still.
-	top := min(expected(0.5)*(1.1+2/math.Sqrt(max(regions*expected(0.5), 1))), 1)
+	top := min(expected(0.5)*(1.1+1/math.Sqrt(max(regions*expected(0.5), 1))), 1)
 	y := Scale{Max: top, Format: TickPercent}
 	if r.H < 110 {
 		x.Title = ""

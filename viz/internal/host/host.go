@@ -26,6 +26,8 @@ type Host interface {
 	Open(path string)
 	// Save writes a file whole or not at all, and answers Saved or Failed.
 	Save(path string, content []byte)
+	// SetFullScreen fills the screen or stops; the user's leaving it is answered with LeftFullScreen.
+	SetFullScreen(on bool)
 	// Dark reports whether the user wants the dark theme, and SetDark remembers their choice.
 	Dark() bool
 	SetDark(dark bool)
@@ -39,6 +41,7 @@ const (
 	Opened    NoticeKind = iota // the file Name holds Text
 	Navigated                   // the user changed the address to Text
 	Saved                       // as Name
+	LeftFullScreen
 	Copied
 	NotCopied // Text
 	Failed    // because of Text

@@ -20,11 +20,17 @@ import (
 // Desktop is the Host of a window.
 type Desktop struct {
 	Mailbox
-	baseURL string
+	baseURL    string
+	fullScreen func(on bool)
 }
 
 // NewDesktop returns a Host whose links start with baseURL.
-func NewDesktop(baseURL string) *Desktop { return &Desktop{baseURL: baseURL} }
+func NewDesktop(baseURL string, fullScreen func(on bool)) *Desktop {
+	return &Desktop{baseURL: baseURL, fullScreen: fullScreen}
+}
+
+// SetFullScreen fills the screen with the window, or stops.
+func (d *Desktop) SetFullScreen(on bool) { d.fullScreen(on) }
 
 // BaseURL returns the address that links start with.
 func (d *Desktop) BaseURL() string { return d.baseURL }

@@ -21,10 +21,11 @@ func NewPage() *Page {
 		})
 	}
 	p.glue.Call("connect", map[string]any{
-		"navigated": post(func([]js.Value) Notice { return Notice{Kind: Navigated, Text: p.Address()} }),
-		"copied":    post(func([]js.Value) Notice { return Notice{Kind: Copied} }),
-		"notCopied": post(func(args []js.Value) Notice { return Notice{Kind: NotCopied, Text: args[0].String()} }),
-		"failed":    post(func(args []js.Value) Notice { return Notice{Kind: Failed, Text: args[0].String()} }),
+		"navigated":      post(func(args []js.Value) Notice { return Notice{Kind: Navigated, Text: args[0].String()} }),
+		"leftFullScreen": post(func([]js.Value) Notice { return Notice{Kind: LeftFullScreen} }),
+		"copied":         post(func([]js.Value) Notice { return Notice{Kind: Copied} }),
+		"notCopied":      post(func(args []js.Value) Notice { return Notice{Kind: NotCopied, Text: args[0].String()} }),
+		"failed":         post(func(args []js.Value) Notice { return Notice{Kind: Failed, Text: args[0].String()} }),
 		"opened": post(func(args []js.Value) Notice {
 			content := make([]byte, args[1].Length())
 			js.CopyBytesToGo(content, args[1])
@@ -68,6 +69,9 @@ func (p *Page) Save(name string, content []byte) {
 	p.glue.Call("download", name, array)
 	p.Post(Notice{Kind: Saved, Name: name})
 }
+
+// SetFullScreen fills the screen with the page, where the browser allows it, or stops.
+func (p *Page) SetFullScreen(on bool) { p.glue.Call("setFullScreen", on) }
 
 // Dark reports the theme chosen last, or else the system's.
 func (p *Page) Dark() bool { return p.glue.Call("theme").String() == "dark" }

@@ -37,7 +37,7 @@ func (s Scenario) With(p Preset) Scenario {
 // Welcome returns the scene that the app opens on.
 func Welcome() Scenario {
 	s := Default().With(Presets[0])
-	s.Key = "/img/cat.png"
+	s.Key = "/img/dog.png"
 	s.Camera.From = 3 << 60
 	return s
 }

@@ -111,12 +111,14 @@ func (r Ring) WhyFixed(key string) string {
 		return ""
 	case key == "k":
 		return info.PointRule
+	case r.System == ring.Modulo && key != "bits":
+		return info.PointRule
 	case key == "bits":
 		return fmt.Sprintf("%s always hashes to %d bits", r.System, info.Bits)
 	case key == "ties" && info.TieRule != "":
-		return fmt.Sprintf("in %s a shared point goes to %s", r.System, info.TieRule)
+		return fmt.Sprintf("%s always picks %s", r.System, info.TieRule)
 	case key == "direction":
-		return fmt.Sprintf("%s has no choice of direction", r.System)
+		return fmt.Sprintf("%s always takes the next point", r.System)
 	case key == "seed" || key == "moves":
 		return fmt.Sprintf("%s places points by the servers' names alone", r.System)
 	}

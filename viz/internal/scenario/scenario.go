@@ -22,6 +22,7 @@ type Scenario struct {
 	Memory  Memory
 	Migrate Migrate
 	Review  Review
+	Lessons Lessons
 
 	Camera Camera
 }
@@ -41,12 +42,14 @@ type Camera struct {
 	Table bool
 	// Unrolled shows the circle as the line that it is bent from.
 	Unrolled bool
+	// Bare hides the header and the side panel, for an exercise or an iframe.
+	Bare bool
 	// Moment is how many seconds into a rollout the playback is.
 	Moment float64
 }
 
 // Views are the values of Camera.View.
-var Views = []string{"explore", "curves", "memory", "migrate", "review"}
+var Views = []string{"explore", "curves", "memory", "migrate", "review", "lessons"}
 
 // MaxSamples limits Scenario.Samples.
 const MaxSamples = 1000
@@ -56,7 +59,7 @@ const MaxSamples = 1000
 func Default() Scenario {
 	return Scenario{
 		Ring:   DefaultRing(),
-		Curves: defaultCurves(), Memory: defaultMemory(), Migrate: defaultMigrate(), Review: defaultReview(),
+		Curves: defaultCurves(), Memory: defaultMemory(), Migrate: defaultMigrate(), Review: defaultReview(), Lessons: defaultLessons(),
 		Camera: Camera{View: "explore", Span: 1},
 	}
 }
@@ -74,9 +77,10 @@ func (s *Scenario) settings() []setting {
 			decimal("span", &s.Camera.Span, 1.0/(1<<63), 1),
 			toggle("table", &s.Camera.Table),
 			toggle("unrolled", &s.Camera.Unrolled),
+			toggle("hide-controls", &s.Camera.Bare),
 			decimal("at", &s.Camera.Moment, 0, 1e6),
 		},
-		s.Curves.settings(), s.Memory.settings(), s.Migrate.settings(), s.Review.settings(),
+		s.Curves.settings(), s.Memory.settings(), s.Migrate.settings(), s.Review.settings(), s.Lessons.settings(),
 	)
 }
 

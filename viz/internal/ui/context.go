@@ -196,3 +196,11 @@ func (c *Context) Prose(col *Column, text string, style shape.Style) {
 	col.Gap(r.H)
 	c.Describe(r, text)
 }
+
+// Hidden runs draw with no input, and keeps none of its shapes and controls.
+func (c *Context) Hidden(draw func()) {
+	shapes, controls, layer := len(c.Shapes), len(c.Controls), c.layer
+	c.layer = -1
+	draw()
+	c.Shapes, c.Controls, c.layer = c.Shapes[:shapes], c.Controls[:controls], layer
+}

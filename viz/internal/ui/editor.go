@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"ringscope/viz/internal/shape"
 )
 
 // An editor holds the text of the one field that has the keyboard.
@@ -19,7 +21,8 @@ type editor struct {
 
 // Editing describes the field being typed in, for a host that lays its own editor over it.
 type Editing struct {
-	ID, Text           string
+	ID, Label, Text    string
+	Rect               shape.Rect
 	Anchor, Caret      int
 	Multiline, Numeric bool
 }
@@ -27,7 +30,18 @@ type Editing struct {
 // Editing returns the field being typed in; its ID is empty if there is none.
 func (c *Context) Editing() Editing {
 	e := &c.editor
-	return Editing{e.id, string(e.text), e.anchor, e.caret, e.multiline, e.numeric}
+	field := c.control(e.id)
+	if field == nil {
+		return Editing{}
+	}
+	return Editing{e.id, field.Label, string(e.text), field.Rect, e.anchor, e.caret, e.multiline, e.numeric}
+}
+
+// FieldAt reports whether a tap at a point would start typing.
+func (c *Context) FieldAt(at shape.Point) bool {
+	return slices.ContainsFunc(c.Controls, func(control Control) bool {
+		return control.Role == RoleField && control.Disabled == "" && control.Shown.Contains(at) && c.Reachable(control)
+	})
 }
 
 func (e *editor) start(id, text string) {

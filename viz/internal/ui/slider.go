@@ -43,7 +43,7 @@ func Slide[T ~int | ~float64](c *Context, col *Column, value *T, s Slider) bool 
 	} else {
 		v = c.sliderTrack(col, v, s)
 	}
-	col.Gap(6)
+	col.Gap(8)
 	*value = T(v)
 	return v != old
 }
@@ -117,7 +117,7 @@ func (c *Context) sliderField(col *Column, value float64, s Slider) float64 {
 	if c.Touch {
 		row.H += col.Next(4).H
 	}
-	box := row.CutRight(max(84, c.Theme.Body().Strong().Width(s.text(s.Max))+22))
+	box := row.CutRight(max(96, c.Theme.Body().Strong().Width(s.text(s.Max))+22))
 	c.Label(s.Label, shape.Box(row.X, row.Y, row.W-6, row.H), c.Theme.Body())
 	return c.NumberField(box, value, s, Field{ID: s.ID + ".field", Disabled: s.Fixed})
 }

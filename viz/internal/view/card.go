@@ -38,6 +38,8 @@ type stage struct {
 	cardIDs  []string
 	growing  string // the card that is enlarged, or shrinking back
 	grown    float64
+	// borrowing collects the cards, while another view borrows them.
+	borrowing *Borrowed
 }
 
 func (s *stage) begin(e *Env) {
@@ -84,6 +86,10 @@ func (e *Env) ShapesOf(p Picture) []shape.Shape {
 // Card draws a card in r, and body inside its padding.
 func (e *Env) Card(r shape.Rect, card Card, body func(r shape.Rect)) {
 	s := &e.stage
+	if s.borrowing != nil {
+		s.borrowing.cards[card.ID] = borrowedCard{card, body}
+		return
+	}
 	s.cardIDs = append(s.cardIDs, card.ID)
 	opacity := 1 - s.grown
 	if card.ID == s.growing {

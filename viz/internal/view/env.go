@@ -11,13 +11,19 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
-// A View is one tab of the app.
+// A View is a tab with a side panel and a scene.
 type View interface {
 	// Controls fills the side panel, which scrolls.
 	Controls(e *Env, col *ui.Column)
 	// Scene fills r and returns the height that it used. If that is more than r has, it scrolls.
 	Scene(e *Env, r shape.Rect) (height float64)
 	// Shortcuts lists the view's own keys. The shell runs them and shows them in the help.
+	Shortcuts(e *Env) []Shortcut
+}
+
+// A Page is a tab that lays out all the room under the header itself.
+type Page interface {
+	Page(e *Env, r shape.Rect)
 	Shortcuts(e *Env) []Shortcut
 }
 
@@ -42,6 +48,8 @@ type Shell interface {
 	Save(name string, content []byte)
 	// Link returns the address of the scenario.
 	Link() string
+	// View returns the view with a name.
+	View(name string) View
 }
 
 // An Env is everything that a view works with in one pass.
@@ -72,7 +80,7 @@ type Env struct {
 
 // Begin prepares a pass, after the Context's own Begin.
 func (e *Env) Begin() {
-	e.Narrow, e.Compact = e.Screen.W < 760, e.Screen.H < 780
+	e.Narrow, e.Compact = e.Screen.W < 600 || e.Screen.W < 900 && e.Screen.H > e.Screen.W, e.Screen.H < 780
 	e.Waiting = -1
 	if m := e.Measured.Result; m != nil && m.Stats != nil && m != e.Shown {
 		e.Shown, e.shownRoster = m, e.Roster().For(m.Ring)

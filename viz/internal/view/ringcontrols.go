@@ -85,7 +85,7 @@ func (c RingControls) Ties(col *ui.Column) {
 
 // Direction adds the choice of the way that keys walk.
 func (c RingControls) Direction(col *ui.Column) {
-	ringChoice(c, col, "direction", "A key goes to the", &c.Ring.Direction,
+	ringChoice(c, col, "direction", "A key goes to", &c.Ring.Direction,
 		ui.Option[ring.Direction]{Value: ring.Next, Label: "Next point"}, ui.Option[ring.Direction]{Value: ring.Previous, Label: "Previous point"})
 }
 

@@ -19,12 +19,16 @@ type Tile struct {
 
 // Tiles cuts a row of tiles, or on a phone two rows, and a gap from the top of r.
 func (e *Env) Tiles(r *shape.Rect, tiles ...Tile) {
+	if b := e.stage.borrowing; b != nil {
+		b.Tiles = append(b.Tiles, tiles...)
+		return
+	}
 	height, across := 96.0, len(tiles)
 	if e.Compact || e.Narrow {
 		height = 74
 	}
 	if e.Narrow {
-		across = 2
+		across = min(across, 2)
 	}
 	var row shape.Rect
 	for i, tile := range tiles {

@@ -42,9 +42,6 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 			camera.Unrolled = !camera.Unrolled
 		}
 	}}
-	if e.Shown != nil && movable(e.Shown) {
-		card.Hint = []string{"drag a point to move it", "drag a point"}
-	}
 	e.Card(r, card, func(r shape.Rect) {
 		whenPlaced(e, r, func(m *compute.Measurement) { v.drawCircle(e, r, m) })
 	})
@@ -77,10 +74,15 @@ func (c *circle) animate(e *view.Env, m *compute.Measurement) (arrived float64) 
 func (v *View) drawCircle(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	c, p := &v.circle, e.Palette()
 	arrived := c.animate(e, m)
-	caption := r.CutBottom(16)
-	if r.W-r.H > 150 {
-		r.Y, r.H = r.Y-14, r.H+14 // the header's text is clear of the circle's top
+	caption := r
+	caption = caption.CutBottom(34)
+	if r.W-r.H < 90 {
+		r.CutBottom(26)
+	} else if header := r.Y - e.Visible().Y; header > 0 && header < 60 {
+		// In a wide card the header and the caption fit in the corners that the circle leaves.
+		r.Y, r.H = r.Y-header+6, r.H+header
 	}
+	cornerW := max(min(r.W-r.H*0.55, r.W)/2, min(r.W/2-8, 112))
 	g := chart.NewRing(r, c.bend, m, p)
 	if c.previous != nil {
 		e.Faded(1-arrived*arrived, func() { chart.NewRing(r, c.bend, c.previous, e.PaletteFor(c.previous.Ring)).Draw(&e.Canvas) })
@@ -94,11 +96,15 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	}
 	band := shape.Clamp((r.H/2-g.Depth)*0.16, 10, 34)
 	v.keys.drawSamples(e, g.Strip, -g.Depth-band-4, -g.Depth-7)
-	v.keys.drawKey(e, g.Strip, -g.Depth-15, -g.Depth-2)
-	if hole > 0 {
-		v.centerText(e, g.Track.Center(), hole-24, m)
+	if m.Lanes == nil {
+		v.keys.drawKey(e, g.Strip, -g.Depth-15, -g.Depth-2)
+	} else {
+		v.keys.drawKey(e, g.Strip, 14, 1)
 	}
-	explain(e, caption, g)
+	if hole > 0 {
+		v.centerText(e, g.Track.Center(), hole-18, m)
+	}
+	explain(e, caption, g, cornerW)
 
 	story, _ := v.keys.story(e)
 	state := e.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Circle", Value: describeRing(m) + ". " + story.String(), Rect: r})
@@ -128,25 +134,33 @@ func ends(e *view.Env, g chart.Ring, bend float64) {
 	e.Text("0", at, style)
 }
 
-// explain says under the picture how to read it.
-func explain(e *view.Env, r shape.Rect, g chart.Ring) {
+// explain says how to read the picture, in the two lower corners, each of a width.
+func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	style, m := e.Theme.Small(), g.Measured
-	if entries := g.Legend(); entries != nil {
-		r.CutLeft(chart.Legend(&e.Canvas, r, style, entries...) + 12)
-		if m.Lanes != nil {
-			e.Label(style.First(r.W, "bars: how much of each stretch a server owns", "bars: part owned"), r, style.Righted())
+	left, right := [2]string{"Pins are", "the servers' points"}, [2]string{"A key walks", "to the next pin"}
+	if movable(m) {
+		left = [2]string{"Pins are points:", "drag one to move it"}
+	}
+	switch {
+	case m.Lanes != nil && g.Palette.Colourful():
+		left, right = [2]string{"One lane a server,", g.Palette.Tag(0) + " outermost"}, [2]string{"Bars: the part", "that it owns"}
+	case m.Lanes != nil:
+		right = [2]string{"Grey: all servers", "Bars: part owned"}
+	case m.Stats.Collisions > 0:
+		right = [2]string{"Struck-out pins", "lost their slot"}
+	case m.Ring.Direction == ring.Previous:
+		right = [2]string{"A key walks back", "to the last pin"}
+	}
+	for i := range 2 {
+		row := r.Row(i, 2, 0)
+		corner := row.CutLeft(width)
+		if entries := g.Legend(); g.Palette.Colourful() {
+			e.Label(style.First(width, left[i]), corner, style)
+		} else if i < len(entries) {
+			chart.Legend(&e.Canvas, corner, style, entries[i])
 		}
-		return
+		e.Label(style.First(width, right[i]), row, style.Righted())
 	}
-	way := "clockwise to the next pin"
-	if m.Ring.Direction == ring.Previous {
-		way = "back to the previous pin"
-	}
-	wordings := []string{"Each pin is one of a server's points. A key walks " + way + ".", "A key walks " + way + "."}
-	if m.Stats.Collisions > 0 {
-		wordings = []string{"Where pins share a slot, the lowest wins and those struck out lose.", "Struck-out pins lost their slot."}
-	}
-	e.Label(style.First(r.W, wordings...), r, style.Centered())
 }
 
 // centerText fills the circle's hole with the typed key's way, or else with what the ring is.

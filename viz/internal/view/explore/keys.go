@@ -97,7 +97,7 @@ func (k *keys) story(e *view.Env) (story, bool) {
 			next = append(next, p.Tag(step.Server))
 		}
 		if len(next) > 0 {
-			s.failover = "failover: " + strings.Join(next, ", then ")
+			s.failover = "failover: " + strings.Join(next, ", ")
 		}
 	}
 	return s, true

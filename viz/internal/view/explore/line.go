@@ -23,6 +23,8 @@ type line struct {
 	points []uint64
 	// followKey brings a key that was just typed into view.
 	followKey bool
+	// labelled holds the labels above the window, so that the lesser ones can give way.
+	labelled []shape.Rect
 }
 
 func (v *View) lineCard(e *view.Env, r shape.Rect) {
@@ -80,8 +82,6 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	window := chart.Strip{Track: chart.Line(band), Axis: axis, Thickness: band.H, Palette: p}
 	overview.Overview(&e.Canvas, m)
 	frameWindow(e, overview, window)
-	e.Text("0", shape.Pt(whole.X, whole.Bottom()+12), t.Small())
-	e.Text(format.PowerOfTwo(axis.Bits)+" − 1, then 0 again", shape.Pt(whole.Right(), whole.Bottom()+12), t.Small().Righted())
 	if route := v.keys.route(e); route != nil {
 		at := overview.Track.At(on(e, overview, v.keys.lookup.For.Ring).Axis.Middle(route.Hash), -whole.H/2)
 		e.Dot(at, 5, t.Ink)
@@ -94,7 +94,10 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	} else if state.Hovered {
 		e.Cursor = ui.CursorHand
 	}
+	l.labelled = l.labelled[:0]
 	v.drawWindow(e, window, above, r.H, m)
+	l.label(e, "0", shape.Pt(whole.X, whole.Bottom()+12), above, t.Small())
+	l.label(e, format.PowerOfTwo(axis.Bits)+" − 1, then 0 again", shape.Pt(whole.Right(), whole.Bottom()+12), above, t.Small().Righted())
 }
 
 // frameWindow marks the window on the overview, in two parts if it wraps, with a beam down to it.
@@ -122,7 +125,7 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	pins := chart.Pins{Radius: 4.5, Height: 11, MarkedOnly: regionWidth < 12}
 	if m.Stats.Collisions > 0 && s.SlotWidth() >= 19 && s.Palette.Roster.Len() <= 26 {
 		pins.Radius, pins.Height = 8, 12
-	} else if regionWidth < 9 {
+	} else if regionWidth < 9 || !s.Palette.Colourful() && regionWidth < 40 {
 		pins.Radius, pins.Height = 3, 8
 	}
 	pins.Stack = max(int((headroom-4-pins.Height-pins.Radius)/(2*pins.Radius+1.5)), 1)
@@ -138,17 +141,20 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	s.Ruler(&e.Canvas, area)
 	if wrap := s.Axis.Place(0); wrap > 0 && wrap < 1 {
 		s.Track.Tick(&e.Canvas, wrap, -s.Thickness-5, headroom-22, 2, t.Ink)
-		label(e, "wraps to 0", s.Track.At(wrap, headroom-12), area, t.Small().In(t.Ink).Centered())
+		defer l.label(e, "wraps to 0", s.Track.At(wrap, headroom-12), area, t.Small().In(t.Ink).Centered())
 	}
 	keyHeight := min(pins.Height+pins.Radius+13, headroom-8)
 	v.keys.drawSamples(e, s, pins.Height+pins.Radius+3, max(headroom-20, keyHeight))
 	if at, inView := v.keys.drawKey(e, s, keyHeight, pins.Height+pins.Radius+2); inView {
 		style := t.Body().Sized(13).Strong().Righted()
-		offset := -10.0
-		if m.Ring.Direction == ring.Previous {
+		text := style.Fit(v.keys.lookup.For.Key, min(160, area.W/2-20))
+		width, offset := style.Width(text)+12, -10.0
+		// The label stands on the side that the walk leaves free, if there is room.
+		if at.X-width < area.X || m.Ring.Direction == ring.Previous && at.X+width < area.Right() {
 			style.Align, offset = shape.Left, 10
 		}
-		label(e, style.Fit(v.keys.lookup.For.Key, 160), at.Add(offset, 0), area, style)
+		l.label(e, text, at.Add(offset, 0), area, style)
+		l.labelled = append(l.labelled, shape.Around(at, 16, 16))
 	}
 
 	value := format.Hash(s.Axis.Slot(0), s.Axis.Bits) + " to " + format.Hash(s.Axis.Slot(1-1e-9), s.Axis.Bits)
@@ -168,16 +174,16 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	l.steer(e, state, s, area)
 }
 
-// label draws text on a backing, moved if need be to stay within bounds.
-func label(e *view.Env, text string, anchor shape.Point, bounds shape.Rect, style shape.Style) {
+// label draws text on a backing and within bounds, unless an earlier label is in its way.
+func (l *line) label(e *view.Env, text string, anchor shape.Point, bounds shape.Rect, style shape.Style) {
 	box := style.Bounds(text, anchor)
-	shift := shape.Clamp(box.X, bounds.X, bounds.Right()-box.W) - box.X
-	if shift != 0 && style.Align != shape.Center {
-		anchor.Y -= 14 // it would cover what it labels
+	anchor.X += shape.Clamp(box.X, bounds.X, bounds.Right()-box.W) - box.X
+	box = style.Bounds(text, anchor).Inset(-3, -1)
+	if !slices.ContainsFunc(l.labelled, box.Overlaps) {
+		l.labelled = append(l.labelled, box)
+		e.Fill(box, 4, e.Theme.Card.Alpha(0.7))
+		e.Text(text, anchor, style)
 	}
-	anchor.X += shift
-	e.Fill(style.Bounds(text, anchor).Inset(-3, -2), 4, e.Theme.Card.Alpha(0.7))
-	e.Text(text, anchor, style)
 }
 
 // drawDetail fills the window as its density allows. It returns the strip for the
@@ -205,7 +211,7 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *compute.Measurement, pi
 	if pitch := s.Thickness / float64(len(servers)); pitch >= 15 {
 		for i, server := range servers {
 			at := s.Track.At(0, -(float64(i)+0.5)*pitch+1).Add(6, 0)
-			label(e, s.Palette.Role(server), at, e.Screen, e.Theme.Small().Strong().In(e.Theme.Ink))
+			l.label(e, s.Palette.Role(server), at, e.Screen, e.Theme.Small().Strong().In(e.Theme.Ink))
 		}
 	}
 	return s, nil, servers

@@ -22,6 +22,8 @@ func (a *App) shortcuts() []view.Shortcut {
 		{Chords: []string{"Ctrl+v"}, Label: "Paste a fleet or a link"},
 		{Chords: []string{"Ctrl+s"}, Label: "Save the scenario", Do: a.saveScenario},
 		{Chords: []string{"u"}, Label: "Copy the link", Do: a.copyLink},
+		{Chords: []string{"p"}, Label: "Present: full screen, large text", Do: a.togglePresenting},
+		{Chords: []string{"q"}, Label: "Show a QR code of this scene", Do: a.showQR},
 		{Chords: []string{"d"}, Label: "Light or dark", Do: a.toggleTheme},
 		{Chords: []string{"?"}, Label: "This list", Do: a.showHelp},
 	}
@@ -30,7 +32,7 @@ func (a *App) shortcuts() []view.Shortcut {
 			list = append(list, view.Shortcut{Chords: []string{tabKey(i)}, Label: tab.title, Do: func() { a.showView(tab.name) }})
 		}
 	}
-	return slices.Concat(list, a.current().view.Shortcuts(e))
+	return slices.Concat(list, a.current().content.Shortcuts(e))
 }
 
 // runShortcuts gives the keys and pastes that no control took their meaning.
@@ -55,8 +57,10 @@ func (a *App) escape() {
 		a.message = message{}
 	case camera.Enlarged != "":
 		camera.Enlarged = ""
-	default:
+	case camera.Selected != "":
 		camera.Selected = ""
+	case a.presenting:
+		a.togglePresenting()
 	}
 }
 

@@ -7,28 +7,43 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// layOut draws the header, the view's controls and its scene.
-func (a *App) layOut(v view.View) {
-	e, t := &a.Env, a.Env.Theme
+// layOut draws the header and the current tab.
+func (a *App) layOut() {
+	e := &a.Env
 	rest := e.Screen
-	headerH, panelW, margin := 56.0, 300.0, 16.0
+	headerH, panelW := 56.0, 300.0
 	if e.Compact && !e.Touch {
 		headerH = 48
 	}
 	if e.Screen.W < 1200 {
 		panelW = 280
 	}
+	a.takeMessageClick()
+	if !e.Scenario.Camera.Bare {
+		a.header(rest.CutTop(headerH), panelW)
+	}
+	switch content := a.current().content.(type) {
+	case view.Page:
+		e.SetStage(rest.Inset(8, 8))
+		content.Page(e, rest)
+	case view.View:
+		a.panelAndScene(content, rest, panelW)
+	}
+	a.progress(rest)
+}
+
+func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
+	e, t := &a.Env, a.Env.Theme
+	margin := 16.0
 	if e.Compact || e.Narrow {
 		margin = 8
 	}
-	a.takeMessageClick()
-	header := rest.CutTop(headerH)
-	a.header(header, panelW)
-
 	var panel shape.Rect
-	if e.Narrow {
+	switch {
+	case e.Scenario.Camera.Bare:
+	case e.Narrow:
 		panel = a.sheet(&rest)
-	} else {
+	default:
 		panel = rest.CutLeft(panelW)
 		e.Fill(panel, 0, t.Card)
 		e.VLine(panel.Right()-0.5, panel.Y, panel.Bottom(), t.Rule)
@@ -53,7 +68,6 @@ func (a *App) layOut(v view.View) {
 		}
 		col.Gap(height + 2*margin)
 	})
-	a.progress(rest)
 }
 
 // sheet cuts a phone's controls from the bottom of r, with a bar that opens and closes them.

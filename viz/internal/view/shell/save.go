@@ -18,6 +18,7 @@ func (a *App) fileItems() []ui.Item {
 		{Label: "Save the scenario", Keys: "Ctrl+S", Do: a.saveScenario},
 		{Label: "Export the server table as CSV", Do: a.saveTable},
 	}
+	items = append(items, a.shareItems()...)
 	for _, picture := range a.Env.Pictures() {
 		items = append(items,
 			ui.Item{Label: "Export “" + picture.Title + "” as SVG", Do: func() { a.saveSVG(picture) }},

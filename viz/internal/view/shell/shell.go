@@ -17,6 +17,7 @@ import (
 	"ringscope/viz/internal/view"
 	"ringscope/viz/internal/view/curves"
 	"ringscope/viz/internal/view/explore"
+	"ringscope/viz/internal/view/lessons"
 	"ringscope/viz/internal/view/memory"
 	"ringscope/viz/internal/view/migrate"
 	"ringscope/viz/internal/view/review"
@@ -25,7 +26,10 @@ import (
 // A tab is a view with its name in scenario.Views.
 type tab struct {
 	name, title string
-	view        view.View
+	// content is a view.View or a view.Page.
+	content interface {
+		Shortcuts(e *view.Env) []view.Shortcut
+	}
 }
 
 func newTabs() []tab {
@@ -35,6 +39,7 @@ func newTabs() []tab {
 		{"memory", "Memory", memory.New()},
 		{"migrate", "Migrate", migrate.New()},
 		{"review", "Review", review.New()},
+		{"lessons", "Lessons", lessons.New()},
 	}
 }
 
@@ -52,7 +57,8 @@ type App struct {
 	dialog  func() // draws the open dialog
 	opening opening
 	// sheetOpen shows the controls under the scene, on a phone.
-	sheetOpen bool
+	sheetOpen  bool
+	presenting bool
 
 	addressed scenario.Scenario // as the address bar has it
 	addressAt time.Duration
@@ -108,7 +114,7 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	e.Begin()
 	before := e.Scenario
 	a.finishOpening()
-	a.layOut(a.current().view)
+	a.layOut()
 	if a.dialog != nil {
 		a.dialog()
 	}
@@ -129,9 +135,14 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	a.updateAddress()
 }
 
-func (a *App) current() tab {
-	return a.tabs[max(slices.IndexFunc(a.tabs, func(t tab) bool { return t.name == a.Env.Scenario.Camera.View }), 0)]
+func (a *App) named(name string) tab {
+	return a.tabs[max(slices.IndexFunc(a.tabs, func(t tab) bool { return t.name == name }), 0)]
 }
+
+func (a *App) current() tab { return a.named(a.Env.Scenario.Camera.View) }
+
+// View returns the view with a name.
+func (a *App) View(name string) view.View { return a.named(name).content.(view.View) }
 
 func (a *App) updateAddress() {
 	e := &a.Env
@@ -184,6 +195,8 @@ func (a *App) receive(n host.Notice) {
 		a.opened(n.Name, n.Text)
 	case host.Saved:
 		a.Say("Saved " + n.Name)
+	case host.LeftFullScreen:
+		a.presenting = false
 	case host.Copied:
 		a.Say("Copied")
 	case host.NotCopied:

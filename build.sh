@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Builds, serves, tests and measures Ringscope. It needs only Go.
+set -euo pipefail
+cd "$(dirname "$0")"
+# Debian keeps nginx and nutcracker here.
+export PATH="$PATH:/usr/sbin"
+
+usage() {
+  cat >&2 <<'TEXT'
+usage: ./build.sh COMMAND
+  serve [ADDRESS]  build the page and serve it, by default on 127.0.0.1:8080
+  web              write the static site to dist/web/
+  test [FLAGS]     run every test, and say which were skipped
+  bench [PATTERN]  run the benchmarks
+TEXT
+  exit 2
+}
+
+run_tests() {
+  log=$(mktemp)
+  trap 'rm -f "$log"' EXIT
+  local status=0
+  # One package at a time leaves the browser and the window enough of a small machine.
+  go test -p 1 -timeout 40m -v "$@" ./... 2>&1 | tee "$log" |
+    grep --line-buffered -vE '^\s*(=== |--- PASS|--- SKIP|PASS$)|no test files' || status=$?
+  local skipped
+  skipped=$(grep -E '^\s*--- SKIP' "$log" || true)
+  if [ -n "$skipped" ]; then
+    printf '\nSkipped, for the reasons above:\n%s\n' "$skipped"
+    if [ -n "${CI:-}" ]; then
+      echo "In CI, nothing may be skipped." >&2
+      status=1
+    fi
+  fi
+  echo "$(grep -cE '^--- PASS' "$log") passed, $(grep -cE '^--- FAIL' "$log") failed, $(grep -cE '^--- SKIP' "$log") skipped"
+  return "$status"
+}
+
+case "${1:-}" in
+  serve) exec go run ./web "${2:-127.0.0.1:8080}" ;;
+  web) go run ./web ;;
+  test) run_tests "${@:2}" ;;
+  bench) go test -p 1 -timeout 60m -run '^$' -bench "${2:-.}" ./... | grep -vE 'no test files|^(PASS|ok|goos|goarch)' ;;
+  *) usage ;;
+esac

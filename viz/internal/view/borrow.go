@@ -1,0 +1,46 @@
+package view
+
+import "ringscope/viz/internal/shape"
+
+// Borrowed holds the cards and tiles of another view, live, to be drawn
+// elsewhere in the same pass.
+type Borrowed struct {
+	Tiles []Tile
+
+	env   *Env
+	cards map[string]borrowedCard
+}
+
+type borrowedCard struct {
+	card Card
+	body func(r shape.Rect)
+}
+
+// Borrow runs the scene of the view with a name out of sight, and returns what it would have drawn.
+func (e *Env) Borrow(name string) *Borrowed {
+	b := &Borrowed{env: e, cards: map[string]borrowedCard{}}
+	room := e.stage.room
+	e.stage.borrowing = b
+	e.Hidden(func() { e.View(name).Scene(e, e.Screen) })
+	e.stage.borrowing, e.stage.room = nil, room
+	return b
+}
+
+// Card draws the card with an ID in r, and reports whether the view has it.
+func (b *Borrowed) Card(id string, r shape.Rect) bool {
+	found, ok := b.cards[id]
+	if ok {
+		b.env.Card(r, found.card, found.body)
+	}
+	return ok
+}
+
+// Picture is Card without the header: no title and no tools.
+func (b *Borrowed) Picture(id string, r shape.Rect) bool {
+	found, ok := b.cards[id]
+	if e := b.env; ok {
+		e.Panel(r, CardCorner, e.Theme.Card, e.Theme.Rule)
+		e.Clipped(r, func() { found.body(r.Inset(12, 10)) })
+	}
+	return ok
+}

@@ -1,0 +1,111 @@
+package shell
+
+import (
+	"image/color"
+	"net/netip"
+	"net/url"
+
+	"github.com/boombuler/barcode"
+	"github.com/boombuler/barcode/qr"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/ui"
+)
+
+// Zoom returns how much the whole interface is enlarged. Presenting doubles it,
+// which makes the smallest text 24 px.
+func (a *App) Zoom() float64 {
+	if a.presenting {
+		return 2
+	}
+	return 1
+}
+
+func (a *App) togglePresenting() {
+	a.presenting = !a.presenting
+	a.host.SetFullScreen(a.presenting)
+}
+
+func (a *App) shareItems() []ui.Item {
+	present := ui.Item{Label: "Present: full screen, large text", Keys: "P", Do: a.togglePresenting}
+	if a.presenting {
+		present.Label = "Stop presenting"
+	}
+	return []ui.Item{
+		present,
+		{Label: "Show a QR code of this scene", Keys: "Q", Do: a.showQR},
+		{Label: "Copy a link that hides the controls", Do: func() {
+			s := a.Env.Scenario
+			s.Camera.Bare = true
+			a.host.Copy(s.Link(a.host.BaseURL()))
+		}},
+	}
+}
+
+// longestQRLink keeps a code's squares large enough to scan from across a room.
+const longestQRLink = 1200
+
+// isLocal reports whether an address means something only on this machine.
+func isLocal(link string) bool {
+	address, err := url.Parse(link)
+	if err != nil || address.Scheme == "file" || address.Hostname() == "localhost" {
+		return true
+	}
+	ip, err := netip.ParseAddr(address.Hostname())
+	return err == nil && (ip.IsLoopback() || ip.IsUnspecified())
+}
+
+func (a *App) showQR() {
+	e, link := &a.Env, a.Link()
+	var code barcode.Barcode
+	warning := ""
+	if len(link) <= longestQRLink {
+		code, _ = qr.Encode(link, qr.L, qr.Unicode) // it fits, at this length
+	}
+	if code == nil {
+		warning = "This scene is too large for a QR code: its link has " + format.Count(len(link)) + " characters, and " +
+			format.Count(longestQRLink) + " fit. Copy the link or save the scenario."
+	} else if isLocal(link) {
+		warning = "This address is local to this machine, so a phone cannot open it. Host the page, or serve it on the room's network: ./build.sh serve 0.0.0.0:8080"
+	}
+	a.dialog = func() {
+		side := min(e.Screen.H-130, e.Screen.W-72, 640)
+		if warning != "" {
+			side -= 50
+		}
+		e.Dialog("Open this scene", max(side+40, 440), a.closeDialog, func(col *ui.Column) {
+			if warning != "" {
+				e.Prose(col, warning, e.Theme.Note().In(e.Theme.Warning))
+				col.Gap(8)
+			}
+			if code != nil {
+				row := col.Next(side)
+				drawQR(&e.Canvas, shape.Around(row.Center(), side, side), code)
+				e.Describe(row, "QR code of "+link)
+			}
+			if e.Key("q") {
+				a.closeDialog()
+			}
+		})
+	}
+}
+
+// drawQR draws dark on light in either theme, with the quiet border that scanners need.
+func drawQR(c *shape.Canvas, r shape.Rect, code barcode.Barcode) {
+	const quiet = 4
+	c.Fill(r, 8, theme.Light.Card)
+	size := code.Bounds().Dx()
+	unit := r.W / float64(size+2*quiet)
+	dark := func(x, y int) bool { return x < size && color.GrayModel.Convert(code.At(x, y)).(color.Gray).Y < 128 }
+	for y := range size {
+		for x := 0; x < size; x++ {
+			start := x
+			for dark(x, y) {
+				x++
+			}
+			c.Fill(shape.Box(r.X+float64(start+quiet)*unit, r.Y+float64(y+quiet)*unit, float64(x-start)*unit, unit), 0, shape.RGB(0))
+		}
+	}
+}

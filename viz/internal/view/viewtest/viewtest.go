@@ -1,0 +1,213 @@
+// Package viewtest drives the whole app without a display, for tests.
+package viewtest
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/documents"
+	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view/shell"
+)
+
+// A Host records what the app asks of its surroundings.
+type Host struct {
+	host.Mailbox
+	Address, Clipboard string
+	Files              map[string][]byte // what was saved, by name
+	// Picked is the file that the next picker answers with.
+	Picked     host.Notice
+	FullScreen bool
+	dark       bool
+}
+
+// BaseURL returns the development server's address.
+func (h *Host) BaseURL() string { return scenario.DefaultBaseURL }
+
+// ShowAddress records the fragment.
+func (h *Host) ShowAddress(fragment string) { h.Address = fragment }
+
+// Copy records the text.
+func (h *Host) Copy(text string) {
+	h.Clipboard = text
+	h.Post(host.Notice{Kind: host.Copied})
+}
+
+// Folder returns "", as a browser does.
+func (h *Host) Folder() string { return "" }
+
+// Open answers with Picked.
+func (h *Host) Open(string) { h.Post(h.Picked) }
+
+// Save records the file.
+func (h *Host) Save(name string, content []byte) { h.Files[name] = content }
+
+// SetFullScreen records the request.
+func (h *Host) SetFullScreen(on bool) { h.FullScreen = on }
+
+// Dark reports the theme.
+func (h *Host) Dark() bool { return h.dark }
+
+// SetDark records the theme.
+func (h *Host) SetDark(dark bool) { h.dark = dark }
+
+// A Driver is a user at the app. Its clock is its own, so animations take no real time.
+type Driver struct {
+	*shell.App
+	Host   *Host
+	Screen shape.Rect
+	Now    time.Duration
+
+	t testing.TB
+}
+
+// Open starts the app on a link, in a window of a size, and waits until it has settled.
+func Open(t testing.TB, link string, width, height float64) *Driver {
+	t.Helper()
+	s, err := scenario.ParseLink(link)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := &Driver{Host: &Host{Files: map[string][]byte{}}, Screen: shape.Box(0, 0, width, height), t: t}
+	d.App = shell.New(d.Host, func(deliver func(compute.Message)) compute.Runner {
+		return compute.NewServer(deliver, documents.All{})
+	}, s)
+	d.Env.Touch = width < 600
+	d.Settle()
+	// A pass in which nothing is wanted cancels whatever still runs.
+	t.Cleanup(func() { d.Env.Pool.EndPass(); d.Env.Pool.EndPass() })
+	return d
+}
+
+// Frame lets some time pass, with events, and reports whether there is anything new to draw.
+func (d *Driver) Frame(elapsed time.Duration, events ...ui.Event) bool {
+	d.Now += elapsed
+	return d.Step(events, d.Screen, d.Now)
+}
+
+// Send delivers events in one frame, and draws another.
+func (d *Driver) Send(events ...ui.Event) {
+	d.Frame(time.Millisecond, events...)
+	d.Frame(time.Millisecond)
+}
+
+// Settle waits for all jobs and animations. A playback that runs on is given a few seconds.
+func (d *Driver) Settle() {
+	d.t.Helper()
+	deadline := time.Now().Add(2 * time.Minute)
+	for idle, frames := 0, 0; idle < 2 && frames < 20; {
+		if d.Env.Pool.Busy() {
+			if time.Now().After(deadline) {
+				d.t.Fatal("the app's jobs did not finish")
+			}
+			time.Sleep(200 * time.Microsecond)
+			d.Frame(time.Millisecond)
+			idle = 0
+		} else if frames++; d.Frame(400 * time.Millisecond) {
+			idle = 0
+		} else {
+			idle++
+		}
+	}
+}
+
+// Has reports whether a control is on screen, even if scrolled out of view.
+func (d *Driver) Has(id string) bool {
+	return slices.ContainsFunc(d.Env.Controls, func(c ui.Control) bool { return c.ID == id })
+}
+
+// Control returns the control with an ID, scrolled into view.
+func (d *Driver) Control(id string) ui.Control {
+	d.t.Helper()
+	var ids []string
+	for range 2 {
+		ids = ids[:0]
+		for _, c := range d.Env.Controls {
+			if c.ID == id && (c.Shown.H >= min(c.Rect.H, 100)-0.01 || d.Env.Focused() == id) {
+				return c
+			}
+			ids = append(ids, c.ID)
+		}
+		d.Send(ui.Event{Kind: ui.FocusOn, Text: id})
+		d.Send()
+	}
+	d.t.Fatalf("there is no control %q among: %s", id, strings.Join(strings.Fields(strings.Join(ids, " ")), " "))
+	return ui.Control{}
+}
+
+// ClickAt presses and releases the pointer, and waits for what follows.
+func (d *Driver) ClickAt(at shape.Point) {
+	d.t.Helper()
+	d.Drag(at, at)
+}
+
+// Click clicks the middle of a control.
+func (d *Driver) Click(id string) {
+	d.t.Helper()
+	d.ClickAt(d.Control(id).Shown.Center())
+}
+
+// Drag moves the pointer, held down, through points.
+func (d *Driver) Drag(points ...shape.Point) {
+	d.t.Helper()
+	d.Send(ui.Event{Kind: ui.PointerDown, At: points[0], Touch: d.Env.Touch})
+	for _, at := range points[1:] {
+		d.Send(ui.Event{Kind: ui.PointerMove, At: at, Touch: d.Env.Touch})
+	}
+	d.Send(ui.Event{Kind: ui.PointerUp, At: points[len(points)-1], Touch: d.Env.Touch})
+	d.Settle()
+}
+
+// Press presses chords such as "Tab", "Shift+Tab", "Ctrl+z" and "?".
+func (d *Driver) Press(chords ...string) {
+	d.t.Helper()
+	for _, chord := range chords {
+		event := ui.Event{Kind: ui.KeyPress}
+		chord, event.Ctrl = strings.CutPrefix(chord, "Ctrl+")
+		event.Key, event.Shift = strings.CutPrefix(chord, "Shift+")
+		d.Send(event)
+	}
+	d.Settle()
+}
+
+// Type replaces the text of a field, and presses Enter. A slider's field is its ID with ".field".
+func (d *Driver) Type(id, text string) {
+	d.t.Helper()
+	d.Control(id)
+	d.Send(ui.Event{Kind: ui.FocusOn, Text: id})
+	d.Press(slices.Concat([]string{"Ctrl+a", "Backspace"}, strings.Split(text, ""), []string{"Enter"})...)
+	d.Send(ui.Event{Kind: ui.FocusOn})
+	d.Settle()
+}
+
+// Drop gives the app a file.
+func (d *Driver) Drop(name, content string) {
+	d.t.Helper()
+	d.Host.Post(host.Notice{Kind: host.Opened, Name: name, Text: content})
+	d.Settle()
+}
+
+// Text returns all the text that is drawn, a line for each piece.
+func (d *Driver) Text() string {
+	var lines []string
+	for _, s := range d.Env.Shapes {
+		if s.Kind == shape.KindText {
+			lines = append(lines, s.Text)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Sees fails the test unless text is drawn, even if it is wrapped over lines.
+func (d *Driver) Sees(text string) {
+	d.t.Helper()
+	if !strings.Contains(strings.ReplaceAll(d.Text(), "\n", " "), text) {
+		d.t.Errorf("%q is not on screen:\n%s", text, strings.ReplaceAll(d.Text(), "\n", " | "))
+	}
+}

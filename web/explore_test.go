@@ -1,0 +1,180 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"image/png"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// coloursIn counts the distinct colours of a PNG.
+func coloursIn(t testing.TB, file []byte) int {
+	t.Helper()
+	picture, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[[3]uint32]bool{}
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			r, g, b, _ := picture.At(x, y).RGBA()
+			seen[[3]uint32{r, g, b}] = true
+		}
+	}
+	return len(seen)
+}
+
+func TestDraggingAndTypingChangeTheFigures(t *testing.T) {
+	b := open(t, "", 1440, 900)
+	if colours := coloursIn(t, b.screenshot("explore")); colours < 500 {
+		t.Errorf("the canvas has only %d colours", colours)
+	}
+	b.waitFor("ringscope.stats().generated === 24")
+
+	k := b.box("k")
+	y, at160 := k.Y+k.Height/2, k.X+9+(k.Width-18)*math.Log(160)/math.Log(1e6)
+	b.drag([2]float64{k.X + 30, y}, [2]float64{k.X + 60, y}, [2]float64{at160 + 1, y})
+	b.waitFor("ringscope.stats()?.generated === 6 * 160")
+
+	b.click("n.field")
+	b.press("2,048" + kb.Enter)
+	b.waitFor(`ringscope.stats()?.servers.length === 2048 && location.hash.includes("n=2048&k=160")`)
+
+	b.press(kb.Escape)
+	b.press("z", chromedp.KeyModifiers(kb.ModifierCtrl))
+	b.waitFor("ringscope.stats()?.servers.length === 6")
+
+	b.press("/a/b.jpg") // the slash opens the key field
+	b.waitForText("a/b.jpg; hash 0x")
+	b.waitFor(`document.querySelectorAll("#servers tr").length === 7`)
+}
+
+type stats struct {
+	Generated, Distinct, Collisions int64
+	CV                              float64
+	Servers                         []struct {
+		Name  string
+		Share float64
+	}
+}
+
+func TestBrowserAndNativeAgree(t *testing.T) {
+	b := open(t, "", 1024, 640)
+	for _, keys := range []string{
+		"n=100&k=160", "n=40&bits=12&ties=fair&direction=previous&seed=7", "n=9&bits=64&heavy=30",
+		"system=nginx&n=50&weight=3", "system=pingora-v2&n=2048&k=16&weight=3", "system=libmemcached&n=25", "system=envoy&n=7",
+	} {
+		output, err := exec.Command(nativeBinary(t), "stats", "--json", "#"+keys).Output()
+		b.must(err)
+		var native stats
+		b.must(json.Unmarshal(output, &native))
+
+		eval[string](b, "location.hash = "+quoted(keys))
+		b.waitFor("ringscope.stats()?.servers.length === " + strconv.Itoa(len(native.Servers)))
+		page := eval[stats](b, "ringscope.stats()")
+		if page.Generated != native.Generated || page.Distinct != native.Distinct || math.Abs(page.CV-native.CV) > 1e-12 {
+			t.Errorf("%s: the page has %d of %d points and CV %v, the command %d of %d and %v",
+				keys, page.Distinct, page.Generated, page.CV, native.Distinct, native.Generated, native.CV)
+		}
+		for i, server := range native.Servers {
+			if page.Servers[i] != server {
+				t.Fatalf("%s: the page has %v, the command %v", keys, page.Servers[i], server)
+			}
+		}
+	}
+}
+
+func TestBadAddressKeepsTheScene(t *testing.T) {
+	b := open(t, "#v=1&n=7", 1024, 640)
+	eval[string](b, `location.hash = "v=1&n=70000"`)
+	b.waitForText(`n must be a whole number from 1 to 65,536, not "70000"`)
+	b.waitFor(`ringscope.stats()?.servers.length === 7 && location.hash.includes("n=7&")`)
+}
+
+func TestFleetsComeByDropAndPasteAndSurviveAFile(t *testing.T) {
+	b := open(t, "", 1024, 640)
+	const give = `(kind, fill) => {
+		const data = new DataTransfer();
+		fill(data);
+		const init = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
+		return document.querySelector("canvas").dispatchEvent(kind === "drop" ? new DragEvent(kind, init) : new ClipboardEvent(kind, init));
+	}`
+	eval[bool](b, `(`+give+`)("drop", (d) => d.items.add(new File(["<b>α</b> 2\r\n東京 1\r\n"], "fleet.txt")))`)
+	b.waitFor(`ringscope.stats()?.servers.map((s) => s.name + s.weight).join() === "<b>α</b>2,東京1"`)
+	b.waitFor(`document.getElementById("servers").textContent.includes("<b>α</b>") && !document.querySelector("#servers b")`)
+
+	folder := t.TempDir()
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	b.must(err)
+	b.press("s", chromedp.KeyModifiers(kb.ModifierCtrl))
+	saved := filepath.Join(folder, "scenario.ringscope.json")
+	eventually(t, "the scenario is downloaded", func() bool { _, err := os.Stat(saved); return err == nil })
+
+	eval[bool](b, `(`+give+`)("paste", (d) => d.setData("text", "a\nb\nc 0\n"))`)
+	b.waitForText("line 3")
+	eval[bool](b, `(`+give+`)("paste", (d) => d.setData("text", "a\nb\nc\n"))`)
+	b.waitFor("ringscope.stats()?.servers.length === 3")
+
+	b.do(chromedp.SetUploadFiles(chromedp.ID("picker"), []string{saved}))
+	b.waitFor(`ringscope.stats()?.servers[1].name === "東京"`)
+}
+
+func TestPageSaysWhenWebGL2IsMissing(t *testing.T) {
+	b := launch(t, 1024, 640, chromedp.Flag("disable-3d-apis", true))
+	b.do(chromedp.Navigate(b.url()))
+	b.waitForText("WebGL2")
+}
+
+func TestPageSaysWhenTheWorkerFails(t *testing.T) {
+	b := launch(t, 1024, 640)
+	b.beforeLoad(`self.Worker = class { constructor() { throw new Error("workers are blocked"); } }`)
+	b.do(chromedp.Navigate(b.url()))
+	b.waitForText("the background worker failed (workers are blocked)")
+}
+
+func TestKilledWorkerRecovers(t *testing.T) {
+	b := launch(t, 1024, 640)
+	b.beforeLoad(`self.Worker = class extends Worker { constructor(url) { super(url); self.lastWorker = this; } }`)
+	b.visit("#n=5")
+	eval[string](b, `lastWorker.terminate(), location.hash = "n=6"`)
+	b.waitFor("ringscope.stats()?.servers.length === 6")
+}
+
+func TestHugeRingShowsTheoryFirstAndANewEditCancels(t *testing.T) {
+	b := open(t, "#n=5", 1024, 640)
+	eval[string](b, `location.hash = "system=pingora-v2&n=2048&weight=625"`)
+	b.waitForText("≈ 1.41%")
+	eval[string](b, `location.hash = "system=pingora-v2&n=2048&weight=625&k=24"`)
+	b.waitFor("ringscope.stats()")
+	// This size is shared between workers.
+	output, err := exec.Command(nativeBinary(t), "stats", "--json", "#system=pingora-v2&n=2048&weight=625&k=24").Output()
+	b.must(err)
+	var native stats
+	b.must(json.Unmarshal(output, &native))
+	if page := eval[stats](b, "ringscope.stats()"); page.Distinct != native.Distinct || math.Abs(page.CV-native.CV) > 1e-12 {
+		t.Errorf("the page has %d points and CV %v, the command %d and %v", page.Distinct, page.CV, native.Distinct, native.CV)
+	}
+}
+
+func TestCanvasFollowsTheScaleFactorAndRestsWhenIdle(t *testing.T) {
+	b := open(t, "", 1024, 640)
+	b.resize(1100, 700, 1.5)
+	b.waitFor(`document.querySelector("canvas").width === 1650 && document.querySelector("canvas").height === 1050`)
+	b.waitFor(element("help") + ".getBoundingClientRect().right > 1050")
+	b.screenshot("scale-1.5")
+	eventually(t, "drawing stops", func() bool {
+		return eval[bool](b, `new Promise((done) => {
+			addEventListener("ringscope-frame", () => done(false), { once: true });
+			setTimeout(() => done(true), 1500);
+		})`)
+	})
+}

@@ -1,0 +1,242 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"mime"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"ringscope/web/internal/site"
+)
+
+// subPath is where the tests host the site, since it must work under any.
+const subPath = "/course/week-3/"
+
+var builtSite = sync.OnceValues(site.Build)
+
+// A host is a plain static server: no compression and no special headers.
+type host struct {
+	*httptest.Server
+	mu     sync.Mutex
+	site   site.Site
+	served map[string]int // bytes, by path
+}
+
+func (h *host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	h.mu.Lock()
+	name, under := strings.CutPrefix(r.URL.Path, subPath)
+	if name == "" {
+		name = "index.html"
+	}
+	content, ok := h.site[name]
+	h.served[name] = len(content)
+	h.mu.Unlock()
+	if !under || !ok {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
+	_, _ = w.Write(content)
+}
+
+// A tab is the built page in Chromium.
+type tab struct {
+	t     testing.TB
+	ctx   context.Context
+	host  *host
+	touch bool
+}
+
+// launch starts Chromium with a blank tab of a size; one narrower than 600 is a phone.
+func launch(t testing.TB, width, height int, flags ...chromedp.ExecAllocatorOption) *tab {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not installed")
+	}
+	built, err := builtSite()
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := &host{site: built, served: map[string]int{}}
+	h.Server = httptest.NewServer(h)
+	t.Cleanup(h.Close)
+
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium),
+		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		// No name resolves, so any request that the page made elsewhere would fail.
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.StartTimeout(time.Minute))
+	ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), append(options, flags...)...)
+	ctx, stopBrowser := chromedp.NewContext(ctx)
+	t.Cleanup(func() { stopBrowser(); stopAllocator() })
+
+	b := &tab{t: t, ctx: ctx, host: h, touch: width < 600}
+	b.resize(width, height, 1)
+	_, err = chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	b.must(err)
+	// Software drawing is slow, and without animations a test waits for fewer frames.
+	_, err = chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}},
+	})
+	b.must(err)
+	return b
+}
+
+// open launches the page on a fragment such as "#v=1&n=3", and waits for its first figures.
+func open(t testing.TB, fragment string, width, height int) *tab {
+	t.Helper()
+	b := launch(t, width, height)
+	b.visit(fragment)
+	return b
+}
+
+func (b *tab) must(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	b.must(chromedp.Do(b.ctx, actions...))
+}
+
+func (b *tab) resize(width, height int, scale float64) {
+	options := []chromedp.EmulateViewportOption{chromedp.EmulateScale(scale)}
+	if b.touch {
+		options = append(options, chromedp.EmulateMobile, chromedp.EmulateTouch)
+	}
+	b.do(chromedp.EmulateViewport(int64(width), int64(height), options...))
+}
+
+// beforeLoad runs a script in every page before the page's own.
+func (b *tab) beforeLoad(script string) {
+	_, err := chromedp.Call(b.ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	b.must(err)
+}
+
+func (b *tab) url() string { return b.host.URL + subPath }
+
+func (b *tab) visit(fragment string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(b.url() + fragment))
+	b.waitFor(`self.ringscope?.stats() && document.querySelector("#mirror > *")`)
+}
+
+// eval returns the value of a JavaScript expression, awaited if it is a promise.
+func eval[T any](b *tab, expression string) T {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	b.must(err)
+	return value
+}
+
+// waitFor waits until a JavaScript expression is truthy.
+func (b *tab) waitFor(condition string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !eval[bool](b, "Boolean("+condition+")"); time.Sleep(40 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("never true: %s\nthe page says: %.3000s", condition, eval[string](b, "document.body.textContent"))
+		}
+	}
+}
+
+func quoted(text string) string {
+	encoded, _ := json.Marshal(text)
+	return string(encoded)
+}
+
+// element is the expression for the HTML that mirrors a control.
+func element(id string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll("#mirror > *")].find((e) => e.dataset.id === %s)`, quoted(id))
+}
+
+// waitForText waits until the mirror or a live region has some text, as content or as a label.
+func (b *tab) waitForText(text string) {
+	b.t.Helper()
+	b.waitFor(`[...document.querySelectorAll("#mirror > *, #message, #status")].some((e) => (e.ariaLabel + " " + e.textContent).includes(` + quoted(text) + `))`)
+}
+
+// frames lets the app draw a few frames, and the mirror catch up.
+func (b *tab) frames() {
+	eval[bool](b, `(async () => {
+		for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame);
+		await new Promise((done) => setTimeout(done, 150));
+		return true;
+	})()`)
+}
+
+type box struct{ X, Y, Width, Height float64 }
+
+// box returns where a control is.
+func (b *tab) box(id string) box {
+	b.t.Helper()
+	b.waitFor(element(id))
+	b.frames()
+	return eval[box](b, element(id)+".getBoundingClientRect().toJSON()")
+}
+
+// drag presses at the first x, y pair, moves through the rest and lets go, by mouse or by finger.
+func (b *tab) drag(path ...[2]float64) {
+	b.t.Helper()
+	send := func(mouse input.DispatchMouseEventType, touch input.DispatchTouchEventType, at [2]float64) {
+		if !b.touch {
+			b.do(chromedp.MouseEvent(mouse, at[0], at[1], chromedp.ButtonLeft, chromedp.ClickCount(1)))
+			return
+		}
+		points := []*input.TouchPoint{}
+		if touch != input.DispatchTouchEventTypeTouchEnd {
+			points = append(points, &input.TouchPoint{X: at[0], Y: at[1]})
+		}
+		_, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: touch, TouchPoints: points})
+		b.must(err)
+	}
+	send(input.DispatchMouseEventTypeMousePressed, input.DispatchTouchEventTypeTouchStart, path[0])
+	for _, at := range path[1:] {
+		send(input.DispatchMouseEventTypeMouseMoved, input.DispatchTouchEventTypeTouchMove, at)
+	}
+	send(input.DispatchMouseEventTypeMouseReleased, input.DispatchTouchEventTypeTouchEnd, path[len(path)-1])
+}
+
+// click clicks or taps the middle of a control, which must be in view.
+func (b *tab) click(id string) {
+	b.t.Helper()
+	r := b.box(id)
+	b.drag([2]float64{r.X + r.Width/2, r.Y + r.Height/2})
+}
+
+// press types keys; package chromedp/kb names those such as Tab.
+func (b *tab) press(keys string, options ...chromedp.KeyOption) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(keys, options...))
+}
+
+// screenshot returns the page as a PNG, and with SCREENSHOTS set also saves it in that folder.
+func (b *tab) screenshot(name string) []byte {
+	b.t.Helper()
+	b.frames()
+	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	b.must(err)
+	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
+		b.must(os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o644))
+	}
+	return picture
+}

@@ -1,0 +1,31 @@
+// A service worker that keeps one whole release for use offline.
+"use strict";
+
+/** @type {string[]} this release's files, in a folder named after their content */
+const files = RELEASE_FILES;
+// Several copies of Ringscope may share an origin.
+const prefix = `ringscope ${registration.scope} `;
+const cacheName = `${prefix}RELEASE`;
+
+addEventListener("install", (event) => event.waitUntil((async () => {
+  const cache = await caches.open(cacheName);
+  // addAll stores every file or none, so a broken download leaves the older release in use.
+  await cache.addAll([new Request("index.html", { cache: "reload" }), ...files]);
+  await skipWaiting();
+})()));
+
+addEventListener("activate", (event) => event.waitUntil((async () => {
+  for (const name of await caches.keys()) {
+    if (name.startsWith(prefix) && name !== cacheName) await caches.delete(name);
+  }
+  await clients.claim();
+})()));
+
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  const cached = (/** @type {RequestInfo} */ what) => caches.match(what, { cacheName });
+  // The page itself comes from the network when it can, which is how a new release is noticed.
+  event.respondWith(request.mode === "navigate"
+    ? fetch(request).catch(() => cached("index.html"))
+    : cached(request).then((response) => response ?? fetch(request)));
+});

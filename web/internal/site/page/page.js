@@ -1,0 +1,85 @@
+// The page's side of package host: address, clipboard, files and theme.
+"use strict";
+
+self.ringscopePage = (() => {
+  const picker = /** @type {HTMLInputElement} */ (document.getElementById("picker"));
+  /** @type {Record<string, Function> | undefined} the app's callbacks */
+  let app;
+
+  /** @param {File | undefined} file */
+  async function open(file) {
+    if (!file || !app) return;
+    const problem = app.sizeProblem(file.name, file.size);
+    if (problem) return app.failed(problem);
+    try {
+      app.opened(file.name, new Uint8Array(await file.arrayBuffer()));
+    } catch (error) {
+      app.failed(`${file.name} cannot be read: ${error.message}`);
+    }
+  }
+
+  picker.addEventListener("change", () => {
+    open(picker.files[0]);
+    picker.value = ""; // so that the same file can be picked again
+  });
+  addEventListener("dragover", (event) => event.preventDefault(), true);
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    const text = event.dataTransfer.getData("text");
+    open(event.dataTransfer.files[0] ?? (text ? new File([text], "") : undefined));
+  }, true);
+  addEventListener("hashchange", (event) => app?.navigated(event.newURL));
+  addEventListener("fullscreenchange", () => document.fullscreenElement || app?.leftFullScreen());
+
+  /** @returns {string} "light" or "dark" */
+  function theme() {
+    let chosen = null;
+    try { chosen = localStorage.getItem("ringscope.theme"); } catch { /* storage is refused in some frames */ }
+    return chosen ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  }
+  document.documentElement.classList.toggle("dark", theme() === "dark");
+
+  return {
+    /** @param {Record<string, Function>} callbacks */
+    connect(callbacks) { app = callbacks; },
+    theme,
+    /** @param {string} name */
+    setTheme(name) {
+      document.documentElement.classList.toggle("dark", name === "dark");
+      try { localStorage.setItem("ringscope.theme", name); } catch { /* it then lasts for this visit */ }
+    },
+    /** @param {string} fragment */
+    showAddress(fragment) {
+      try {
+        history.replaceState(null, "", `#${fragment}`);
+      } catch {
+        app.failed("The address bar cannot hold this scenario. Save it as a file to keep it.");
+      }
+    },
+    /** @param {string} text */
+    async copy(text) {
+      try {
+        await navigator.clipboard.writeText(text);
+        app.copied();
+      } catch {
+        app.notCopied(text);
+      }
+    },
+    pick() { picker.click(); },
+    /**
+     * @param {string} name
+     * @param {Uint8Array} content
+     */
+    download(name, content) {
+      const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(new Blob([content])) });
+      link.click();
+      setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    },
+    /** @param {boolean} on */
+    setFullScreen(on) {
+      // Where it is refused, as on an iPhone, the larger text still helps.
+      (on ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.())?.catch(() => {});
+    },
+  };
+})();

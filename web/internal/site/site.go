@@ -1,0 +1,127 @@
+// Package site builds the static site: the page and the three WebAssembly programs.
+package site
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+//go:embed page
+var page embed.FS
+
+// programs are the packages built for js/wasm; each is named after its folder.
+var programs = []string{"ringscope/web/app", "ringscope/viz/worker/engine", "ringscope/viz/worker/documents"}
+
+// A Site holds files by their paths.
+type Site map[string][]byte
+
+// Build compiles the site. It must run inside the module.
+//
+// All but index.html and offline.js lie in a folder named after their content,
+// so that no cache can mix two releases.
+func Build() (Site, error) {
+	files, err := compile()
+	if err != nil {
+		return nil, err
+	}
+	files["release.js"] = fmt.Appendf(nil, "self.ringscopeRelease = { app: %d, engine: %d };\n",
+		len(files["app.wasm.gzip"]), len(files["engine.wasm.gzip"]))
+	entries, _ := page.ReadDir("page") // embedded
+	for _, entry := range entries {
+		files[entry.Name()], _ = page.ReadFile("page/" + entry.Name())
+	}
+
+	digest := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		digest.Write(files[name])
+	}
+	release := fmt.Sprintf("release-%.6x", digest.Sum(nil))
+	site := Site{}
+	for name, content := range files {
+		if name != "index.html" && name != "offline.js" {
+			site[release+"/"+name] = content
+		}
+	}
+	list, _ := json.Marshal(slices.Sorted(maps.Keys(site)))
+	fill := strings.NewReplacer("RELEASE_FILES", string(list), "RELEASE", release)
+	for _, name := range []string{"index.html", "offline.js"} {
+		site[name] = []byte(fill.Replace(string(files[name])))
+	}
+	return site, nil
+}
+
+func compile() (Site, error) {
+	folder, err := os.MkdirTemp("", "ringscope-wasm")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	build := exec.Command("go", append([]string{"build", "-trimpath", "-ldflags=-s -w", "-o", folder + "/"}, programs...)...)
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if output, err := build.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("go build: %w\n%s", err, output)
+	}
+
+	packed := make([][]byte, len(programs))
+	var group errgroup.Group
+	for i, program := range programs {
+		group.Go(func() error {
+			wasm, err := os.ReadFile(filepath.Join(folder, path.Base(program)))
+			packed[i] = Gzip(wasm)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	// Not .gz, which some hosts would label as an encoding and browsers then unpack twice.
+	files := Site{}
+	for i, program := range programs {
+		files[path.Base(program)+".wasm.gzip"] = packed[i]
+	}
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return nil, err
+	}
+	files["wasm_exec.js"], err = os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
+	return files, err
+}
+
+// Gzip compresses content.
+func Gzip(content []byte) []byte {
+	var packed bytes.Buffer
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
+	_, _ = w.Write(content) // a Buffer does not fail
+	_ = w.Close()
+	return packed.Bytes()
+}
+
+// Write replaces folder with the site.
+func (s Site) Write(folder string) error {
+	if err := os.RemoveAll(folder); err != nil {
+		return err
+	}
+	for name, content := range s {
+		target := filepath.Join(folder, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(target, content, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+var (
+	binaryFolder string
+	builtBinary  = sync.OnceValue(func() error {
+		output, err := exec.Command("go", "build", "-o", binaryFolder, "ringscope").CombinedOutput()
+		if err != nil {
+			return fmt.Errorf("%w\n%s", err, output)
+		}
+		return nil
+	})
+)
+
+func TestMain(m *testing.M) {
+	var err error
+	if binaryFolder, err = os.MkdirTemp("", "ringscope-test"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binaryFolder)
+	m.Run()
+}
+
+// nativeBinary returns the path of the desktop build.
+func nativeBinary(t testing.TB) string {
+	t.Helper()
+	if err := builtBinary(); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(binaryFolder, "ringscope")
+}
+
+func eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("never happened: " + what)
+		}
+	}
+}
+
+// background starts a program that ends with the test.
+func background(t *testing.T, command *exec.Cmd) {
+	t.Helper()
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = command.Process.Signal(os.Interrupt)
+		_ = command.Wait()
+	})
+}
+
+// startDisplay starts Xvfb, and returns a function that makes commands for it.
+func startDisplay(t *testing.T) func(name string, args ...string) *exec.Cmd {
+	for _, program := range []string{"Xvfb", "xdotool", "import"} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(program + " is not installed")
+		}
+	}
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp")
+	announced, err := server.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	background(t, server)
+	number, err := bufio.NewReader(announced).ReadString('\n')
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := t.TempDir()
+	return func(name string, args ...string) *exec.Cmd {
+		command := exec.Command(name, args...)
+		command.Dir = folder
+		command.Env = append(os.Environ(), "DISPLAY=:"+strings.TrimSpace(number), "XDG_CONFIG_HOME="+folder)
+		return command
+	}
+}
+
+func TestWindowDrawsTakesInputAndSaves(t *testing.T) {
+	command := startDisplay(t)
+	run := func(name string, args ...string) []byte {
+		t.Helper()
+		output, err := command(name, args...).Output()
+		if err != nil {
+			t.Fatalf("%s %v: %v", name, args, err)
+		}
+		return output
+	}
+	app := command(nativeBinary(t), "--n", "5", "--k", "3")
+	app.Stderr = os.Stderr
+	background(t, app)
+	var window string
+	eventually(t, "the window opens", func() bool {
+		found, _ := command("xdotool", "search", "--onlyvisible", "--name", "^Ringscope$").Output()
+		window = strings.TrimSpace(string(found))
+		return window != ""
+	})
+	eventually(t, "the window is drawn", func() bool { return coloursIn(t, run("import", "-window", "root", "png:-")) > 500 })
+
+	// Add a server, re-roll, and save through the file picker. Keys within one
+	// frame reach the app in no fixed order, hence the pauses.
+	run("xdotool", "windowfocus", "--sync", window, "sleep", "1", "key", "--delay", "1500", "a", "r", "ctrl+s")
+	saved := filepath.Join(app.Dir, "scenario.ringscope.json")
+	eventually(t, "the scenario is saved", func() bool {
+		run("xdotool", "key", "Return", "sleep", "0.5")
+		_, err := os.Stat(saved)
+		return err == nil
+	})
+	content, _ := os.ReadFile(saved)
+	for _, want := range []string{`"n": 6`, `"k": 3`, `"seed": "1"`} {
+		if !strings.Contains(string(content), want) {
+			t.Errorf("the saved scenario lacks %s:\n%s", want, content)
+		}
+	}
+}
+
+func TestWithoutADisplayTheCommandSaysWhatToDo(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux can be without a display")
+	}
+	command := exec.Command(nativeBinary(t))
+	command.Env = []string{}
+	output, err := command.CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 2 {
+		t.Errorf("it ended with %v, want status 2", err)
+	}
+	for _, want := range []string{"no display", "./build.sh serve", "ringscope stats"} {
+		if !strings.Contains(string(output), want) {
+			t.Errorf("it said %q, without %q", output, want)
+		}
+	}
+}
