@@ -67,7 +67,7 @@ type Option struct {
 func (o Option) Setting() string { return o.Dial.Describe(o.Position) }
 
 // Raised returns the option a step further, for the attempt-th time. The steps
-// grow by 2% each, so that a dozen span a factor of four.
+// grow by 2% each, so that a dozen span more than a factor of three.
 func (o Option) Raised(attempt int) Option {
 	o.Position += max(o.Position*attempt/50, 1)
 	o.Ring = o.Dial.Turned(o.Ring, o.Position)

@@ -19,7 +19,7 @@ type Odds struct {
 
 // oddsOf samples a distribution, from about its 0.03rd to its 99.97th percentile.
 func oddsOf(quantile func(q float64) float64, step func() error) (Odds, error) {
-	const reach, stride = 3.4, 0.2 // in standard deviations of a normal
+	const reach, stride = 3.4, 0.1 // in standard deviations of a normal
 	var o Odds
 	for i, q := range Percentiles {
 		o.Percentiles[i] = quantile(q)

@@ -42,9 +42,9 @@ func (b Birthday) Draw(c *shape.Canvas, p Plot) {
 	t, labels := b.Theme, newLabeller(c, p)
 	p.Axes(c)
 	curve := func(bits int) []shape.Point {
-		return labels.avoid(p.Curve(func(points float64) float64 { return theory.Collisions(points, bits) }))
+		return labels.avoid(p.logCurve(func(points float64) float64 { return theory.Collisions(points, bits) }))
 	}
-	all, own := labels.avoid(p.Curve(func(points float64) float64 { return points })), curve(b.Bits)
+	all, own := labels.avoid(p.logCurve(func(points float64) float64 { return points })), curve(b.Bits)
 	overlays := make([][]shape.Point, len(b.Overlays))
 	c.Clipped(p.Area, func() {
 		c.Dashed(1, t.Grey, all[0], all[len(all)-1])

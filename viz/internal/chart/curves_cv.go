@@ -141,11 +141,11 @@ type theoryLine struct {
 func (v CVCurves) lines(p Plot) []theoryLine {
 	t, curve := v.Theme, v.Outlook.Curve
 	under := func(ties ring.Ties) []shape.Point {
-		return p.Curve(func(each float64) float64 { return curve.At(each, ties) })
+		return p.logCurve(func(each float64) float64 { return curve.At(each, ties) })
 	}
 	fixed := theoryLine{label: "a fixed order settles ties", color: t.Accent, width: 2.5, points: under(ring.TiesFirst)}
 	fair := theoryLine{label: "fair ties", color: t.Good, width: 1.5, points: under(ring.TiesFair)}
-	clean := theoryLine{label: "no collisions (the post’s formula)", color: t.Muted, width: 1.5, dashed: true, points: p.Curve(curve.Clean)}
+	clean := theoryLine{label: "no collisions (the post’s formula)", color: t.Muted, width: 1.5, dashed: true, points: p.logCurve(curve.Clean)}
 	if p.Area.W < roomyPlot {
 		fixed.label, clean.label = "fixed order", "no collisions"
 	}
@@ -158,10 +158,15 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 	var lines []theoryLine
 	switch {
 	case coincide(fixed, clean):
-		own.label = "any tie rule: collisions hardly count"
+		own.label = "any tie rule"
+		if p.Area.W >= roomyPlot {
+			own.label += ": collisions hardly count"
+		}
 		lines = []theoryLine{*own}
 	case coincide(fair, clean):
-		fair.label = "fair ties, or no collisions"
+		if p.Area.W >= roomyPlot {
+			fair.label = "fair ties, or no collisions"
+		}
 		if own == &fair {
 			lines = []theoryLine{fair, fixed}
 		} else {
@@ -172,7 +177,7 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 		lines = []theoryLine{*own, *other, clean}
 	}
 	for _, o := range v.Overlays {
-		lines = append(lines, theoryLine{label: o.Label, color: o.Color, width: 1.5, points: p.Curve(o.Outlook.CV)})
+		lines = append(lines, theoryLine{label: o.Label, color: o.Color, width: 1.5, points: p.logCurve(o.Outlook.CV)})
 	}
 	return lines
 }

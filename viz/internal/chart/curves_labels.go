@@ -58,7 +58,7 @@ func (l *labeller) crossesLine(r shape.Rect) bool {
 func placesAround(anchor shape.Point, size shape.Rect, distance float64) iter.Seq[shape.Rect] {
 	sides := [...]shape.Point{{X: 1, Y: -1}, {X: -1, Y: -1}, {X: -1, Y: 1}, {X: 1, Y: 1}, {Y: -1}, {Y: 1}, {X: 1}, {X: -1}}
 	return func(yield func(shape.Rect) bool) {
-		for _, lift := range [...]float64{0, 14} {
+		for _, lift := range [...]float64{0, 14, 36} {
 			for _, side := range sides {
 				gap := distance / math.Hypot(side.X, side.Y)
 				if !yield(shape.Around(anchor.Add(side.X*(gap+size.W/2), side.Y*(gap+lift+size.H/2)), size.W, size.H)) {
@@ -92,11 +92,11 @@ func (l *labeller) beside(text string, style shape.Style, distance float64, anch
 	}
 }
 
-// along writes text beside a line, as near its right end as there is room.
+// along writes text beside a line, in its last third, as near its right end as there is room.
 func (l *labeller) along(text string, style shape.Style, line []shape.Point) {
 	shown := slices.DeleteFunc(slices.Clone(line), func(p shape.Point) bool { return !l.area.Contains(p) })
 	var anchors []shape.Point
-	for i := len(shown) - 1 - len(shown)/50; i >= 0; i -= max(len(shown)/16, 1) {
+	for i := len(shown) - 1 - len(shown)/50; i >= len(shown)*2/3 && i >= 0; i -= max(len(shown)/20, 1) {
 		anchors = append(anchors, shown[i])
 	}
 	l.beside(text, style, 6, anchors...)
@@ -105,42 +105,4 @@ func (l *labeller) along(text string, style shape.Style, line []shape.Point) {
 func (l *labeller) write(text string, style shape.Style, box shape.Rect) {
 	l.canvas.Text(text, box.Center(), style.Centered())
 	l.taken = append(l.taken, box.Inset(-4, -2))
-}
-
-// verticalGrid draws a rule at each power of ten of a logarithmic x axis.
-func (p Plot) verticalGrid(c *shape.Canvas) {
-	for x := math.Pow(10, math.Ceil(math.Log10(p.X.Min)-1e-9)); x <= p.X.Max*(1+1e-9); x *= 10 {
-		c.VLine(p.At(x, p.Y.Min).X, p.Area.Y, p.Area.Bottom(), p.theme.Rule)
-	}
-}
-
-// measuredDot draws a measurement; one from a stand-in ring is hollow.
-func (p Plot) measuredDot(c *shape.Canvas, at shape.Point, radius float64, hollow bool) {
-	c.Dot(at, radius+1.5, p.theme.Card)
-	if hollow {
-		c.Circle(at, radius, 1.5, p.theme.Ink)
-	} else {
-		c.Dot(at, radius, p.theme.Ink)
-	}
-}
-
-// A RingMark is the ring on screen, as a point of a plot.
-type RingMark struct {
-	X, Y float64
-	// Measured is false while Y is only a prediction.
-	Measured bool
-}
-
-// ringMark circles the ring on screen, at the plot's edge if it lies beyond, and labels it.
-func (p Plot) ringMark(c *shape.Canvas, labels *labeller, m RingMark, label string) {
-	const radius = 10
-	t, a := p.theme, p.Area
-	exact := p.At(m.X, m.Y)
-	at := shape.Pt(shape.Clamp(exact.X, a.X, a.Right()), shape.Clamp(exact.Y, a.Y, a.Bottom()))
-	if m.Measured && at == exact {
-		p.measuredDot(c, at, 4, false)
-	}
-	c.Circle(at, radius, 2, t.Warning)
-	labels.reserve(at, radius*0.7)
-	labels.beside(label, t.Note().Strong().In(t.Warning), radius+4, at)
 }

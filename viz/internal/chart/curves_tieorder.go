@@ -59,7 +59,7 @@ func (o TieOrder) Draw(c *shape.Canvas, p Plot) {
 	}
 	var line, band []shape.Point
 	last := len(o.Order) - 1
-	for i, steps := 0, max(min(last, 128), 1); i <= steps; i++ {
+	for i, steps := 0, max(min(last, 64), 1); i <= steps; i++ {
 		place := i * last / steps
 		load, sd := m.Prediction.Load[o.Order[place]], m.Prediction.LoadSD[o.Order[place]]
 		line, band = append(line, at(place, load)), append(band, at(place, load+2*sd), at(place, load-2*sd))

@@ -31,7 +31,9 @@ const (
 type Counsel struct {
 	advice.Advice
 	// Bytes is the memory of the option's ring: expected, and once it is measured exact.
-	Bytes   float64
+	Bytes float64
+	// Points is how many that ring places.
+	Points  int64
 	Verdict Verdict
 	// Found is the goal's figure in the option's ring, if it was measured.
 	Found float64
@@ -60,8 +62,8 @@ func (j Advise) run(ctx context.Context, w *Work) (any, error) {
 			return nil, err
 		}
 		prediction := r.Predict()
-		next.Bytes, spent = ExpectedBytes(prediction), spent+prediction.Generated
-		if spent > ring.MaxPoints {
+		next.Bytes, next.Points = ExpectedBytes(prediction), prediction.Generated
+		if spent += next.Points; spent > ring.MaxPoints {
 			next.Verdict = Unmeasurable
 		}
 		switch {

@@ -3,6 +3,7 @@ package curves
 import (
 	"strings"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/advice"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
@@ -16,7 +17,7 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 	c := &e.Scenario.Curves
 	e.Heading(col, "Find the smallest k")
 	ui.Segments(e.Context, col.Next(e.RowHeight()), &c.Goal, ui.Choice[scenario.Goal]{
-		ID: "goal", Label: "Set a limit on",
+		ID: "curves-goal", Label: "Set a limit on",
 		Options: []ui.Option[scenario.Goal]{{Value: scenario.GoalLoad, Label: "Busiest server"}, {Value: scenario.GoalCV, Label: "CV"}},
 	})
 	col.Gap(8)
@@ -26,7 +27,7 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 		})
 	} else {
 		ui.Slide(e.Context, col, &c.LoadLimit, ui.Slider{
-			ID: "load-limit", Label: "Busiest server at most", Min: scenario.MinLoadLimit, Max: scenario.MaxLoadLimit, Step: 0.01, Unit: "×",
+			ID: "load-limit", Label: "Busiest at most", Min: scenario.MinLoadLimit, Max: scenario.MaxLoadLimit, Step: 0.01, Unit: "×",
 		})
 	}
 
@@ -83,7 +84,11 @@ func showCounsel(e *view.Env, col *ui.Column, c *compute.Counsel, asked compute.
 		if c.Verdict == compute.Missed {
 			title = c.Option.Setting() + " only in theory"
 		}
-		verdictBox(e, col, title, c.Verdict == compute.Missed, append(lines, memoryLine(e.Measured.Result, c.Bytes), checkLine(c, goal))...)
+		cost := memoryLine(e.Measured.Result, c.Bytes)
+		if c.Option.Ring.System == ring.Ideal && asked.Ring.System != ring.Ideal {
+			cost = standInLine(e.Measured.Result, c.Points, asked.Target)
+		}
+		verdictBox(e, col, title, c.Verdict == compute.Missed, append(lines, cost, checkLine(c, goal))...)
 		plan("plan", "Plan this migration", c.Option, true)
 		return
 	}
@@ -92,9 +97,9 @@ func showCounsel(e *view.Env, col *ui.Column, c *compute.Counsel, asked compute.
 	for _, r := range remedies {
 		where := ""
 		if r.option.Ring.System != asked.Ring.System {
-			where = " on " + r.option.Ring.Info().Title
+			where = " on " + systemName(r.option.Ring)
 		}
-		lines = append(lines, "With "+r.change+", "+r.option.Setting()+" would"+where+".")
+		lines = append(lines, "With "+r.change+where+", "+r.option.Setting()+" would.")
 	}
 	if remedies == nil {
 		lines = append(lines, "No width or tie rule would either, with k up to "+format.Count(scenario.MaxK)+".")
@@ -125,11 +130,18 @@ func remediesOf(c *compute.Counsel, spec scenario.Ring) (remedies []remedy) {
 	return remedies
 }
 
+func systemName(spec scenario.Ring) string {
+	if spec.System == ring.Ideal {
+		return "the ideal ring"
+	}
+	return string(spec.System)
+}
+
 // systemNote explains advice that is not simply a k for the ring's own system.
 func systemNote(spec scenario.Ring, option advice.Option) []string {
 	switch {
 	case option.Ring.System != spec.System:
-		return []string{"On " + option.Ring.Info().Title + ", as " + string(spec.System) + " has no k to set."}
+		return []string{"On " + systemName(option.Ring) + ", as " + string(spec.System) + " has no k to set."}
 	case option.Dial.Knob == advice.KnobWeight:
 		return []string{"In " + string(spec.System) + " k is fixed, so the weights are scaled together."}
 	case option.Dial.Knob == advice.KnobRingSize:
@@ -157,6 +169,20 @@ func memoryLine(m *compute.Measurement, advised float64) string {
 	return both + ": " + format.Times(advised/now) + " as much."
 }
 
+// standInLine is for a system whose points cannot be set. It counts points, since
+// the ideal ring's bytes are no saving that the system could make.
+func standInLine(m *compute.Measurement, points int64, target advice.Target) string {
+	text := format.Short(float64(points)) + " points"
+	if m == nil || m.Stats == nil {
+		return text + "."
+	}
+	found, outcome := target.Figure(m.Stats), "meets"
+	if found > target.Limit {
+		outcome = "misses"
+	}
+	return text + " instead of " + format.Short(float64(m.Stats.Generated)) + ". As it is, this ring " + outcome + " the limit: " + figure(target.Goal, found) + "."
+}
+
 func checkLine(c *compute.Counsel, goal scenario.Goal) string {
 	const holds = "Holds for 95% of rings"
 	switch {
@@ -167,7 +193,7 @@ func checkLine(c *compute.Counsel, goal scenario.Goal) string {
 	case c.Verdict == compute.Missed:
 		return "The actual ring has " + figure(goal, c.Found) + ", and the larger ones tried miss too."
 	case c.RaisedFrom > 0:
-		return "The actual ring misses at theory’s " + c.Option.Dial.Describe(c.RaisedFrom) + ", and here has " + figure(goal, c.Found) + "."
+		return "At theory’s " + c.Option.Dial.Describe(c.RaisedFrom) + " the actual ring misses. Checked at this one: " + figure(goal, c.Found) + "."
 	}
 	return holds + ". Checked on the actual one: " + figure(goal, c.Found) + "."
 }
@@ -181,12 +207,14 @@ func verdictBox(e *view.Env, col *ui.Column, title string, warn bool, lines ...s
 		heading.Color = t.Warning
 	}
 	height := heading.Height(title, col.W-2*padding)
-	for _, line := range lines {
-		height += between + style.Height(line, col.W-2*padding)
+	spoken := strings.Join(lines, " ")
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(line, " = ", "\u00a0=\u00a0") // a setting stays on one line
+		height += between + style.Height(lines[i], col.W-2*padding)
 	}
 	box := col.Next(height + 2*padding - 4)
 	e.Fill(box, ui.Corner, t.Well)
-	e.Interact(ui.Control{ID: "advice", Role: ui.RolePicture, Label: title, Value: strings.Join(lines, " "), Rect: box, SkipTab: true})
+	e.Interact(ui.Control{ID: "advice", Role: ui.RolePicture, Label: title, Value: spoken, Rect: box, SkipTab: true})
 	inner := box.Inset(padding, padding-2)
 	inner.CutTop(e.Paragraph(title, inner, heading))
 	for _, line := range lines {

@@ -47,7 +47,7 @@ func TestFiguresStandBesideTheory(t *testing.T) {
 	d := open(t, "n=100&curves-budget=2")
 	for _, text := range []string{
 		"theory with collisions 7.87%", "160, the usual default: 7.87%", "best: 222,000", "measured on the actual ring",
-		"100 ideal rings with these counts and tie order take 1.6M of a budget of 2M points", "hides a busiest server near 1.20×",
+		"100 ideal rings with these counts and tie order take 1.6M of a budget of 2M points", "hides a busiest server near 1.204×",
 	} {
 		d.Sees(text)
 	}
@@ -162,6 +162,12 @@ func TestTheAdviserNamesWhatWouldWork(t *testing.T) {
 	if d.Click("plan-fairer"); d.Env.Scenario.Target().Ties != ring.TiesFair {
 		t.Errorf("the button led to %s", d.Env.Scenario.Fragment())
 	}
+}
+
+func TestASystemWithoutADialIsNotPromisedSavings(t *testing.T) {
+	d := open(t, "system=ketama&n=8")
+	says(t, d, "advice", "On the ideal ring, as ketama has no k to set.")
+	says(t, d, "advice", "points instead of 1.28k. As it is, this ring meets the limit: busiest 1.")
 }
 
 func TestRingsWithNothingToPlotSayWhy(t *testing.T) {

@@ -40,6 +40,9 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 		if header.W < 400 {
 			button.Label = "Roll"
 		}
+		if rolls := v.roll.Result; rolls != nil && rolls.Planned == 0 {
+			button.Disabled = "One roll of this ring is over the budget"
+		}
 		if e.Tool(header, button) {
 			rollAgain(e)
 		}
@@ -47,7 +50,8 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 	plotCard(e, r, card, func(r shape.Rect, m *compute.Measurement) {
 		s := e.Scenario
 		job := compute.Roll{Ring: s.Ring, Server: s.Camera.Selected, Batch: s.Curves.Batch, Budget: s.Curves.BudgetPoints()}
-		if v.quiet(e) {
+		// Over the budget there is only theory, which need not wait.
+		if v.quiet(e) || m.Ring == s.Ring && m.Prediction.Generated > job.Budget {
 			v.roll.Want(e.Pool, job)
 		}
 		rolls, opacity := v.roll.Result, 1.0
@@ -119,8 +123,8 @@ func (v *View) busiestCard(e *view.Env, r shape.Rect) {
 			h.Own = own.Stats.MaxLoad
 		}
 		odds := rolls.Busiest.Odds.Percentiles
-		text := "In theory a CV of " + format.Percent(rolls.CV) + " hides a busiest server near " + format.Times(odds[1]) +
-			", and above " + format.Times(odds[2]) + " in one ring of twenty."
+		text := "In theory a CV of " + format.Percent(rolls.CV) + " hides a busiest server near " + h.Figure(odds[1]) +
+			", and above " + h.Figure(odds[2]) + " in one ring of twenty."
 		if rolls.Servers < 10 {
 			text += " With so few servers theory errs low."
 		}
