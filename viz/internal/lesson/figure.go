@@ -1,0 +1,213 @@
+package lesson
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"ringscope/ring/theory"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/scenario"
+)
+
+// A Source is the result that a figure is read from.
+type Source int
+
+// The sources, each a field of Facts.
+const (
+	FromScenario Source = iota
+	FromPrediction
+	FromStats
+	FromRoute
+	FromComparison
+	FromMemory
+	FromRollout
+)
+
+// Facts are a scenario and its results. Only the one that is a figure's Source need be there.
+type Facts struct {
+	Scenario   scenario.Scenario
+	Roster     *scenario.Roster
+	Measured   *compute.Measurement // FromPrediction, and with Stats FromStats
+	Route      *compute.Route
+	Comparison *compute.Comparison // with a Diff
+	Memory     footprint.Waterfall
+	Rollout    *rollout.Outcome
+}
+
+// A Figure is something that a lesson can quote, show as a tile or set a goal for.
+type Figure struct {
+	Name, Label string
+	Source      Source
+	// Theory names the figure that predicts this one, if one does.
+	Theory string
+	Read   func(f *Facts) Value
+	// words marks a figure that is no number.
+	words bool
+}
+
+// A Value is a figure at one moment.
+type Value struct {
+	Text   string
+	Number float64 // NaN for words
+	// Server is the name of the server that Text stands for, if it does.
+	Server string
+}
+
+// Absent is the value of a figure that the scene does not have.
+var Absent = Value{Text: "–", Number: math.NaN()}
+
+func number(v float64, write func(float64) string) Value { return Value{Text: write(v), Number: v} }
+
+func percent(v float64) Value { return number(v, format.Percent) }
+func times(v float64) Value   { return number(v, format.Times) }
+func size(v float64) Value    { return number(v, format.Bytes) }
+
+func count(v float64) Value {
+	return number(v, func(v float64) string { return format.Digits(math.Round(v), 1) })
+}
+
+func server(roster *scenario.Roster, i int) Value {
+	if i < 0 {
+		return Absent
+	}
+	return Value{Text: roster.Tag(i), Number: math.NaN(), Server: roster.At(i).Name}
+}
+
+// pointsEach is the mean number of points on a server that is up.
+func pointsEach(m *compute.Measurement) float64 {
+	return float64(m.Prediction.Generated) / float64(m.Up)
+}
+
+func peak(s rollout.Series) Value {
+	highest, _ := s.Peak()
+	return times(highest)
+}
+
+// Figures lists the figures of a whole scene. FigureNamed also knows those of one server, and link keys.
+var Figures = []Figure{
+	{Name: "slots", Label: "Slots", Read: func(f *Facts) Value { return count(math.Ldexp(1, f.Scenario.Ring.HashBits())) }},
+
+	{Name: "points", Label: "Points", Source: FromPrediction, Read: func(f *Facts) Value { return count(float64(f.Measured.Prediction.Generated)) }},
+	{Name: "points-each", Label: "Points a server", Source: FromPrediction, Read: func(f *Facts) Value { return count(pointsEach(f.Measured)) }},
+	{Name: "cv-formula", Label: "CV without collisions", Source: FromPrediction, Read: func(f *Facts) Value { return percent(theory.CV(f.Measured.Up, pointsEach(f.Measured))) }},
+	{Name: "cv-theory", Label: "Predicted CV", Source: FromPrediction, Read: func(f *Facts) Value { return percent(f.Measured.Prediction.CV) }},
+	{Name: "busiest-theory", Label: "Predicted busiest", Source: FromPrediction, Read: func(f *Facts) Value { return times(f.Measured.Prediction.MaxLoad) }},
+	{Name: "collisions-theory", Label: "Expected collisions", Source: FromPrediction, Read: func(f *Facts) Value { return number(f.Measured.Prediction.Collisions, format.Expected) }},
+
+	{Name: "cv", Label: "Imbalance (CV)", Source: FromStats, Theory: "cv-theory", Read: func(f *Facts) Value { return percent(f.Measured.Stats.CV) }},
+	{Name: "busiest", Label: "Busiest server", Source: FromStats, Theory: "busiest-theory", Read: func(f *Facts) Value { return times(f.Measured.Stats.MaxLoad) }},
+	{Name: "idlest", Label: "Idlest server", Source: FromStats, Read: func(f *Facts) Value { return times(f.Measured.Stats.MinLoad) }},
+	{Name: "busiest-server", Label: "Busiest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Measured.Stats.Busiest) }},
+	{Name: "idlest-server", Label: "Idlest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Measured.Stats.Idlest) }},
+	{Name: "collisions", Label: "Collisions", Source: FromStats, Theory: "collisions-theory", Read: func(f *Facts) Value { return count(float64(f.Measured.Stats.Collisions)) }},
+	{Name: "memory", Label: "Ring memory", Source: FromStats, Read: func(f *Facts) Value { return size(float64(f.Measured.Bytes())) }},
+
+	{Name: "hash", Label: "Hash of the key", Source: FromRoute, Read: func(f *Facts) Value {
+		return Value{Text: format.Hash(f.Route.Hash, f.Scenario.Ring.HashBits()), Number: float64(f.Route.Hash)}
+	}},
+	{Name: "key-server", Label: "The key goes to", Source: FromRoute, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Route.Owner) }},
+
+	{Name: "moved", Label: "Keys that move", Source: FromComparison, Theory: "moved-theory", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.Moved) }},
+	{Name: "moved-theory", Label: "Predicted to move", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.Predicted) }},
+	{Name: "moved-between", Label: "Between old servers", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.Diff.MovedBetweenSurvivors) }},
+	{Name: "to-cv", Label: "CV after", Source: FromComparison, Theory: "to-cv-theory", Read: func(f *Facts) Value { return percent(f.Comparison.To.Stats.CV) }},
+	{Name: "to-cv-theory", Label: "Predicted CV after", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.To.Prediction.CV) }},
+	{Name: "to-busiest", Label: "Busiest after", Source: FromComparison, Read: func(f *Facts) Value { return times(f.Comparison.To.Stats.MaxLoad) }},
+	{Name: "to-memory", Label: "Ring memory after", Source: FromComparison, Read: func(f *Facts) Value { return size(float64(f.Comparison.To.Bytes())) }},
+
+	{Name: "rings", Label: "Rings in a process", Source: FromMemory, Read: func(f *Facts) Value { return count(float64(f.Memory.Rings)) }},
+	{Name: "point-before", Label: "A point before", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Point.Before) }},
+	{Name: "point-after", Label: "A point after", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Point.After) }},
+	{Name: "ring-before", Label: "The largest ring", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Ring.Before) }},
+	{Name: "process-before", Label: "A process before", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Process.Before) }},
+	{Name: "process-after", Label: "A process after", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Process.After) }},
+	{Name: "saved", Label: "Saved in the fleet", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Fleet.Saved()) }},
+	{Name: "saved-share", Label: "Memory saved", Source: FromMemory, Read: func(f *Facts) Value { return percent(-f.Memory.Process.Together()) }},
+
+	{Name: "origin-peak", Label: "Peak at the origin", Source: FromRollout, Read: func(f *Facts) Value { return peak(f.Rollout.Origin) }},
+	{Name: "site-peak", Label: "Worst data center", Source: FromRollout, Read: func(f *Facts) Value { return peak(f.Rollout.WorstOrigin) }},
+	{Name: "hit-ratio", Label: "Normal hit ratio", Source: FromRollout, Read: func(f *Facts) Value { return percent(f.Rollout.NormalHitRatio) }},
+}
+
+// serverFigures are written after a server's letter and a dot: A.load.
+var serverFigures = map[string]func(f *Facts, i int) Value{
+	"share":  func(f *Facts, i int) Value { return percent(f.Measured.Stats.Servers[i].Share) },
+	"load":   func(f *Facts, i int) Value { return times(f.Measured.Stats.Servers[i].Load) },
+	"points": func(f *Facts, i int) Value { return count(float64(f.Measured.Stats.Servers[i].Points)) },
+	"lost":   func(f *Facts, i int) Value { return count(float64(f.Measured.Stats.Servers[i].Lost)) },
+	"weight": func(f *Facts, i int) Value { return count(float64(f.Roster.At(i).Weight)) },
+}
+
+// FigureNamed returns one of Figures, a server by its letter, a figure of that server, or a link key.
+func FigureNamed(name string) (*Figure, error) {
+	for i := range Figures {
+		if Figures[i].Name == name {
+			return &Figures[i], nil
+		}
+	}
+	if letter, part, dotted := strings.Cut(name, "."); len(letter) == 1 && letter[0] >= 'A' && letter[0] <= 'Z' {
+		if !dotted {
+			return serverName(letter), nil
+		}
+		return serverFigure(letter, part)
+	}
+	value, known := scenario.Default().Value(name)
+	if !known {
+		return nil, fmt.Errorf("%.40q is not a figure, a server's letter or a link key", name)
+	}
+	_, err := strconv.ParseFloat(value, 64)
+	return &Figure{Name: name, Label: name, words: err != nil, Read: func(f *Facts) Value {
+		value, _ := f.Scenario.Value(name)
+		n, parseErr := strconv.ParseFloat(value, 64)
+		switch {
+		case err != nil || parseErr != nil:
+			return Value{Text: value, Number: math.NaN()}
+		case n == math.Round(n):
+			return count(n)
+		}
+		return Value{Text: value, Number: n}
+	}}, nil
+}
+
+// placeOf returns the place of the server with a letter, or -1.
+func placeOf(roster *scenario.Roster, letter string) int {
+	const letters = 26
+	for i := range min(roster.Len(), letters) {
+		if roster.Tag(i) == letter {
+			return i
+		}
+	}
+	return -1
+}
+
+// serverName also finds a server that only ring v2 has.
+func serverName(letter string) *Figure {
+	return &Figure{Name: letter, Label: "Server", words: true, Read: func(f *Facts) Value {
+		roster := f.Roster
+		if placeOf(roster, letter) < 0 {
+			roster = f.Scenario.Target().Roster()
+		}
+		if i := placeOf(roster, letter); i >= 0 {
+			return server(roster, i)
+		}
+		return Value{Text: letter, Number: math.NaN()}
+	}}
+}
+
+func serverFigure(letter, part string) (*Figure, error) {
+	read := serverFigures[part]
+	if read == nil {
+		return nil, fmt.Errorf("a server has a share, load, points, lost and weight, but no %.40q", part)
+	}
+	return &Figure{Name: letter + "." + part, Label: letter + "’s " + part, Source: FromStats, Read: func(f *Facts) Value {
+		if i := placeOf(f.Roster, letter); i >= 0 {
+			return read(f, i)
+		}
+		return Absent
+	}}, nil
+}

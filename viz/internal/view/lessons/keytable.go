@@ -1,0 +1,136 @@
+package lessons
+
+import (
+	"fmt"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// tableKeys is the most rows that the table has.
+const tableKeys = 14
+
+// A keyTable lists a few keys with their servers, and if the scene has a ring v2, their servers there.
+type keyTable struct {
+	sides [2]compute.Slot[compute.Scatter, compute.Samples]
+}
+
+func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
+	rings := []scenario.Ring{e.Scenario.Ring}
+	if e.Scenario.HasTarget() {
+		rings = append(rings, e.Scenario.Target())
+	}
+	body := func(r shape.Rect) {
+		for i, spec := range rings {
+			side := &k.sides[i]
+			if view.Await(e, side, compute.Scatter{Ring: spec, Count: tableKeys}); side.Err != nil {
+				e.Notice(r, side.Err.Error())
+				return
+			}
+		}
+		if k.sides[0].Result != nil && k.sides[len(rings)-1].Result != nil {
+			k.draw(e, r, len(rings))
+		}
+	}
+	if titled {
+		e.Card(r, view.Card{ID: "keys", Title: "A few keys and their servers"}, body)
+		return
+	}
+	e.Panel(r, view.CardCorner, e.Theme.Card, e.Theme.Rule)
+	body(r.Inset(12, 8))
+}
+
+func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
+	t := e.Theme
+	rows := min(int((r.H-24)/26), tableKeys)
+	rowH, style := min((r.H-24)/float64(rows), 48), t.Body()
+	if rowH >= 36 && r.W > 560 {
+		style.Size = 17
+	}
+	// The hash gives way first where the columns do not fit.
+	keyW := style.Width(compute.SampleKey(tableKeys)) + 12
+	hashW := style.Width(format.Hash(0, k.sides[0].For.Ring.HashBits())) + 28
+	sideW, verdictW := 84.0, float64(sides-1)*(style.Width("moves")+10)
+	if keyW+hashW+float64(sides)*sideW+verdictW > r.W {
+		hashW = 0
+	}
+	stretch := r.W / (keyW + hashW + float64(sides)*sideW + verdictW)
+	cells := func(row shape.Rect) (key, hash shape.Rect, servers [2]shape.Rect, verdict shape.Rect) {
+		key, hash = row.CutLeft(keyW*stretch), row.CutLeft(hashW*stretch)
+		for i := range sides {
+			servers[i] = row.CutLeft(sideW * stretch)
+		}
+		return key, hash, servers, row
+	}
+
+	key, hash, servers, _ := cells(r.CutTop(24))
+	e.Label("Key", key, t.Small().Strong())
+	if hashW > 0 {
+		e.Label("Hash", hash, t.Small().Strong())
+	}
+	var palettes [2]chart.Palette
+	for i := range sides {
+		palettes[i] = e.PaletteFor(k.sides[i].For.Ring)
+		e.Label(rule(k.sides[i].For.Ring), servers[i], t.Small().Strong())
+	}
+	for n := range rows {
+		row := r.CutTop(rowH)
+		e.HLine(row.X, row.Right(), row.Y, t.Rule)
+		key, hash, servers, verdict := cells(row)
+		e.Label(compute.SampleKey(n), key, style)
+		if hashW > 0 {
+			e.Label(format.Hash(k.sides[0].Result.Hashes[n], k.sides[0].For.Ring.HashBits()), hash, style.In(t.Muted))
+		}
+		var names [2]string
+		for i := range sides {
+			names[i] = ownerCell(e, servers[i], k.sides[i].For.Ring, palettes[i], k.sides[i].Result.Owners[n], style)
+		}
+		told := compute.SampleKey(n) + " goes to " + names[0]
+		switch {
+		case sides == 1:
+		case names[0] == names[1]:
+			e.Label("stays", verdict, style.In(t.Muted))
+			told += ", and stays"
+		default:
+			e.Label("moves", verdict, style.Strong().In(t.Warning))
+			told += ", then moves to " + names[1]
+		}
+		e.Describe(row, told)
+	}
+}
+
+// rule heads a column of servers.
+func rule(r scenario.Ring) string {
+	if r.System == ring.Modulo {
+		return "Hash mod " + format.Count(r.N)
+	}
+	return "Ring of " + format.Short(float64(r.N))
+}
+
+// ownerCell draws a server's tag on its colour, after the remainder that chose it, and returns its name.
+func ownerCell(e *view.Env, r shape.Rect, spec scenario.Ring, p chart.Palette, owner int, style shape.Style) string {
+	if owner < 0 {
+		e.Label("none", r, style)
+		return p.Tag(owner)
+	}
+	if spec.System == ring.Modulo && p.Colourful() {
+		r.CutLeft(e.Label(fmt.Sprint(owner, " →"), r, style.In(e.Theme.Muted)).W + 6)
+	}
+	height, fill := min(r.H-6, style.Size+11), p.Color(owner)
+	tag := style.Strong().Sized(style.Size - 1).In(theme.On(fill)).Centered()
+	chip := shape.Box(r.X, r.Center().Y-height/2, max(tag.Width(p.Tag(owner))+12, height+4), height)
+	e.Fill(chip, ui.Corner-2, fill)
+	e.Label(p.Tag(owner), chip, tag)
+	name := p.Roster.At(owner).Name
+	if e.Over(chip) {
+		e.Hover(name)
+	}
+	return name
+}

@@ -1,0 +1,148 @@
+// Package lessons is the Lessons view: a list of lessons, and a step's words
+// beside the other views' live pictures.
+package lessons
+
+import (
+	"fmt"
+
+	"ringscope/viz/internal/lesson"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/view"
+)
+
+// View is the Lessons view.
+type View struct {
+	course   course
+	readings readings
+	keys     keyTable
+	visit    visit
+	// lastPass is the last one that showed a step.
+	lastPass int
+	// left is the step that the list was opened from.
+	left scenario.Lessons
+}
+
+// A visit is what is remembered while one step is on screen.
+type visit struct {
+	step     *lesson.Step
+	revealed bool
+	screen   shape.Rect
+	// bodyH only grows, so that a figure which rewraps its line does not shake the controls.
+	bodyH float64
+	// wordsH is the height of the step's words and controls, less those of a task that is met.
+	wordsH float64
+	// picture is the one shown where there is no room for all.
+	picture int
+	met     bool
+	// showOutcome scrolls to an answer, or to a task that was just met.
+	showOutcome bool
+}
+
+// A course is the lessons on offer: the built-in ones, or those of the scenario's own file.
+type course struct {
+	own     string
+	lessons []*lesson.Lesson
+	// fromFile is set when own could be read.
+	fromFile bool
+	// passed holds the tasks that were met since the app was started.
+	passed map[*lesson.Task]bool
+	// problem says why the file named source could not be read.
+	problem error
+	source  string
+}
+
+// New returns the view.
+func New() *View { return &View{} }
+
+// courseOf reads the lessons that a scenario asks for, falling back on the built-in ones.
+func courseOf(own string) course {
+	c := course{own: own, passed: map[*lesson.Task]bool{}, source: "The lesson file in this link"}
+	if own != "" {
+		if c.lessons, c.problem = lesson.Parse(own); c.problem == nil {
+			c.fromFile = true
+			return c
+		}
+	}
+	var err error
+	if c.lessons, err = lesson.Builtin(); err != nil {
+		c.problem, c.source = err, "A built-in lesson"
+	}
+	return c
+}
+
+// A page is a step in one pass.
+type page struct {
+	*view.Env
+	*View
+	index  int // of the lesson
+	lesson *lesson.Lesson
+	step   *lesson.Step
+}
+
+// pageFor returns the step that the scenario is at, or nil for the list.
+func (v *View) pageFor(e *view.Env) *page {
+	at := &e.Scenario.Lessons
+	if v.course.passed == nil || v.course.own != at.Own {
+		v.course = courseOf(at.Own)
+	}
+	if at.Name == "" {
+		return nil
+	}
+	lessons := v.course.lessons
+	switch i := lesson.Index(lessons, at.Name); {
+	case at.Own != "" && !v.course.fromFile: // the list names the mistakes
+	case i < 0:
+		e.Fail(fmt.Errorf("there is no lesson named %.40q", at.Name))
+	case at.Step > len(lessons[i].Steps):
+		e.Fail(fmt.Errorf("the lesson “%s” ends at step %d, and has no step %d", lessons[i].Title, len(lessons[i].Steps), at.Step))
+	default:
+		return &page{e, v, i, lessons[i], lessons[i].Steps[at.Step-1]}
+	}
+	*at = listOf(*at)
+	return nil
+}
+
+// listOf returns the place that lists the lessons which at is among.
+func listOf(at scenario.Lessons) scenario.Lessons {
+	list := scenario.Default().Lessons
+	list.Own = at.Own
+	return list
+}
+
+// Page fills r.
+func (v *View) Page(e *view.Env, r shape.Rect) {
+	e.Fill(r, 0, e.Theme.Ground)
+	// A clicker must turn the page even while a slider has the focus.
+	if e.Key("PageDown") {
+		v.forward(e)
+	} else if e.Key("PageUp") {
+		v.back(e)
+	}
+	p := v.pageFor(e)
+	if p == nil {
+		v.list(e, r)
+		return
+	}
+	if e.Scenario.Lessons.Scene == "" || v.lastPass != e.Pass()-1 {
+		p.resume()
+	}
+	v.lastPass = e.Pass()
+	p.draw(r)
+}
+
+// Shortcuts lists the view's keys.
+func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
+	const line = 60
+	return []view.Shortcut{
+		{Chords: []string{"PageDown", "ArrowRight", " "}, Label: "Reveal, or next step; also → and Space", Do: func() { v.forward(e) }},
+		{Chords: []string{"PageUp", "ArrowLeft"}, Label: "The step before; also ←", Do: func() { v.back(e) }},
+		{Chords: []string{"↑ ↓"}, Label: "Scroll the words"},
+		{Chords: []string{"ArrowDown"}, Do: func() { e.ScrollBy(wordsID, line) }},
+		{Chords: []string{"ArrowUp"}, Do: func() { e.ScrollBy(wordsID, -line) }},
+		{Chords: []string{"s"}, Label: "Show a solution to the task", Do: func() { v.onStep(e, (*page).solve) }},
+		{Chords: []string{"r"}, Label: "Start the step again", Do: func() { v.onStep(e, (*page).restart) }},
+		{Chords: []string{"f"}, Label: "Free play; the Lessons tab resumes", Do: func() { v.onStep(e, (*page).freePlay) }},
+		{Chords: []string{"l"}, Label: "The list of lessons", Do: func() { v.onStep(e, (*page).leave) }},
+	}
+}

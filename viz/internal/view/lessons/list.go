@@ -1,0 +1,181 @@
+package lessons
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/lesson"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+const beginID = "lesson.begin"
+
+// list fills r with the lessons on offer.
+func (v *View) list(e *view.Env, r shape.Rect) {
+	const widest, leastCardW = 1160, 290
+	t := e.Theme
+	e.Scroll(wordsID, r, func(col *ui.Column) {
+		width, space, title := min(col.W-32, widest), 14.0, t.Title().Sized(22)
+		if !e.Narrow && !e.Compact {
+			space, title.Size = 28, 32
+		}
+		col.X, col.W = col.X+(col.W-width)/2, width
+		col.Gap(space * 1.5)
+		heading, lead := "How a ring spreads keys, and what it costs", "Short lessons on live rings, from the first hash to a saving of 100 TB. Each has a guess to make and a task to meet."
+		if v.course.fromFile {
+			heading, lead = "Lessons from a file", "A link or a QR code of any step carries these lessons inside it."
+		}
+		e.Prose(col, heading, title)
+		e.Prose(col, lead, t.Body().Sized(title.Size/4+9.5).In(t.Muted))
+		col.Gap(space * 0.7)
+		v.listButtons(e, col)
+		col.Gap(space)
+		v.problems(e, col)
+
+		across := max(int(width/leastCardW), 1)
+		var row shape.Rect
+		for i, l := range v.course.lessons {
+			if i%across == 0 {
+				row = col.Next(cardHeight(e, v.course.lessons[i:min(i+across, len(v.course.lessons))], (width+e.Gap())/float64(across)-e.Gap()))
+				col.Gap(e.Gap())
+			}
+			if v.lessonCard(e, row.Column(i%across, across, e.Gap()), i) {
+				v.open(e, l, 1)
+			}
+		}
+		col.Gap(space)
+	})
+}
+
+func (v *View) listButtons(e *view.Env, col *ui.Column) {
+	row := col.Next(max(e.RowHeight(), 36))
+	button := func(b ui.Button) bool {
+		width := e.ButtonWidth(b.Label) + 8
+		if width > row.W {
+			col.Gap(8)
+			row = col.Next(row.H)
+		}
+		clicked := e.Button(row.CutLeft(width), b)
+		row.CutLeft(8)
+		return clicked
+	}
+	begin := ui.Button{ID: beginID, Label: "Start the first lesson", Primary: true}
+	if v.canContinue(e) {
+		begin.Label = fmt.Sprint("Continue lesson ", lesson.Index(v.course.lessons, v.left.Name)+1)
+	}
+	if button(begin) {
+		v.begin(e)
+	}
+	if button(ui.Button{ID: "lesson.open", Label: "Open a lesson file…"}) {
+		e.PickFile(func(name, content string) { v.openFile(e, name, content) })
+	}
+	if e.Scenario.Lessons.Own != "" && button(ui.Button{ID: "lesson.close", Label: "Back to the built-in lessons"}) {
+		e.Scenario.Lessons = scenario.Default().Lessons
+		e.Focus(beginID)
+	}
+}
+
+// openFile puts a lecturer's lessons in place of the others, or keeps its mistakes for the list to name.
+func (v *View) openFile(e *view.Env, name, content string) {
+	lessons, err := lesson.Parse(content)
+	if v.course.problem, v.course.source = err, name; err != nil {
+		return
+	}
+	e.Scenario.Lessons = listOf(scenario.Lessons{Own: content})
+	if len(lessons) == 1 {
+		v.open(e, lessons[0], 1)
+	}
+}
+
+// problems adds the mistakes of the file that could not be read.
+func (v *View) problems(e *view.Env, col *ui.Column) {
+	const most = 20
+	if v.course.problem == nil {
+		return
+	}
+	t, lines := e.Theme, []string{v.course.problem.Error()}
+	heading := v.course.source + " cannot be opened"
+	if mistakes, ok := errors.AsType[lesson.Mistakes](v.course.problem); ok {
+		heading, lines = v.course.source+" has "+format.Plural(len(mistakes), "mistake"), nil
+		for _, m := range mistakes[:min(len(mistakes), most)] {
+			lines = append(lines, fmt.Sprintf("Line %d: %s", m.Line, m.What))
+		}
+		if len(mistakes) > most {
+			lines = append(lines, "and "+format.Count(len(mistakes)-most)+" more")
+		}
+	}
+	top, inner := col.Y, ui.Column{X: col.X + 16, Y: col.Y, W: col.W - 16}
+	e.Prose(&inner, heading, t.Title().In(t.Warning))
+	for _, line := range lines {
+		inner.Gap(4)
+		e.Prose(&inner, line, t.Body())
+	}
+	e.Fill(shape.Box(col.X, top, 3, inner.Y-top), 1, t.Warning)
+	col.Y = inner.Y + 20
+}
+
+// The room around the words of a lesson's card.
+const cardLeft, cardRight = 56, 14
+
+func cardPadding(e *view.Env) float64 {
+	if e.Compact || e.Narrow {
+		return 8
+	}
+	return 16
+}
+
+func cardHeight(e *view.Env, row []*lesson.Lesson, width float64) float64 {
+	about := 0.0
+	for _, l := range row {
+		about = max(about, e.Theme.Note().Height(l.About, width-cardLeft-cardRight))
+	}
+	return about + 24 + 2*cardPadding(e)
+}
+
+// finished reports whether a lesson has tasks, and all of them have been met.
+func (c *course) finished(l *lesson.Lesson) bool {
+	tasks := 0
+	for _, step := range l.Steps {
+		if step.Task == nil {
+			continue
+		}
+		if tasks++; !c.passed[step.Task] {
+			return false
+		}
+	}
+	return tasks > 0
+}
+
+// lessonCard draws the i-th lesson's card, and reports a click.
+func (v *View) lessonCard(e *view.Env, r shape.Rect, i int) bool {
+	t, l := e.Theme, v.course.lessons[i]
+	number, finished := strconv.Itoa(i+1), v.course.finished(l)
+	control := ui.Control{ID: "lesson.card." + l.Name, Role: ui.RoleButton, Label: "Lesson " + number + ": " + l.Title, Value: l.About, Rect: r}
+	if finished {
+		control.Label += ", done"
+	}
+	state, border := e.Interact(control), t.Rule
+	if state.Hovered {
+		border = t.Accent
+	}
+	e.Panel(r, view.CardCorner, t.Card, border)
+	e.FocusRing(state, r, view.CardCorner)
+	inner := r.Inset(0, cardPadding(e))
+	badge := shape.Pt(inner.CutLeft(cardLeft).Center().X, inner.Y+18)
+	if finished {
+		e.Dot(badge, 15, t.Good)
+		ui.IconCheck(&e.Canvas, badge, t.Card)
+	} else {
+		e.Dot(badge, 15, t.Tint(t.Accent))
+		e.Text(number, badge, t.Body().Strong().In(t.Accent).Centered())
+	}
+	inner.CutRight(cardRight)
+	e.Label(l.Title, inner.CutTop(24), t.Title())
+	e.Paragraph(l.About, inner, t.Note())
+	return state.Clicked
+}

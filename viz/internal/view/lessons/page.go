@@ -1,0 +1,200 @@
+package lessons
+
+import (
+	"fmt"
+
+	"ringscope/viz/internal/lesson"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+)
+
+const (
+	wordsID = "lesson.words"
+	nextID  = "lesson.next"
+	backID  = "lesson.back"
+	// toTop is further than anything scrolls.
+	toTop = -1e9
+)
+
+// short reports whether height is scarce, as when presenting.
+func (p *page) short() bool { return p.Screen.H < 600 }
+
+// padding is the space at the sides of the words.
+func (p *page) padding() float64 {
+	if p.Narrow || p.short() {
+		return 16
+	}
+	return 28
+}
+
+// prose is the style of the step's words.
+func (p *page) prose() shape.Style {
+	switch {
+	case p.Screen.H < 440:
+		return p.Theme.Body()
+	case p.Narrow || p.Compact:
+		return p.Theme.Body().Sized(15)
+	}
+	return p.Theme.Body().Sized(17)
+}
+
+// arrive forgets the last step, once another is on screen.
+func (p *page) arrive() {
+	was := p.visit
+	if was.step != p.step || was.revealed != p.revealed() {
+		p.visit = visit{step: p.step, revealed: p.revealed(), showOutcome: p.revealed()}
+		p.readings.last = map[string]lesson.Value{}
+	}
+	if was.step != p.step {
+		p.ScrollBy(wordsID, toTop)
+	}
+	if p.visit.screen != p.Screen {
+		p.visit.screen, p.visit.bodyH = p.Screen, 0
+	}
+}
+
+// draw puts the words beside the pictures, or on a phone under them.
+func (p *page) draw(r shape.Rect) {
+	p.arrive()
+	t, before := p.Theme, p.Scenario
+	if p.step.Task != nil {
+		p.judge(p.step.Task)
+	}
+	barH, footH := p.RowHeight()+8, p.RowHeight()+16
+	if !p.Narrow && !p.short() {
+		barH, footH = barH+12, footH+24
+	}
+	var bar, panel shape.Rect
+	if p.Narrow {
+		bar = r.CutTop(barH)
+		leastStage := min(p.stageHeight(), r.H*0.52)
+		panel = r.CutBottom(shape.Clamp(p.visit.wordsH+footH, r.H*0.3, r.H-leastStage))
+		p.Fill(panel, 0, t.Card)
+		p.HLine(panel.X, panel.Right(), panel.Y+0.5, t.Rule)
+	} else {
+		panel = r.CutLeft(shape.Clamp(r.W*0.38, 280, 480))
+		p.Fill(panel, 0, t.Card)
+		bar = panel.CutTop(barH)
+		defer p.VLine(panel.Right()-0.5, bar.Y, panel.Bottom(), t.Rule)
+	}
+	foot := panel.CutBottom(footH)
+
+	// A move to another step waits until this one is drawn.
+	var moves []func()
+	later := func(move func()) { moves = append(moves, move) }
+	p.bar(bar, later)
+	p.words(panel, later)
+	p.foot(foot, later)
+	p.drawStage(r)
+	if !p.Scenario.SameScene(before) {
+		p.remember()
+	}
+	for _, move := range moves {
+		move()
+	}
+}
+
+// bar says where in the lessons the step is, above a line with a part for each step.
+func (p *page) bar(r shape.Rect, later func(func())) {
+	t, at, steps := p.Theme, p.Scenario.Lessons.Step, len(p.lesson.Steps)
+	p.Fill(r, 0, t.Card)
+	progress := r.CutBottom(3)
+	for i := range steps {
+		color := t.Rule
+		if i < at {
+			color = t.Accent
+		}
+		p.Fill(progress.Column(i, steps, 2), 0, color)
+	}
+	r = r.Inset(p.padding()-10, (r.H-p.RowHeight())/2)
+	if p.Button(r.CutLeft(r.H), ui.Button{ID: "lesson.list", Label: "All lessons", Icon: ui.IconMenu, Quiet: true}) {
+		later(p.leave)
+	}
+	place := fmt.Sprintf("Lesson %d of %d", p.index+1, len(p.course.lessons))
+	p.Describe(r, fmt.Sprintf("%s: %s, step %d of %d", place, p.lesson.Title, at, steps))
+	if p.Button(r.CutRight(r.H), ui.Button{ID: "lesson.restart", Label: "Start this step again", Icon: iconRestart, Quiet: true}) {
+		later(p.restart)
+	}
+	r = r.Inset(2, 0)
+	strong := t.Body().Strong()
+	if strong.Width(place)+t.Note().Width(p.lesson.Title)+10 > r.W {
+		place = fmt.Sprintf("%d/%d", p.index+1, len(p.course.lessons))
+	}
+	r.CutLeft(p.Label(place, r, strong).W + 10)
+	p.Label(p.lesson.Title, r, t.Note())
+}
+
+// iconRestart is the bar and chevron that skip back to a start.
+func iconRestart(c *shape.Canvas, at shape.Point, color shape.Color) {
+	c.Line(1.5, color, at.Add(-4, -5), at.Add(-4, 5))
+	ui.IconLeft(c, at.Add(2, 0), color)
+}
+
+func (p *page) foot(r shape.Rect, later func(func())) {
+	const gap = 8
+	p.HLine(r.X, r.Right(), r.Y+0.5, p.Theme.Rule)
+	r = r.Inset(p.padding(), 8)
+	r = shape.Around(r.Center(), r.W, min(r.H, 44))
+	// Next is the first of them for the keyboard.
+	backBox := r.CutLeft(max(r.W*0.22, p.ButtonWidth("Back")))
+	r.CutLeft(gap)
+	var freeBox shape.Rect
+	if !p.Scenario.Camera.Bare {
+		freeBox = r.CutLeft(max(r.W*0.36, p.ButtonWidth("Free play")))
+		r.CutLeft(gap)
+	}
+	if p.Button(r, ui.Button{ID: nextID, Label: p.nextLabel(), Primary: !p.asking()}) {
+		later(func() { p.forward(p.Env) })
+	}
+	if p.Button(backBox, ui.Button{ID: backID, Label: "Back"}) {
+		later(func() { p.back(p.Env) })
+	}
+	if !freeBox.Empty() && p.Button(freeBox, ui.Button{ID: "lesson.free", Label: "Free play", Tip: "Open this scene with all its controls"}) {
+		later(p.freePlay)
+	}
+}
+
+// words fills r with the step's title, prose, question or task, and controls.
+func (p *page) words(r shape.Rect, later func(func())) {
+	v, prose := &p.visit, p.prose()
+	gap := prose.Size * 0.7
+	lastH := v.wordsH
+	var outcome shape.Rect
+	p.Scroll(wordsID, r, func(col *ui.Column) {
+		top := col.Y
+		col.X, col.W = col.X+p.padding(), col.W-2*p.padding()
+		col.Gap(p.padding() - 6)
+		p.Prose(col, p.step.Title, prose.Strong().Sized(float64(int(prose.Size*1.3))))
+		col.Gap(gap / 2)
+		bodyTop := col.Y
+		p.blocks(col, p.step.Body)
+		v.bodyH = max(v.bodyH, col.Y-bodyTop)
+		col.Y = bodyTop + v.bodyH
+
+		if q := p.step.Question; q != nil {
+			outcome = p.question(col, q, later)
+		}
+		if !p.asking() {
+			for _, control := range p.step.Controls {
+				p.control(col, control)
+			}
+		}
+		task := p.step.Task
+		if task != nil {
+			outcome = p.task(col, task, later)
+		}
+		if height := col.Y - top + 4; height != v.wordsH {
+			v.wordsH = height
+			p.Redraw()
+		}
+		if v.met {
+			p.blocks(col, task.Done)
+			outcome.H = col.Y - outcome.Y
+		}
+	})
+	// Nothing may move under a finger, nor before a phone's layout has made room.
+	if v.showOutcome && !p.Dragging() && v.wordsH == lastH {
+		v.showOutcome = false
+		p.ScrollBy(wordsID, shape.Clamp(outcome.Bottom()-r.Bottom(), 0, outcome.Y-r.Y-4))
+	}
+}

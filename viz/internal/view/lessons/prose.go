@@ -1,0 +1,143 @@
+package lessons
+
+import (
+	"strings"
+
+	"ringscope/viz/internal/lesson"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A run is words in one style, at an offset from the top left of their paragraph.
+type run struct {
+	words string
+	style shape.Style
+	// server is the name of the server that the words stand for, if they do.
+	server string
+	at     shape.Point
+}
+
+func (r run) width() float64 { return r.style.Width(r.words) }
+
+// runs gives each span its style: a figure is bold, and a server's name has its colour.
+func (p *page) runs(text lesson.Text, style shape.Style) []run {
+	runs := make([]run, len(text))
+	for i, span := range text {
+		r := run{words: span.Words, style: style}
+		r.style.Bold = style.Bold || span.Strong || span.Figure != nil
+		if span.Figure != nil {
+			value, current := p.readings.read(p.Env, span.Figure)
+			// A figure and its unit stay on one line.
+			r.words, r.server = strings.ReplaceAll(value.Text, " ", "\u00a0"), value.Server
+			if r.server != "" {
+				r.style.Color = p.Theme.Legible(p.colorOf(r.server))
+			} else if !current && p.Stale() {
+				r.style.Color = p.Theme.Muted
+			}
+		}
+		runs[i] = r
+	}
+	return runs
+}
+
+// colorOf returns the colour of a server of either ring.
+func (p *page) colorOf(server string) shape.Color {
+	palette := p.PaletteFor(p.Scenario.Ring)
+	if palette.Roster.Index(server) < 0 {
+		palette = p.PaletteFor(p.Scenario.Target())
+	}
+	if i := palette.Roster.Index(server); palette.Marked(i) {
+		return palette.Own(i)
+	}
+	return p.Theme.Ink
+}
+
+// A setText is a paragraph broken into lines.
+type setText struct {
+	runs   []run
+	height float64
+}
+
+// typeset breaks text into lines of a width, at its spaces.
+func (p *page) typeset(text lesson.Text, style shape.Style, width float64) setText {
+	var set setText
+	var word []run // whose pieces must stay together, such as a figure and its comma
+	lineH := style.LineHeight()
+	pen := shape.Pt(0, lineH/2)
+	place := func() {
+		wordW := 0.0
+		for _, piece := range word {
+			wordW += piece.style.Width(strings.TrimRight(piece.words, " "))
+		}
+		if pen.X > 0 && pen.X+wordW > width {
+			pen = shape.Pt(0, pen.Y+lineH)
+		}
+		for _, piece := range word {
+			if wordW > width {
+				piece.words = piece.style.Fit(piece.words, width-pen.X)
+			}
+			pen.X = set.add(piece, pen)
+		}
+		word = word[:0]
+	}
+	for _, r := range p.runs(text, style) {
+		for r.words = range strings.SplitAfterSeq(r.words, " ") {
+			if word = append(word, r); strings.HasSuffix(r.words, " ") {
+				place()
+			}
+		}
+	}
+	place()
+	set.height = pen.Y + lineH/2
+	return set
+}
+
+// add puts a piece at the pen, as part of the last run if it can be, and returns where it ends.
+func (s *setText) add(piece run, pen shape.Point) float64 {
+	if n := len(s.runs); n > 0 && s.runs[n-1].at.Y == pen.Y && s.runs[n-1].style == piece.style && s.runs[n-1].server == piece.server {
+		s.runs[n-1].words += piece.words
+	} else {
+		piece.at = pen
+		s.runs = append(s.runs, piece)
+	}
+	return pen.X + piece.width()
+}
+
+func (s setText) draw(e *view.Env, origin shape.Point) {
+	for _, r := range s.runs {
+		r.draw(e, origin.Add(r.at.X, r.at.Y))
+	}
+}
+
+// draw underlines a server's name in its colour, and lights that server under the pointer.
+func (r run) draw(e *view.Env, at shape.Point) {
+	words := strings.TrimLeft(r.words, " ")
+	at.X += r.style.Width(r.words[:len(r.words)-len(words)])
+	bounds := e.Text(strings.ReplaceAll(strings.TrimRight(words, " "), "\u00a0", " "), at, r.style)
+	if r.server == "" {
+		return
+	}
+	e.Fill(shape.Box(bounds.X-0.5, bounds.Bottom()+0.5, bounds.W+1, 2), 1, r.style.Color)
+	if e.Over(bounds.Inset(-4, -4)) && !e.Gesture() {
+		e.Hover(r.server)
+	}
+}
+
+func (p *page) paragraph(col *ui.Column, text lesson.Text, style shape.Style) {
+	set := p.typeset(text, style, col.W)
+	r := col.Next(set.height)
+	set.draw(p.Env, shape.Pt(r.X, r.Y))
+	p.Describe(r, text.Plain(p.show))
+}
+
+func (p *page) blocks(col *ui.Column, blocks []lesson.Block) {
+	for _, block := range blocks {
+		if block.Formula != nil {
+			p.formula(col, block.Formula)
+		} else {
+			p.paragraph(col, block.Text, p.prose())
+		}
+		col.Gap(float64(int(p.prose().Size * 0.7)))
+	}
+}

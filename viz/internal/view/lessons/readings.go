@@ -1,0 +1,118 @@
+package lessons
+
+import (
+	"cmp"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/lesson"
+	"ringscope/viz/internal/view"
+)
+
+// readings runs the jobs that a step's figures need, and no others.
+type readings struct {
+	route      compute.Slot[compute.Lookup, compute.Route]
+	comparison compute.Slot[compute.Compare, compute.Comparison]
+	rings      compute.Slot[compute.FeatureRings, compute.RingSet]
+	rollouts   compute.Slot[compute.Simulate, compute.Rollouts]
+
+	// last holds each figure's latest value in this step, to show until its successor arrives.
+	last map[string]lesson.Value
+}
+
+// A state says whether a source can be read.
+type state int
+
+const (
+	pending state = iota
+	ready
+	failed
+)
+
+func stateOf(arrived, finished bool) state {
+	switch {
+	case arrived:
+		return ready
+	case finished:
+		return failed
+	}
+	return pending
+}
+
+// read returns a figure's value, and whether that is of the scene as it now is.
+func (r *readings) read(e *view.Env, figure *lesson.Figure) (value lesson.Value, current bool) {
+	facts := lesson.Facts{Scenario: e.Scenario, Roster: e.Roster()}
+	switch r.gather(e, figure.Source, &facts) {
+	case ready:
+		r.last[figure.Name] = figure.Read(&facts)
+	case failed:
+		r.last[figure.Name] = lesson.Absent
+	case pending:
+		value = r.last[figure.Name]
+		value.Text = cmp.Or(value.Text, "…")
+		return value, false
+	}
+	return r.last[figure.Name], true
+}
+
+// gather asks for a source, and puts it in facts if it has arrived.
+func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts) state {
+	s := &e.Scenario
+	switch source {
+	case lesson.FromPrediction, lesson.FromStats:
+		m := e.Measured.Result
+		if m == nil || m.Ring != s.Ring {
+			return stateOf(false, e.Measured.Err != nil)
+		}
+		facts.Measured = m
+		return stateOf(m.Stats != nil || source == lesson.FromPrediction, m.TooLarge())
+	case lesson.FromRoute:
+		view.Await(e, &r.route, compute.Lookup{Ring: s.Ring, Key: s.Key})
+		facts.Route = r.route.Ready()
+		return stateOf(facts.Route != nil && s.Key != "", r.route.Fresh())
+	case lesson.FromComparison:
+		view.Await(e, &r.comparison, compute.Compare{From: s.Ring, To: s.Target()})
+		facts.Comparison = r.comparison.Ready()
+		return stateOf(facts.Comparison != nil && facts.Comparison.Diff != nil, r.comparison.Fresh())
+	case lesson.FromMemory:
+		if s.Ring.System == ring.Modulo {
+			return failed
+		}
+		// With no budget the job only counts points, which is all that memory depends on.
+		job := compute.FeatureRings{Ring: s.Ring, Rule: s.Memory.Features, CutPercent: s.Memory.CutPercent}
+		r.rings.Want(e.Pool, job)
+		arrived := r.rings.Result != nil && r.rings.For == job
+		if arrived {
+			facts.Memory = footprint.WaterfallOf(r.rings.Result.Rings, s.Memory)
+		}
+		return stateOf(arrived, r.rings.Fresh())
+	case lesson.FromRollout:
+		view.Await(e, &r.rollouts, compute.SimulationOf(*s))
+		if rollouts := r.rollouts.Ready(); rollouts != nil {
+			facts.Rollout = &rollouts.Chosen.Outcome
+		}
+		return stateOf(facts.Rollout != nil, r.rollouts.Fresh())
+	}
+	return ready
+}
+
+// show returns a figure as text.
+func (p *page) show(figure *lesson.Figure) string {
+	value, _ := p.readings.read(p.Env, figure)
+	return value.Text
+}
+
+// judge ticks the task off, or unticks it, once all its figures are current.
+func (p *page) judge(task *lesson.Task) {
+	met, known := true, true
+	for _, goal := range task.Goals {
+		value, current := p.readings.read(p.Env, goal.Figure)
+		met, known = met && goal.Met(value), known && current
+	}
+	if known && met != p.visit.met {
+		p.visit.met, p.visit.showOutcome = met, met
+		p.course.passed[task] = true // it is met now, or just was
+		p.Redraw()
+	}
+}

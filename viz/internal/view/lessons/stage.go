@@ -1,0 +1,151 @@
+package lessons
+
+import (
+	"slices"
+
+	"ringscope/viz/internal/lesson"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+const (
+	// stripH is the height of the figures where there is no room for tiles.
+	stripH = 46
+	// leastW is the narrowest that a picture beside another can be read at.
+	leastW = 280
+)
+
+// stageHeight returns what the pictures and figures would like on a phone.
+func (p *page) stageHeight() float64 {
+	stage, height := p.stage(), 300.0
+	for _, picture := range stage.Pictures {
+		height = max(height, picture.Height+20)
+	}
+	if len(stage.Figures) > 0 {
+		height += stripH + p.Gap()
+	}
+	return height + 2*p.Gap()
+}
+
+// drawStage fills r with the figures and the pictures.
+func (p *page) drawStage(r shape.Rect) {
+	stage, margin := p.stage(), 16.0
+	if p.Compact || p.Narrow {
+		margin = 8
+	}
+	r = r.Inset(margin, margin)
+	if len(stage.Figures) > 0 {
+		p.figures(&r, stage.Figures)
+	}
+	p.SetStage(r)
+	borrowed := map[string]*view.Borrowed{}
+	draw := func(picture lesson.Picture, r shape.Rect) {
+		titled := r.H >= picture.Height+p.RowHeight()+60 && !p.Narrow
+		if picture.View == "" {
+			p.keys.card(p.Env, r, titled)
+			return
+		}
+		if borrowed[picture.View] == nil {
+			borrowed[picture.View] = p.Borrow(picture.View)
+		}
+		if titled || p.Scenario.Camera.Enlarged != "" {
+			borrowed[picture.View].Card(picture.ID, r)
+		} else {
+			borrowed[picture.View].Picture(picture.ID, r)
+		}
+	}
+	if places, fit := arrange(stage.Pictures, r, p.Gap()); fit {
+		for i, picture := range stage.Pictures {
+			draw(picture, places[i])
+		}
+		return
+	}
+	if len(stage.Pictures) > 1 {
+		p.pictureTabs(&r, stage.Pictures)
+	}
+	picture := stage.Pictures[p.visit.picture]
+	p.Scroll("lesson.picture", r, func(col *ui.Column) { draw(picture, col.Next(max(r.H, picture.Height))) })
+}
+
+// arrange puts the wide pictures under the others, which stand side by side or
+// in an upright room one under another. It reports whether all can be read.
+func arrange(pictures []lesson.Picture, r shape.Rect, gap float64) (places []shape.Rect, fit bool) {
+	const wideShare = 0.7 // of the height of a row of other pictures
+	var rows [][]int
+	for i, picture := range pictures {
+		beside := i > 0 && !picture.Wide && !pictures[i-1].Wide && r.W > r.H
+		if beside {
+			rows[len(rows)-1] = append(rows[len(rows)-1], i)
+		} else {
+			rows = append(rows, []int{i})
+		}
+	}
+	weights, total := make([]float64, len(rows)), 0.0
+	for i, row := range rows {
+		if weights[i] = pictures[row[0]].Height; pictures[row[0]].Wide {
+			weights[i] *= wideShare
+		}
+		total += weights[i]
+	}
+	height, fit := r.H-gap*float64(len(rows)-1), true
+	for i, row := range rows {
+		band := r.CutTop(height * weights[i] / total)
+		r.CutTop(gap)
+		for column, picture := range row {
+			place := band.Column(column, len(row), gap)
+			places = append(places, place)
+			fit = fit && place.H >= pictures[picture].Height && (len(row) == 1 || place.W >= leastW)
+		}
+	}
+	return places, fit
+}
+
+// pictureTabs cuts from the bottom of r the choice among pictures that do not fit together.
+func (p *page) pictureTabs(r *shape.Rect, pictures []lesson.Picture) {
+	choice := ui.Choice[int]{ID: "lesson.picture", Label: "Picture"}
+	for i, picture := range pictures {
+		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: picture.Title})
+	}
+	ui.Segments(p.Context, r.CutBottom(p.RowHeight()), &p.visit.picture, choice)
+	r.CutBottom(2)
+}
+
+// figures cuts the step's figures from the top of r, each beside its prediction.
+func (p *page) figures(r *shape.Rect, figures []*lesson.Figure) {
+	var tiles []view.Tile
+	for _, figure := range figures {
+		value, current := p.readings.read(p.Env, figure)
+		tile := view.Tile{Label: figure.Label, Value: value.Text, Stale: !current && p.Stale()}
+		if i := slices.IndexFunc(lesson.Figures, func(f lesson.Figure) bool { return f.Name == figure.Theory }); i >= 0 {
+			predicted := p.show(&lesson.Figures[i])
+			tile.Note = []string{"theory predicts " + predicted, "theory " + predicted}
+		}
+		tiles = append(tiles, tile)
+	}
+	if !p.Narrow && !p.short() {
+		p.Tiles(r, tiles...)
+		return
+	}
+	strip := r.CutTop(stripH)
+	r.CutTop(p.Gap())
+	for i, tile := range tiles {
+		p.smallTile(strip.Column(i, len(tiles), p.Gap()), tile)
+	}
+}
+
+// smallTile is a tile on two lines.
+func (p *page) smallTile(r shape.Rect, tile view.Tile) {
+	t := p.Theme
+	p.Panel(r, view.CardCorner, t.Card, t.Rule)
+	inner := r.Inset(10, 4)
+	p.Label(tile.Label, inner.CutTop(16), t.Small())
+	inner.CutLeft(p.Label(tile.Value, inner, t.Title().Sized(17)).W + 6)
+	inner.Y += 2
+	p.Label(t.Small().First(inner.W, tile.Note...), inner, t.Small())
+	value := tile.Value
+	if len(tile.Note) > 0 {
+		value += ", " + tile.Note[0]
+	}
+	p.Interact(ui.Control{ID: "tile." + tile.Label, Role: ui.RolePicture, Label: tile.Label, Value: value, Rect: r, SkipTab: true})
+}
