@@ -182,11 +182,14 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 	return lines
 }
 
+// whiskerReach is half the width of a cap, enough to show from behind a dot.
+const whiskerReach = 9
+
 func (v CVCurves) whisker(c *shape.Canvas, top, bottom shape.Point) {
 	color := v.Theme.Muted
 	c.Line(1.2, color, top, bottom)
-	c.Line(1.2, color, top.Add(-9, 0), top.Add(9, 0))
-	c.Line(1.2, color, bottom.Add(-9, 0), bottom.Add(9, 0))
+	c.Line(1.2, color, top.Add(-whiskerReach, 0), top.Add(whiskerReach, 0))
+	c.Line(1.2, color, bottom.Add(-whiskerReach, 0), bottom.Add(whiskerReach, 0))
 }
 
 func (v CVCurves) rungs(c *shape.Canvas, p Plot, labels *labeller) {
@@ -194,7 +197,9 @@ func (v CVCurves) rungs(c *shape.Canvas, p Plot, labels *labeller) {
 	onPlot := func(each, cv float64) shape.Point { return p.At(each, shape.Clamp(cv, v.LeastCV, v.MostCV)) }
 	for _, r := range v.Rungs {
 		if r.Rolls > 0 && r.HighCV > v.LeastCV && r.LowCV < v.MostCV {
-			v.whisker(c, onPlot(r.Each, r.HighCV), onPlot(r.Each, r.LowCV))
+			top, bottom := onPlot(r.Each, r.HighCV), onPlot(r.Each, r.LowCV)
+			v.whisker(c, top, bottom)
+			labels.avoid([]shape.Point{top.Add(-whiskerReach, 0), bottom.Add(whiskerReach, 0)})
 		}
 		if at := p.At(r.Each, r.CV); shown.Contains(at) {
 			p.measuredDot(c, at, 4, !r.Real)

@@ -36,11 +36,13 @@ const (
 
 // The ranges of the Curves view's numbers.
 const (
-	MinLoadLimit, MaxLoadLimit = 1.001, 2
-	MinCVLimit, MaxCVLimit     = 0.05, 50
-	MaxBudget                  = 5000
-	MaxBatch                   = 1_000_000
-	MaxOverlays                = 4 // of each kind
+	MinLoadLimit = 1.001
+	MaxLoadLimit = 2
+	MinCVLimit   = 0.05
+	MaxCVLimit   = 50
+	MaxBudget    = 5000
+	MaxBatch     = 1_000_000
+	MaxOverlays  = 4 // of each kind
 )
 
 // Limit returns the limit of the goal, as a load or a fraction.
