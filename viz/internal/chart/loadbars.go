@@ -6,26 +6,22 @@ import (
 
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/review"
-	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
 )
 
 // LoadBars draws named servers' loads, each split into a base and what comes on top of it.
 type LoadBars struct {
-	Theme *theme.Theme
-	Rows  []LoadBar
+	Palette Palette
+	Rows    []LoadBar
 	// Base and Extra name the two parts of a bar, and Note the last column.
 	Base, Extra, Note string
-	// Lit is the name of the server that is hovered or selected.
-	Lit string
 	// Magnified draws each row's Part in place of its load, for extras too thin to see.
 	Magnified bool
 }
 
 // A LoadBar is one server of LoadBars. Its Load may be under its Base.
 type LoadBar struct {
-	Name       string
+	Server     int
 	Base, Load float64
 	// Part is its fraction of all the extra load.
 	Part float64
@@ -33,21 +29,21 @@ type LoadBar struct {
 }
 
 // HeirBars returns the chart of who inherits in an outage.
-func HeirBars(t *theme.Theme, o review.Outage, roster *scenario.Roster) LoadBars {
-	bars := LoadBars{Theme: t, Base: "its own keys", Extra: "inherited", Note: "inherits", Magnified: true}
+func HeirBars(p Palette, o review.Outage) LoadBars {
+	bars := LoadBars{Palette: p, Base: "its own keys", Extra: "inherited", Note: "inherits", Magnified: true}
 	for _, heir := range o.Heirs {
-		part := heir.Gained / o.Share
-		bars.Rows = append(bars.Rows, LoadBar{roster.At(heir.Server).Name, heir.Before, heir.After, part, format.Percent(part)})
+		part := heir.Gained / o.Gained
+		bars.Rows = append(bars.Rows, LoadBar{Server: heir.Server, Base: heir.Before, Load: heir.After, Part: part, Note: format.Percent(part)})
 		bars.Magnified = bars.Magnified && heir.After < 1.08*heir.Before
 	}
 	return bars
 }
 
 // TrafficBars returns the chart of the busiest servers under real traffic.
-func TrafficBars(t *theme.Theme, traffic *review.Traffic, roster *scenario.Roster) LoadBars {
-	bars := LoadBars{Theme: t, Base: "ring", Extra: "hot keys", Note: "ring alone"}
+func TrafficBars(p Palette, traffic *review.Traffic) LoadBars {
+	bars := LoadBars{Palette: p, Base: "ring", Extra: "hot keys", Note: "ring alone"}
 	for _, server := range traffic.Busiest {
-		bars.Rows = append(bars.Rows, LoadBar{Name: roster.At(server.Server).Name, Base: server.RingLoad, Load: server.Load, Note: format.Times(server.RingLoad)})
+		bars.Rows = append(bars.Rows, LoadBar{Server: server.Server, Base: server.RingLoad, Load: server.Load, Note: format.Times(server.RingLoad)})
 	}
 	return bars
 }
@@ -57,29 +53,35 @@ const (
 	loadBarMinH, loadBarMaxH     = 20, 32
 )
 
+// Name returns the name of a row's server.
+func (l LoadBars) Name(row LoadBar) string { return l.Palette.Roster.At(row.Server).Name }
+
 // Height returns the room that shows every row in comfort.
 func (l LoadBars) Height() float64 { return loadBarsHeadH + float64(len(l.Rows))*24 + loadBarsAxisH }
 
-// Draw draws as many rows as fit in r, and returns a function that names the server at a point, or gives "".
-func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (nameAt func(shape.Point) string) {
-	t, text := l.Theme, l.Theme.Body().Sized(13)
+// Draw draws as many rows as fit in r, and returns a function that finds the server at a point, or -1.
+func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point) int) {
+	t, text := l.Palette.Theme, l.Palette.Theme.Body().Sized(13)
 	head := r.CutTop(loadBarsHeadH)
 	r.CutBottom(loadBarsAxisH)
 	rows := l.Rows[:max(min(len(l.Rows), int(r.H/loadBarMinH)), 0)]
 	if len(rows) == 0 {
-		return func(shape.Point) string { return "" }
+		return func(shape.Point) int { return -1 }
 	}
 	pitch := math.Floor(min(r.H/float64(len(rows)), loadBarMaxH))
 	r.H = pitch * float64(len(rows))
 
 	scale, nameW, noteW := Scale{Max: 1.25}, 0.0, t.Small().Width(l.Note)
 	for _, row := range rows {
-		scale.Max, nameW, noteW = max(scale.Max, row.Load, row.Base), max(nameW, text.Width(row.Name)), max(noteW, t.Small().Width(row.Note))
+		scale.Max, nameW, noteW = max(scale.Max, row.Load, row.Base), max(nameW, text.Width(l.Name(row))), max(noteW, t.Small().Width(row.Note))
 	}
 	if l.Magnified {
 		scale.Max = rows[0].Part
 	}
 	bars := r
+	if l.Palette.Colourful() {
+		bars.CutLeft(32)
+	}
 	names := bars.CutLeft(min(nameW+1, r.W*0.36))
 	bars.CutLeft(10)
 	notes, loads := bars.CutRight(noteW+10), bars.CutRight(54)
@@ -89,25 +91,29 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (nameAt func(shape.Point) 
 	c.Text(l.Note, shape.Pt(notes.Right(), head.Y+8), t.Small().Righted())
 	for i, row := range rows {
 		line := shape.Box(r.X, r.Y+float64(i)*pitch, r.W, pitch)
-		if row.Name == l.Lit {
+		if row.Server == l.Palette.Lit {
 			c.Fill(line.Inset(-4, 0), 4, t.Tint(t.Accent))
 		}
 		l.bar(c, shape.Box(bars.X, line.Y, bars.W, pitch).Inset(0, math.Round(pitch*0.2)), scale, row)
-		c.Label(row.Name, shape.Box(names.X, line.Y, names.W, pitch), text)
+		c.Label(l.Name(row), shape.Box(names.X, line.Y, names.W, pitch), text)
+		if l.Palette.Colourful() {
+			c.Dot(shape.Pt(r.X+5, line.Center().Y), 5, l.Palette.Own(row.Server))
+			c.Text(l.Palette.Tag(row.Server), shape.Pt(r.X+15, line.Center().Y), text.Strong())
+		}
 		c.Text(format.Times(row.Load), shape.Pt(loads.Right(), line.Center().Y), text.Strong().Righted())
 		c.Text(row.Note, shape.Pt(notes.Right(), line.Center().Y), t.Small().Righted())
 	}
 	l.axis(c, bars, scale)
-	return func(at shape.Point) string {
+	return func(at shape.Point) int {
 		if !r.Contains(at) {
-			return ""
+			return -1
 		}
-		return rows[min(int((at.Y-r.Y)/pitch), len(rows)-1)].Name
+		return rows[min(int((at.Y-r.Y)/pitch), len(rows)-1)].Server
 	}
 }
 
 func (l LoadBars) bar(c *shape.Canvas, r shape.Rect, scale Scale, row LoadBar) {
-	t := l.Theme
+	t := l.Palette.Theme
 	upTo := func(v float64) shape.Rect { return shape.Box(r.X, r.Y, r.W*scale.Fraction(v), r.H) }
 	switch {
 	case l.Magnified:
@@ -124,27 +130,29 @@ func (l LoadBars) bar(c *shape.Canvas, r shape.Rect, scale Scale, row LoadBar) {
 }
 
 // unused is the colour of the part of a base that the load falls short of.
-func (l LoadBars) unused() shape.Color { return l.Theme.PaleGrey.Mix(l.Theme.Card, 0.35) }
+func (l LoadBars) unused() shape.Color {
+	return l.Palette.Theme.PaleGrey.Mix(l.Palette.Theme.Card, 0.35)
+}
 
 func (l LoadBars) axis(c *shape.Canvas, bars shape.Rect, scale Scale) {
-	style, y := l.Theme.Small(), bars.Bottom()+11
+	style, y := l.Palette.Theme.Small(), bars.Bottom()+11
 	if l.Magnified {
 		c.Text("0%", shape.Pt(bars.X, y), style)
 		c.Text(TickPercent(scale.Max), shape.Pt(bars.Right(), y), style.Righted())
 		return
 	}
 	x := bars.X + bars.W*scale.Fraction(1)
-	c.Dashed(1.2, l.Theme.Ink, shape.Pt(x, bars.Y), shape.Pt(x, bars.Bottom()+2))
+	c.Dashed(1.2, l.Palette.Theme.Ink, shape.Pt(x, bars.Y), shape.Pt(x, bars.Bottom()+2))
 	if fair := c.Text("fair share", shape.Pt(x, y), style.Centered()); fair.X > bars.X+20 {
 		c.Text("0×", shape.Pt(bars.X, y), style)
 	}
 }
 
 func (l LoadBars) legend(c *shape.Canvas, r shape.Rect) {
-	t := l.Theme
+	t := l.Palette.Theme
 	entries := []Entry{{t.Grey, l.Base}, {t.Accent, l.Extra}}
 	if l.Magnified {
-		entries = []Entry{{t.Accent, "part of the lost keys"}}
+		entries = []Entry{{t.Accent, "part of all inherited"}}
 	} else if slices.ContainsFunc(l.Rows, func(row LoadBar) bool { return row.Load < row.Base }) {
 		entries = append(entries, Entry{l.unused(), "shortfall"})
 	}

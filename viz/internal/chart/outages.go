@@ -2,30 +2,50 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/review"
+	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
 )
 
 // Outages draws the busiest server's load after each loss of a drill, worst first.
 type Outages struct {
-	Theme *theme.Theme
-	Drill *review.Drill
+	Palette Palette
+	Drill   *review.Drill
 	// Chosen is the place of the outage to mark, or -1.
 	Chosen int
 }
 
 const fewOutages = 16
 
+// labels returns a label of at most a width for each outage, or nil if there is no room for them.
+func (o Outages) labels(width float64) []string {
+	if len(o.Drill.Outages) > fewOutages {
+		return nil
+	}
+	var names, tags []string
+	for _, outage := range o.Drill.Outages {
+		names, tags = append(names, outage.Name), append(tags, "lose "+o.Palette.Tag(outage.First))
+	}
+	tooWide := func(label string) bool { return o.Palette.Theme.Small().Width(label) > width }
+	switch {
+	case o.Drill.Loss == scenario.LoseServer && o.Palette.Colourful() && !slices.ContainsFunc(tags, tooWide):
+		return tags
+	case !slices.ContainsFunc(names, tooWide):
+		return names
+	}
+	return nil
+}
+
 // tickLoad keeps the digits that tell close ticks apart.
 func tickLoad(load float64) string { return strconv.FormatFloat(load, 'f', -1, 32) + "×" }
 
 // Draw draws the chart in r, and returns a function that finds the outage at a point, or -1.
 func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point) int) {
-	t, all := o.Theme, o.Drill.Outages
+	t, all := o.Palette.Theme, o.Drill.Outages
 	// Most losses in a large fleet barely move its busiest server, so there the bars start from its load now.
 	base := o.Drill.MaxLoad
 	if len(all) <= fewOutages {
@@ -51,15 +71,15 @@ func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point)
 		tip := y(all[place].MaxLoad)
 		c.Fill(shape.Box(left, min(tip, y(base)), width, max(math.Abs(tip-y(base)), 1)), 0, color)
 	}
-	named := pitch >= 70
+	labels := o.labels(pitch - 6)
 	for column := range columns {
 		left := a.X + float64(column)*pitch
 		bar(column*len(all)/columns, left+gap/2, pitch-gap, t.Grey)
-		if named {
-			c.Label(all[column].Name, shape.Box(left+3, a.Bottom()+6, pitch-6, 14), t.Small().Centered())
+		if labels != nil {
+			c.Label(labels[column], shape.Box(left+3, a.Bottom()+6, pitch-6, 14), t.Small().Centered())
 		}
 	}
-	if !named {
+	if labels == nil {
 		c.Label(format.Plural(len(all), string(o.Drill.Loss))+", each lost alone, worst first", shape.Box(a.X, a.Bottom()+6, a.W, 14), t.Small().Centered())
 	}
 	if o.Chosen >= 0 {

@@ -12,6 +12,9 @@ const digitGroupSpaces = " \u00a0\u202f'’_"
 // 7,68, 1e6, 1 250 or 1,250,000. It refuses 1,250, which has two readings.
 func ParseNumber(text string) (float64, error) {
 	plain := strings.TrimSpace(text)
+	if whole, err := strconv.ParseUint(plain, 10, 53); err == nil {
+		return float64(whole), nil // nearly every count of a long traffic file
+	}
 	if !isFloatText(plain) {
 		for _, space := range digitGroupSpaces {
 			if whole := plain[:strings.IndexAny(plain+".", ".,")]; isGrouped(whole, string(space)) {

@@ -8,20 +8,21 @@ import (
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/review"
 	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/theme"
 )
 
 // A composer turns evidence into sections.
 type composer struct {
 	*compute.Evidence
-	// judged is the last ring, and roster its servers.
-	judged compute.ReviewedRing
-	roster *scenario.Roster
+	// judged is the last ring; roster and palette are its servers'.
+	judged  compute.ReviewedRing
+	roster  *scenario.Roster
+	palette chart.Palette
 }
 
 func compose(e *compute.Evidence) *document {
 	c := composer{Evidence: e, judged: e.Rings[len(e.Rings)-1]}
-	c.roster = c.judged.Ring.Roster()
+	c.palette = paletteOf(c.judged.Measurement)
+	c.roster = c.palette.Roster
 	first := e.Rings[0].Ring
 	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link}
 	for _, check := range e.Verdict.Checks {
@@ -128,9 +129,9 @@ func (c composer) drill(d *review.Drill) section {
 	if worst.Busiest < 0 {
 		return s
 	}
-	s.Figures = []figure{outagesFigure(d)}
+	s.Figures = []figure{outagesFigure(c.palette, d)}
 	if len(worst.Heirs) > 0 {
-		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.HeirBars(theme.Light, worst, c.roster)))
+		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.HeirBars(c.palette, worst)))
 	}
 	t := table{Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load", "On a perfect ring"}, Align: "lrrlrr"}
 	for _, o := range d.Outages[:min(len(d.Outages), listedOutages)] {
@@ -155,7 +156,7 @@ func (c composer) traffic() section {
 		}
 		keys.add(key.Printable(), server, format.Percent(key.Share))
 	}
-	bars := chart.TrafficBars(theme.Light, traffic, c.roster)
+	bars := chart.TrafficBars(c.palette, traffic)
 	return section{
 		Title:   c.versioned("Real traffic"),
 		Text:    []string{fmt.Sprintf("From %s: %s. %s", c.Keys.Name, traffic.Size(), traffic.Summary())},

@@ -27,6 +27,10 @@ func picture(title string, width, height float64, draw func(c *shape.Canvas, r s
 	return figure{Title: title, SVG: shape.SVG(canvas.Shapes, bounds, title), Wide: width == fullWidth}
 }
 
+func paletteOf(m *compute.Measurement) chart.Palette {
+	return chart.Palette{Theme: theme.Light, Roster: m.Ring.Roster(), Busiest: m.Stats.Busiest, Idlest: m.Stats.Idlest, Lit: -1}
+}
+
 // textBar draws a fraction in block characters.
 func textBar(fraction float64) string {
 	const width = 24
@@ -63,11 +67,7 @@ func (c composer) charts() section {
 }
 
 func loadsFigure(title string, width float64, m *compute.Measurement, reach float64) figure {
-	roster := m.Ring.Roster()
-	loads := chart.Loads{
-		Measured: m, Reach: reach,
-		Palette: chart.Palette{Theme: theme.Light, Roster: roster, Busiest: m.Stats.Busiest, Idlest: m.Stats.Idlest, Lit: -1},
-	}
+	loads := chart.Loads{Measured: m, Reach: reach, Palette: paletteOf(m)}
 	f := picture(title, width, min(float64(m.Up)*34+24, 230), func(c *shape.Canvas, r shape.Rect) { loads.Draw(c, r) })
 	f.Caption = fmt.Sprintf("Busiest: %s. Idlest: %s. The band is the predicted ±1 standard deviation.",
 		loads.Palette.Name(m.Stats.Busiest), loads.Palette.Name(m.Stats.Idlest))
@@ -79,7 +79,7 @@ func loadsFigure(title string, width float64, m *compute.Measurement, reach floa
 		rank := row * (m.Up - 1) / max(rows-1, 1)
 		server := int(m.ByLoad[rank])
 		load := m.Stats.Servers[server].Load
-		f.Plain.add(format.Count(rank+1), roster.At(server).Name, format.Times(load), textBar(load/(1+reach)))
+		f.Plain.add(format.Count(rank+1), loads.Palette.Roster.At(server).Name, format.Times(load), textBar(load/(1+reach)))
 	}
 	return f
 }
@@ -103,21 +103,27 @@ func (c composer) originFigure() figure {
 }
 
 // outagesFigure has no Plain form, as the table of the worst losses follows it.
-func outagesFigure(d *review.Drill) figure {
+func outagesFigure(p chart.Palette, d *review.Drill) figure {
 	return picture("Every loss", halfWidth, 232, func(c *shape.Canvas, r shape.Rect) {
-		chart.Outages{Theme: theme.Light, Drill: d}.Draw(c, r)
+		chart.Outages{Palette: p, Drill: d}.Draw(c, r)
 	})
 }
 
 func barsFigure(title, caption string, width float64, bars chart.LoadBars) figure {
 	f := picture(title, width, bars.Height()+2, func(c *shape.Canvas, r shape.Rect) { bars.Draw(c, r) })
 	f.Caption, f.Plain = caption, table{Head: []string{"Server", bars.Note, "Load", ""}, Align: "lrrl"}
-	top := 0.0
+	length := func(row chart.LoadBar) float64 {
+		if bars.Magnified {
+			return row.Part
+		}
+		return row.Load
+	}
+	top := math.SmallestNonzeroFloat64
 	for _, row := range bars.Rows {
-		top = max(top, row.Load)
+		top = max(top, length(row))
 	}
 	for _, row := range bars.Rows {
-		f.Plain.add(row.Name, row.Note, format.Times(row.Load), textBar(row.Load/max(top, 1)))
+		f.Plain.add(bars.Name(row), row.Note, format.Times(row.Load), textBar(length(row)/top))
 	}
 	return f
 }

@@ -12,6 +12,8 @@ import (
 const (
 	// listedHeirs is how many heirs an Outage names.
 	listedHeirs = 8
+	// detailedOutages keeps the Drill of a large fleet small.
+	detailedOutages = 2048
 	// rebuildBudget is how many points a drill may place in all, on a system
 	// whose ring has to be built anew for every loss.
 	rebuildBudget = 32_000_000
@@ -33,11 +35,14 @@ type Drill struct {
 // An Outage is the loss of one server or zone. Loads after it are measured
 // against the fair shares before it, since no server's capacity grows.
 type Outage struct {
-	Name    string
-	Servers int
+	Name string
+	// First is its first server.
+	First int
 	// Share is the part of the keys that it held, and Unowned what nobody inherits of that.
 	Share, Unowned float64
-	// Heirs lists those who gain most, out of HeirCount.
+	// Gained is what all heirs gain. It is more than Share where other survivors lose keys too.
+	Gained float64
+	// Heirs lists those who gain most, out of HeirCount, for the worst detailedOutages.
 	Heirs     []Heir
 	HeirCount int
 	// Busiest is the server with MaxLoad afterwards, or -1 if none is left.
@@ -103,7 +108,9 @@ func (s *Subject) Drill(ctx context.Context, loss scenario.Loss, only string, pr
 	})
 	ranks := make(map[string]int32, len(d.Outages))
 	for rank, outage := range d.Outages {
-		ranks[outage.Name] = int32(rank)
+		if ranks[outage.Name] = int32(rank); rank >= detailedOutages {
+			d.Outages[rank].Heirs = nil
+		}
 	}
 	for _, g := range groups {
 		if rank, tried := ranks[g.name]; tried {
@@ -136,13 +143,17 @@ func (s *Subject) loseInOneSweep(ctx context.Context, groups []group, progress P
 
 func (s *Subject) outage(g group, found ring.Outage) Outage {
 	o := Outage{
-		Name: g.name, Servers: len(g.servers), Share: found.Share, Unowned: found.Unowned,
+		Name: g.name, First: g.servers[0], Share: found.Share, Unowned: found.Unowned,
 		HeirCount: found.HeirCount, Busiest: found.Busiest,
 	}
 	if found.Busiest >= 0 {
 		o.EvenLoad = 1 / s.weightLeft(g)
 		o.MaxLoad = found.MaxLoad * o.EvenLoad
 	}
+	for _, heir := range found.Heirs {
+		o.Gained += heir.Share
+	}
+	o.Gained = max(o.Gained, found.Share-found.Unowned) // the engine may cut its list short
 	for _, heir := range found.Heirs[:min(len(found.Heirs), listedHeirs)] {
 		before := s.stats.Servers[heir.Server].Load
 		o.Heirs = append(o.Heirs, Heir{heir.Server, heir.Share, before, before + heir.Share/s.fairShare(heir.Server)})

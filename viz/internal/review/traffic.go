@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"ringscope/viz/internal/fleet"
 )
 
@@ -22,21 +24,28 @@ const (
 
 // Keys are the distinct keys of a traffic file, with how often each was asked for.
 type Keys struct {
-	names    []string
+	// text holds the keys end to end, the i-th from bounds[i] to bounds[i+1].
+	text     strings.Builder
+	bounds   []int
 	counts   []float64
 	requests float64
 }
 
+func (k *Keys) at(i int) string { return k.text.String()[k.bounds[i]:k.bounds[i+1]] }
+
 // ReadKeys reads a traffic file, of about size bytes if that is known.
 func ReadKeys(ctx context.Context, r io.Reader, size int64, progress Progress) (*Keys, error) {
-	keys, places := &Keys{}, map[string]int{}
+	// Keys are told apart by a 64-bit hash, since a map of strings is slow to
+	// grow. Among ten million, two are mistaken for one in 1 file of 370,000.
+	keys, places := &Keys{bounds: []int{0}}, map[uint64]int{}
 	lines, read := 0, 0
 	err := fleet.ReadTraffic(r, func(key string, count float64) error {
-		place, seen := places[key]
+		hash := xxhash.Sum64String(key)
+		place, seen := places[hash]
 		if !seen {
-			key = strings.Clone(key) // lets go of the rest of its line
-			place, places[key] = len(keys.names), len(keys.names)
-			keys.names, keys.counts = append(keys.names, key), append(keys.counts, 0)
+			place, places[hash] = len(keys.counts), len(keys.counts)
+			keys.text.WriteString(key)
+			keys.bounds, keys.counts = append(keys.bounds, keys.text.Len()), append(keys.counts, 0)
 		}
 		keys.counts[place] += count
 		keys.requests += count
@@ -87,9 +96,9 @@ type HotKey struct {
 
 // Replay sends every key to its server.
 func (s *Subject) Replay(ctx context.Context, keys *Keys, progress Progress) (*Traffic, error) {
-	hashes := make([]uint64, len(keys.names))
-	for i, key := range keys.names {
-		if hashes[i] = s.engine.Hash(key); i%keysPerReport == 0 {
+	hashes := make([]uint64, len(keys.counts))
+	for i := range hashes {
+		if hashes[i] = s.engine.Hash(keys.at(i)); i%keysPerReport == 0 {
 			if progress(0.3 * float64(i) / float64(len(hashes))); ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
@@ -99,13 +108,13 @@ func (s *Subject) Replay(ctx context.Context, keys *Keys, progress Progress) (*T
 	if err != nil {
 		return nil, err
 	}
-	t := &Traffic{Keys: len(keys.names), Requests: keys.requests}
+	t := &Traffic{Keys: len(keys.counts), Requests: keys.requests}
 	loads := make([]float64, len(s.servers))
 	concentration := 0.0 // the chance that two requests are for the same key
 	for i, owner := range owners {
 		share := keys.counts[i] / keys.requests
 		concentration += share * share
-		t.noteKey(HotKey{keys.names[i], share, owner})
+		t.noteKey(HotKey{keys.at(i), share, owner})
 		if owner < 0 {
 			t.Unowned += share
 		} else {

@@ -35,6 +35,8 @@ func (o Outage) Summary() string {
 		return fmt.Sprintf("Losing %s leaves no server to inherit.", o.Name)
 	case o.Share == 0:
 		return fmt.Sprintf("Losing %s costs no keys, as it has none.", o.Name)
+	case o.Gained > 1.01*o.Share:
+		text += ", who take " + format.Percent(o.Gained-o.Share) + " from others too"
 	case o.Unowned > 0:
 		text += ", and " + format.Percent(o.Unowned) + " to round robin"
 	}

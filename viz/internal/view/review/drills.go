@@ -15,7 +15,7 @@ import (
 
 // drills is the card that loses servers and zones.
 type drills struct {
-	// all loses each in turn, and one the selected server if all left it out.
+	// all loses each in turn, and one the selected server if all lacks its heirs.
 	all, one compute.Slot[compute.Drill, review.Drill]
 	roster   *scenario.Roster
 	opacity  float64
@@ -77,7 +77,7 @@ func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
 	place, outage := d.chosen(e, drill)
 	top := r.CutTop(shape.Clamp(r.H*0.4, 104, 260))
 	state := e.Interact(ui.Control{ID: "drill.losses", Role: ui.RolePicture, Label: "Losses, worst first", Value: outage.Summary(), Rect: top})
-	pointed := chart.Outages{Theme: t, Drill: drill, Chosen: place}.Draw(&e.Canvas, top)(e.Pointer())
+	pointed := chart.Outages{Palette: paletteOf(e, d.roster), Drill: drill, Chosen: place}.Draw(&e.Canvas, top)(e.Pointer())
 	e.FocusRing(state, top.Inset(-4, -2), ui.Corner)
 	next := place
 	switch {
@@ -97,7 +97,7 @@ func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
 	r.CutTop(8)
 	caption := t.Note().Strong().In(t.Ink)
 	r.CutTop(e.Paragraph(outage.Summary(), r, caption) + 6)
-	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(t, outage, d.roster))
+	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(paletteOf(e, d.roster), outage))
 }
 
 func stepped(e *view.Env, place, count int) int {
@@ -116,19 +116,23 @@ func stepped(e *view.Env, place, count int) int {
 
 // chosen returns the outage of the selected server or zone, else the worst, with its place or -1.
 func (d *drills) chosen(e *view.Env, drill *review.Drill) (int, review.Outage) {
-	place := 0
+	var place int
+	name := e.Scenario.Camera.Selected
 	if drill.Loss == scenario.LoseZone {
-		place = max(slices.IndexFunc(drill.Outages, func(o review.Outage) bool { return o.Name == e.Scenario.Review.Zone }), 0)
-	} else if server := d.roster.Index(e.Scenario.Camera.Selected); server >= 0 && drill.Ranks[server] >= 0 {
+		name = e.Scenario.Review.Zone
+		place = max(slices.IndexFunc(drill.Outages, func(o review.Outage) bool { return o.Name == name }), 0)
+	} else if server := d.roster.Index(name); server >= 0 && !d.roster.At(server).Down {
 		place = int(drill.Ranks[server])
-	} else if server >= 0 && !d.roster.At(server).Down {
+	}
+	outage := drill.Outages[max(place, 0)]
+	if place < 0 || len(outage.Heirs) == 0 && outage.HeirCount > 0 {
 		job := d.all.For
-		job.Only = e.Scenario.Camera.Selected
+		job.Only = name
 		if view.Await(e, &d.one, job); d.one.Ready() != nil {
-			return -1, d.one.Result.Outages[0]
+			outage = d.one.Result.Outages[0]
 		}
 	}
-	return place, drill.Outages[place]
+	return place, outage
 }
 
 func choose(e *view.Env, drill *review.Drill, place int) {
@@ -143,11 +147,10 @@ func choose(e *view.Env, drill *review.Drill, place int) {
 func drawBars(e *view.Env, r shape.Rect, id, label string, bars chart.LoadBars) {
 	control := ui.Control{ID: id, Role: ui.RolePicture, Label: label, Rect: r, SkipTab: true}
 	for _, row := range bars.Rows {
-		control.Value += row.Name + " at " + format.Times(row.Load) + ", " + bars.Note + " " + row.Note + ". "
+		control.Value += bars.Name(row) + " at " + format.Times(row.Load) + ", " + bars.Note + " " + row.Note + ". "
 	}
 	state := e.Interact(control)
-	bars.Lit = e.Lit()
-	if name := bars.Draw(&e.Canvas, r)(e.Pointer()); name != "" {
-		e.Point(state, name)
+	if server := bars.Draw(&e.Canvas, r)(e.Pointer()); server >= 0 {
+		e.Point(state, bars.Palette.Roster.At(server).Name)
 	}
 }

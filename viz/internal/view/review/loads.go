@@ -31,7 +31,8 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 			ID: "review.loads", Role: ui.RolePicture, Label: card.Title, Rect: body, SkipTab: true,
 			Value: "From " + format.Times(m.Stats.MaxLoad) + " on " + j.after.Busiest + " down to " + format.Times(m.Stats.MinLoad),
 		})
-		palette := chart.Palette{Theme: e.Theme, Roster: j.roster, Busiest: m.Stats.Busiest, Idlest: m.Stats.Idlest, Lit: j.roster.Index(e.Lit())}
+		palette := paletteOf(e, j.roster)
+		palette.Busiest, palette.Idlest = m.Stats.Busiest, m.Stats.Idlest
 		e.Faded(j.opacity, func() {
 			server := chart.Loads{Measured: m, Palette: palette, Reach: chart.LoadReach(m)}.Draw(&e.Canvas, body)(e.Pointer())
 			if server < 0 || !state.Hovered {

@@ -4,6 +4,7 @@ package review
 
 import (
 	"ringscope/ring"
+	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/review"
 	"ringscope/viz/internal/scenario"
@@ -89,7 +90,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 		rest.CutTop(gap)
 		v.drills.card(e, rest.CutTop(470))
 	} else {
-		row := rest.CutTop(max(r.Bottom()-rest.Y-gap-v.traffic.height(e), 356))
+		row := rest.CutTop(max(r.Bottom()-rest.Y-gap-v.traffic.height(e, r.W), 356))
 		left := row.Column(0, 2, gap)
 		// The loads take what room the findings leave, if at worst a few passed checks must scroll.
 		if spare := left.H - v.findingsHeight(e) - gap; spare >= minLoadsH-64 && left.H > 2*minLoadsH {
@@ -102,8 +103,13 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 		v.drills.card(e, row.Column(1, 2, gap))
 	}
 	rest.CutTop(gap)
-	v.traffic.card(e, rest.CutTop(v.traffic.height(e)))
+	v.traffic.card(e, rest.CutTop(v.traffic.height(e, r.W)))
 	return rest.Y - r.Y
+}
+
+// paletteOf returns the colours for a ring that need not be the scenario's own.
+func paletteOf(e *view.Env, roster *scenario.Roster) chart.Palette {
+	return chart.Palette{Theme: e.Theme, Roster: roster, Busiest: -1, Idlest: -1, Lit: roster.Index(e.Lit())}
 }
 
 // versioned adds to a card's title which ring it is of, where there are two.

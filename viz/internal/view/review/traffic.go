@@ -19,6 +19,9 @@ type traffic struct {
 	roster *scenario.Roster
 }
 
+const invitation = "Load a file of keys, one a line with an optional count, to tell the ring's imbalance from that of hot keys. " +
+	"Keys stay on this machine and out of the link."
+
 func (c *traffic) loaded() bool { return c.keys.Name != "" }
 
 // await replays the keys, and returns the opacity for the last result. A file
@@ -36,16 +39,14 @@ func (c *traffic) await(e *view.Env) float64 {
 	return opacity
 }
 
-func (c *traffic) height(e *view.Env) float64 {
+func (c *traffic) height(e *view.Env, width float64) float64 {
 	switch {
 	case c.loaded() && e.Narrow:
 		return 560
 	case c.loaded():
 		return 240
-	case e.Narrow:
-		return 140
 	}
-	return 80
+	return e.RowHeight() + 28 + e.Theme.Note().Height(invitation, width-32)
 }
 
 func (c *traffic) card(e *view.Env, r shape.Rect) {
@@ -63,8 +64,7 @@ func (c *traffic) card(e *view.Env, r shape.Rect) {
 		case result != nil:
 			e.Faded(opacity, func() { c.draw(e, body, result) })
 		case !c.loaded():
-			e.Prose(ui.ColumnIn(body), "Load a file of keys, one a line with an optional count, to tell the ring's imbalance from that of hot keys. "+
-				"Keys stay on this machine and out of the link.", note)
+			e.Prose(ui.ColumnIn(body), invitation, note)
 		case c.replay.Err != nil:
 			e.Prose(ui.ColumnIn(body), c.replay.Err.Error(), note.In(e.Theme.Warning))
 		default:
@@ -84,16 +84,17 @@ func (c *traffic) tools(e *view.Env, header *shape.Rect) {
 
 func (c *traffic) draw(e *view.Env, r shape.Rect, result *review.Traffic) {
 	c.roster = c.roster.For(c.replay.For.Ring)
+	r.CutTop(4)
 	var causes, servers, keys shape.Rect
 	if e.Narrow {
 		causes, keys = r.CutTop(170), r.CutBottom(140)
 		servers = r.Inset(0, 8)
 	} else {
-		causes, keys = r.CutLeft(r.W*0.29), r.CutRight(r.W*0.36)
+		causes, keys = r.CutLeft(r.W*0.29), r.CutRight(r.W*0.33)
 		servers = r.Inset(24, 0)
 	}
 	drawCauses(e, causes, result)
-	drawBars(e, servers, "traffic.servers", "Busiest servers under real traffic", chart.TrafficBars(e.Theme, result, c.roster))
+	drawBars(e, servers, "traffic.servers", "Busiest servers under real traffic", chart.TrafficBars(paletteOf(e, c.roster), result))
 	drawHotKeys(e, keys, result)
 }
 

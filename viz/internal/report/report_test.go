@@ -1,0 +1,153 @@
+package report_test
+
+import (
+	"encoding/xml"
+	"html"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/documents"
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/scenario"
+)
+
+func write(t *testing.T, s scenario.Scenario, format compute.ReportFormat, keys compute.KeyFile) string {
+	t.Helper()
+	s.Migrate.Workload.Sites, s.Migrate.Workload.Catalogue, s.Migrate.Workload.Rate = 2, 2000, 500
+	job := compute.Report{Scenario: s, Link: s.Link(scenario.DefaultBaseURL), Format: format, Keys: keys}
+	written, err := compute.Run[compute.Written](t.Context(), job, documents.All{}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return written.Content
+}
+
+func parse(t *testing.T, keys string) scenario.Scenario {
+	t.Helper()
+	s, err := scenario.ParseLink("#v=1&view=review&" + keys)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestAChangeIsReportedInOrder(t *testing.T) {
+	s := parse(t, "system=pingora-v2&n=12&to-k=4&max-load=1.2")
+	for _, format := range []compute.ReportFormat{compute.HTML, compute.Markdown} {
+		rest := write(t, s, format, compute.KeyFile{})
+		for _, text := range []string{
+			"Fails: the busiest server is at", "Before and after", "k becomes 4", "Busiest server", "× on 10.0.0.", "Imbalance (CV)", "Collisions",
+			"Ring memory", "11.5 kB", "288 B", "Keys moved", "Origin peak", "Load before", "Origin traffic", "Findings", "too few points",
+			"new in v2", "Raise k to 160", "Drill: lose any one server", "Assumptions", "Reproduce it", "to-k=4",
+		} {
+			var found bool
+			if _, rest, found = strings.Cut(rest, text); !found {
+				t.Fatalf("%s: %q is missing, or out of order", format, text)
+			}
+		}
+	}
+}
+
+var hostileNames = []string{
+	`<script>alert(1)</script>`, `</svg><img/src=x/onerror=alert(1)>`, `"onmouseover="x`, `{{.Link}}%s`, `&lt;b&gt;`,
+	`a|b\|c`, "``x`y", `**bold**_it_~~s~~`, `[x](javascript:alert(1))`, `![x](//host.invalid/p.png)`,
+	`@team`, `www.host.invalid`, `:smile:`, `$x^2$`, `東京 <b>1</b>`,
+}
+
+// hostile returns a change to servers, zones and keys that all have hostile names.
+func hostile(t *testing.T) (scenario.Scenario, compute.KeyFile) {
+	var servers []fleet.Server
+	for i, name := range hostileNames {
+		servers = append(servers, fleet.Server{Name: name, Weight: 1, Zone: hostileNames[i%3]})
+	}
+	s := parse(t, "system=envoy&min-ring-size=100")
+	var err error
+	if s.Ring, err = s.Ring.With(scenario.Settings{"fleet": string(scenario.FleetOf(servers))}); err != nil {
+		t.Fatal(err)
+	}
+	return s.WithChange(scenario.Fail), compute.KeyFile{Name: "<i>keys</i>", Content: "key\n<u>k</u>\n\x1b[2J\xff\n"}
+}
+
+func TestNamesStayTextInHTML(t *testing.T) {
+	s, keys := hostile(t)
+	decoder := xml.NewDecoder(strings.NewReader(write(t, s, compute.HTML, keys)))
+	decoder.Strict, decoder.AutoClose = false, []string{"meta"}
+	allowed := strings.Fields(`html head meta title style body header main section details summary article div span h1 h2 h3 p a b strong small code
+		ul li table thead tbody tr th td figure figcaption svg g rect circle polyline polygon text`)
+	var texts []string
+	for {
+		token, err := decoder.Token()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		switch token := token.(type) {
+		case xml.CharData:
+			texts = append(texts, string(token))
+		case xml.StartElement:
+			if !slices.Contains(allowed, token.Name.Local) {
+				t.Errorf("the page has the element %s", token.Name.Local)
+			}
+			for _, a := range token.Attr {
+				if name := a.Name.Local; strings.HasPrefix(name, "on") || name == "src" || name == "href" && !strings.HasPrefix(a.Value, scenario.DefaultBaseURL) {
+					t.Errorf("the page has %s=%q", name, a.Value)
+				}
+			}
+		}
+	}
+	for _, name := range append(hostileNames, "<u>k</u>", `\x1b[2J\xff`) {
+		if !slices.Contains(texts, name) {
+			t.Errorf("%s is nowhere as text", name)
+		}
+	}
+}
+
+func TestNamesStayTextInMarkdown(t *testing.T) {
+	s, keys := hostile(t)
+	text := write(t, s, compute.Markdown, keys)
+	for _, want := range []string{"`<script>alert(1)</script>`", "`a\\|b\\\\|c`", "``` ``x`y ```", "`@team`", "東京 `<b>1</b>`"} {
+		if !strings.Contains(text, "| "+want+" |") {
+			t.Errorf("no cell is %s", want)
+		}
+	}
+	spans := regexp.MustCompile("``` \\S+ ```|`[^`\n]+`")
+	ours := regexp.MustCompile(`\[[\w ,'–=]+\]\(` + regexp.QuoteMeta(scenario.DefaultBaseURL) + `[^ ()]*\)|(?m)^\*\*[^*]+\*\*|^#+ `)
+	if left := regexp.MustCompile("[][<>*~`&$@\\\\]|www|:smile:").FindAllString(ours.ReplaceAllString(spans.ReplaceAllString(text, ""), ""), -1); left != nil {
+		t.Errorf("outside code spans: %q", left)
+	}
+}
+
+func TestHTMLNeedsNothingElseAndItsLinkReproducesIt(t *testing.T) {
+	s := parse(t, "system=nginx&n=6&weight=4&max-load=1.5")
+	page := write(t, s, compute.HTML, compute.KeyFile{})
+	if outside := regexp.MustCompile(`url\((?:[^d]|d[^a])|@import|<link|<script|src=`).FindString(page); outside != "" {
+		t.Errorf("the page loads something: %s", outside)
+	}
+	link := html.UnescapeString(regexp.MustCompile(`class="link" href="([^"]+)"`).FindStringSubmatch(page)[1])
+	again, err := scenario.ParseLink(link)
+	if err != nil || write(t, again, compute.HTML, compute.KeyFile{}) != page {
+		t.Errorf("%s gives another report, or %v", link, err)
+	}
+}
+
+func TestEverySystemAndSizeCanBeReported(t *testing.T) {
+	for _, keys := range []string{
+		"n=1", "n=2&k=1&bits=4", "n=3000&k=2", "system=modulo&n=5&change=join", "system=twemproxy&n=4&key-hash=crc32&to-key-hash=md5",
+		"system=ketama&n=3&heavy-weight=9999", "system=envoy&n=4&to-n=3", "n=1&change=join",
+	} {
+		for _, format := range []compute.ReportFormat{compute.HTML, compute.Markdown} {
+			text := write(t, parse(t, keys), format, compute.KeyFile{Name: "keys", Content: "a\n"})
+			if _, body, isPage := strings.Cut(text, "</style>"); isPage {
+				text = body
+			}
+			if bad := regexp.MustCompile(`NaN|Inf\b|%!|ZgotmplZ|(width|height)="-`).FindString(text); bad != "" {
+				t.Errorf("%s as %s has %s", keys, format, bad)
+			}
+		}
+	}
+}

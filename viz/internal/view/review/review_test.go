@@ -1,0 +1,181 @@
+package review_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"ringscope/assets"
+	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/view/viewtest"
+)
+
+// smallWorkload keeps the simulation of a change quick.
+const smallWorkload = "&sites=1&catalogue=1000&request-rate=100"
+
+func open(t *testing.T, keys string) *viewtest.Driver {
+	return viewtest.Open(t, "#v=1&view=review&"+keys+smallWorkload, 1440, 900)
+}
+
+func dropExample(d *viewtest.Driver, file string) {
+	for _, example := range assets.Examples {
+		if example.File == file {
+			d.Drop(file, example.Text)
+			d.Press("Escape")
+		}
+	}
+}
+
+func loadKeys(d *viewtest.Driver, name, content string) {
+	d.Host.Picked = host.Notice{Kind: host.Opened, Name: name, Text: content}
+	d.Click("traffic.load")
+}
+
+const hotKeys = "/private/a-rather-long-key/that/does/not/fit/in/any/column/of/the/card.png,900\n/b,20\n/c,10\n/d,5\n/e,5\n/f,1\n"
+
+func TestAFindingsFixOpensInMigrateAndResolvesIt(t *testing.T) {
+	d := open(t, "n=5")
+	d.Sees("No problems found")
+	dropExample(d, "twemproxy-crc32.yml")
+	d.Sees("Needs attention: the key hash covers only part of the ring")
+	d.Click("fix.partial-hash")
+	if s := d.Env.Scenario; s.Camera.View != "migrate" || s.Ring.KeyHash != "crc32" || s.Target().KeyHash != "crc32a" {
+		t.Fatalf("the fix leads to %s", s.Fragment())
+	}
+	d.Env.Scenario.Camera.View = "review"
+	d.Press("Escape")
+	d.Sees("Resolved by v2")
+	d.Sees("key-hash becomes crc32a")
+	d.Sees("all at once")
+	d.Click("change.drop")
+	d.Sees("Needs attention")
+}
+
+func TestChoicesSurviveTheLinkAndTheFile(t *testing.T) {
+	d := open(t, "n=5")
+	dropExample(d, "zones-and-disks.csv")
+	d.Click("change.try")
+	d.Env.Scenario.Camera.View = "review"
+	d.Press("Escape")
+	d.Type("max-load", "1.05")
+	d.Type("max-moved", "7.3%")
+	d.Sees("over the limit of 1.05×")
+	d.Sees("over the limit of 7.3%")
+	d.Click("drill.loss.A zone")
+	d.Click("drill.losses")
+	d.Press("End")
+	s := d.Env.Scenario
+	d.Sees("Losing " + s.Review.Zone + " hands")
+	want := scenario.Review{Limits: scenario.Limits{MaxLoad: 1.05, MaxMoved: 0.073}, Drill: scenario.LoseZone, Zone: s.Review.Zone}
+	fromLink, linkErr := scenario.ParseLink(d.Link())
+	fromFile, fileErr := scenario.ParseFile(string(s.File()))
+	if want.Zone == "" || fromLink.Review != want || fromFile.Review != want {
+		t.Errorf("the link has %v (%v) and the file %v (%v), want %v", fromLink.Review, linkErr, fromFile.Review, fileErr, want)
+	}
+	d.Click("max-load.on")
+	d.Click("max-moved.on")
+	if link := d.Link(); strings.Contains(link, "max-") {
+		t.Errorf("limits that are off are in %s", link)
+	}
+}
+
+func TestSystemsOwnControls(t *testing.T) {
+	d := open(t, "system=envoy&n=100")
+	d.Sees("too few points")
+	d.Type("min-ring-size.field", "20,000")
+	d.Sees("Every server has at least 50 points")
+	d.Type("max-ring-size.field", "50")
+	d.Sees("50 servers have no points")
+
+	d = open(t, "system=twemproxy&n=4")
+	d.Click("key-hash")
+	d.Press("ArrowDown", "ArrowDown", "ArrowDown", "Enter")
+	d.Sees("covers only part of the ring")
+	d.Type("hash-tag", "{")
+	d.Sees("two ASCII characters")
+}
+
+func TestTheDrillFollowsTheSelection(t *testing.T) {
+	d := open(t, "n=6&select=10.0.0.4:443")
+	d.Sees("Losing 10.0.0.4:443 hands")
+	d.Click("drill.losses")
+	d.Press("Home", "ArrowRight")
+	d.Sees("Losing " + d.Env.Scenario.Camera.Selected + " hands")
+	d.Click("drill.loss.A zone")
+	d.Sees("These servers have no zones")
+
+	// Of a large fleet's drill, only the worst losses come with their heirs.
+	d = open(t, "n=3000&k=2")
+	d.Click("drill.losses")
+	d.Press("End")
+	if heirs := d.Control("drill.heirs").Value; !strings.Contains(heirs, "inherits") {
+		t.Errorf("the mildest loss has the heirs %q", heirs)
+	}
+}
+
+func TestKeysStayOutOfTheLinkAndSurviveABadFile(t *testing.T) {
+	d := open(t, "n=6")
+	before := d.Link()
+	loadKeys(d, "good.csv", hotKeys)
+	d.Sees("Hot keys are the larger cause")
+	loadKeys(d, "bad.csv", "a,1\nb,2\nc,-3\n")
+	d.Sees("bad.csv: line 3")
+	d.Sees("good.csv: 6 keys, 941 requests")
+	if d.Link() != before {
+		t.Errorf("the link became %s", d.Link())
+	}
+	d.Click("report.html")
+	d.Click("report.md")
+	for _, name := range []string{"review.html", "review.md"} {
+		if file := string(d.Host.Files[name]); !strings.Contains(file, "No problems found") || !strings.Contains(file, "941 requests") {
+			t.Errorf("%s holds %.200q", name, file)
+		}
+	}
+	d.Click("traffic.clear")
+	d.Sees("Load a file of keys")
+}
+
+func TestARingPastTheLimitGetsFindingsFromTheory(t *testing.T) {
+	d := open(t, "system=nginx&n=4&weight=1000000")
+	d.Sees("large weights waste memory")
+	d.Sees("theory alone")
+	d.Click("report.html")
+	d.Sees("the limit is 500,000,000")
+}
+
+func TestLayout(t *testing.T) {
+	var longNames strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&longNames, "cache-%d.a-very-long-name.of-a-cluster.in-some-region.internal:11211 %d\n", i, 1+i%3)
+	}
+	for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {390, 844}} {
+		for _, keys := range []string{"n=1", "n=3&k=2&change=join&max-load=1&max-moved=0", "system=envoy&n=100", "system=nginx&n=2048&weight=2", "n=65536&k=2"} {
+			t.Run(fmt.Sprint(size, keys), func(t *testing.T) {
+				d := viewtest.Open(t, "#v=1&view=review&"+keys+smallWorkload, size[0], size[1])
+				d.CheckLayout()
+				d.Control("drill.loss.A zone")
+				d.CheckLayout()
+				loadKeys(d, "keys.csv", hotKeys)
+				d.Control("traffic.servers")
+				d.CheckLayout()
+				if keys == "n=1" {
+					d.Drop("long.txt", longNames.String())
+					d.CheckLayout()
+					d.Control("drill.heirs")
+					d.CheckLayout()
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkReviewPass(b *testing.B) {
+	d := viewtest.Open(b, "#v=1&view=review&n=65536&k=2", 1440, 900)
+	loadKeys(d, "keys.csv", hotKeys)
+	for b.Loop() {
+		d.Env.Redraw()
+		d.Frame(0)
+	}
+	b.ReportMetric(float64(len(d.Env.Shapes)), "shapes")
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+)
+
+func TestThePageSavesTheReportThatTheCommandWrites(t *testing.T) {
+	const fragment = "#v=1&view=review&system=envoy&n=4&to-n=3&max-moved=0.5&sites=2&catalogue=2000&request-rate=500"
+	b := open(t, fragment, 1440, 900)
+	b.waitForText("Within the limits, but keys move between servers that stayed")
+	b.waitForText("Worst of 3 servers")
+
+	folder := t.TempDir()
+	keys := filepath.Join(folder, "keys.csv")
+	b.must(os.WriteFile(keys, []byte("/hot,900\n/b,20\n/c,10\n"), 0o644))
+	b.click("traffic.load")
+	b.frames()
+	b.do(chromedp.SetUploadFiles(chromedp.ID("picker"), []string{keys}))
+	b.waitForText("/hot: 96.8% of requests")
+	b.screenshot("review")
+
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	b.must(err)
+	b.click("report.md")
+	var saved []byte
+	eventually(t, "the report is downloaded", func() bool {
+		saved, _ = os.ReadFile(filepath.Join(folder, "review.md"))
+		return len(saved) > 0
+	})
+	native, err := exec.Command(nativeBinary(t), "report", fragment, "--keys", keys, "--format", "markdown", "--base-url", b.url()).Output()
+	b.must(err)
+	if string(saved) != string(native) {
+		t.Errorf("the page saved\n%s\nand the command wrote\n%s", saved, native)
+	}
+}
