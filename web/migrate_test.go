@@ -14,7 +14,7 @@ func TestMigratePlaysAndRollsBack(t *testing.T) {
 	b.click("play")
 	b.waitForText("624 B, both rings held")
 	b.click("play")
-	b.waitFor(element("play") + `.textContent === "Play"`)
+	b.waitFor(element("play") + `.ariaLabel === "Play"`)
 	b.waitForText("12 of 12 sites at")
 	b.screenshot("migrate")
 
