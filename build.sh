@@ -8,10 +8,12 @@ export PATH="$PATH:/usr/sbin"
 usage() {
   cat >&2 <<'TEXT'
 usage: ./build.sh COMMAND
-  serve [ADDRESS]  build the page and serve it, by default on 127.0.0.1:8080
-  web              write the static site to dist/web/
-  test [FLAGS]     run every test, and say which were skipped
-  bench [PATTERN]  run the benchmarks
+  serve [ADDRESS]    build the page and serve it, by default on 127.0.0.1:8080
+  web                write the static site to dist/web/
+  test [FLAGS]       run every test, and say which were skipped
+  bench [PATTERN]    run the benchmarks
+  release [VERSION]  write the site and the desktop archives to dist/
+  pictures           record the README's animation from the app (needs Chromium)
 TEXT
   exit 2
 }
@@ -41,5 +43,7 @@ case "${1:-}" in
   web) go run ./web ;;
   test) run_tests "${@:2}" ;;
   bench) go test -p 1 -timeout 60m -run '^$' -bench "${2:-.}" ./... | grep -vE 'no test files|^(PASS|ok|goos|goarch)' ;;
+  release) go run ./web/internal/release "${2:-$(git describe --tags --always --dirty)}" ;;
+  pictures) go test -tags record -count 1 -timeout 20m -run '^TestRecord$' ./web ;;
   *) usage ;;
 esac

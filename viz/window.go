@@ -5,6 +5,7 @@ package viz
 import (
 	"errors"
 	"fmt"
+	"image"
 	"os"
 	"runtime"
 	"time"
@@ -37,6 +38,7 @@ func OpenWindow(link, baseURL string) error {
 	}, s)
 
 	ebiten.SetWindowTitle("Ringscope")
+	ebiten.SetWindowIcon([]image.Image{icon(16), icon(32), icon(48), icon(128)})
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetWindowSizeLimits(360, 480, -1, -1)
 	if monitor := ebiten.Monitor(); monitor != nil {

@@ -54,6 +54,12 @@ func (h *host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(content)
 }
 
+func (h *host) replace(s site.Site) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.site = s
+}
+
 // A tab is the built page in Chromium.
 type tab struct {
 	t     testing.TB

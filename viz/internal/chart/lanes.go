@@ -99,27 +99,11 @@ func (s Strip) Heat(c *shape.Canvas, b Bins) {
 	})
 }
 
-// Stacked draws a small fleet as bands, one on another, each as thick as its server's part.
-func (s Strip) Stacked(c *shape.Canvas, b Bins) {
-	servers := s.Palette.LaneServers()
-	s.cells(b, maxBars/2/len(servers), func(first, n int, t0, t1 float64) {
-		top := 0.0
-		for _, server := range servers {
-			floor := top - b.Owned(server, first, n)*s.Thickness
-			s.Track.Fill(c, t0, t1, floor, top, s.Palette.Color(server))
-			top = floor
-		}
-	})
-}
-
 // Overview draws a whole measured ring in one thin strip, as its density allows.
 func (s Strip) Overview(c *shape.Canvas, m *compute.Measurement) {
-	switch {
-	case m.Lanes == nil:
+	if m.Lanes == nil {
 		s.Regions(c, m.Regions, false)
-	case s.Palette.Colourful():
-		s.Stacked(c, WholeBins(m.Lanes))
-	default:
+	} else {
 		s.Heat(c, WholeBins(m.Lanes))
 	}
 }
@@ -143,4 +127,17 @@ func Legend(c *shape.Canvas, r shape.Rect, style shape.Style, entries ...Entry) 
 		c.Text(entry.Label, shape.Pt(cell.X+4, cell.Center().Y), style)
 	}
 	return max(r.X-left-14, 0)
+}
+
+// Stacked draws a small fleet as bands, one on another, each as thick as its server's part.
+func (s Strip) Stacked(c *shape.Canvas, b Bins) {
+	servers := s.Palette.LaneServers()
+	s.cells(b, maxBars/2/len(servers), func(first, n int, t0, t1 float64) {
+		top := 0.0
+		for _, server := range servers {
+			floor := top - b.Owned(server, first, n)*s.Thickness
+			s.Track.Fill(c, t0, t1, floor, top, s.Palette.Color(server))
+			top = floor
+		}
+	})
 }

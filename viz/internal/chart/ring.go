@@ -26,7 +26,7 @@ func NewRing(r shape.Rect, bend float64, m *compute.Measurement, p Palette) Ring
 	}
 	margin := 22.0
 	if m.Stats.Collisions > 0 && m.Regions != nil {
-		margin = max(margin, g.Pins.Height+float64(g.Pins.Stack)*(2*g.Pins.Radius+1.5)+g.Pins.Radius)
+		margin = max(margin, g.Pins.Height+float64(g.Pins.Stack)*g.Pins.Pitch()+g.Pins.Radius)
 	}
 	radius := max(size/2-margin, 20)
 	g.Depth = shape.Clamp(radius*0.2, 16, 56)

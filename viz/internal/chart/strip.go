@@ -101,6 +101,9 @@ type Pins struct {
 	MarkedOnly bool
 }
 
+// Pitch returns the distance between the heads of a stack.
+func (p Pins) Pitch() float64 { return 2*p.Radius + 1.5 }
+
 // taggedPin is the radius from which a pin's head holds its server's letter.
 const taggedPin = 8
 
@@ -127,7 +130,7 @@ func (s Strip) Pins(c *shape.Canvas, regions []ring.Region, pins Pins) {
 			s.pinTag(c, head, region.Server, pins, theme.On(color))
 		}
 		for level, loser := range region.Losers[:min(len(region.Losers), pins.Stack)] {
-			s.loser(c, s.Track.At(t, pins.Height+float64(level+1)*(2*pins.Radius+1.5)), loser, pins)
+			s.loser(c, s.Track.At(t, pins.Height+float64(level+1)*pins.Pitch()), loser, pins)
 		}
 	}
 }
@@ -146,7 +149,14 @@ func (s Strip) loser(c *shape.Canvas, at shape.Point, server int, pins Pins) {
 	c.Dot(at, pins.Radius, t.Card)
 	c.Circle(at, pins.Radius, 1.5, s.Palette.Color(server))
 	s.pinTag(c, at, server, pins, t.Ink)
-	c.Line(1.2, t.Warning, at.Add(-reach, reach), at.Add(reach, -reach))
+	from, to := at.Add(-reach, reach), at.Add(reach, -reach)
+	if pins.Radius < taggedPin {
+		c.Line(1.2, t.Warning, from, to)
+		return
+	}
+	// The stroke passes behind the letter.
+	c.Line(2, t.Warning, from, from.Toward(to, 0.22))
+	c.Line(2, t.Warning, to, to.Toward(from, 0.22))
 }
 
 // Key draws a key at a height and, if it is known, its walk to a point. It

@@ -66,7 +66,7 @@ func (t *Theme) Tint(c shape.Color) shape.Color {
 
 // On returns the colour for text that lies on a fill.
 func On(fill shape.Color) shape.Color {
-	white, black := rgb(0xffffff), rgb(0x0b0e14)
+	white, black := rgb(0xffffff), rgb(0x000000)
 	if fill.Contrast(white) >= 4.5 {
 		return white
 	}

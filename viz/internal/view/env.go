@@ -82,6 +82,7 @@ type Env struct {
 func (e *Env) Begin() {
 	e.Narrow, e.Compact = e.Screen.W < 600 || e.Screen.W < 900 && e.Screen.H > e.Screen.W, e.Screen.H < 780
 	e.Waiting = -1
+	Await(e, &e.Measured, compute.Measure{Ring: e.Scenario.Ring})
 	if m := e.Measured.Result; m != nil && m.Stats != nil && m != e.Shown {
 		e.Shown, e.shownRoster = m, e.Roster().For(m.Ring)
 	}
@@ -90,7 +91,7 @@ func (e *Env) Begin() {
 
 // End finishes a pass, after the Context's own End.
 func (e *Env) End() {
-	Await(e, &e.Measured, compute.Measure{Ring: e.Scenario.Ring})
+	e.Measured.Want(e.Pool, compute.Measure{Ring: e.Scenario.Ring}) // without waiting a frame, after an edit
 	if e.hovered != e.nextHovered {
 		e.Redraw()
 	}

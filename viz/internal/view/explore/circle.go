@@ -94,11 +94,15 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	if c.bend > 0.999 {
 		hole = g.Track.Radius() - g.Depth
 	}
-	band := shape.Clamp((r.H/2-g.Depth)*0.16, 10, 34)
-	v.keys.drawSamples(e, g.Strip, -g.Depth-band-4, -g.Depth-7)
 	if m.Lanes == nil {
+		band := shape.Clamp((r.H/2-g.Depth)*0.16, 10, 34)
+		if e.Scenario.Samples > 0 {
+			hole -= band
+		}
+		v.keys.drawSamples(e, g.Strip, -g.Depth-band-4, -g.Depth-7)
 		v.keys.drawKey(e, g.Strip, -g.Depth-15, -g.Depth-2)
 	} else {
+		v.keys.drawSamples(e, g.Strip, 5, 17)
 		v.keys.drawKey(e, g.Strip, 14, 1)
 	}
 	if hole > 0 {
@@ -143,7 +147,7 @@ func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	}
 	switch {
 	case m.Lanes != nil && g.Palette.Colourful():
-		left, right = [2]string{"One lane a server,", g.Palette.Tag(0) + " outermost"}, [2]string{"Bars: the part", "that it owns"}
+		left, right = [2]string{"One lane a server,", "from " + g.Palette.Tag(0) + " inward"}, [2]string{"Bars: the part", "that it owns"}
 	case m.Lanes != nil:
 		right = [2]string{"Grey: all servers", "Bars: part owned"}
 	case m.Stats.Collisions > 0:
@@ -154,12 +158,16 @@ func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	for i := range 2 {
 		row := r.Row(i, 2, 0)
 		corner := row.CutLeft(width)
-		if entries := g.Legend(); g.Palette.Colourful() {
+		if g.Palette.Colourful() {
 			e.Label(style.First(width, left[i]), corner, style)
-		} else if i < len(entries) {
-			chart.Legend(&e.Canvas, corner, style, entries[i])
 		}
 		e.Label(style.First(width, right[i]), row, style.Righted())
+	}
+	if !g.Palette.Colourful() {
+		// The third entry, a lit server, goes on top, where the circle leaves less room.
+		for i, entry := range g.Legend() {
+			chart.Legend(&e.Canvas, shape.Box(r.X, r.Y+float64((i+1)%3-1)*r.H/2, width, r.H/2), style, entry)
+		}
 	}
 }
 

@@ -108,8 +108,11 @@ func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
 	if i == p.Lit {
 		e.Fill(row, 6, t.Tint(t.Accent))
 	}
-	cell := row
-	removeBox, downBox := cell.CutRight(row.H-2), cell.CutRight(row.H-2)
+	cell, spacing := row, 1.0
+	if e.Touch {
+		spacing = 0
+	}
+	removeBox, downBox := cell.CutRight(row.H), cell.CutRight(row.H)
 	weightBox := cell.CutRight(max(t.Body().Strong().Width(strconv.Itoa(server.Weight))+16, row.H+4))
 
 	state := e.Interact(ui.Control{ID: id, Role: ui.RoleButton, Label: "Select " + server.Name, Rect: cell, On: server.Name == e.Scenario.Camera.Selected, SkipTab: true})
@@ -135,7 +138,7 @@ func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
 	skip := p.Roster.Len() > 8 && i != max(p.Roster.Index(e.Scenario.Camera.Selected), 0)
 	limits := ui.Slider{Label: "Weight of " + server.Name, Min: 1, Max: scenario.MaxWeight}
 	field := ui.Field{ID: id + ".weight", Plain: e.Scenario.Ring.Weights != scenario.Own, SkipTab: skip}
-	weight := int(e.NumberField(weightBox.Inset(0, 1), float64(server.Weight), limits, field))
+	weight := int(e.NumberField(weightBox.Inset(0, spacing), float64(server.Weight), limits, field))
 	if e.Focused() == field.ID && e.Key("ArrowUp") {
 		weight = min(weight+1, scenario.MaxWeight)
 	} else if e.Focused() == field.ID && e.Key("ArrowDown") {
@@ -148,10 +151,10 @@ func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
 	if server.Down {
 		down.Label = "Bring " + server.Name + " up"
 	}
-	if e.Button(downBox.Inset(0, 1), down) {
+	if e.Button(downBox.Inset(spacing, spacing), down) {
 		toggleDown(e, i)
 	}
-	if e.Button(removeBox.Inset(0, 1), ui.Button{ID: id + ".remove", Label: "Remove " + server.Name, Icon: ui.IconClose, Quiet: true, SkipTab: skip}) {
+	if e.Button(removeBox.Inset(spacing, spacing), ui.Button{ID: id + ".remove", Label: "Remove " + server.Name, Icon: ui.IconClose, Quiet: true, SkipTab: skip}) {
 		remove(e, i)
 	}
 }

@@ -30,7 +30,9 @@ func New() *View { return &View{loads: loads{column: compute.ByLoad, falling: tr
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.keys.want(e)
 	gap, top := e.Gap(), r.Y
-	presets(e, &r)
+	if !e.Scenario.Camera.Bare {
+		presets(e, &r)
+	}
 	e.Tiles(&r, figures(e)...)
 
 	var circle, line, loads, sizes shape.Rect

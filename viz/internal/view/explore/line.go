@@ -76,7 +76,11 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	whole := r.CutTop(shape.Clamp(math.Round(r.H*0.12), 14, 40))
 	above := r // the window, with its pins and its ruler
 	r.CutBottom(20)
-	band := r.CutBottom(shape.Clamp(math.Round(r.H*0.42), 30, 200))
+	bandH := shape.Clamp(math.Round(r.H*0.42), 30, 200)
+	if tooDense(m, windowAxis(e), r.W) {
+		bandH = r.H - 26 // lanes have no pins above them
+	}
+	band := r.CutBottom(bandH)
 
 	overview := chart.Strip{Track: chart.Line(whole), Axis: chart.WholeRing(axis.Bits), Thickness: whole.H, Palette: p}
 	window := chart.Strip{Track: chart.Line(band), Axis: axis, Thickness: band.H, Palette: p}
@@ -128,7 +132,7 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	} else if regionWidth < 9 || !s.Palette.Colourful() && regionWidth < 40 {
 		pins.Radius, pins.Height = 3, 8
 	}
-	pins.Stack = max(int((headroom-4-pins.Height-pins.Radius)/(2*pins.Radius+1.5)), 1)
+	pins.Stack = max(int((headroom-4-pins.Height-pins.Radius)/pins.Pitch()), 1)
 
 	s.Track.Fill(&e.Canvas, 0, 1, -s.Thickness, 0, t.Well)
 	drawn, regions, lanes := l.drawDetail(e, s, m, pins)
@@ -141,11 +145,14 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	s.Ruler(&e.Canvas, area)
 	if wrap := s.Axis.Place(0); wrap > 0 && wrap < 1 {
 		s.Track.Tick(&e.Canvas, wrap, -s.Thickness-5, headroom-22, 2, t.Ink)
-		defer l.label(e, "wraps to 0", s.Track.At(wrap, headroom-12), area, t.Small().In(t.Ink).Centered())
 	}
 	keyHeight := min(pins.Height+pins.Radius+13, headroom-8)
-	v.keys.drawSamples(e, s, pins.Height+pins.Radius+3, max(headroom-20, keyHeight))
-	if at, inView := v.keys.drawKey(e, s, keyHeight, pins.Height+pins.Radius+2); inView {
+	floor := pins.Height + pins.Radius + 2
+	if lanes != nil {
+		floor, keyHeight = 2, 14
+	}
+	v.keys.drawSamples(e, s, floor+2, max(headroom-20, floor+8))
+	if at, inView := v.keys.drawKey(e, s, keyHeight, floor); inView {
 		style := t.Body().Sized(13).Strong().Righted()
 		text := style.Fit(v.keys.lookup.For.Key, min(160, area.W/2-20))
 		width, offset := style.Width(text)+12, -10.0
@@ -155,6 +162,17 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 		}
 		l.label(e, text, at.Add(offset, 0), area, style)
 		l.labelled = append(l.labelled, shape.Around(at, 16, 16))
+	}
+
+	for i := range regions {
+		if at := drawn.Axis.Middle(regions[i].Point); at <= 1 && (regions[i].Lost > 0 || pins.Radius > 5) {
+			height := pins.Height + pins.Radius + float64(min(regions[i].Lost, pins.Stack))*pins.Pitch()
+			top := s.Track.At(at, height)
+			l.labelled = append(l.labelled, shape.Box(top.X-pins.Radius, top.Y, 2*pins.Radius, height))
+		}
+	}
+	if wrap := s.Axis.Place(0); wrap > 0 && wrap < 1 {
+		l.label(e, "wraps to 0", s.Track.At(wrap, headroom-12), area, t.Small().In(t.Ink).Centered())
 	}
 
 	value := format.Hash(s.Axis.Slot(0), s.Axis.Bits) + " to " + format.Hash(s.Axis.Slot(1-1e-9), s.Axis.Bits)
@@ -208,7 +226,7 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *compute.Measurement, pi
 	}
 	s.Track.Fill(&e.Canvas, 0, 1, -s.Thickness, 0, e.Theme.Card)
 	s.Lanes(&e.Canvas, bins, servers, len(servers))
-	if pitch := s.Thickness / float64(len(servers)); pitch >= 15 {
+	if pitch := s.Thickness / float64(len(servers)); pitch >= 14.5 {
 		for i, server := range servers {
 			at := s.Track.At(0, -(float64(i)+0.5)*pitch+1).Add(6, 0)
 			l.label(e, s.Palette.Role(server), at, e.Screen, e.Theme.Small().Strong().In(e.Theme.Ink))
@@ -217,12 +235,17 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *compute.Measurement, pi
 	return s, nil, servers
 }
 
+// tooDense reports whether a window of a width would have regions too narrow to read.
+func tooDense(m *compute.Measurement, window chart.Axis, width float64) bool {
+	const narrowestRegion = 6
+	return m.Regions == nil && float64(m.Stats.Distinct)*window.Span*narrowestRegion > width
+}
+
 // fetch asks for the window of a dense ring, and returns the best there is for now.
 func (l *line) fetch(e *view.Env, s chart.Strip, m *compute.Measurement) (chart.Strip, []ring.Region, chart.Bins) {
-	const narrowestRegion = 6
 	target := windowAxis(e)
 	job := compute.Window{Ring: m.Ring, Stretch: compute.StretchOf(target.From, target.Span).WithMargins()}
-	job.Lanes = float64(m.Stats.Distinct)*target.Span*narrowestRegion > s.Track.Length
+	job.Lanes = tooDense(m, target, s.Track.Length)
 	if job.Lanes && job.Stretch.Whole() {
 		return s, nil, chart.WholeBins(m.Lanes)
 	}

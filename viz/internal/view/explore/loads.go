@@ -33,7 +33,7 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 	if *table {
 		card.Title, card.Hint = "Servers", []string{"click a heading to sort"}
 	} else {
-		card.Legend = []string{"band: predicted ±1 SD", "band: ±1 SD"}
+		card.Legend = []string{"band: predicted ±1 SD", "band: ±1 SD", "±1 SD"}
 	}
 	e.Card(r, card, func(r shape.Rect) {
 		whenMeasured(e, r, func(m *compute.Measurement) {

@@ -22,10 +22,10 @@ type tableColumn struct {
 var tableColumns = []tableColumn{
 	{compute.ByPlace, "#", 0, 0},
 	{compute.ByName, "Server", 0, 0},
-	{compute.ByWeight, "Weight", 60, 400},
-	{compute.ByPoints, "Points", 68, 470},
+	{compute.ByWeight, "Weight", 60, 440},
+	{compute.ByPoints, "Points", 68, 540},
 	{compute.ByLost, "Lost", 54, 0},
-	{compute.ByShare, "Share", 68, 340},
+	{compute.ByShare, "Share", 68, 380},
 	{compute.ByLoad, "Load", 56, 0},
 }
 

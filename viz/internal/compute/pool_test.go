@@ -1,0 +1,75 @@
+package compute
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"ringscope/viz/internal/scenario"
+)
+
+// A script is a Runner whose answers the test gives.
+type script struct {
+	deliver            func(Message)
+	started, cancelled []uint64
+}
+
+func (s *script) Start(id uint64, _ Job) { s.started = append(s.started, id) }
+func (s *script) Cancel(id uint64)       { s.cancelled = append(s.cancelled, id) }
+
+func scripted() (*Pool, *script) {
+	s := &script{}
+	return NewPool(func(deliver func(Message)) Runner { s.deliver = deliver; return s }), s
+}
+
+func lookupOf(key string) Lookup { return Lookup{scenario.DefaultRing(), key} }
+
+func TestADragShowsQuickResultsAndEndsOnTheNewest(t *testing.T) {
+	pool, s := scripted()
+	var slot Slot[Lookup, Route]
+	for _, key := range []string{"a", "b", "c"} {
+		slot.Want(pool, lookupOf(key))
+	}
+	s.deliver(Message{ID: 1, Done: true, Result: &Route{Hash: 1}})
+	pool.Poll(time.Millisecond)
+	if slot.For.Key != "a" || slot.Ready() != nil {
+		t.Errorf("the outdated result should show without being ready: %+v", slot)
+	}
+	slot.Want(pool, lookupOf("c"))
+	s.deliver(Message{ID: 2, Done: true, Result: &Route{Hash: 3}})
+	pool.Poll(2 * time.Millisecond)
+	if slot.Want(pool, lookupOf("c")); slot.Ready().Hash != 3 || len(s.started) != 2 {
+		t.Errorf("started %v and ended on %+v", s.started, slot)
+	}
+}
+
+func TestSlowOutdatedAndUnreadJobsAreCancelled(t *testing.T) {
+	pool, s := scripted()
+	var slot Slot[Lookup, Route]
+	slot.Want(pool, lookupOf("a"))
+	slot.Want(pool, lookupOf("b"))
+	pool.Poll(2 * patience)
+	slot.Want(pool, lookupOf("b"))
+	s.deliver(Message{ID: 1, Done: true, Result: &Route{}})
+	if pool.Poll(2 * patience); slot.Result != nil {
+		t.Error("a cancelled job's result was taken")
+	}
+	pool.EndPass()
+	pool.EndPass()
+	if !slices.Equal(s.cancelled, []uint64{1, 2}) || pool.Busy() {
+		t.Errorf("cancelled %v", s.cancelled)
+	}
+}
+
+func TestALostJobIsTriedOnceMore(t *testing.T) {
+	pool, s := scripted()
+	var slot Slot[Lookup, Route]
+	for id := range uint64(4) {
+		slot.Want(pool, lookupOf("a"))
+		s.deliver(Message{ID: id + 1, Done: true, Lost: true, Err: "died"})
+		pool.Poll(0)
+	}
+	if len(s.started) != 2 || slot.Err == nil || !slot.Fresh() {
+		t.Errorf("started %v and ended with %v", s.started, slot.Err)
+	}
+}

@@ -1,0 +1,185 @@
+package explore_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view/viewtest"
+)
+
+func TestFiguresFollowADragWhichIsOneStepToUndo(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	track := d.Control("k").Rect
+	d.Send(ui.Event{Kind: ui.PointerDown, At: shape.Pt(track.X+50, track.Center().Y)})
+	seen := map[int64]bool{}
+	for _, x := range []float64{60, 75, 90} {
+		d.Send(ui.Event{Kind: ui.PointerMove, At: shape.Pt(track.X+x, track.Y+200)})
+		d.Settle()
+		seen[d.Summary().Generated] = true
+		d.Sees(format.Percent(d.Summary().CV))
+		d.Sees("theory predicts " + format.Percent(d.Summary().CVTheory))
+	}
+	d.Send(ui.Event{Kind: ui.PointerUp, At: shape.Pt(track.X+90, track.Y)})
+	if d.Press("Ctrl+z"); len(seen) != 3 || d.Env.Scenario != scenario.Welcome() {
+		t.Errorf("the drag showed %v, and undo left %+v", seen, d.Env.Scenario.Ring)
+	}
+}
+
+func TestABadValueSaysWhyAndChangesNothing(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	d.Type("n.field", "70000")
+	d.Sees("Servers N: 70000 is not between 1 and 65,536")
+	d.Drop("fleet.txt", "alpha\nbeta\n")
+	before := d.Env.Scenario
+	d.Click("system")
+	d.Click("system.item2")
+	if d.Sees("alpha"); !strings.Contains(d.Message(), "alpha") || d.Env.Scenario != before {
+		t.Errorf("Pingora took names that are no addresses: %q", d.Message())
+	}
+}
+
+func TestFixedControlsSayWhy(t *testing.T) {
+	d := viewtest.Open(t, "#system=nginx", 1440, 900)
+	d.Sees("nginx always places 160 points per unit of weight")
+	d.Sees("nginx always hashes to 32 bits")
+	if d.Has("k") || d.Control("reroll").Disabled == "" {
+		t.Error("nginx's k or seed can be changed")
+	}
+}
+
+func TestServersAreAddedWeightedTakenDownAndRemoved(t *testing.T) {
+	d := viewtest.Open(t, "#n=2&k=10", 1440, 900)
+	d.Click("add")
+	d.Type("server.2.weight", "3")
+	d.Click("server.0.down")
+	d.Click("server.1.remove")
+	if got := fmt.Sprint(d.Summary().Servers); got != "[{10.0.0.0:443 1 0 0 0} {10.0.0.2:443 3 30 1 1}]" {
+		t.Errorf("the servers are %s", got)
+	}
+	d.Click("server.1.down")
+	d.Sees("the last server that is up")
+}
+
+// pin returns where the head of a region's pin is on the number line's window, which shows the whole ring.
+func pin(d *viewtest.Driver, region int) shape.Point {
+	area := d.Control("line").Rect
+	x := area.X + area.W*chart.WholeRing(d.Env.Scenario.Ring.Bits).Middle(d.Env.Shown.Regions[region].Point)
+	var lowest shape.Point
+	for _, s := range d.Env.Shapes {
+		if at := s.Rect.Center(); s.Kind == shape.KindDisc && math.Abs(at.X-x) < 0.1 && area.Contains(at) && at.Y > lowest.Y {
+			lowest = at
+		}
+	}
+	return lowest
+}
+
+func TestAPointCanBeDragged(t *testing.T) {
+	d := viewtest.Open(t, "#n=3&k=1", 1440, 900)
+	area, from, server := d.Control("line").Rect, pin(d, 1), d.Env.Shown.Regions[1].Server
+	d.Drag(from, from.Add(20, 0), shape.Pt(area.X+area.W*0.75, from.Y))
+	for _, region := range d.Env.Shown.Regions {
+		if region.Server == server && region.Point != 3<<30 {
+			t.Errorf("the point is at %x", region.Point)
+		}
+	}
+	if !strings.Contains(d.Host.Address, "moves=0@c@10.0.0.") {
+		t.Errorf("the address is %s", d.Host.Address)
+	}
+}
+
+func TestAContestedSlotShowsWhoWonAndWhoLost(t *testing.T) {
+	d := viewtest.Open(t, "#n=2&k=1&bits=8&moves=0@4@10.0.0.0:443,0@4@10.0.0.1:443", 1440, 900)
+	d.Send(ui.Event{Kind: ui.PointerMove, At: pin(d, 0)})
+	d.Sees("2 points fell on slot 0x40 Won by A 10.0.0.0:443 Lost by B")
+}
+
+func TestATypedKeyShowsItsWay(t *testing.T) {
+	d := viewtest.Open(t, "#system=nginx&n=3&k=160", 1440, 900)
+	d.Type("key", "123456789")
+	d.Sees("hash 0xCBF43926") // CRC-32's check value
+	if got := d.Control("circle").Value; !strings.Contains(got, "walks to 0xC") || !strings.Contains(got, "failover: ") {
+		t.Errorf("the circle says %q", got)
+	}
+	before := len(d.Env.Shapes)
+	if d.Click("scatter"); len(d.Env.Shapes) < before+2*200 {
+		t.Errorf("200 keys on two pictures added %d shapes", len(d.Env.Shapes)-before)
+	}
+}
+
+func TestZoomReachesSingleHashValuesAtAnyWidth(t *testing.T) {
+	for _, link := range []string{"#n=6&k=4&bits=64", "#n=2048&k=160"} {
+		d := viewtest.Open(t, link, 1440, 900)
+		for range 33 {
+			d.Click("zoom-in")
+		}
+		var first, last uint64
+		if _, err := fmt.Sscanf(d.Control("line").Value, "0x%X to 0x%X", &first, &last); err != nil || last-first > 8 {
+			t.Errorf("%s: the window is %s", link, d.Control("line").Value)
+		}
+		d.Sees(format.Hash(first+4, d.Env.Scenario.Ring.Bits))
+		d.CheckLayout()
+	}
+}
+
+func TestTheWindowPansAcrossZero(t *testing.T) {
+	d := viewtest.Open(t, "#n=6&k=4&span=0.25", 1440, 900)
+	d.Control("line")
+	d.Send(ui.Event{Kind: ui.FocusOn, Text: "line"})
+	d.Press("ArrowLeft", "ArrowLeft")
+	if d.Sees("wraps to 0"); d.Control("line").Value != "0xF0000000 to 0x2FFFFFFE" {
+		t.Errorf("the window is %s", d.Control("line").Value)
+	}
+}
+
+func TestTheTableSortsAndScrollsAtAnySize(t *testing.T) {
+	d := viewtest.Open(t, "#n=65536&k=1&table=true", 1440, 900)
+	d.Sees(d.Summary().Servers[d.Env.Shown.Stats.Busiest].Name)
+	d.Click("sort.name")
+	d.Send(ui.Event{Kind: ui.FocusOn, Text: "table.body"})
+	d.Press("End", "Enter")
+	if got := d.Env.Scenario.Camera.Selected; got != "10.0.255.255:443" || !d.Has("server.65535") {
+		t.Errorf("selected %s", got)
+	}
+}
+
+func TestPastTheLimitThereIsTheoryAlone(t *testing.T) {
+	d := viewtest.Open(t, "#n=1000&k=1000000&bits=64", 1440, 900)
+	d.Sees("≈ 0.0999%")
+	d.Sees("past the limit of 500,000,000")
+	if d.Summary() != nil {
+		t.Error("there are stats")
+	}
+}
+
+func TestNothingOverlapsAndNothingIsDrawnWhenIdle(t *testing.T) {
+	long := strings.Repeat("cache-frankfurt-", 5)
+	for _, link := range []string{
+		"", "#n=1&k=1", "#n=3&k=160&key=a", "#n=8&k=16&bits=8&span=0.125&from=f8", "#n=20&k=2&bits=4", "#n=100&select=10.0.0.7:443&samples=200",
+		"#n=2048&system=pingora-v2&span=0.0001&key=" + long, "#n=65536&k=1&bits=64&table=true", "#system=modulo&key=a", "#system=envoy&n=12&heavy=50",
+		"#n=6&k=4&enlarge=line", "#n=6&k=4&enlarge=circle&unrolled=true",
+	} {
+		t.Run(link, func(t *testing.T) {
+			d := viewtest.Open(t, link, 1440, 900)
+			if link == "#n=3&k=160&key=a" {
+				d.Drop("fleet.txt", long+"1 3\n"+long+"2\n")
+				d.Press("Escape")
+			}
+			for _, size := range [][2]float64{{1920, 1080}, {1440, 900}, {1280, 720}, {1024, 640}, {960, 540}, {820, 1180}, {390, 844}} {
+				d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
+				d.Settle()
+				d.CheckLayout()
+				if d.Frame(time.Minute) {
+					t.Errorf("%v: it redraws when idle", size)
+				}
+			}
+		})
+	}
+}

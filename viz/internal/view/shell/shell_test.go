@@ -1,0 +1,167 @@
+package shell_test
+
+import (
+	"encoding/xml"
+	"image"
+	"slices"
+	"strings"
+	"testing"
+
+	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view/viewtest"
+)
+
+func choose(t *testing.T, d *viewtest.Driver, label string) {
+	t.Helper()
+	i := slices.IndexFunc(d.Env.Controls, func(c ui.Control) bool { return strings.Contains(c.Label, label) && d.Env.Reachable(c) })
+	if i < 0 {
+		t.Fatalf("nothing is labelled %q", label)
+	}
+	d.Click(d.Env.Controls[i].ID)
+}
+
+func TestTabVisitsEveryControlOfEveryViewAndThenLeaves(t *testing.T) {
+	for _, name := range scenario.Views {
+		d := viewtest.Open(t, "#n=4&k=3&view="+name, 1024, 640)
+		visited := map[string]bool{}
+		for d.Press("Tab"); d.Env.Focused() != ""; d.Press("Tab") {
+			id := d.Env.Focused()
+			if visited[id] {
+				t.Fatalf("%s: Tab came back to %s", name, id)
+			}
+			if visited[id] = true; d.Control(id).Shown.Empty() {
+				t.Errorf("%s: %s has the focus out of sight", name, id)
+			}
+		}
+		for _, c := range d.Env.Controls {
+			if !c.SkipTab && !visited[c.ID] {
+				t.Errorf("%s: Tab never reached %s", name, c.ID)
+			}
+		}
+	}
+}
+
+func TestTouchTargetsAreLargeEnough(t *testing.T) {
+	for _, name := range scenario.Views {
+		d := viewtest.Open(t, "#n=4&k=3&view="+name, 390, 844)
+		if d.Has("sheet") {
+			d.Click("sheet")
+		}
+		for _, c := range d.Env.Controls {
+			if c.Role != ui.RoleText && c.Role != ui.RolePicture && (c.Rect.H < 43.5 || c.Rect.W < 43.5) {
+				t.Errorf("%s: %s is %.0f × %.0f", name, c.ID, c.Rect.W, c.Rect.H)
+			}
+		}
+	}
+}
+
+func TestAFingerScrollsPastASliderWithoutMovingIt(t *testing.T) {
+	d := viewtest.Open(t, "", 390, 844)
+	d.Click("sheet")
+	at := d.Control("n").Rect.Center()
+	d.Drag(at, at.Add(1, -20), at.Add(2, -60))
+	if got := d.Control("n").Rect.Center(); d.Env.Scenario.Ring.N != 6 || got.Y > at.Y-40 {
+		t.Errorf("N is %d, and the slider went from %v to %v", d.Env.Scenario.Ring.N, at, got)
+	}
+}
+
+func TestSavedScenariosAndCopiedLinksOpenAgain(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	d.Press("a", "r", "Ctrl+s", "u")
+	edited := d.Env.Scenario
+	if d.Host.Clipboard != scenario.DefaultBaseURL+"#"+d.Host.Address {
+		t.Errorf("copied %s with the address at %s", d.Host.Clipboard, d.Host.Address)
+	}
+	for way, open := range map[string]func(){
+		"file":    func() { d.Drop("s.json", string(d.Host.Files[scenario.FileName])) },
+		"paste":   func() { d.Send(ui.Event{Kind: ui.Paste, Text: d.Host.Clipboard + "\n"}) },
+		"address": func() { d.Host.Post(host.Notice{Kind: host.Navigated, Text: d.Host.Clipboard}) },
+	} {
+		d.Click("preset.4")
+		open()
+		if d.Settle(); d.Env.Scenario != edited {
+			t.Errorf("by %s: got %+v", way, d.Env.Scenario)
+		}
+	}
+}
+
+func TestBadFilesLeaveTheScene(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	for content, want := range map[string]string{"a 1\nb -2\n": "line 2", `{"ringscope": 1, "n": 0}`: "n must be", "": "f.txt", "\x89PNG\r\n\x1a\n\x00": "f.txt"} {
+		if d.Drop("f.txt", content); !strings.Contains(d.Message(), want) || d.Env.Scenario != scenario.Welcome() {
+			t.Errorf("%q gave the message %q", content, d.Message())
+		}
+	}
+}
+
+func TestPoolsAreOfferedAndTheListCanBeEdited(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	d.Drop("nginx.conf", "upstream a { hash $uri consistent; server 127.0.0.1:1; }\nupstream b { hash $uri consistent; server 127.0.0.1:2 weight=2; }")
+	choose(t, d, "b, 1 server")
+	d.Press("Escape")
+	d.Click("fleet")
+	d.Sees("127.0.0.1:2")
+	d.Click("fleet.text")
+	d.Press("Home", "x", " ", "0", "Enter", "Ctrl+Enter")
+	if !strings.Contains(d.Message(), "line") || !d.Has("fleet.text") {
+		t.Fatalf("a bad edit gave %q", d.Message())
+	}
+	d.Press("Backspace", "Backspace", "5", "Enter", "Ctrl+Enter")
+	if s := d.Summary(); d.Env.Scenario.Ring.System != "nginx" || s.Generated != 7*160 {
+		t.Errorf("the ring is %+v", s)
+	}
+}
+
+func TestChartsAndTheTableExport(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	d.Rasterize = func(_ []shape.Shape, bounds shape.Rect) image.Image {
+		return image.NewRGBA(image.Rect(0, 0, int(bounds.W), int(bounds.H)))
+	}
+	for _, item := range []string{"“Circle” as SVG", "“Number line” as PNG", "as CSV"} {
+		d.Click("file")
+		choose(t, d, item)
+	}
+	var svg struct {
+		Texts []string `xml:"svg>text"`
+	}
+	if err := xml.Unmarshal(d.Host.Files["circle.svg"], &svg); err != nil || !slices.Contains(svg.Texts, d.Env.Scenario.Key) || slices.Contains(svg.Texts, "Unroll") {
+		t.Errorf("%v: the SVG's text is %q", err, svg.Texts)
+	}
+	if !strings.HasPrefix(string(d.Host.Files["line.png"]), "\x89PNG") || strings.Count(string(d.Host.Files["servers.csv"]), "\n") != 7 {
+		t.Error("the PNG or the CSV is wrong")
+	}
+}
+
+func TestHelpListsTheKeys(t *testing.T) {
+	for _, width := range []float64{390, 1024} {
+		d := viewtest.Open(t, "", width, 640)
+		d.Press("?")
+		d.Sees("Re-roll the points")
+		d.CheckLayout()
+		if d.Press("r", "Escape"); d.Env.Scenario != scenario.Welcome() || d.Has("dialog.close") {
+			t.Error("a key worked through the dialog, or Escape did not close it")
+		}
+	}
+}
+
+func TestPresenting(t *testing.T) {
+	d := viewtest.Open(t, "", 960, 540)
+	if d.Press("p", "q"); d.Zoom() != 2 || !d.Host.FullScreen {
+		t.Error("it is not full screen at double size")
+	}
+	d.Sees("This address is local")
+	d.Press("Escape")
+	d.Type("key", strings.Repeat("é", 200))
+	d.Press("q")
+	d.Sees("too large for a QR code")
+}
+
+func TestALinkCanHideTheControls(t *testing.T) {
+	d := viewtest.Open(t, "#n=5&k=2&hide-controls=true", 800, 600)
+	if d.CheckLayout(); d.Has("n") || d.Has("copy-link") || d.Has("presets") || d.Has("preset.0") || !d.Has("circle") {
+		t.Error("the controls show, or the picture does not")
+	}
+}
