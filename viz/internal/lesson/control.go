@@ -54,7 +54,7 @@ func (c *Control) parseRange(source string) error {
 		return errors.New(`a slider's range is two rising numbers, and a unit if it has one: "4 to 32 bits"`)
 	}
 	_, decimals, _ := strings.Cut(low, ".")
-	c.Step = math.Pow(10, -float64(len(decimals)))
+	c.Step = math.Pow10(-len(decimals))
 	return nil
 }
 
@@ -75,7 +75,7 @@ func (c Control) check(scene scenario.Scenario) error {
 	values := []string{now}
 	switch c.Kind {
 	case Slider:
-		values = []string{FormatNumber(c.Min), FormatNumber(c.Max)}
+		values = []string{FormatNumber(c.Min), FormatNumber(c.Max), FormatNumber(c.Min + c.Step)}
 	case Counter:
 		if _, err := strconv.ParseUint(now, 10, 64); err != nil {
 			return fmt.Errorf("a button adds one to its key, and %s is no whole number", c.Key)

@@ -43,9 +43,9 @@ type Facts struct {
 type Figure struct {
 	Name, Label string
 	Source      Source
-	// Theory names the figure that predicts this one, if one does.
-	Theory string
-	Read   func(f *Facts) Value
+	// Theory names the figure that predicts this one. Where none does, Note may say what it measures.
+	Theory, Note string
+	Read         func(f *Facts) Value
 	// words marks a figure that is no number.
 	words bool
 }
@@ -92,20 +92,24 @@ func peak(s rollout.Series) Value {
 var Figures = []Figure{
 	{Name: "slots", Label: "Slots", Read: func(f *Facts) Value { return count(math.Ldexp(1, f.Scenario.Ring.HashBits())) }},
 
-	{Name: "points", Label: "Points", Source: FromPrediction, Read: func(f *Facts) Value { return count(float64(f.Measured.Prediction.Generated)) }},
+	{Name: "points", Label: "Points", Source: FromPrediction, Note: "on the whole ring", Read: func(f *Facts) Value { return count(float64(f.Measured.Prediction.Generated)) }},
 	{Name: "points-each", Label: "Points a server", Source: FromPrediction, Read: func(f *Facts) Value { return count(pointsEach(f.Measured)) }},
 	{Name: "cv-formula", Label: "CV without collisions", Source: FromPrediction, Read: func(f *Facts) Value { return percent(theory.CV(f.Measured.Up, pointsEach(f.Measured))) }},
 	{Name: "cv-theory", Label: "Predicted CV", Source: FromPrediction, Read: func(f *Facts) Value { return percent(f.Measured.Prediction.CV) }},
 	{Name: "busiest-theory", Label: "Predicted busiest", Source: FromPrediction, Read: func(f *Facts) Value { return times(f.Measured.Prediction.MaxLoad) }},
+	{Name: "collisions-formula", Label: "Collisions, roughly", Source: FromPrediction, Read: func(f *Facts) Value {
+		points := float64(f.Measured.Prediction.Generated)
+		return number(points*points/math.Ldexp(2, f.Scenario.Ring.HashBits()), format.Expected)
+	}},
 	{Name: "collisions-theory", Label: "Expected collisions", Source: FromPrediction, Read: func(f *Facts) Value { return number(f.Measured.Prediction.Collisions, format.Expected) }},
 
 	{Name: "cv", Label: "Imbalance (CV)", Source: FromStats, Theory: "cv-theory", Read: func(f *Facts) Value { return percent(f.Measured.Stats.CV) }},
 	{Name: "busiest", Label: "Busiest server", Source: FromStats, Theory: "busiest-theory", Read: func(f *Facts) Value { return times(f.Measured.Stats.MaxLoad) }},
-	{Name: "idlest", Label: "Idlest server", Source: FromStats, Read: func(f *Facts) Value { return times(f.Measured.Stats.MinLoad) }},
+	{Name: "idlest", Label: "Idlest server", Source: FromStats, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Measured.Stats.MinLoad) }},
 	{Name: "busiest-server", Label: "Busiest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Measured.Stats.Busiest) }},
 	{Name: "idlest-server", Label: "Idlest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Measured.Stats.Idlest) }},
 	{Name: "collisions", Label: "Collisions", Source: FromStats, Theory: "collisions-theory", Read: func(f *Facts) Value { return count(float64(f.Measured.Stats.Collisions)) }},
-	{Name: "memory", Label: "Ring memory", Source: FromStats, Read: func(f *Facts) Value { return size(float64(f.Measured.Bytes())) }},
+	{Name: "memory", Label: "Ring memory", Source: FromStats, Note: "as its system stores points", Read: func(f *Facts) Value { return size(float64(f.Measured.Bytes())) }},
 
 	{Name: "hash", Label: "Hash of the key", Source: FromRoute, Read: func(f *Facts) Value {
 		return Value{Text: format.Hash(f.Route.Hash, f.Scenario.Ring.HashBits()), Number: float64(f.Route.Hash)}
@@ -114,24 +118,24 @@ var Figures = []Figure{
 
 	{Name: "moved", Label: "Keys that move", Source: FromComparison, Theory: "moved-theory", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.Moved) }},
 	{Name: "moved-theory", Label: "Predicted to move", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.Predicted) }},
-	{Name: "moved-between", Label: "Between old servers", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.Diff.MovedBetweenSurvivors) }},
+	{Name: "moved-between", Label: "Among the others", Source: FromComparison, Note: "between servers in both rings", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.MovedBetweenSurvivors) }},
 	{Name: "to-cv", Label: "CV after", Source: FromComparison, Theory: "to-cv-theory", Read: func(f *Facts) Value { return percent(f.Comparison.To.Stats.CV) }},
 	{Name: "to-cv-theory", Label: "Predicted CV after", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.To.Prediction.CV) }},
-	{Name: "to-busiest", Label: "Busiest after", Source: FromComparison, Read: func(f *Facts) Value { return times(f.Comparison.To.Stats.MaxLoad) }},
+	{Name: "to-busiest", Label: "Busiest after", Source: FromComparison, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Comparison.To.Stats.MaxLoad) }},
 	{Name: "to-memory", Label: "Ring memory after", Source: FromComparison, Read: func(f *Facts) Value { return size(float64(f.Comparison.To.Bytes())) }},
 
-	{Name: "rings", Label: "Rings in a process", Source: FromMemory, Read: func(f *Facts) Value { return count(float64(f.Memory.Rings)) }},
-	{Name: "point-before", Label: "A point before", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Point.Before) }},
-	{Name: "point-after", Label: "A point after", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Point.After) }},
-	{Name: "ring-before", Label: "The largest ring", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Ring.Before) }},
-	{Name: "process-before", Label: "A process before", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Process.Before) }},
-	{Name: "process-after", Label: "A process after", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Process.After) }},
-	{Name: "saved", Label: "Saved in the fleet", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Fleet.Saved()) }},
-	{Name: "saved-share", Label: "Memory saved", Source: FromMemory, Read: func(f *Facts) Value { return percent(-f.Memory.Process.Together()) }},
+	{Name: "rings", Label: "Rings in a process", Source: FromMemory, Note: "one for each mix of features", Read: func(f *Facts) Value { return count(float64(f.Memory.Rings)) }},
+	{Name: "point", Label: "One point", Source: FromMemory, Note: "in memory", Read: func(f *Facts) Value { return size(f.Memory.Point.After) }},
+	{Name: "largest-ring", Label: "The largest ring", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Ring.After) }},
+	{Name: "process", Label: "One process", Source: FromMemory, Note: "all its rings", Read: func(f *Facts) Value { return size(f.Memory.Process.After) }},
+	{Name: "process-before", Label: "Before", Source: FromMemory, Note: "rings in one process", Read: func(f *Facts) Value { return size(f.Memory.Process.Before) }},
+	{Name: "process-after", Label: "After", Source: FromMemory, Note: "rings in one process", Read: func(f *Facts) Value { return size(f.Memory.Process.After) }},
+	{Name: "saved", Label: "Fleet saves", Source: FromMemory, Note: "over the assumed processes", Read: func(f *Facts) Value { return size(f.Memory.Fleet.Saved()) }},
+	{Name: "saved-share", Label: "Memory saved", Source: FromMemory, Note: "in each process", Read: func(f *Facts) Value { return percent(-f.Memory.Process.Together()) }},
 
-	{Name: "origin-peak", Label: "Peak at the origin", Source: FromRollout, Read: func(f *Facts) Value { return peak(f.Rollout.Origin) }},
-	{Name: "site-peak", Label: "Worst data center", Source: FromRollout, Read: func(f *Facts) Value { return peak(f.Rollout.WorstOrigin) }},
-	{Name: "hit-ratio", Label: "Normal hit ratio", Source: FromRollout, Read: func(f *Facts) Value { return percent(f.Rollout.NormalHitRatio) }},
+	{Name: "origin-peak", Label: "Peak at the origin", Source: FromRollout, Note: "normal traffic; simulated", Read: func(f *Facts) Value { return peak(f.Rollout.Origin) }},
+	{Name: "site-peak", Label: "Worst data center", Source: FromRollout, Note: "normal misses; simulated", Read: func(f *Facts) Value { return peak(f.Rollout.WorstOrigin) }},
+	{Name: "hit-ratio", Label: "Normal hit ratio", Source: FromRollout, Note: "simulated", Read: func(f *Facts) Value { return percent(f.Rollout.NormalHitRatio) }},
 }
 
 // serverFigures are written after a server's letter and a dot: A.load.

@@ -17,7 +17,7 @@ const beginID = "lesson.begin"
 
 // list fills r with the lessons on offer.
 func (v *View) list(e *view.Env, r shape.Rect) {
-	const widest, leastCardW = 1160, 290
+	const widest, leastCardW = 1120, 290
 	t := e.Theme
 	e.Scroll(wordsID, r, func(col *ui.Column) {
 		width, space, title := min(col.W-32, widest), 14.0, t.Title().Sized(22)
@@ -126,15 +126,22 @@ func cardPadding(e *view.Env) float64 {
 	if e.Compact || e.Narrow {
 		return 8
 	}
-	return 16
+	return 20
+}
+
+func aboutStyle(e *view.Env) shape.Style {
+	if e.Compact || e.Narrow {
+		return e.Theme.Note()
+	}
+	return e.Theme.Note().Sized(15)
 }
 
 func cardHeight(e *view.Env, row []*lesson.Lesson, width float64) float64 {
 	about := 0.0
 	for _, l := range row {
-		about = max(about, e.Theme.Note().Height(l.About, width-cardLeft-cardRight))
+		about = max(about, aboutStyle(e).Height(l.About, width-cardLeft-cardRight))
 	}
-	return about + 24 + 2*cardPadding(e)
+	return about + aboutStyle(e).LineHeight() + 4 + 2*cardPadding(e)
 }
 
 // finished reports whether a lesson has tasks, and all of them have been met.
@@ -175,7 +182,8 @@ func (v *View) lessonCard(e *view.Env, r shape.Rect, i int) bool {
 		e.Text(number, badge, t.Body().Strong().In(t.Accent).Centered())
 	}
 	inner.CutRight(cardRight)
-	e.Label(l.Title, inner.CutTop(24), t.Title())
-	e.Paragraph(l.About, inner, t.Note())
+	about := aboutStyle(e)
+	e.Label(l.Title, inner.CutTop(about.LineHeight()+4), t.Title().Sized(about.Size+2))
+	e.Paragraph(l.About, inner, about)
 	return state.Clicked
 }

@@ -35,7 +35,7 @@ func (p *page) prose() shape.Style {
 	case p.Narrow || p.Compact:
 		return p.Theme.Body().Sized(15)
 	}
-	return p.Theme.Body().Sized(17)
+	return p.Theme.Body().Sized(18)
 }
 
 // arrive forgets the last step, once another is on screen.

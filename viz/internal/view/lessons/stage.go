@@ -12,8 +12,10 @@ import (
 const (
 	// stripH is the height of the figures where there is no room for tiles.
 	stripH = 46
-	// leastW is the narrowest that a picture beside another can be read at.
-	leastW = 280
+	// leastSide is the least that a picture is cut down to, to make room for another.
+	leastSide = 270
+	// titledW is the narrowest picture that has room for a title and tools.
+	titledW = 330
 )
 
 // stageHeight returns what the pictures and figures would like on a phone.
@@ -41,7 +43,7 @@ func (p *page) drawStage(r shape.Rect) {
 	p.SetStage(r)
 	borrowed := map[string]*view.Borrowed{}
 	draw := func(picture lesson.Picture, r shape.Rect) {
-		titled := r.H >= picture.Height+p.RowHeight()+60 && !p.Narrow
+		titled := r.H >= picture.Height+p.RowHeight()+60 && r.W >= titledW && !p.Narrow
 		if picture.View == "" {
 			p.keys.card(p.Env, r, titled)
 			return
@@ -55,7 +57,7 @@ func (p *page) drawStage(r shape.Rect) {
 			borrowed[picture.View].Picture(picture.ID, r)
 		}
 	}
-	if places, fit := arrange(stage.Pictures, r, p.Gap()); fit {
+	if places, fit := arrange(stage.Pictures, r, p.Gap()); fit && (!p.Narrow || places[0].H >= leastSide) {
 		for i, picture := range stage.Pictures {
 			draw(picture, places[i])
 		}
@@ -94,11 +96,23 @@ func arrange(pictures []lesson.Picture, r shape.Rect, gap float64) (places []sha
 		r.CutTop(gap)
 		for column, picture := range row {
 			place := band.Column(column, len(row), gap)
+			if len(row) == 2 {
+				place = pairColumn(band, column, gap)
+			}
 			places = append(places, place)
-			fit = fit && place.H >= pictures[picture].Height && (len(row) == 1 || place.W >= leastW)
+			fit = fit && place.H >= pictures[picture].Height && (len(row) == 1 || place.W >= leastSide)
 		}
 	}
 	return places, fit
+}
+
+// pairColumn splits r in two, and in a tall room gives the first more, since that is usually a circle.
+func pairColumn(r shape.Rect, column int, gap float64) shape.Rect {
+	first := r.CutLeft(shape.Clamp(r.H, (r.W-gap)/2, min(r.W*0.62, r.W-gap-leastSide)))
+	if r.CutLeft(gap); column == 0 {
+		return first
+	}
+	return r
 }
 
 // pictureTabs cuts from the bottom of r the choice among pictures that do not fit together.
@@ -120,6 +134,8 @@ func (p *page) figures(r *shape.Rect, figures []*lesson.Figure) {
 		if i := slices.IndexFunc(lesson.Figures, func(f lesson.Figure) bool { return f.Name == figure.Theory }); i >= 0 {
 			predicted := p.show(&lesson.Figures[i])
 			tile.Note = []string{"theory predicts " + predicted, "theory " + predicted}
+		} else if figure.Note != "" {
+			tile.Note = []string{figure.Note}
 		}
 		tiles = append(tiles, tile)
 	}

@@ -1,0 +1,323 @@
+package lessons_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/lesson"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+	"ringscope/viz/internal/view/viewtest"
+)
+
+func linkTo(name string, step int) string {
+	return fmt.Sprintf("#view=lessons&lesson=%s&lesson-step=%d", name, step)
+}
+
+func builtin(t testing.TB) []*lesson.Lesson {
+	t.Helper()
+	lessons, err := lesson.Builtin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lessons
+}
+
+func isAt(t *testing.T, d *viewtest.Driver, name string, step int) {
+	t.Helper()
+	if at := d.Env.Scenario.Lessons; at.Name != name || at.Step != step {
+		t.Fatalf("at step %d of %q, want step %d of %q", at.Step, at.Name, step, name)
+	}
+}
+
+// says reports whether the words offered to a screen reader include some text.
+func says(d *viewtest.Driver, text string) bool {
+	return slices.ContainsFunc(d.Env.Controls, func(c ui.Control) bool { return strings.Contains(c.Label, text) })
+}
+
+// checkScreens checks the step on screen at every size that it must work at.
+func checkScreens(t *testing.T, d *viewtest.Driver, stage *lesson.Stage) {
+	t.Helper()
+	for _, c := range d.Env.Controls {
+		if figures := c.Label + c.Value; strings.Contains(figures, "…") && strings.HasPrefix(c.ID, "tile.") || strings.Contains(figures, " –") {
+			t.Errorf("a figure is missing in %q", figures)
+		}
+	}
+	for _, picture := range stage.Pictures {
+		if !slices.ContainsFunc(d.Env.Pictures(), func(p view.Picture) bool { return p.ID == picture.ID }) {
+			t.Errorf("the picture %s is not drawn", picture.ID)
+		}
+	}
+	for _, size := range [][2]float64{{390, 844}, {820, 1180}, {640, 360}, {960, 540}, {1024, 640}, {1440, 900}} {
+		d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < size[1]
+		d.Settle()
+		d.CheckLayout()
+	}
+}
+
+// solveByHand does what a task's solution says, through the controls on screen.
+func solveByHand(d *viewtest.Driver, step *lesson.Step) {
+	for _, c := range step.Controls {
+		id, value := "lesson.control."+c.Key, step.Task.Solution[c.Key]
+		switch {
+		case value == "":
+		case c.Kind == lesson.Slider:
+			d.Type(id+".field", value)
+		case c.Kind == lesson.Field:
+			d.Type(id, value)
+		case c.Kind == lesson.Choice:
+			d.Click(id + "." + c.Options[slices.IndexFunc(c.Options, func(o lesson.Option) bool { return o.Value == value })].Label)
+		case c.Kind == lesson.Counter:
+			for now, _ := d.Env.Scenario.Value(c.Key); now != value; now, _ = d.Env.Scenario.Value(c.Key) {
+				d.Click(id)
+			}
+		}
+	}
+	if step.Task.Solution["moves"] != "" {
+		d.Send(ui.Event{Kind: ui.FocusOn, Text: "circle"})
+		for presses := 0; presses < 256 && !d.Control("lesson.task").On; presses++ {
+			d.Press("Shift+ArrowRight")
+		}
+	}
+}
+
+func playTask(t *testing.T, d *viewtest.Driver, step *lesson.Step) {
+	if d.Control("lesson.task").On {
+		t.Error("the task is met at the start")
+	}
+	if solveByHand(d, step); !d.Control("lesson.task").On {
+		t.Error("the controls did not meet the task")
+	}
+	checkScreens(t, d, &step.Stage)
+	if d.Click("lesson.restart"); d.Control("lesson.task").On {
+		t.Error("the task is still met after starting again")
+	}
+	if d.Click("lesson.solve"); !d.Control("lesson.task").On {
+		t.Error("the solution does not meet the task")
+	}
+}
+
+func TestEveryStepPlaysAndEveryTaskCanBeMet(t *testing.T) {
+	for _, l := range builtin(t) {
+		if !slices.ContainsFunc(l.Steps, func(s *lesson.Step) bool { return s.Question != nil }) ||
+			!slices.ContainsFunc(l.Steps, func(s *lesson.Step) bool { return s.Task != nil }) {
+			t.Errorf("%s lacks a question or a task", l.Name)
+		}
+		for i, step := range l.Steps {
+			t.Run(fmt.Sprint(l.Name, "/", i+1), func(t *testing.T) {
+				d := viewtest.Open(t, linkTo(l.Name, i+1), 1440, 900)
+				if !d.Env.Scenario.SameScene(step.Stage.Scene) || !says(d, step.Title) {
+					t.Error("the link does not open the step")
+				}
+				checkScreens(t, d, &step.Stage)
+				if q := step.Question; q != nil {
+					wrong := (q.Right + 1) % len(q.Answers)
+					d.Click(fmt.Sprint("lesson.answer.", wrong+1))
+					if !d.Env.Scenario.SameScene(q.Stage.Scene) || !says(d, "Your guess: "+q.Answers[wrong]) || !says(d, "The answer: "+q.Answers[q.Right]) {
+						t.Error("the guess did not reveal the answer")
+					}
+					checkScreens(t, d, &q.Stage)
+				}
+				if step.Task != nil {
+					playTask(t, d, step)
+				}
+				if d.Frame(time.Hour); d.Frame(time.Hour) {
+					t.Error("the step redraws while idle")
+				}
+				isAt(t, d, l.Name, i+1)
+			})
+		}
+	}
+}
+
+func TestAClickerWalksAllTheLessonsAndBack(t *testing.T) {
+	d, lessons := viewtest.Open(t, "#view=lessons", 960, 540), builtin(t)
+	press := func(key string) { d.Send(ui.Event{Kind: ui.KeyPress, Key: key}) }
+	forward, presses := []string{"PageDown", "ArrowRight", " "}, 0
+	for _, l := range lessons {
+		for i, step := range l.Steps {
+			presses++
+			press(forward[presses%len(forward)])
+			isAt(t, d, l.Name, i+1)
+			if step.Question != nil {
+				press(forward[presses%len(forward)])
+				isAt(t, d, l.Name, i+1)
+			}
+		}
+	}
+	for _, l := range slices.Backward(lessons) {
+		for i := range slices.Backward(l.Steps) {
+			isAt(t, d, l.Name, i+1)
+			press([]string{"PageUp", "ArrowLeft"}[i%2])
+		}
+	}
+	isAt(t, d, "", 1)
+}
+
+func TestASliderKeepsTheArrowsButNotThePageKeys(t *testing.T) {
+	d := viewtest.Open(t, linkTo("more-points", 1), 1440, 900)
+	d.Send(ui.Event{Kind: ui.FocusOn, Text: "lesson.control.k"})
+	if d.Press("ArrowRight"); d.Env.Scenario.Ring.K != 5 {
+		t.Errorf("k is %d, want 5", d.Env.Scenario.Ring.K)
+	}
+	d.Press("PageDown")
+	isAt(t, d, "more-points", 2)
+}
+
+func TestNamesHaveTheirColourAndFiguresAreLive(t *testing.T) {
+	d := viewtest.Open(t, linkTo("more-points", 1), 1440, 900)
+	name := d.Env.Shapes[slices.IndexFunc(d.Env.Shapes, func(s shape.Shape) bool { return s.Text == "D" })]
+	if theme := d.Env.Theme; name.Color != theme.Legible(theme.Servers[3]) {
+		t.Errorf("D is written in %v", name.Color)
+	}
+	d.Sees("D carries 1.75× its fair share")
+	d.Type("lesson.control.k.field", "400")
+	d.Sees("E carries 1.11× its fair share")
+
+	d = viewtest.Open(t, linkTo("more-points", 3), 1440, 900)
+	if d.Type("lesson.control.k.field", "1"); !says(d, "√((100 − 1) / (100 × 1 + 1)) = 99.0%") {
+		t.Errorf("the formula did not follow k:\n%s", d.Text())
+	}
+}
+
+func TestFreePlayResumesTheStepAsItWasLeft(t *testing.T) {
+	d := viewtest.Open(t, linkTo("more-points", 1), 1440, 900)
+	d.Type("lesson.control.k.field", "40")
+	left := d.Env.Scenario.Ring
+	d.Click("lesson.free")
+	if s := d.Env.Scenario; s.Camera.View != "explore" || s.Ring != left {
+		t.Fatalf("free play shows %s", s.Fragment())
+	}
+	d.Type("n.field", "1")
+	reloaded := viewtest.Open(t, d.Link(), 1440, 900)
+	for _, each := range []*viewtest.Driver{d, reloaded} {
+		each.Click("tab.lessons")
+		isAt(t, each, "more-points", 1)
+		if each.Env.Scenario.Ring != left || each.Control("lesson.task").On {
+			t.Errorf("resumed at %s", each.Env.Scenario.Fragment())
+		}
+	}
+	if d.Press("Ctrl+z"); d.Env.Scenario.Ring.N != 1 || d.Env.Scenario.Camera.View != "explore" {
+		t.Errorf("undo did not bring free play back: %s", d.Env.Scenario.Fragment())
+	}
+}
+
+func TestTheListContinuesAndTicksOffLessons(t *testing.T) {
+	d := viewtest.Open(t, linkTo("more-points", 1), 390, 844)
+	d.Click("lesson.solve")
+	d.Click("lesson.list")
+	d.CheckLayout()
+	if !says(d, "More points, done") || says(d, "Weights, done") {
+		t.Error("the list does not tick off just the lesson whose task was met")
+	}
+	if d.Click("lesson.begin"); !d.Control("lesson.task").On {
+		t.Error("continuing lost the scene")
+	}
+}
+
+func TestALinkAndAFileHoldTheVeryScene(t *testing.T) {
+	d := viewtest.Open(t, linkTo("ring", 3), 1440, 900)
+	d.Click("lesson.answer.1")
+	d.Click("bend")
+	want := d.Env.Scenario
+	if got := viewtest.Open(t, d.Link(), 390, 844).Env.Scenario; got != want {
+		t.Errorf("the link opens %s, want %s", got.Fragment(), want.Fragment())
+	}
+	if got, err := scenario.ParseFile(string(want.File())); got != want || err != nil {
+		t.Errorf("the file opens %s, %v", got.Fragment(), err)
+	}
+}
+
+func TestALinkToNoStepSaysSo(t *testing.T) {
+	viewtest.Open(t, linkTo("rings", 1), 1440, 900).Sees(`no lesson named "rings"`)
+	viewtest.Open(t, linkTo("ring", 9), 1440, 900).Sees("has no step 9")
+}
+
+const ownLesson = `lesson: Week 3
+set: n=5 k=2
+
+step: Look
+<b>{busiest-server}</b> has {busiest}.
+
+step: Try
+slider: k | Points | 1 to 500
+task: Even it out
+goal: cv < 15%
+solution: k=300
+`
+
+func pick(d *viewtest.Driver, content string) {
+	d.Host.Picked = host.Notice{Kind: host.Opened, Name: "week3.lesson", Text: content}
+	d.Click("lesson.open")
+}
+
+func TestALecturersFileOpensAndTravelsInTheLink(t *testing.T) {
+	d := viewtest.Open(t, "#view=lessons", 1440, 900)
+	pick(d, ownLesson)
+	d.Sees("Lesson 1 of 1")
+	d.Sees("<b>")
+	d.Press("PageDown")
+
+	student := viewtest.Open(t, d.Link(), 390, 844)
+	if student.Type("lesson.control.k.field", "300"); !student.Control("lesson.task").On {
+		t.Error("the task was not met")
+	}
+	student.Click("lesson.next")
+	student.Click("lesson.close")
+	student.Sees("The payoff")
+}
+
+func TestMistakesInAFileAreNamedByLine(t *testing.T) {
+	d := viewtest.Open(t, "#view=lessons", 390, 844)
+	broken := strings.NewReplacer("n=5", "n=five", "{busiest}", "{busy}").Replace(ownLesson)
+	pick(d, broken)
+	d.Sees("week3.lesson has 2 mistakes")
+	d.Sees("Line 2: n must be a whole number")
+	d.Sees(`Line 5: "busy" is not a figure`)
+	d.CheckLayout()
+
+	s := d.Env.Scenario
+	s.Lessons.Name, s.Lessons.Own = "1", broken
+	viewtest.Open(t, "#"+s.Fragment(), 1440, 900).Sees("The lesson file in this link has 2 mistakes")
+}
+
+// A lecturer may name any figure and any picture in any scene.
+func TestEveryFigureAndPictureSurvivesAnyScene(t *testing.T) {
+	words := "{A} {Z} {B.share} {Z.load} {system} {to-k}"
+	for _, figure := range lesson.Figures {
+		words += " {" + figure.Name + "}"
+	}
+	for _, scene := range []string{"n=1 k=1", "system=modulo n=3", "system=nginx n=3 key=/a", "n=65536 k=1000000"} {
+		file := "lesson: All\nset: sites=1 catalogue=1000 request-rate=100 curves-budget=1 " + scene + "\nstep: Figures\n" + words + "\n"
+		for _, picture := range lesson.Pictures {
+			file += "step: Picture\nshow: " + picture.ID + "\n"
+		}
+		d := viewtest.Open(t, "#view=lessons", 1440, 900)
+		if pick(d, file); says(d, "…") && !says(d, "Computing") {
+			t.Errorf("%s: a figure never arrived:\n%s", scene, d.Text())
+		}
+		for i, picture := range lesson.Pictures {
+			d.Press("PageDown")
+			if isAt(t, d, "1", i+2); len(d.Env.Pictures()) != 1 || d.Env.Pictures()[0].ID != picture.ID {
+				t.Errorf("%s: %s is not drawn", scene, picture.ID)
+			}
+		}
+	}
+}
+
+func BenchmarkPass(b *testing.B) {
+	for _, link := range []string{linkTo("more-points", 1), linkTo("more-points", 3), linkTo("migration", 3), "#view=explore&n=6&k=4"} {
+		b.Run(link, func(b *testing.B) {
+			d := viewtest.Open(b, link, 1440, 900)
+			for b.Loop() {
+				d.Frame(time.Millisecond, ui.Event{Kind: ui.PointerMove})
+			}
+		})
+	}
+}
