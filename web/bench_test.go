@@ -65,7 +65,7 @@ func BenchmarkBrowserEdit(b *testing.B) {
 	}
 }
 
-// BenchmarkBrowserFrame measures Update plus Draw while the pointer moves, and counts frames while it rests.
+// BenchmarkBrowserFrame measures Update plus Draw while the pointer moves, after the app has come to rest.
 func BenchmarkBrowserFrame(b *testing.B) {
 	page := open(b, "", 1440, 900)
 	for _, scene := range []string{
@@ -74,11 +74,7 @@ func BenchmarkBrowserFrame(b *testing.B) {
 	} {
 		b.Run(scene, func(b *testing.B) {
 			eval[string](page, "location.hash = "+quoted(scene))
-			const idle = `new Promise((done) => {
-				addEventListener("ringscope-frame", () => done(false), { once: true });
-				setTimeout(() => done(true), 2000);
-			})`
-			eventually(b, "drawing stops", func() bool { return eval[bool](page, idle) })
+			eventually(b, "drawing stops", func() bool { return page.idleFor(2000) })
 			times := eval[[]float64](page, `(async () => {
 				const times = [];
 				while (times.length < 60) {

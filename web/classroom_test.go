@@ -75,7 +75,7 @@ func TestPhonePinchesAndTypes(t *testing.T) {
 			TouchPoints: []*input.TouchPoint{},
 		}
 		if reach > 0 {
-			event.TouchPoints = append(event.TouchPoints, &input.TouchPoint{X: x - reach, Y: y, ID: 1}, &input.TouchPoint{X: x + reach, Y: y, ID: 2})
+			event.TouchPoints = append(event.TouchPoints, &input.TouchPoint{X: x - reach, Y: y, ID: new(1.0)}, &input.TouchPoint{X: x + reach, Y: y, ID: new(2.0)})
 		}
 		_, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, event)
 		b.must(err)

@@ -7,11 +7,9 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -112,12 +110,7 @@ func TestFleetsComeByDropAndPasteAndSurviveAFile(t *testing.T) {
 	b.waitFor(`ringscope.stats()?.servers.map((s) => s.name + s.weight).join() === "<b>α</b>2,東京1"`)
 	b.waitFor(`document.getElementById("servers").textContent.includes("<b>α</b>") && !document.querySelector("#servers b")`)
 
-	folder := t.TempDir()
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
-	b.must(err)
-	b.press("s", chromedp.KeyModifiers(kb.ModifierCtrl))
-	saved := filepath.Join(folder, "scenario.ringscope.json")
-	eventually(t, "the scenario is downloaded", func() bool { _, err := os.Stat(saved); return err == nil })
+	saved := b.download("scenario.ringscope.json", func() { b.press("s", chromedp.KeyModifiers(kb.ModifierCtrl)) })
 
 	eval[bool](b, `(`+give+`)("paste", (d) => d.setData("text", "a\nb\nc 0\n"))`)
 	b.waitForText("line 3")
@@ -126,6 +119,17 @@ func TestFleetsComeByDropAndPasteAndSurviveAFile(t *testing.T) {
 
 	b.do(chromedp.SetUploadFiles(chromedp.ID("picker"), []string{saved}))
 	b.waitFor(`ringscope.stats()?.servers[1].name === "東京"`)
+}
+
+func TestAChartExportsAsPNG(t *testing.T) {
+	b := open(t, "", 1024, 640)
+	b.click("file")
+	id := "document.querySelector('[aria-label=\"Export “Circle” as PNG\"]')?.dataset.id"
+	b.waitFor(id)
+	picture, err := os.ReadFile(b.download("circle.png", func() { b.click(eval[string](b, id)) }))
+	if b.must(err); coloursIn(t, picture) < 500 {
+		t.Error("the picture is blank")
+	}
 }
 
 func TestPageSaysWhenWebGL2IsMissing(t *testing.T) {
@@ -171,10 +175,5 @@ func TestCanvasFollowsTheScaleFactorAndRestsWhenIdle(t *testing.T) {
 	b.waitFor(`document.querySelector("canvas").width === 1650 && document.querySelector("canvas").height === 1050`)
 	b.waitFor(element("help") + ".getBoundingClientRect().right > 1050")
 	b.screenshot("scale-1.5")
-	eventually(t, "drawing stops", func() bool {
-		return eval[bool](b, `new Promise((done) => {
-			addEventListener("ringscope-frame", () => done(false), { once: true });
-			setTimeout(() => done(true), 1500);
-		})`)
-	})
+	eventually(t, "drawing stops", func() bool { return b.idleFor(1500) })
 }

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -190,6 +191,14 @@ func (b *tab) frames() {
 	})()`)
 }
 
+// idleFor reports whether the app draws nothing for some milliseconds.
+func (b *tab) idleFor(milliseconds int) bool {
+	return eval[bool](b, fmt.Sprintf(`new Promise((done) => {
+		addEventListener("ringscope-frame", () => done(false), { once: true });
+		setTimeout(() => done(true), %d);
+	})`, milliseconds))
+}
+
 type box struct{ X, Y, Width, Height float64 }
 
 // box returns where a control is.
@@ -233,6 +242,18 @@ func (b *tab) click(id string) {
 func (b *tab) press(keys string, options ...chromedp.KeyOption) {
 	b.t.Helper()
 	b.do(chromedp.KeyEvent(keys, options...))
+}
+
+// download runs start, and returns the path of the file that the page then saves under a name.
+func (b *tab) download(name string, start func()) string {
+	b.t.Helper()
+	folder := b.t.TempDir()
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	b.must(err)
+	start()
+	saved := filepath.Join(folder, name)
+	eventually(b.t, name+" is downloaded", func() bool { _, err := os.Stat(saved); return err == nil })
+	return saved
 }
 
 // screenshot returns the page as a PNG, and with SCREENSHOTS set also saves it in that folder.

@@ -137,7 +137,9 @@ func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	mark := func(rank int, labelY float64) {
 		server := int(m.ByLoad[rank])
 		tip := bar(rank, max(width, 3), p.Own(server))
-		c.Dot(tip, 3.5, p.Own(server))
+		if width < 5 {
+			c.Dot(tip, 3.5, p.Own(server))
+		}
 		style := t.Small().Strong().In(t.Legible(p.Own(server)))
 		label := p.Role(server) + " " + format.Times(m.Stats.Servers[server].Load)
 		if labelY == 0 {

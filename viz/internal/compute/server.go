@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -85,6 +86,9 @@ func (s *Server) run(ctx context.Context, id uint64, job Job) (result any, err e
 			err = fmt.Errorf("internal error: %v", fault)
 		}
 	}()
+	if _, needs := job.(documentJob); needs && s.documents == nil {
+		return nil, errors.New("internal error: this worker cannot read documents")
+	}
 	return job.run(ctx, w)
 }
 

@@ -7,6 +7,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"ringscope/viz/internal/shape"
@@ -169,6 +170,14 @@ func (c *Context) RowHeight() float64 {
 	return 32
 }
 
+// SmallRowHeight is a lower RowHeight, except under a finger.
+func (c *Context) SmallRowHeight() float64 {
+	if c.Touch {
+		return c.RowHeight()
+	}
+	return 28
+}
+
 // A Column hands out rows from top to bottom.
 type Column struct{ X, Y, W float64 }
 
@@ -186,7 +195,7 @@ func (col *Column) Gap(h float64) { col.Y += h }
 
 // Heading adds the name of a group of controls.
 func (c *Context) Heading(col *Column, text string) {
-	c.Label(text, col.Next(24), c.Theme.Small().Strong())
+	c.Label(strings.ToUpper(text), col.Next(24), c.Theme.Small().Strong())
 }
 
 // Prose adds a paragraph.

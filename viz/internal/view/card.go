@@ -158,7 +158,7 @@ func (e *Env) cardTools(header *shape.Rect, card Card) {
 func (e *Env) Tool(header *shape.Rect, b ui.Button) bool {
 	width := header.H
 	if b.Icon == nil {
-		width = e.ButtonWidth(b.Label) - 4
+		width = max(e.ButtonWidth(b.Label)-4, header.H)
 	}
 	clicked := e.Button(header.CutRight(width), b)
 	header.CutRight(4)

@@ -80,16 +80,11 @@ func (l *serverList) step(e *view.Env, by int) {
 
 func (l *serverList) draw(e *view.Env, col *ui.Column) {
 	palette := e.PaletteFor(e.Scenario.Ring)
-	count, rowH := palette.Roster.Len(), e.RowHeight()
-	if !e.Touch {
-		rowH -= 4
-	}
+	count, rowH := palette.Roster.Len(), e.SmallRowHeight()
 	// The list takes what is left of the panel, so that one scroll bar is enough where it can be.
 	rows := min(float64(count), shape.Clamp((e.Visible().Bottom()-12-col.Y)/rowH, 4, 40))
 	if count <= 8 {
 		rows = float64(count)
-	} else if rows > 12 && e.Compact {
-		rows = 12
 	}
 	area := col.Next(rows * rowH)
 	area.X, area.W = area.X-8, area.W+16

@@ -65,10 +65,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 
 // presets cuts a row of one-click rings from the top of r, or a list where they do not fit.
 func presets(e *view.Env, r *shape.Rect) {
-	row := r.CutTop(e.RowHeight() - 4)
-	if e.Touch {
-		row.H += r.CutTop(4).H
-	}
+	row := r.CutTop(e.SmallRowHeight())
 	r.CutTop(e.Gap())
 	choice := ui.Choice[int]{ID: "presets", Label: "Try a ring…"}
 	current, width := -1, 0.0

@@ -27,7 +27,7 @@ func (s *scene) featuresCard(r shape.Rect) {
 }
 
 func (s *scene) features(r shape.Rect) {
-	t, top := s.Theme, r.CutTop(s.RowHeight()-4)
+	t, top := s.Theme, r.CutTop(s.SmallRowHeight())
 	s.sideChoice(&top)
 	sizeLegend := top.CutLeft(156)
 	detail := r.CutBottom(s.detailHeight(r.W))

@@ -2,14 +2,12 @@ package shell_test
 
 import (
 	"encoding/xml"
-	"image"
 	"slices"
 	"strings"
 	"testing"
 
 	"ringscope/viz/internal/host"
 	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )
@@ -117,9 +115,6 @@ func TestPoolsAreOfferedAndTheListCanBeEdited(t *testing.T) {
 
 func TestChartsAndTheTableExport(t *testing.T) {
 	d := viewtest.Open(t, "", 1440, 900)
-	d.Rasterize = func(_ []shape.Shape, bounds shape.Rect) image.Image {
-		return image.NewRGBA(image.Rect(0, 0, int(bounds.W), int(bounds.H)))
-	}
 	for _, item := range []string{"“Circle” as SVG", "“Number line” as PNG", "as CSV"} {
 		d.Click("file")
 		choose(t, d, item)

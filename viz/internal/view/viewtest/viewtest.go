@@ -2,6 +2,7 @@
 package viewtest
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"testing"
@@ -78,6 +79,7 @@ func Open(t testing.TB, link string, width, height float64) *Driver {
 	d.App = shell.New(d.Host, func(deliver func(compute.Message)) compute.Runner {
 		return compute.NewServer(deliver, documents.All{})
 	}, s)
+	d.Rasterize = func([]shape.Shape, shape.Rect) image.Image { return image.NewRGBA(image.Rect(0, 0, 1, 1)) }
 	d.Env.Touch = width < 600
 	d.Settle()
 	// A pass in which nothing is wanted cancels whatever still runs.
@@ -164,14 +166,19 @@ func (d *Driver) Drag(points ...shape.Point) {
 	d.Settle()
 }
 
-// Press presses chords such as "Tab", "Shift+Tab", "Ctrl+z" and "?".
+// KeyEvent returns the press of a chord such as "Tab", "Shift+Tab", "Ctrl+z" or "?".
+func KeyEvent(chord string) ui.Event {
+	event := ui.Event{Kind: ui.KeyPress}
+	chord, event.Ctrl = strings.CutPrefix(chord, "Ctrl+")
+	event.Key, event.Shift = strings.CutPrefix(chord, "Shift+")
+	return event
+}
+
+// Press presses chords, and waits for what follows.
 func (d *Driver) Press(chords ...string) {
 	d.t.Helper()
 	for _, chord := range chords {
-		event := ui.Event{Kind: ui.KeyPress}
-		chord, event.Ctrl = strings.CutPrefix(chord, "Ctrl+")
-		event.Key, event.Shift = strings.CutPrefix(chord, "Shift+")
-		d.Send(event)
+		d.Send(KeyEvent(chord))
 	}
 	d.Settle()
 }

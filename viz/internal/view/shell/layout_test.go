@@ -1,0 +1,46 @@
+package shell_test
+
+import (
+	"strings"
+	"testing"
+
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/view/viewtest"
+)
+
+func TestEveryViewFitsEveryScreenAndFleet(t *testing.T) {
+	long := strings.Repeat("cache-frankfurt-", 6)
+	fleets := map[string]scenario.Settings{
+		"1": {"n": "1"}, "3": {"n": "3", "k": "4"}, "100": {}, "2048": {"n": "2048", "k": "16"}, "65536": {"n": "65536", "k": "2"},
+		"long names": {"fleet": string(scenario.FleetOf([]fleet.Server{{Name: long + "1", Weight: 1}, {Name: long + "2", Weight: 3}, {Name: long + "3", Weight: 2}}))},
+	}
+	if testing.Short() {
+		delete(fleets, "65536")
+		delete(fleets, "2048")
+	}
+	for _, name := range scenario.Views {
+		for label, settings := range fleets {
+			t.Run(name+"/"+label, func(t *testing.T) {
+				settings["view"], settings["curves-budget"] = name, "1"
+				s, err := scenario.Parse(settings)
+				if err != nil {
+					t.Fatal(err)
+				}
+				d := viewtest.Open(t, s.Link(""), 1440, 900)
+				// Scale factors of 1.5 and 2 turn 1920 × 1080 into 1280 × 720 and 960 × 540.
+				for _, size := range [][2]float64{{1920, 1080}, {1280, 720}, {1024, 640}, {960, 540}, {820, 1180}, {390, 844}} {
+					d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
+					d.Env.ScrollBy(name+".scene", -1e6)
+					for range 5 {
+						d.Settle()
+						d.CheckLayout()
+						d.Env.ScrollBy(name+".scene", size[1]*0.7)
+						d.Env.ScrollBy(name+".controls", size[1]*0.7)
+					}
+				}
+			})
+		}
+	}
+}

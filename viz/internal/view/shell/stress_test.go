@@ -1,0 +1,157 @@
+package shell_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view/viewtest"
+)
+
+// A monkey works the app at random, without waiting for its results.
+type monkey struct {
+	*viewtest.Driver
+	*rand.Rand
+}
+
+var (
+	monkeyKeys = strings.Fields("1 1 2 3 4 5 6 Ctrl+z Ctrl+z Ctrl+y Escape Escape Tab Shift+Tab Enter ArrowLeft ArrowRight ArrowUp ArrowDown " +
+		"Shift+ArrowRight PageDown PageUp Home Delete a b c g l r s t x ] [ + - 0 ? q d")
+	monkeyTexts = []string{"0", "1", "2", "7", "12", "40", "0.5", "-3", "1e99", "NaN", "<b>", "東京 & =", ""}
+	monkeySizes = [][2]float64{{1920, 1080}, {1440, 900}, {1024, 640}, {640, 360}, {820, 1180}, {390, 844}, {320, 240}}
+)
+
+func pick[T any](m monkey, from []T) T { return from[m.IntN(len(from))] }
+
+func (m monkey) within(r shape.Rect) shape.Point {
+	return shape.Pt(r.X+m.Float64()*r.W, r.Y+m.Float64()*r.H)
+}
+
+func (m monkey) act() string {
+	target := pick(m, append(slices.DeleteFunc(slices.Clone(m.Env.Controls), func(c ui.Control) bool {
+		return c.ID == "" || c.Shown.Empty() || !m.Env.Reachable(c)
+	}), ui.Control{Shown: m.Screen}))
+	at, touch := m.within(target.Shown), m.Env.Touch
+	down, up := ui.Event{Kind: ui.PointerDown, At: at, Touch: touch}, ui.Event{Kind: ui.PointerUp, At: at, Touch: touch}
+	switch roll := m.IntN(20); {
+	case roll < 5:
+		chord := pick(m, monkeyKeys)
+		m.Send(viewtest.KeyEvent(chord))
+		return "press " + chord
+	case roll < 6:
+		size := pick(m, monkeySizes)
+		m.Screen, m.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
+		return fmt.Sprint("resize ", size)
+	case roll < 8:
+		m.Send(ui.Event{Kind: pick(m, []ui.EventKind{ui.Wheel, ui.Pinch}), At: at, Delta: shape.Pt(0, 400*m.NormFloat64()), Zoom: 0.1 + 4*m.Float64()})
+		return "scroll " + target.ID
+	case roll < 11:
+		up.At = m.within(m.Screen.Inset(-50, -50))
+		m.Send(down)
+		m.Send(ui.Event{Kind: ui.PointerMove, At: up.At, Touch: touch})
+		m.Send(up)
+		return "drag " + target.ID
+	case target.Role == ui.RoleField:
+		text := pick(m, monkeyTexts)
+		m.Send(down, up, viewtest.KeyEvent("Ctrl+a"), ui.Event{Kind: ui.Paste, Text: text}, viewtest.KeyEvent("Enter"), viewtest.KeyEvent("Escape"))
+		return "type " + text + " in " + target.ID
+	}
+	m.Send(down, up)
+	return "click " + target.ID
+}
+
+// large reports whether a ring would slow the run down.
+func large(r scenario.Ring) bool {
+	if r.N > 400 {
+		return true
+	}
+	built, err := ring.New(r.Config())
+	return err == nil && built.Predict().Generated > 300_000
+}
+
+// same lets two scenarios spell the same ring v2 differently.
+func same(a, b scenario.Scenario) bool {
+	sameTarget := a.Target() == b.Target()
+	a.Migrate.To = b.Migrate.To
+	return sameTarget && a == b
+}
+
+func liveBytes() uint64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // the first only moves pooled buffers aside
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
+func TestTenThousandRandomActions(t *testing.T) {
+	steps := 10_000
+	if testing.Short() {
+		steps = 600
+	}
+	m := monkey{viewtest.Open(t, "", 1440, 900), rand.New(rand.NewPCG(7, 11))}
+	var checked scenario.Scenario
+	var early uint64
+	for step := 1; step <= steps; step++ {
+		action := m.act()
+		m.Frame(200 * time.Millisecond)
+		s := &m.Env.Scenario
+		where := fmt.Sprintf("step %d, %s, at #%.400s", step, action, s.Fragment())
+		if *s != checked {
+			checked = *s
+			if fromLink, err := scenario.ParseLink(s.Link("")); err != nil || !same(fromLink, checked) {
+				t.Fatalf("%s: %v: the link gives\n%+v, want\n%+v", where, err, fromLink, checked)
+			}
+			if fromFile, err := scenario.ParseFile(string(s.File())); err != nil || !same(fromFile, checked) {
+				t.Fatalf("%s: %v: the file gives\n%+v, want\n%+v", where, err, fromFile, checked)
+			}
+		}
+		if text := m.Text(); strings.Contains(text, "internal error") || strings.Contains(text, "%!") {
+			t.Fatalf("%s: the screen says\n%s", where, text)
+		}
+		if large(s.Ring) || large(s.Target()) {
+			camera := s.Camera
+			*s = scenario.Welcome()
+			s.Camera = camera
+		}
+		if step%25 == 0 {
+			m.checkFigures(t, where)
+		}
+		if step == steps/5 {
+			early = m.restingBytes()
+		}
+	}
+	if late := m.restingBytes(); late > early+32<<20 {
+		t.Errorf("the heap grew from %d to %d bytes", early, late)
+	}
+}
+
+// checkFigures waits for the figures, which must be those of the ring as it now is.
+func (m monkey) checkFigures(t *testing.T, where string) {
+	for m.Send(); m.Summary() == nil; m.Frame(5 * time.Millisecond) {
+		if m.Env.Measured.Err != nil {
+			t.Fatalf("%s: %v", where, m.Env.Measured.Err)
+		}
+		time.Sleep(200 * time.Microsecond)
+	}
+	r, _ := ring.New(m.Env.Scenario.Ring.Config())
+	if want, err := r.Measure(t.Context(), ring.Options{}); err != nil || m.Summary().CV != want.CV || m.Summary().Distinct != want.Distinct {
+		t.Fatalf("%s: %v: the figures are stale", where, err)
+	}
+}
+
+func (m monkey) restingBytes() uint64 {
+	m.Press("Escape", "Escape")
+	m.OpenLink("")
+	m.Env.Redraw()
+	m.Settle()
+	return liveBytes()
+}

@@ -1,0 +1,88 @@
+//go:build record
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"image/gif"
+	"image/png"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+)
+
+// TestRecord makes the README's animation from the real page; ./build.sh pictures runs it.
+func TestRecord(t *testing.T) {
+	b := open(t, "", 1200, 750)
+	var frames []image.Image
+	var delays []int
+	show := func(hundredths int, keys string, values ...any) {
+		eval[string](b, "location.hash = "+quoted(fmt.Sprintf(keys, values...)))
+		b.frames()
+		eventually(t, "drawing stops", func() bool { return b.idleFor(900) })
+		frame, err := png.Decode(bytes.NewReader(b.screenshot("record")))
+		b.must(err)
+		frames, delays = append(frames, frame), append(delays, hundredths)
+	}
+	const explore = "key=/img/dog.png&from=3&span=%g&n=%d&k=%d"
+	show(220, explore, 0.375, 6, 4)
+	for _, k := range []int{6, 10, 16, 28, 70} {
+		show(35, explore, 1.5/float64(k), 6, k)
+	}
+	show(130, explore, 0.01, 6, 160)
+	show(180, explore, 0.00003, 2048, 160)
+	show(220, "view=curves&n=256&bits=24&curves-budget=20")
+	for at := 10; at < 290; at += 20 {
+		show(30, "view=migrate&n=6&k=10&to-k=3&at=%d", at)
+	}
+	delays[len(delays)-1] = 200
+
+	var file bytes.Buffer
+	b.must(gif.EncodeAll(&file, animation(frames, delays)))
+	b.must(os.WriteFile("../docs/images/ringscope.gif", file.Bytes(), 0o644))
+}
+
+// commonColours returns a transparent colour and the 255 that frames use most, near ones counted together.
+func commonColours(frames []image.Image) color.Palette {
+	counts := map[color.RGBA]int{}
+	for _, frame := range frames {
+		for y := range frame.Bounds().Dy() {
+			for x := range frame.Bounds().Dx() {
+				counts[color.RGBAModel.Convert(frame.At(x, y)).(color.RGBA)]++
+			}
+		}
+	}
+	palette, taken := color.Palette{color.Transparent}, map[color.RGBA]bool{}
+	for i, c := range slices.SortedFunc(maps.Keys(counts), func(a, b color.RGBA) int { return cmp.Compare(counts[b], counts[a]) }) {
+		if cell := (color.RGBA{R: c.R / 20, G: c.G / 20, B: c.B / 20}); len(palette) < 256 && (i < 40 || !taken[cell]) {
+			palette, taken[cell] = append(palette, c), true
+		}
+	}
+	return palette
+}
+
+// animation keeps only what changes from each frame to the next.
+func animation(frames []image.Image, delays []int) *gif.GIF {
+	palette, nearest := commonColours(frames), map[color.Color]uint8{}
+	result := &gif.GIF{Delay: delays}
+	shown := image.NewPaletted(frames[0].Bounds(), palette)
+	for _, frame := range frames {
+		changes := image.NewPaletted(frame.Bounds(), palette)
+		for i := range changes.Pix {
+			c := frame.At(i%changes.Stride, i/changes.Stride)
+			if nearest[c] == 0 {
+				nearest[c] = uint8(1 + palette[1:].Index(c))
+			}
+			if shown.Pix[i] != nearest[c] {
+				shown.Pix[i], changes.Pix[i] = nearest[c], nearest[c]
+			}
+		}
+		result.Image, result.Disposal = append(result.Image, changes), append(result.Disposal, gif.DisposalNone)
+	}
+	return result
+}
