@@ -47,11 +47,12 @@ func tickLoad(load float64) string { return strconv.FormatFloat(load, 'f', -1, 3
 func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point) int) {
 	t, all := o.Palette.Theme, o.Drill.Outages
 	// Most losses in a large fleet barely move its busiest server, so there the bars start from its load now.
-	base := o.Drill.MaxLoad
-	if len(all) <= fewOutages {
-		base = 1
+	// The last is then often the loss of that very server, far below the rest, and may run off the scale.
+	base, last := 1.0, len(all)-1
+	if len(all) > fewOutages {
+		base, last = o.Drill.MaxLoad, last-1
 	}
-	low, high := min(all[len(all)-1].MaxLoad, base), max(all[0].MaxLoad, o.Drill.MaxLoad)
+	low, high := min(all[last].MaxLoad, base), max(all[0].MaxLoad, o.Drill.MaxLoad)
 	step := RoundUp(max(high-low, high/100) / 4)
 	plot := NewPlot(r, t,
 		Scale{Max: float64(len(all)), Ticks: []float64{}},

@@ -20,6 +20,8 @@ type documentJob interface {
 	needsDocuments()
 }
 
+var _ = []documentJob{Open{}, FleetText{}, Report{}}
+
 // Open reads a file or pasted text: a scenario, a link or a fleet.
 type Open struct {
 	Name, Content string

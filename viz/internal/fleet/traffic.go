@@ -32,13 +32,14 @@ func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error
 	var (
 		sample []string
 		form   *trafficForm
+		blanks string
 		line   int
 		keys   int
 		sum    float64
 	)
 	read := func(text string) error {
 		line++
-		if line <= form.headerLine || strings.Trim(text, " \t"+form.separator) == "" || text == form.header {
+		if line <= form.headerLine || strings.Trim(text, blanks) == "" || text == form.header {
 			return nil
 		}
 		key, count, err := form.split(text)
@@ -53,7 +54,10 @@ func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error
 	}
 	readSample := func() error {
 		var err error
-		form, err = chooseForm(sample)
+		if form, err = chooseForm(sample); err != nil {
+			return err
+		}
+		blanks = " \t" + form.separator
 		for i := 0; err == nil && i < len(sample); i++ {
 			err = read(sample[i])
 		}
@@ -231,7 +235,7 @@ func (f *trafficForm) cut(text string) (key, count string, err error) {
 }
 
 func (f *trafficForm) cells(text string) ([]string, error) {
-	if f.separator == " " || !strings.HasPrefix(text, `"`) && !strings.Contains(text, f.separator+`"`) {
+	if f.separator == " " || !strings.Contains(text, `"`) || text[0] != '"' && !strings.Contains(text, f.separator+`"`) {
 		return strings.Split(text, f.separator), nil
 	}
 	if f.quoted == nil {

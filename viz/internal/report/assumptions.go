@@ -6,20 +6,20 @@ import (
 	"strings"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
 )
 
 func (c composer) assumptions() []string {
 	all := []string{
 		"A server's load is its share of the keys over its share of the weight, so 1× is fair. CV is the root mean square of load − 1.",
-		"Shares are counted exactly from the hash values that each server owns, as if every key were equally popular. " +
+		"Shares are counted exactly from the hash values that keys can have, as if every key were equally popular. " +
 			"Theory is what rings of random points give on average; for the busiest server, their median.",
 	}
-	for _, r := range c.Rings {
-		if text := describeSystem(r); !slices.Contains(all, text) {
-			all = append(all, text)
-		}
+	if v1, v2 := describeSystem(c.Rings[0].Ring), describeSystem(c.judged.Ring); v1 == v2 {
+		all = append(all, "The system is "+v1)
+	} else {
+		all = append(all, "v1 is "+v1, "v2 is "+v2)
 	}
 	all = append(all,
 		"Memory is the distinct points of one ring in one process, at the size that the system stores a point in.",
@@ -47,8 +47,8 @@ func (c composer) assumptions() []string {
 	return all
 }
 
-func describeSystem(r compute.ReviewedRing) string {
-	spec, info := r.Ring, r.Ring.Info()
+func describeSystem(spec scenario.Ring) string {
+	info := spec.Info()
 	points, ties := info.PointRule, info.TieRule
 	if spec.Accepts("k") {
 		points = format.Plural(spec.K, "point") + " per unit of weight"
@@ -57,8 +57,10 @@ func describeSystem(r compute.ReviewedRing) string {
 		ties = map[ring.Ties]string{ring.TiesFirst: "the first listed", ring.TiesFair: "any contender, by a fair draw"}[spec.Ties]
 	}
 	text := fmt.Sprintf("%s, on %d bits: %s. A shared point goes to %s.", info.Title, spec.HashBits(), points, ties)
-	if spec.KeyHash != "" {
-		text += " Keys are hashed with " + spec.KeyHash + ", and shares are of the values that it reaches."
+	for _, pair := range spec.Changes(scenario.DefaultRing()) {
+		if spec.Accepts(pair.Key) && !slices.Contains([]string{"k", "bits", "ties", "moves"}, pair.Key) {
+			text += " Its " + pair.Key + " is " + pair.Value + "."
+		}
 	}
 	return text
 }

@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"encoding/xml"
+	"errors"
 	"html"
 	"io"
 	"regexp"
@@ -81,7 +82,7 @@ func TestNamesStayTextInHTML(t *testing.T) {
 	var texts []string
 	for {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			t.Fatal(err)

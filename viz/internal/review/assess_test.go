@@ -128,9 +128,9 @@ func TestDescribeChange(t *testing.T) {
 	from := ringOf("n=5")
 	for want, to := range map[string]scenario.Ring{
 		"k becomes 16": ringOf("n=5&k=16"),
-		"system becomes nginx; 2 servers added; 5 servers reweighted": ringOf("system=nginx&n=7&weight=2"),
-		"server 10.0.0.1:443 removed":                                 must(from.WithoutServer(1)),
-		"server 10.0.0.2:443 taken down":                              must(from.WithServerDown(2, true)),
+		"system becomes nginx; 2 servers are added; 5 servers are reweighted": ringOf("system=nginx&n=7&weight=2"),
+		"server 10.0.0.1:443 is removed":                                      must(from.WithoutServer(1)),
+		"server 10.0.0.2:443 is taken down":                                   must(from.WithServerDown(2, true)),
 	} {
 		if got := DescribeChange(from, to); got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -23,7 +23,7 @@ const (
 type Drill struct {
 	Loss scenario.Loss
 	// Outages come worst first. They are fewer than Possible where the ring is
-	// too dear to rebuild for all; those with the largest shares were then tried.
+	// too dear to rebuild for all; those likeliest to be the worst were then tried.
 	Outages  []Outage
 	Possible int
 	// MaxLoad is the busiest server's load before any loss.
@@ -122,15 +122,19 @@ func (s *Subject) Drill(ctx context.Context, loss scenario.Loss, only string, pr
 	return d, nil
 }
 
-func (s *Subject) loseInOneSweep(ctx context.Context, groups []group, progress Progress) ([]Outage, error) {
-	// Servers in no group, if there are any, make one more whose loss is not reported.
+// groupNumbers returns each server's place in groups. Those in none make one more group.
+func (s *Subject) groupNumbers(groups []group) []int {
 	numbers := slices.Repeat([]int{len(groups)}, len(s.servers))
 	for number, g := range groups {
 		for _, i := range g.servers {
 			numbers[i] = number
 		}
 	}
-	found, err := s.engine.Inheritance(ctx, numbers, progress.part(0, 1))
+	return numbers
+}
+
+func (s *Subject) loseInOneSweep(ctx context.Context, groups []group, progress Progress) ([]Outage, error) {
+	found, err := s.engine.Inheritance(ctx, s.groupNumbers(groups), progress.part(0, 1))
 	if err != nil {
 		return nil, err
 	}
@@ -181,9 +185,10 @@ func (s *Subject) loseByRebuilding(ctx context.Context, groups []group, progress
 	const serverCost = 8 // in points, to set one up
 	affordable := max(rebuildBudget/(int(s.prediction.Generated)+serverCost*len(s.servers)), 1)
 	if affordable < len(groups) {
-		groups = slices.Clone(groups)
-		slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(s.shareOf(b), s.shareOf(a)) })
-		groups = groups[:affordable]
+		var err error
+		if groups, err = s.likeliestWorst(ctx, groups, affordable, progress.part(0, 0)); err != nil {
+			return nil, err
+		}
 	}
 	outages := make([]Outage, len(groups))
 	for number, g := range groups {

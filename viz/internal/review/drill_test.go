@@ -50,12 +50,13 @@ func TestDrillOfTheOnlyServer(t *testing.T) {
 	}
 }
 
-func TestDrillSaysWhenItTriedOnlySome(t *testing.T) {
+func TestAPartialDrillSaysSoAndFindsTheWorst(t *testing.T) {
 	s := subjectOf(t, ringOf("system=ketama&n=40"))
+	worst := must(s.Drill(t.Context(), scenario.LoseServer, "", quiet)).Outages[0]
 	s.prediction.Generated = rebuildBudget / 4 // as if the ring were dear to rebuild
 	d := must(s.Drill(t.Context(), scenario.LoseServer, "", quiet))
-	if summary := d.Summary(s.spec.Roster()); !strings.Contains(summary, "the 3 largest of 40 servers") || d.Ranks[s.stats.Busiest] < 0 {
-		t.Errorf("ranks %v: %s", d.Ranks, summary)
+	if summary := d.Summary(s.spec.Roster()); !strings.Contains(summary, "the 3 likeliest of 40 servers") || d.Outages[0].Name != worst.Name {
+		t.Errorf("the worst is %s, but: %s", worst.Name, summary)
 	}
 	idlest := s.servers[s.stats.Idlest].Name
 	if one := must(s.Drill(t.Context(), scenario.LoseServer, idlest, quiet)); len(one.Outages) != 1 || one.Outages[0].Name != idlest {

@@ -3,6 +3,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -94,6 +95,12 @@ func (s *Subject) rootMeanSquare(value func(server int) float64) float64 {
 		sum += v * v
 	}
 	return math.Sqrt(sum / float64(len(s.up)))
+}
+
+// busiestBy returns at most count of the servers that are up, highest load first.
+func (s *Subject) busiestBy(load func(server int) float64, count int) []int {
+	sorted := slices.SortedStableFunc(slices.Values(s.up), func(a, b int) int { return cmp.Compare(load(b), load(a)) })
+	return sorted[:min(len(sorted), count)]
 }
 
 // highest returns the first of servers with the highest value, or -1 if there are none.

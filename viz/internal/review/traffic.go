@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -35,9 +34,12 @@ func (k *Keys) at(i int) string { return k.text.String()[k.bounds[i]:k.bounds[i+
 
 // ReadKeys reads a traffic file, of about size bytes if that is known.
 func ReadKeys(ctx context.Context, r io.Reader, size int64, progress Progress) (*Keys, error) {
-	// Keys are told apart by a 64-bit hash, since a map of strings is slow to
-	// grow. Among ten million, two are mistaken for one in 1 file of 370,000.
-	keys, places := &Keys{bounds: []int{0}}, map[uint64]int{}
+	// Keys are told apart by a 64-bit hash, since a map of strings is much
+	// slower. Among ten million, two are mistaken for one in 1 file of 370,000.
+	const usualLineBytes, mostExpected = 24, 1 << 21
+	expected := min(size/usualLineBytes, mostExpected)
+	keys, places := &Keys{bounds: make([]int, 1, expected+1), counts: make([]float64, 0, expected)}, make(map[uint64]int, expected)
+	keys.text.Grow(int(expected) * usualLineBytes)
 	lines, read := 0, 0
 	err := fleet.ReadTraffic(r, func(key string, count float64) error {
 		hash := xxhash.Sum64String(key)
@@ -128,8 +130,7 @@ func (s *Subject) Replay(ctx context.Context, keys *Keys, progress Progress) (*T
 	t.PredictedKeysCV = s.rootMeanSquare(func(i int) float64 {
 		return math.Sqrt(concentration*onRing[i].Share*(1-onRing[i].Share)) / s.fairShare(i)
 	})
-	byLoad := slices.SortedStableFunc(slices.Values(s.up), func(a, b int) int { return cmp.Compare(loads[b], loads[a]) })
-	for _, i := range byLoad[:min(len(byLoad), listedServers)] {
+	for _, i := range s.busiestBy(func(i int) float64 { return loads[i] }, listedServers) {
 		t.Busiest = append(t.Busiest, ServerTraffic{i, loads[i], onRing[i].Load})
 	}
 	return t, nil

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"ringscope/viz/internal/fleet"
 )
 
 // trafficFile has so many keys, each on a line of a layout that takes its number.
@@ -78,8 +80,12 @@ func BenchmarkMillionKeys(b *testing.B) {
 	s := subjectOf(b, ringOf("system=nginx&n=2048"))
 	for _, form := range []struct{ name, layout string }{{"bare", "/video/%d/segment.ts\n"}, {"counted", "/video/%d/segment.ts,12\n"}} {
 		file := trafficFile(1_000_000, form.layout)
-		b.Run(form.name, func(b *testing.B) {
-			b.SetBytes(int64(len(file)))
+		b.Run(form.name+"/lines-only", func(b *testing.B) {
+			for b.Loop() {
+				_ = fleet.ScanKeys(strings.NewReader(file), func(string) error { return nil })
+			}
+		})
+		b.Run(form.name+"/replay", func(b *testing.B) {
 			for b.Loop() {
 				replay(b, s, file)
 			}

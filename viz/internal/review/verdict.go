@@ -159,6 +159,13 @@ func judgeFindings(before, after *Assessment) []Judged {
 	return all
 }
 
+func formerly(write func(float64) string, was, is float64) string {
+	if write(was) == write(is) {
+		return " as before"
+	}
+	return " (" + write(was) + " before)"
+}
+
 func summarize(before, after *Assessment, diff *ring.Diff) string {
 	was, is := before.Found, after.Found
 	busiest := "the busiest server"
@@ -170,8 +177,8 @@ func summarize(before, after *Assessment, diff *ring.Diff) string {
 		text = fmt.Sprintf("With %s on %s, %s carries %s its fair share. The ring takes %s.",
 			format.Plural(after.Up, "server"), after.Ring.Info().Title, busiest, format.Times(is.MaxLoad), format.Bytes(is.Bytes))
 	} else {
-		text = fmt.Sprintf("After the change %s carries %s its fair share (%s before), and the ring takes %s (%s before).",
-			busiest, format.Times(is.MaxLoad), format.Times(was.MaxLoad), format.Bytes(is.Bytes), format.Bytes(was.Bytes))
+		text = fmt.Sprintf("After the change %s carries %s its fair share%s, and the ring takes %s%s.", busiest,
+			format.Times(is.MaxLoad), formerly(format.Times, was.MaxLoad, is.MaxLoad), format.Bytes(is.Bytes), formerly(format.Bytes, was.Bytes, is.Bytes))
 	}
 	if diff != nil {
 		text += " " + format.Percent(diff.Moved) + " of keys change server."

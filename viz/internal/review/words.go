@@ -17,7 +17,7 @@ import (
 func (d *Drill) Summary(roster *scenario.Roster) string {
 	among := "Worst of " + format.Plural(d.Possible, string(d.Loss))
 	if len(d.Outages) < d.Possible {
-		among = fmt.Sprintf("Worst of the %s largest of %s", format.Count(len(d.Outages)), format.Plural(d.Possible, string(d.Loss)))
+		among = fmt.Sprintf("Worst of the %s likeliest of %s, the only ones tried", format.Count(len(d.Outages)), format.Plural(d.Possible, string(d.Loss)))
 	}
 	worst := d.Outages[0]
 	if worst.Busiest < 0 {
@@ -67,7 +67,7 @@ func DescribeChange(from, to scenario.Ring) string {
 			continue
 		}
 		if pair.Key == "moves" {
-			changes = append(changes, "points moved by hand")
+			changes = append(changes, "points are moved by hand")
 		} else {
 			changes = append(changes, pair.Key+" becomes "+cmp.Or(pair.Value, "the default"))
 		}
@@ -103,9 +103,9 @@ func serverChanges(from, to *scenario.Roster) []string {
 	var changes []string
 	for _, what := range []string{"added", "removed", "taken down", "brought up", "reweighted"} {
 		if n := len(names[what]); n == 1 {
-			changes = append(changes, "server "+names[what][0]+" "+what)
+			changes = append(changes, "server "+names[what][0]+" is "+what)
 		} else if n > 1 {
-			changes = append(changes, format.Plural(n, "server")+" "+what)
+			changes = append(changes, format.Plural(n, "server")+" are "+what)
 		}
 	}
 	return changes

@@ -39,6 +39,9 @@ func (d *drills) tile() view.Tile {
 	} else {
 		even := format.Times(worst.EvenLoad)
 		tile.Value, tile.Note = format.Times(worst.MaxLoad), []string{"busiest; " + even + " on a perfect ring", "perfect ring " + even}
+		if len(drill.Outages) < drill.Possible {
+			tile.Note = []string{"busiest; " + format.Count(len(drill.Outages)) + " losses tried"}
+		}
 	}
 	return tile
 }

@@ -90,7 +90,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 		rest.CutTop(gap)
 		v.drills.card(e, rest.CutTop(470))
 	} else {
-		row := rest.CutTop(max(r.Bottom()-rest.Y-gap-v.traffic.height(e, r.W), 356))
+		row := rest.CutTop(max(r.Bottom()-rest.Y-gap-v.traffic.height(e, r.W), 336))
 		left := row.Column(0, 2, gap)
 		// The loads take what room the findings leave, if at worst a few passed checks must scroll.
 		if spare := left.H - v.findingsHeight(e) - gap; spare >= minLoadsH-64 && left.H > 2*minLoadsH {
