@@ -87,31 +87,36 @@ func (j Overlay) run(ctx context.Context, w *Work) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Small rings are worked afresh, so that a drag waits for no simulation. Huge
+	// ones share the testbed, which saves the next job from sweeping them again.
+	bed := newTestbed(v1, v2)
 	if w.sweeping {
-		w.Early(&Overlaid{Comparison: *j.Rings.predict(v1, v2)})
-	}
-	c, err := w.Compare(ctx, j.Rings, 0, 0.85)
-	if err != nil {
-		return nil, err
-	}
-	o := &Overlaid{Comparison: *c}
-	if c.Diff == nil {
-		return o, nil
-	}
-	o.describeServers(placesOf(v1, v2))
-	o.overlapWhole()
-
-	router, candidates := rollout.NewRouter(v1, v2), candidatesFor(j.Keys, c.Diff.Moved)
-	if w.sweeping {
-		// Placing keys on huge rings takes seconds however few they are, so place the simulation's too.
-		bed, err := w.testbed(ctx, j.Rings)
-		if err != nil {
+		theory := &Overlaid{Comparison: *j.Rings.predict(v1, v2)}
+		if max(pointsOf(v1), pointsOf(v2)) > ring.MaxPoints {
+			return theory, nil
+		}
+		if bed, err = w.testbed(ctx, j.Rings); err != nil {
 			return nil, err
 		}
 		defer bed.release()
-		router, candidates = bed.router, rollout.MaxKeys
+		if bed.comparison == nil {
+			w.Early(theory)
+		}
 	}
-	keys, err := router.Catalogue(ctx, candidates, w.Options(0.85, 1).Progress)
+	if bed.comparison == nil {
+		if bed.comparison, err = w.Compare(ctx, j.Rings, 0, 0.85); err != nil {
+			return nil, err
+		}
+	}
+	o := &Overlaid{Comparison: *bed.comparison}
+	o.describeServers(placesOf(v1, v2))
+	o.overlapWhole()
+
+	candidates := rollout.MaxKeys // on huge rings a few take as long as all
+	if !w.sweeping {
+		candidates = candidatesFor(j.Keys, o.Comparison.Diff.Moved)
+	}
+	keys, err := bed.router.Catalogue(ctx, candidates, w.Options(0.85, 1).Progress)
 	if err != nil {
 		return nil, err
 	}

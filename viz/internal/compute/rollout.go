@@ -116,9 +116,15 @@ func (j Follow) run(ctx context.Context, w *Work) (any, error) {
 // A testbed keeps the placed keys and the warmed caches between jobs, so that a
 // new plan costs no pass over the rings.
 type testbed struct {
-	rings     [2]*ring.Ring
-	router    *rollout.Router
-	simulator *rollout.Simulator
+	rings  [2]*ring.Ring
+	router *rollout.Router
+	// comparison and simulator are nil until a job needs them.
+	comparison *Comparison
+	simulator  *rollout.Simulator
+}
+
+func newTestbed(v1, v2 *ring.Ring) *testbed {
+	return &testbed{rings: [2]*ring.Ring{v1, v2}, router: rollout.NewRouter(v1, v2)}
 }
 
 // idleTestbed holds the process's one testbed while no job is using it.
@@ -141,8 +147,8 @@ func (w *Work) testbed(ctx context.Context, j Compare) (*testbed, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case bed := <-idleTestbed:
-		if rings := [2]*ring.Ring{v1, v2}; bed.rings != rings {
-			bed = &testbed{rings: rings, router: rollout.NewRouter(v1, v2)}
+		if bed.rings != [2]*ring.Ring{v1, v2} {
+			bed = newTestbed(v1, v2)
 		}
 		return bed, nil
 	}

@@ -58,13 +58,12 @@ func newModel(t task, r *Router, s Settings, scale Scale) (*model, error) {
 	m := &model{
 		scale:    scale,
 		keys:     keys,
-		requests: make([]request, len(keys)),
-		warm:     newCaches(keys, pools),
+		requests: newRequests(keys, pools),
+		warm:     newCaches(len(keys), pools),
 		runs:     map[schedule][]tally{},
 	}
-	for i, k := range keys {
-		m.requests[i] = newRequest(i, k)
-		if k.Moves() {
+	for i := range keys {
+		if keys[i].Moves() {
 			m.moved++
 		}
 	}
@@ -85,9 +84,9 @@ func (m *model) warmUp(t task, p []float64, random *rand.Rand) error {
 	// Positive floats sort as their bits do. Grouping by exponent keeps each sort short.
 	const mantissaBits = 23
 	var groups [1 << (31 - mantissaBits)][]uint64
-	for i, r := range m.requests {
+	for i := range m.requests {
 		age := math.Float32bits(float32(random.ExpFloat64() / p[i]))
-		groups[age>>mantissaBits] = append(groups[age>>mantissaBits], uint64(age)<<32|uint64(r))
+		groups[age>>mantissaBits] = append(groups[age>>mantissaBits], uint64(age)<<32|uint64(i))
 	}
 	order := make([]request, 0, len(p))
 	for _, group := range slices.Backward(groups[:]) {
@@ -99,7 +98,7 @@ func (m *model) warmUp(t task, p []float64, random *rand.Rand) error {
 		}
 		slices.Sort(group)
 		for _, aged := range slices.Backward(group) {
-			order = append(order, request(aged))
+			order = append(order, m.requests[uint32(aged)])
 		}
 	}
 	m.warm.serve(order, 0)

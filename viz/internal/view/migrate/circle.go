@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"ringscope/ring"
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
@@ -26,6 +25,10 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 
 func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	m := chart.Moves{Span: 1, Palette: p.palette(e)}
+	if r.H > 260 {
+		v.traceLine(e, r.CutBottom(16), p)
+		r.CutBottom(4)
+	}
 
 	if entries := circleLegend(m, p); m.Palette.Colourful() && len(entries) > 2 {
 		cutLegend(e, &r, entries) // the servers belong together
@@ -34,14 +37,12 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	}
 	radius := max(min(r.W, r.H)/2-3, 40)
 	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), 12, 34)
-	m.Draw(&e.Canvas, &p.Whole)
+	v.drawMoves(e, m, p, &p.Whole, p.Whole.Keys, float64(len(p.Whole.Keys)))
 	m.Track.Tick(&e.Canvas, 0, -m.Band-3, 3, 1.5, e.Theme.Ink)
 	if from, span := v.line.window(e, p); span < 1 {
 		at := m.Axis().Place(from)
 		e.Line(3, e.Theme.Accent, m.Track.Path(at, at+max(span, 6/m.Track.Length), 3.5)...)
 	}
-	m.Keys(&e.Canvas, p.Whole.Keys, float64(len(p.Whole.Keys)), v.travel.flight)
-	v.drawFollowed(e, m, p)
 	circleCaption(e, r.Center(), radius-m.Depth)
 
 	bounds := shape.Around(r.Center(), 2*radius, 2*radius)
@@ -125,6 +126,15 @@ func circleCaption(e *view.Env, center shape.Point, room float64) {
 func describeMoves(e *view.Env, p *picture) string {
 	sites := e.Scenario.Migrate.Workload.Sites
 	return fmt.Sprintf("%s of keys change server from v1 to v2; now %s", format.Percent(p.Comparison.Diff.Moved), dialsText(dialsNow(e), sites))
+}
+
+// drawMoves draws both rings and some keys, of which about inView are in view.
+func (v *View) drawMoves(e *view.Env, m chart.Moves, p *picture, o *compute.Overlap, keys []compute.MovingKey, inView float64) {
+	if inSight(e) {
+		m.Draw(&e.Canvas, o)
+		m.Keys(&e.Canvas, keys, inView, v.travel.flight)
+		v.drawFollowed(e, m, p)
+	}
 }
 
 // drawFollowed rings the key that is traced.
@@ -217,6 +227,3 @@ func (v *View) followNext(e *view.Env) {
 	}
 	v.follow(e, next)
 }
-
-// hasRanges reports whether a ring gives each server ranges of the hash space.
-func hasRanges(m *compute.Measurement) bool { return m.Ring.System != ring.Modulo }

@@ -3,6 +3,7 @@ package migrate
 import (
 	"math"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
@@ -118,20 +119,18 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 		return
 	}
 
-	m.Draw(&e.Canvas, o)
-	for version, measured := range []*compute.Measurement{p.Comparison.From, p.Comparison.To} {
-		if !hasRanges(measured) {
-			band := shape.Box(r.X, r.Y+float64(version)*(r.H-m.Band), r.W, m.Band)
-			e.Label("hash mod N: no ranges", band, t.Small().In(t.Ink).Centered())
-		}
-	}
 	keys, inView := o.Keys, r.W/windowKeyW
 	if span == 1 {
 		keys = v.line.thinned(keys)
 		inView = float64(len(keys))
 	}
-	m.Keys(&e.Canvas, keys, inView, v.travel.flight)
-	v.drawFollowed(e, m, p)
+	v.drawMoves(e, m, p, o, keys, inView)
+	for version, measured := range []*compute.Measurement{p.Comparison.From, p.Comparison.To} {
+		if measured.Ring.System == ring.Modulo {
+			band := shape.Box(r.X, r.Y+float64(version)*(r.H-m.Band), r.W, m.Band)
+			e.Label("hash mod N: no ranges", band, t.Small().In(t.Ink).Centered())
+		}
+	}
 	if !state.Held || !e.Dragged() {
 		v.point(e, state, m, p, o)
 	}

@@ -94,6 +94,10 @@ func (v *View) tileCards(e *view.Env, height float64, next func(h float64) shape
 	}
 }
 
+// inSight reports whether the card being drawn can be seen, or exported from a
+// menu that is open. One that is scrolled away need only register its controls.
+func inSight(e *view.Env) bool { return !e.Visible().Empty() || !e.Reachable(ui.Control{}) }
+
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	return []view.Shortcut{

@@ -66,24 +66,29 @@ func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 	}
 	e.Card(r, card, func(r shape.Rect) {
 		v.whenSimulated(e, r, func(sim *compute.Rollouts) {
-			t, series, color := e.Theme, s.series(&sim.Chosen.Outcome), chart.PlanColor(e.Theme, sim.Chosen.Strategy)
-			plot := chart.NewTimePlot(r, t, len(series), s.scale(series))
-			if s.rest {
-				e.Fill(plot.Area, 0, t.Card.Mix(t.Grey, 0.4))
+			series, color := s.series(&sim.Chosen.Outcome), chart.PlanColor(e.Theme, sim.Chosen.Strategy)
+			plot, now := chart.NewTimePlot(r, e.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(second(e)))
+			if inSight(e) {
+				s.draw(e, plot, series, color)
+				e.Text(now, shape.Pt(r.Right(), r.Y+7), e.Theme.Small().Strong().In(e.Theme.Ink).Righted())
 			}
-			path := plot.SeriesPath(series)
-			if plot.Y.Min == 0 {
-				under := make([]shape.Point, 0, 2*len(path))
-				for _, at := range path {
-					under = append(under, at, shape.Pt(at.X, plot.Area.Bottom()))
-				}
-				e.Band(t.Card.Mix(color, 0.2), under...)
-			}
-			plot.Axes(&e.Canvas)
-			e.Line(1.5, color, path...)
-			now := s.now(sim.Chosen.At(second(e)))
-			e.Text(now, shape.Pt(r.Right(), r.Y+7), t.Small().Strong().In(t.Ink).Righted())
 			v.playhead(e, plot, ui.Control{ID: s.id, Label: s.title + " over time", Value: "now " + now}, series, color)
 		})
 	})
+}
+
+func (s seriesCard) draw(e *view.Env, plot chart.Plot, series rollout.Series, color shape.Color) {
+	t, path := e.Theme, plot.SeriesPath(series)
+	if s.rest {
+		e.Fill(plot.Area, 0, t.Card.Mix(t.Grey, 0.4))
+	}
+	if plot.Y.Min == 0 {
+		under := make([]shape.Point, 0, 2*len(path))
+		for _, at := range path {
+			under = append(under, at, shape.Pt(at.X, plot.Area.Bottom()))
+		}
+		e.Band(t.Card.Mix(color, 0.2), under...)
+	}
+	plot.Axes(&e.Canvas)
+	e.Line(1.5, color, path...)
 }

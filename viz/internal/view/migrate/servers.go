@@ -35,12 +35,15 @@ type serverList struct {
 }
 
 func (l serverList) show(e *view.Env, r shape.Rect, p *picture) {
-	rowH, lit := e.RowHeight()-8, p.place(e.Lit())
+	rowH, lit, shown := e.RowHeight()-8, p.place(e.Lit()), inSight(e)
 	if e.Touch {
 		rowH = e.RowHeight()
 	}
 	*l.cursor = min(*l.cursor, l.count-1)
 	e.List(l.id, r, l.count, rowH, func(row int, box shape.Rect) {
+		if !shown {
+			return
+		}
 		state := e.Interact(ui.Control{ID: fmt.Sprint(l.id, ".", row), Role: ui.RoleButton, Label: l.describe(row), Rect: box, SkipTab: true})
 		e.Point(state, p.name(l.server(row)))
 		if l.server(row) == lit {

@@ -67,6 +67,30 @@ func (v *View) traceFields(e *view.Env, r shape.Rect) {
 	ui.Select(e.Context, box, followedSite(e), sites, func(site int) { m.FollowSite = site + 1 })
 }
 
+// traceLine tells the trace in one line, for the circle, where the key is marked.
+func (v *View) traceLine(e *view.Env, r shape.Rect, p *picture) {
+	k, ok := v.followedKey(p)
+	if !ok {
+		return
+	}
+	t, trace := e.Theme, v.trace.Result
+	now, cache := trace.At(second(e)), v.stepsOf(e, trace)[traceSteps-1]
+	way := fmt.Sprintf("bucket %d → %v → %s → ", k.Bucket, now.Version, p.palette(e).Tag(k.Owner[now.Version]))
+	// The room is that of "miss" either way, so the line holds still.
+	outcome := t.Small().Strong().In(cache.color)
+	room := r.W - 18 - outcome.Width("miss")
+	text := t.Small().First(room, fmt.Sprintf("%s in DC %d: %s", trace.Key.Name, trace.Site+1, way), trace.Key.Name+": "+way, way)
+	if text == "" {
+		return
+	}
+	r.CutLeft((room - t.Small().Width(text)) / 2)
+	mark := r.CutLeft(18).Center().Add(-3, 0)
+	e.Circle(mark, 6, 1.5, t.Ink)
+	e.Dot(mark, 3, t.Muted)
+	r.CutLeft(e.Label(text, r, t.Small()).W)
+	e.Text(cache.value, shape.Pt(r.X, r.Center().Y), outcome)
+}
+
 // A traceStep is one decision on a request's way.
 type traceStep struct {
 	label, value, note string
@@ -149,7 +173,7 @@ func (v *View) traceHistory(e *view.Env, r shape.Rect, trace *rollout.Trace) {
 	lane := func(row int, name string, look func(step rollout.TraceStep) (string, shape.Color)) {
 		e.Label(name, names.Row(row, 2, 3), t.Small())
 		room := r.Row(row, 2, 3)
-		for from := 0; from < seconds; {
+		for from := 0; from < seconds && inSight(e); {
 			label, color := look(trace.Steps[from])
 			to := from + 1
 			for ; to < seconds; to++ {
