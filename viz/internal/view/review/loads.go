@@ -9,7 +9,7 @@ import (
 )
 
 // minLoadsH is the least height in which the loads card is worth showing.
-const minLoadsH = 176
+const minLoadsH = 168
 
 func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 	j := &v.shown
