@@ -240,11 +240,32 @@ func TestWorkersAndMemoryChangeNothing(t *testing.T) {
 		{Servers: fleet(50, 40), Bits: 20, Ties: ring.TiesFair},
 		{Servers: fleet(50, 40), Bits: 64, Direction: ring.Previous},
 		{Servers: fleet(1, 2000), System: ring.PingoraV1},
+		{Servers: fleet(3000, 2), System: ring.PingoraV2, K: 167},
 		{Servers: fleet(9, 1), System: ring.Envoy, MinRingSize: 200_000},
 	} {
 		want := must(must(ring.New(c)).Measure(t.Context(), ring.Options{Workers: 1, Bins: 8}))
 		for _, o := range []ring.Options{{Workers: 3, Bins: 8}, {Workers: 4, Bins: 8, MemoryBytes: 1 << 20}} {
 			same(t, "stats", must(must(ring.New(c)).Measure(t.Context(), o)), want)
+		}
+	}
+}
+
+// Moves crowd one bucket of a ring that is large enough for its room to be guessed.
+func TestCrowdedBucketMatchesReference(t *testing.T) {
+	for _, bits := range []int{24, 64} {
+		c := ring.Config{Servers: fleet(7, 1), K: 3000, Bits: bits}
+		for i := range 1000 {
+			c.Moves = append(c.Moves, ring.Move{Server: c.Servers[i%7].Name, Index: i, To: 7<<61 + uint64(i/2)<<40})
+		}
+		ref := newReference(must(ring.New(c)))
+		for _, memory := range []int{0, 60_000} {
+			got := regionsOf(must(ring.New(c)), 0, ref.mask, ring.Options{MemoryBytes: memory})
+			same(t, "regions", len(got), len(ref.points))
+			for i, region := range got {
+				want := ref.region(i)
+				want.Index = region.Index // not known in so large a ring
+				same(t, "region", region, want)
+			}
 		}
 	}
 }

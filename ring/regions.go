@@ -109,11 +109,11 @@ func (r *Ring) pointIndex(p sweep.Point) int {
 func (r *Ring) indexPoints() {
 	r.index = make(map[placedPoint]uint16, r.source.Total)
 	var block place.Block
+	everywhere := place.Window{Span: r.source.Mask(), Mask: r.source.Mask()}
 	for server, count := range r.source.Counts {
 		for start := 0; start < int(count); start += place.BlockLen {
 			n := min(place.BlockLen, int(count)-start)
-			r.source.Generator.Fill(&block, server, start, n)
-			for i, pos := range block[:n] {
+			for i, pos := range r.source.Generator.Fill(&block, server, start, n, everywhere) {
 				key := placedPoint{pos, uint64(server)}
 				if _, taken := r.index[key]; !taken {
 					r.index[key] = uint16(start + i)

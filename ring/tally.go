@@ -3,7 +3,7 @@ package ring
 import (
 	"math"
 	"math/bits"
-	"sort"
+	"slices"
 
 	"ringscope/ring/internal/sweep"
 )
@@ -20,15 +20,23 @@ type tally struct {
 	binEnd  uint64   // offset of its last slot in the stretch
 	inBin   []uint64 // its slots so far by owner + 1, the unowned first
 	wins    []uint32 // points kept, by server
+	// winUnit, if not 0, counts a win in the spare top half of inBin, so that
+	// one addition does for both.
+	winUnit uint64
 
-	// A region of size+1 slots is counted under sizeClass[size>>sizeShift].
-	sizeClass []uint8
-	sizeShift uint
+	// A region of size+1 slots is counted under sizes[size>>sizeShift], or else
+	// the last entry. Each class of the histogram has sizesPerClass entries.
+	sizes         [maxSizes]uint32
+	sizeShift     uint
+	sizesPerClass int
 }
 
 // binSlotsBits is how many significant bits Histogram.BinSlots has at most, so
-// that a small table can stand in for a division.
+// that a shift can stand in for a division.
 const binSlotsBits = 6
+
+// maxSizes reaches past a histogram's last class, as it has fewer than 64.
+const maxSizes = 64 << binSlotsBits
 
 func newTally(r *Ring, stats *Stats, first, span uint64) *tally {
 	t := &tally{
@@ -40,13 +48,12 @@ func newTally(r *Ring, stats *Stats, first, span uint64) *tally {
 		inBin:   make([]uint64, len(stats.Servers)+1),
 		wins:    make([]uint32, len(stats.Servers)),
 	}
+	if t.binBits < 32 && (r.source.Tries == 0 || len(r.up) == len(stats.Servers)) {
+		t.winUnit = 1 << 32
+	}
 	width := uint64(stats.RegionSizes.BinSlots)
 	t.sizeShift = uint(max(bits.Len64(width)-binSlotsBits, 0))
-	for class := range stats.RegionSizes.Counts {
-		for range width >> t.sizeShift {
-			t.sizeClass = append(t.sizeClass, uint8(class))
-		}
-	}
+	t.sizesPerClass = int(width >> t.sizeShift)
 	t.openBin(int(first >> t.binBits))
 	return t
 }
@@ -59,6 +66,12 @@ func (t *tally) openBin(bin int) {
 func (t *tally) closeBin() {
 	servers := t.stats.Servers
 	owned := t.inBin[1:][:len(servers)]
+	if t.winUnit != 0 {
+		for i, both := range owned {
+			t.wins[i] += uint32(both >> 32)
+			owned[i] = both & math.MaxUint32
+		}
+	}
 	if bins := t.stats.Bins; len(bins) > 0 {
 		row, scale := t.bin, math.Ldexp(1, -int(t.binBits))
 		if len(bins) == 1 {
@@ -85,70 +98,85 @@ func addFractions(row []float32, slots []uint64, scale float64) {
 
 func (t *tally) read(regions *sweep.Reader) error {
 	for regions.Next() {
-		t.addSlots(regions.Start, regions.Ends, regions.Owners)
-		t.addRegions(regions)
+		t.addBatch(regions)
 	}
 	t.closeBin()
 	for i, n := range t.wins {
 		t.stats.Servers[i].Lost -= int64(n)
 	}
+	classes := t.stats.RegionSizes.Counts
+	for i, n := range &t.sizes {
+		if n > 0 {
+			classes[min(i/t.sizesPerClass, len(classes)-1)] += int64(n)
+		}
+	}
 	return regions.Err()
 }
 
-func (t *tally) addSlots(start uint64, ends []uint64, owners []int32) {
-	for {
-		n := sort.Search(len(ends), func(i int) bool { return ends[i] > t.binEnd })
-		start = addByOwner(t.inBin, start, ends[:n], owners)
-		if ends, owners = ends[n:], owners[n:]; len(ends) == 0 {
-			return
+// addBatch gives addAny the regions at the edges of the batch and of each bin.
+func (t *tally) addBatch(regions *sweep.Reader) {
+	t.addAny(regions, 0, regions.Start, regions.Before)
+	ends := regions.Ends
+	for i, last := 1, len(ends)-1; i <= last; i++ {
+		edge := last
+		if ends[last] > t.binEnd {
+			edge, _ = slices.BinarySearch(ends, t.binEnd+1)
 		}
-		t.inBin[owners[0]+1] += t.binEnd + 1 - start
+		for ; i <= edge; i++ {
+			n := t.addPlain(ends[i-1], ends[i:edge], regions.Owners[i:], regions.Points[i:])
+			if t.winUnit == 0 {
+				countWins(t.wins, regions.Points[i:i+n])
+			}
+			i += n
+			t.addAny(regions, i, ends[i-1]+1, 0)
+		}
+		i = edge
+	}
+}
+
+//go:noinline
+func countWins(wins []uint32, points []sweep.Point) {
+	for i := range points {
+		wins[points[i].Server]++
+	}
+}
+
+// addAny adds the slots of region i from start on, and the region itself if it
+// ends in this stretch. It has so many more slots before start.
+func (t *tally) addAny(regions *sweep.Reader, i int, start, before uint64) {
+	end, owner, point := regions.Ends[i], regions.Owners[i], regions.Points[i]
+	size := end - start + before
+	for end > t.binEnd {
+		t.inBin[owner+1] += t.binEnd + 1 - start
 		start = t.binEnd + 1
 		t.closeBin()
 	}
-}
-
-//go:noinline
-func addByOwner(slots []uint64, start uint64, ends []uint64, owners []int32) uint64 {
-	owners = owners[:len(ends)]
-	for i, end := range ends {
-		slots[owners[i]+1] += end + 1 - start
-		start = end + 1
-	}
-	return start
-}
-
-// addRegions counts whole regions. Each belongs to the stretch in which it ends.
-func (t *tally) addRegions(regions *sweep.Reader) {
-	ends := regions.Ends
-	if regions.After > 0 {
-		ends = ends[:len(ends)-1]
-	}
-	first := regions.Start - regions.Before
-	points := regions.Points[:len(ends)]
-	t.count(first, ends, points)
-	if len(regions.Ties) == 0 {
+	t.inBin[owner+1] += end + 1 - start
+	if regions.After > 0 && i == len(regions.Ends)-1 {
 		return
 	}
-	for i := range points {
-		if tie := points[i].Tie; tie != 0 && regions.Ties[tie-1].Contested {
-			start := first
-			if i > 0 {
-				start = ends[i-1] + 1
-			}
-			t.stats.ContestedShare += (float64(ends[i]-start) + 1) * t.perSlot
-		}
+	t.wins[point.Server]++
+	t.sizes[min(size>>t.sizeShift, uint64(len(t.sizes)-1))]++
+	if point.Tie != 0 && regions.Ties[point.Tie-1].Contested {
+		t.stats.ContestedShare += (float64(size) + 1) * t.perSlot
 	}
 }
 
+// addPlain adds whole regions within the open bin, until one has a tie or is off
+// the scale of sizes. It returns how many came before that one.
+//
 //go:noinline
-func (t *tally) count(start uint64, ends []uint64, points []sweep.Point) {
-	counts, classes, shift, wins := t.stats.RegionSizes.Counts, t.sizeClass, t.sizeShift&63, t.wins
-	points = points[:len(ends)]
+func (t *tally) addPlain(previous uint64, ends []uint64, owners []int32, points []sweep.Point) int {
+	owners, points = owners[:len(ends)], points[:len(ends)]
 	for i, end := range ends {
-		class, server := classes[min((end-start)>>shift, uint64(len(classes)-1))], points[i].Server
-		counts[class]++
-		wins[server]++
-		start = end + 1
+		slots := end - previous
+		fine := (slots - 1) >> (t.sizeShift & 63)
+		if fine >= uint64(len(t.sizes)) || points[i].Tie != 0 {
+			return i
+		}
+		t.sizes[fine]++
+		t.inBin[owners[i]+1] += slots + t.winUnit
+		previous = end
 	}
+	return len(ends)
 }

@@ -8,11 +8,12 @@ import "hash/crc32"
 // A CRC is affine over GF(2), so next = step(previous) ^ first, where step is
 // linear and the same for all servers. And since x^300 + x^155 + x^117 + x^89 + 1
 // is a multiple of the CRC-32 polynomial, any five points spaced like its terms
-// XOR to the same value. All but a chain's first points are found that way.
+// XOR to the same value. So do five spaced twice as far, as its square is a
+// multiple too. All but a chain's first points are found that way, two at a time.
 type Chain struct{ firsts []uint32 }
 
-// lags are the distances from a point back to the four that determine it.
-var lags = [4]int{300 - 155, 300 - 117, 300 - 89, 300}
+// history is how many pairs of points determine the next pair.
+const history = 300
 
 // stepTables tabulates step, a byte at a time: what four zero bytes do to a
 // CRC register.
@@ -35,43 +36,49 @@ func (g *Chain) Add(host, port string) {
 }
 
 // Fill implements Generator.
-func (g *Chain) Fill(b *Block, server, start, n int) {
-	at, latest := 0, BlockLen-1
+func (g *Chain) Fill(b *Block, server, start, n int, w Window) []uint64 {
+	// The block's own pairs come after the history, and those from known on are to be found.
+	known, end := history, history+(n+1)/2
 	if start == 0 {
-		latest = lags[3]
-		at = min(n, latest+1)
-		stepChain(b[:at], g.firsts[server])
+		known = min(end, 2*history+4) // a multiple of 4, for extend
+		stepChain(b.pairs[history:known], g.firsts[server])
+		b.constant = b.pairs[2*history] ^ b.terms(history)
+	} else {
+		copy(b.pairs[:history], b.pairs[BlockLen/2:])
 	}
-	constant := b[latest]
-	for _, lag := range lags {
-		constant ^= b[latest-lag]
-	}
-	// A lag that reaches before the block finds the previous block's end.
-	back := func(lag int) []uint64 { return b[(at+BlockLen-lag)%BlockLen:] }
-	for at < n {
-		at += xorFour(b[at:n], back(lags[0]), back(lags[1]), back(lags[2]), back(lags[3]), constant)
-	}
+	b.extend(uint(known-history), uint(end-history))
+	return b.keepPairs(n, w)
 }
 
-func stepChain(points []uint64, first uint32) {
+func stepChain(pairs []uint64, first uint32) {
 	t := &stepTables
-	var x uint32
-	for i := range points {
-		x = t[0][byte(x)] ^ t[1][byte(x>>8)] ^ t[2][byte(x>>16)] ^ t[3][x>>24] ^ first
-		points[i] = uint64(x)
+	step := func(x uint32) uint32 {
+		return t[0][byte(x)] ^ t[1][byte(x>>8)] ^ t[2][byte(x>>16)] ^ t[3][x>>24] ^ first
+	}
+	var odd uint32
+	for i := range pairs {
+		even := step(odd)
+		odd = step(even)
+		pairs[i] = uint64(even) | uint64(odd)<<32
 	}
 }
 
-// xorFour fills dst in order until any slice ends, and returns how far it got.
+// terms XORs the four pairs that determine pairs[history+i].
+func (b *Block) terms(i uint) uint64 {
+	return b.pairs[i] ^ b.pairs[i+89] ^ b.pairs[i+117] ^ b.pairs[i+155]
+}
+
+// extend finds the block's pairs number from to to−1, and up to three more.
 //
 //go:noinline
-func xorFour(dst, a, b, c, d []uint64, constant uint64) int {
-	n := min(len(dst), len(a), len(b), len(c), len(d))
-	dst, a, b, c, d = dst[:n], a[:n], b[:n], c[:n], d[:n]
-	for i := range dst {
-		dst[i] = a[i] ^ b[i] ^ c[i] ^ d[i] ^ constant
+func (b *Block) extend(from, to uint) {
+	constant := b.constant
+	for i := from; i < to && i <= BlockLen/2-4; i += 4 {
+		b.pairs[history+i] = b.terms(i) ^ constant
+		b.pairs[history+i+1] = b.terms(i+1) ^ constant
+		b.pairs[history+i+2] = b.terms(i+2) ^ constant
+		b.pairs[history+i+3] = b.terms(i+3) ^ constant
 	}
-	return n
 }
 
 // Sequence implements Generator.

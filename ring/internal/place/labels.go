@@ -13,14 +13,15 @@ import (
 type MD5 []string
 
 // Fill implements Generator.
-func (g MD5) Fill(b *Block, server, start, n int) {
+func (g MD5) Fill(b *Block, server, start, n int, w Window) []uint64 {
 	prefix := append(append(make([]byte, 0, 128), g[server]...), '-')
 	for i := 0; i < n; i += 4 {
 		digest := md5.Sum(strconv.AppendInt(prefix, int64(start+i)/4, 10))
 		for j := range 4 {
-			b[i+j] = uint64(binary.LittleEndian.Uint32(digest[4*j:]))
+			b.offsets[i+j] = uint64(binary.LittleEndian.Uint32(digest[4*j:]))
 		}
 	}
+	return b.Keep(b.offsets[:n], w)
 }
 
 // Sequence implements Generator.
@@ -34,11 +35,12 @@ func (MD5) Costly() bool { return true }
 type XXHash []string
 
 // Fill implements Generator.
-func (g XXHash) Fill(b *Block, server, start, n int) {
+func (g XXHash) Fill(b *Block, server, start, n int, w Window) []uint64 {
 	prefix := append(append(make([]byte, 0, 128), g[server]...), '_')
 	for i := range n {
-		b[i] = xxhash.Sum64(strconv.AppendInt(prefix, int64(start+i), 10))
+		b.offsets[i] = xxhash.Sum64(strconv.AppendInt(prefix, int64(start+i), 10))
 	}
+	return b.Keep(b.offsets[:n], w)
 }
 
 // Sequence implements Generator.

@@ -6,16 +6,20 @@ package place
 // engine swap in optimised code between calls.
 const BlockLen = 1024
 
-// A Block holds consecutive points of one server.
-type Block [BlockLen]uint64
+// A Block is one goroutine's room to generate points in.
+type Block struct {
+	offsets  [BlockLen]uint64
+	pairs    [history + BlockLen/2]uint64 // a Chain's latest points, two to a word
+	constant uint64                       // what five of its pairs XOR to
+}
 
 // A Generator yields each server's endless sequence of points. It is safe for
 // concurrent use.
 type Generator interface {
-	// Fill puts points start to start+n−1 of a server in b, and may overwrite
-	// the rest of b. start is a multiple of BlockLen; unless it is 0, b must
-	// still hold the previous block.
-	Fill(b *Block, server, start, n int)
+	// Fill generates points start to start+n−1 of a server, and returns the
+	// offsets of those in the window, in order and held in b. start is a multiple
+	// of BlockLen; unless it is 0, b was last used for the previous block.
+	Fill(b *Block, server, start, n int, w Window) []uint64
 	// Sequence identifies a server's sequence, also across generators.
 	Sequence(server int) Sequence
 	// Costly reports whether storing a point beats generating it twice.

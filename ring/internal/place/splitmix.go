@@ -39,21 +39,30 @@ type SplitMix struct {
 }
 
 // Fill implements Generator.
-func (g *SplitMix) Fill(b *Block, server, start, n int) {
+func (g *SplitMix) Fill(b *Block, server, start, n int, w Window) []uint64 {
 	drop := uint(64 - g.Bits)
-	mixRun(b[:n], g.Starts[server]+uint64(start)*Golden, drop)
+	points := b.offsets[:n]
+	b.mix(n, g.Starts[server]+uint64(start)*Golden, drop)
 	for _, pin := range g.Pins[server] {
 		if i := pin.Index - start; i >= 0 && i < n {
-			b[i] = pin.At >> drop
+			points[i] = pin.At >> drop
 		}
 	}
+	return b.Keep(points, w)
 }
 
+// mix generates n points, and up to three more.
+//
 //go:noinline
-func mixRun(points []uint64, state uint64, drop uint) {
-	for i := range points {
-		points[i] = Mix(state) >> (drop & 63)
+func (b *Block) mix(n int, state uint64, drop uint) {
+	next := func() uint64 {
+		point := Mix(state) >> (drop & 63)
 		state += Golden
+		return point
+	}
+	for i := 0; i < n && i <= BlockLen-4; i += 4 {
+		p := &b.offsets
+		p[i], p[i+1], p[i+2], p[i+3] = next(), next(), next(), next()
 	}
 }
 

@@ -13,7 +13,12 @@ type contest struct {
 	contested bool
 }
 
-const contestBytes = 12
+const (
+	contestBytes = 12
+
+	serverBits = 16
+	serverMask = 1<<serverBits - 1
+)
 
 // enter adds one point of a server to the contest for slot pos.
 func (j *Job) enter(c *contest, best []uint64, pos uint64, server uint16) {

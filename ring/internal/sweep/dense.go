@@ -16,8 +16,11 @@ type denseStream struct {
 // cellBytes is the size of one slot in a denseStream.
 func (j *Job) cellBytes() int { return contestBytes + 8*(j.Losers+1) }
 
-// maxDenseBytes keeps down the garbage that tables leave, as they are not pooled.
-const maxDenseBytes = 96 << 20
+// worthTable reports whether a stretch with so many points is better served by
+// a denseStream. Once its table outgrows the cache, sorting is faster.
+func (j *Job) worthTable(span uint64, points float64) bool {
+	return (float64(span)+1)*float64(j.cellBytes()) <= min(8*points, cachedBytes)
+}
 
 func (s *denseStream) fill(dst *Batch) (bool, error) {
 	if s.next == len(s.contests) {
@@ -41,7 +44,7 @@ func (s *denseStream) best(slot int) []uint64 {
 
 func (s *denseStream) load() error {
 	j := s.job
-	span := min(s.span, uint64(min(j.Memory, maxDenseBytes)/j.cellBytes()))
+	span := min(s.span, uint64(j.Memory/j.cellBytes()))
 	if s.contests == nil {
 		s.contests = make([]contest, span+1)
 		s.tickets = make([]uint64, len(s.contests)*(j.Losers+1))

@@ -67,13 +67,19 @@ func (s *Source) pointWork() int {
 func (j *Job) SortWork(fraction float64) float64 {
 	total := float64(j.Total)
 	points := total * fraction
-	bytes := points * recordBytes
-	scans := 1.0
-	if table := math.Ldexp(fraction, j.Bits) * float64(j.cellBytes()); table <= bytes {
-		scans = math.Ceil(table / float64(j.Memory))
-	} else if !j.worthCatching(points) {
-		scans += math.Ceil(bytes / float64(j.Memory))
+	span := j.SpanOf(fraction * min(total, float64(j.Mask())+1))
+	var bytes, scans float64
+	switch p := j.pack(span, points); {
+	case j.worthTable(span, points):
+		bytes = (float64(span) + 1) * float64(j.cellBytes())
+	case j.guess(span, points, p) != nil:
+		bytes = points * p.recordBytes() * 1.08 // with the room left empty
+	case j.worthCatching(points):
+		scans = 1
+	default:
+		bytes, scans = points*p.recordBytes(), 1
 	}
+	scans += math.Ceil(bytes / float64(j.Memory))
 	return scans*total*float64(j.pointWork()) + points*orderWork
 }
 

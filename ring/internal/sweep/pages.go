@@ -1,36 +1,49 @@
 package sweep
 
-import "sync"
-
-// A record is a point awaiting its sort: the low 48 bits of its offset above
-// its server. Its bucket supplies the rest of the offset.
-const (
-	recordBytes = 8
-	serverBits  = 16
-	serverMask  = 1<<serverBits - 1
-	offsetBits  = 64 - serverBits
+import (
+	"sync"
+	"unsafe"
 )
 
-const pageLen = 1 << 18
+// A record is a point awaiting its sort: the low bits of its offset above its
+// server. Its bucket supplies the rest of the offset.
+type record interface{ uint32 | uint64 }
 
-type page [pageLen]uint64
+func recordBytes[R record]() int { return int(unsafe.Sizeof(R(0))) }
+
+const pageBytes = 4 << 20
+
+type page [pageBytes / 8]uint64
+
+// pageLen is how many records a page holds.
+func pageLen[R record]() int { return pageBytes / int(unsafe.Sizeof(R(0))) }
 
 // Scratch comes in pages of one size, so that any sweep can reuse what another
 // left. WebAssembly memory never shrinks, and large blocks would fragment it.
 var pagePool = sync.Pool{New: func() any { return new(page) }}
 
 // pages is one long array of records.
-type pages [][]uint64
+type pages[R record] []*page
 
-func (p *pages) grow(records int) {
-	for len(*p)*pageLen < records {
-		*p = append(*p, pagePool.Get().(*page)[:])
+// from returns the records from an index to the end of its page.
+func (p pages[R]) from(at uint32) []R {
+	n := uint32(pageBytes / unsafe.Sizeof(R(0)))
+	return unsafe.Slice((*R)(unsafe.Pointer(p[at/n])), n)[at%n:]
+}
+
+func (p *pages[R]) grow(records int) {
+	for len(*p)*pageLen[R]() < records {
+		fresh := pagePool.Get().(*page)
+		if records > pageLen[R]() {
+			preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(fresh)), pageBytes))
+		}
+		*p = append(*p, fresh)
 	}
 }
 
-func (p *pages) release() {
+func (p *pages[R]) release() {
 	for _, pg := range *p {
-		pagePool.Put((*page)(pg))
+		pagePool.Put(pg)
 	}
 	*p = nil
 }

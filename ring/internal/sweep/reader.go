@@ -62,7 +62,9 @@ func (r *Reader) Next() bool {
 		return false
 	}
 	r.findEnds()
-	r.findOwners()
+	if r.job.Tries > 0 {
+		r.passOverDown()
+	}
 	r.err = r.job.Meter.Add(len(r.Ends) * readWork)
 	return r.err == nil
 }
@@ -123,50 +125,43 @@ func (r *Reader) skip(start, margin uint64) (found bool, err error) {
 }
 
 func (r *Reader) findEnds() {
-	bounds := r.buffer.Points[1 : len(r.buffer.Points)-r.job.Tries]
-	ends := slices.Grow(r.Ends[:0], len(bounds))[:len(bounds)]
-	n := endsWithin(ends, bounds, r.pivot(), r.job.Mask(), r.Start, r.span)
-	if n < len(bounds) {
-		r.After, r.done = (bounds[n].Pos-r.pivot()-r.span)&r.job.Mask(), true
-		ends[n] = r.span
-		ends = ends[:n+1]
+	r.Points, r.Ties = r.buffer.Points, r.buffer.Ties
+	if !r.job.Backward {
+		r.Points = r.Points[1:]
 	}
-	r.Ends = ends
+	bounds := r.buffer.Points[1 : len(r.buffer.Points)-r.job.Tries]
+	r.Ends = slices.Grow(r.Ends[:0], len(bounds))[:len(bounds)]
+	r.Owners = slices.Grow(r.Owners[:0], len(bounds))[:len(bounds)]
+	if n := r.endsWithin(bounds); n < len(bounds) {
+		r.After, r.done = (bounds[n].Pos-r.pivot()-r.span)&r.job.Mask(), true
+		r.Ends, r.Owners = append(r.Ends[:n], r.span), append(r.Owners[:n], int32(r.Points[n].Server))
+	}
 }
 
-// endsWithin turns points into offsets until one reaches span or has come
-// round again, and returns how many came before that one.
+// endsWithin makes a region of each boundary until one reaches the end of the
+// stretch or has come round again, and returns how many came before that one.
 //
 //go:noinline
-func endsWithin(ends []uint64, bounds []Point, pivot, mask, lowest, span uint64) int {
-	ends = ends[:len(bounds)]
+func (r *Reader) endsWithin(bounds []Point) int {
+	ends, owners, points := r.Ends[:len(bounds)], r.Owners[:len(bounds)], r.Points[:len(bounds)]
+	pivot, mask, lowest, span := r.pivot(), r.job.Mask(), r.Start, r.span
 	for i := range bounds {
 		end := (bounds[i].Pos - pivot) & mask
 		if end >= span || end < lowest {
 			return i
 		}
-		ends[i], lowest = end, end+1
+		ends[i], owners[i], lowest = end, int32(points[i].Server), end+1
 	}
 	return len(bounds)
 }
 
-func (r *Reader) findOwners() {
-	r.Points, r.Ties = r.buffer.Points, r.buffer.Ties
-	if !r.job.Backward {
-		r.Points = r.Points[1:]
-	}
-	owners := slices.Grow(r.Owners[:0], len(r.Ends))[:len(r.Ends)]
-	for i, p := range r.Points[:len(owners)] {
-		owners[i] = int32(p.Server)
-	}
-	if r.job.Tries > 0 {
-		for i, server := range owners {
-			if r.job.Down[server] {
-				owners[i] = int32(r.job.firstUp(r.Points, i))
-			}
+// passOverDown gives the regions of servers that are down to those that take their keys.
+func (r *Reader) passOverDown() {
+	for i, server := range r.Owners {
+		if r.job.Down[server] {
+			r.Owners[i] = int32(r.job.firstUp(r.Points, i))
 		}
 	}
-	r.Owners = owners
 }
 
 // firstUp returns the server that takes the keys of points[at], wrapping.

@@ -18,27 +18,41 @@ type visitor func(worker, server int, offsets []uint64)
 // crew is how many workers the job keeps busy.
 func (j *Job) crew() int { return int(min(int64(j.Workers), j.Total/pointsPerWorker+1)) }
 
+// A hand is the servers that one worker generates.
+type hand struct {
+	from, to int
+	points   int64
+}
+
+// deal divides the servers among workers, in list order.
+func (j *Job) deal(workers int) []hand {
+	hands := make([]hand, workers)
+	var server int
+	var dealt int64
+	for w := range hands {
+		from, before := server, dealt
+		for quota := j.Total * int64(w+1) / int64(workers); dealt < quota; server++ {
+			dealt += j.Counts[server]
+		}
+		hands[w] = hand{from, server, dealt - before}
+	}
+	return hands
+}
+
 // scan generates every point and visits those on slots first to first+span.
-// The same number of workers always divide the servers in the same way.
 func (j *Job) scan(workers int, first, span uint64, visit visitor) error {
+	window := place.Window{First: first, Span: span, Mask: j.Mask()}
 	if workers == 1 {
-		return j.scanServers(0, 0, len(j.Counts), first, span, visit, j.Meter.Add)
+		return j.scanServers(0, hand{to: len(j.Counts)}, window, visit, j.Meter.Add)
 	}
 	var (
 		running sync.WaitGroup
 		work    atomic.Int64
-		from    int
-		dealt   int64
 	)
-	for w := range workers {
-		lo := from
-		for quota := j.Total * int64(w+1) / int64(workers); dealt < quota; from++ {
-			dealt += j.Counts[from]
-		}
-		hi := from
+	for w, hand := range j.deal(workers) {
 		running.Go(func() {
 			// The only error is the context's, which await returns.
-			_ = j.scanServers(w, lo, hi, first, span, visit, func(n int) error {
+			_ = j.scanServers(w, hand, window, visit, func(n int) error {
 				work.Add(int64(n))
 				return j.Meter.ctx.Err()
 			})
@@ -68,15 +82,14 @@ func (m *Meter) await(running *sync.WaitGroup, work *atomic.Int64) error {
 	}
 }
 
-func (j *Job) scanServers(worker, from, to int, first, span uint64, visit visitor, count func(work int) error) error {
-	var points, kept place.Block
-	mask, cost, work := j.Mask(), j.pointWork(), 0
-	for server := from; server < to; server++ {
+func (j *Job) scanServers(worker int, h hand, window place.Window, visit visitor, count func(work int) error) error {
+	var block place.Block
+	cost, work := j.pointWork(), 0
+	for server := h.from; server < h.to; server++ {
 		for start, total := 0, int(j.Counts[server]); start < total; start += place.BlockLen {
 			n := min(place.BlockLen, total-start)
-			j.Generator.Fill(&points, server, start, n)
-			if found := keepWithin(&kept, points[:n], first, span, mask); found > 0 {
-				visit(worker, server, kept[:found])
+			if offsets := j.Generator.Fill(&block, server, start, n, window); len(offsets) > 0 {
+				visit(worker, server, offsets)
 			}
 			if work += n * cost; work >= reportEvery/4 {
 				if err := count(work); err != nil {
@@ -89,47 +102,13 @@ func (j *Job) scanServers(worker, from, to int, first, span uint64, visit visito
 	return count(work)
 }
 
-// keepWithin copies the offsets of the points that lie in a stretch. It always
-// stores and only then decides, since a branch here could not be predicted.
-//
-//go:noinline
-func keepWithin(kept *place.Block, points []uint64, first, span, mask uint64) int {
-	if span == mask {
-		all := kept[:len(points)]
-		for i, p := range points {
-			all[i] = (p - first) & mask
-		}
-		return len(points)
-	}
-	var n uint
-	keep := func(offset uint64) {
-		kept[n%place.BlockLen] = offset
-		var inside uint
-		if offset <= span {
-			inside = 1
-		}
-		n += inside
-	}
-	for ; len(points) >= 4; points = points[4:] {
-		a, b, c, d := points[0], points[1], points[2], points[3]
-		keep((a - first) & mask)
-		keep((b - first) & mask)
-		keep((c - first) & mask)
-		keep((d - first) & mask)
-	}
-	for _, p := range points {
-		keep((p - first) & mask)
-	}
-	return int(n)
-}
-
 // maxCatch is the most points that are expected in a stretch worth catching.
 const maxCatch = 1 << 20
 
 // worthCatching reports whether to remember a stretch's points from its first
 // scan rather than generate the ring again.
 func (j *Job) worthCatching(points float64) bool {
-	return points <= float64(min(maxCatch, j.Memory/(8*recordBytes))) &&
+	return points <= float64(min(maxCatch, j.Memory/64)) &&
 		(j.Generator.Costly() || 4*points < float64(j.Total))
 }
 
@@ -153,11 +132,10 @@ func (c *catch) overflowed() bool { return c.room < 0 }
 
 // replay visits the caught offsets from first to first+span, as a scan would.
 func (c *catch) replay(worker int, first, span uint64, visit visitor) {
-	var kept place.Block
-	rest := c.offsets
+	var block place.Block
+	rest, window := c.offsets, place.Window{First: first, Span: span, Mask: ^uint64(0)}
 	for _, run := range c.runs {
-		found := keepWithin(&kept, rest[:run.len], first, span, ^uint64(0))
-		visit(worker, int(run.server), kept[:found])
+		visit(worker, int(run.server), block.Keep(rest[:run.len], window))
 		rest = rest[run.len:]
 	}
 }

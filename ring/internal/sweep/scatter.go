@@ -5,79 +5,94 @@ const (
 	maxTrays = 4096
 )
 
+// A segment is one worker's room in a bucket, as indices in the pages.
+type segment struct{ start, next, end uint32 }
+
 // A scatterer writes one worker's records to their buckets. Where it pays, it
 // gathers them on a small tray for each bucket first: memory takes a run of
 // records in little more time than it takes one.
-type scatterer struct {
-	pages  pages
-	shift  uint
-	next   []uint32 // by bucket: where its next record goes
-	trays  []uint64 // trayLen for each bucket
-	filled []uint8  // by bucket; empty if trays are not in use
+type scatterer[R record] struct {
+	packing
+	pages      pages[R]
+	segments   []segment // by bucket
+	overflowed bool      // a segment was too short, and records were dropped
+
+	trays  [][trayLen]R    // by bucket; empty if trays are not in use
+	filled [maxTrays]uint8 // by bucket
 }
 
-func (s *scatterer) reset(p pages, shift uint, next []uint32, useTrays bool) {
-	s.pages, s.shift, s.next, s.filled = p, shift, next, s.filled[:0]
-	if n := len(next); useTrays && n <= maxTrays {
-		if cap(s.filled) < n {
-			room := n + n/8 + 64 // for a longer slab, and clear of other workers' cache lines
-			s.filled, s.trays = make([]uint8, room), make([]uint64, room*trayLen)
+func (s *scatterer[R]) reset(p pages[R], useTrays bool) {
+	s.pages, s.overflowed, s.trays = p, false, s.trays[:0]
+	if n := len(s.segments); useTrays && n <= maxTrays {
+		if cap(s.trays) < n {
+			s.trays = make([][trayLen]R, n+n/8) // a later slab may be longer
 		}
-		s.filled = s.filled[:n]
+		s.trays = s.trays[:n]
 	}
 }
 
-func (s *scatterer) add(server uint64, offsets []uint64) {
-	if len(s.filled) == 0 {
-		s.addDirectly(server, offsets)
+func (s *scatterer[R]) add(server int, offsets []uint64) {
+	if len(s.trays) == 0 {
+		s.addDirectly(R(server), offsets)
 		return
 	}
 	for len(offsets) > 0 {
-		n, full := fillTrays(s.trays, s.filled, s.shift, server, offsets)
-		if offsets = offsets[n:]; full >= 0 {
-			s.empty(full)
+		n := s.fillTrays(R(server), offsets)
+		if n == len(offsets) {
+			return
 		}
+		s.empty(int(offsets[n] >> s.shift))
+		offsets = offsets[n:]
 	}
 }
 
-// fillTrays stops when a tray is full, and returns how many offsets it took and
-// that tray's bucket, or −1.
+// fillTrays stops at an offset whose tray is full, and returns how many it took.
 //
 //go:noinline
-func fillTrays(trays []uint64, filled []uint8, shift uint, server uint64, offsets []uint64) (taken, full int) {
+func (s *scatterer[R]) fillTrays(server R, offsets []uint64) int {
+	trays, shift, scale := s.trays, s.shift&63, R(1)<<s.serverBits
 	for i, offset := range offsets {
-		bucket := offset >> (shift & 63)
-		n := filled[bucket]
-		filled[bucket] = n + 1
-		trays[bucket*trayLen+uint64(n)] = offset<<serverBits | server
-		if n == trayLen-1 {
-			return i + 1, int(bucket)
+		bucket := offset >> shift % maxTrays
+		n := uint(s.filled[bucket])
+		if n >= trayLen {
+			return i
 		}
+		s.filled[bucket] = uint8(n + 1)
+		trays[bucket][n] = R(offset)*scale + server
 	}
-	return len(offsets), -1
+	return len(offsets)
 }
 
-func (s *scatterer) empty(bucket int) {
-	at, n := s.next[bucket], s.filled[bucket]
-	copy(s.pages[at/pageLen][at%pageLen:], s.trays[bucket*trayLen:][:n])
-	s.next[bucket], s.filled[bucket] = at+uint32(n), 0
+func (s *scatterer[R]) empty(bucket int) {
+	to, n := &s.segments[bucket], uint32(s.filled[bucket])
+	s.filled[bucket] = 0
+	if to.next+n > to.end {
+		s.overflowed = true
+		return
+	}
+	copy(s.pages.from(to.next), s.trays[bucket][:n])
+	to.next += n
 }
 
 // flush writes out what is left on the trays.
-func (s *scatterer) flush() {
-	for bucket, n := range s.filled {
-		if n > 0 {
+func (s *scatterer[R]) flush() {
+	for bucket := range s.trays {
+		if s.filled[bucket] > 0 {
 			s.empty(bucket)
 		}
 	}
 }
 
 //go:noinline
-func (s *scatterer) addDirectly(server uint64, offsets []uint64) {
-	p, next, shift := s.pages, s.next, s.shift&63
+func (s *scatterer[R]) addDirectly(server R, offsets []uint64) {
+	p, segments, shift, scale := s.pages, s.segments, s.shift&63, R(1)<<s.serverBits
 	for _, offset := range offsets {
-		at := next[offset>>shift]
-		next[offset>>shift] = at + 1
-		p[at/pageLen][at%pageLen] = offset<<serverBits | server
+		to := &segments[offset>>shift]
+		if to.next == to.end {
+			s.overflowed = true
+			return
+		}
+		p.from(to.next)[0] = R(offset)*scale + server
+		to.next++
 	}
 }

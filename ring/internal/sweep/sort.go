@@ -5,27 +5,34 @@ import (
 	"slices"
 )
 
-const maxDigitBits = 11
+const (
+	maxDigitBits = 11
+	maxDigit     = 1<<maxDigitBits - 1
+)
 
-type digitCounts [1 << maxDigitBits]uint32
+type digitCounts [maxDigit + 1]uint32
 
 // A sorter sorts buckets, one at a time.
-type sorter struct {
-	spare     []uint64
+type sorter[R record] struct {
+	spare     []R
 	low, high digitCounts
 }
 
-// sort orders records that differ only in their server and in the given number
-// of offset bits. Two radix passes on the top bits leave so few out of order
-// that insertion finishes the job.
-func (s *sorter) sort(records []uint64, width uint) {
-	if len(records) > 24 && width > 0 {
-		digit := min(uint(bits.Len(uint(len(records)))+6)/2, maxDigitBits, (width+1)/2)
-		shift := serverBits + max(width, 2*digit) - 2*digit
+// sort orders the records of a bucket, which must come in order of server. Two
+// radix passes either cover all the bits in which their offsets differ, or
+// leave so few out of order that insertion finishes the job.
+func (s *sorter[R]) sort(records []R, p packing) {
+	if len(records) > 24 {
+		digit := min(uint(bits.Len(uint(len(records)))+8)/2, maxDigitBits, (p.shift+1)/2)
+		unsorted := max(p.shift, 2*digit) - 2*digit
+		shift, mask := p.serverBits+unsorted, R(1)<<digit-1
 		s.spare = slices.Grow(s.spare[:0], len(records))[:len(records)]
 		s.count(records, shift, digit)
-		distribute(s.spare, records, &s.low, shift, 1<<digit-1)
-		distribute(records, s.spare, &s.high, shift+digit, 1<<digit-1)
+		distribute(s.spare, records, &s.low, shift, mask)
+		distribute(records, s.spare, &s.high, shift+digit, mask)
+		if unsorted == 0 {
+			return
+		}
 	}
 	if !finishByInsertion(records) {
 		slices.Sort(records)
@@ -33,14 +40,26 @@ func (s *sorter) sort(records []uint64, width uint) {
 }
 
 // count finds where each value of the two digits starts.
-func (s *sorter) count(records []uint64, shift, digit uint) {
+//
+//go:noinline
+func (s *sorter[R]) count(records []R, shift, digit uint) {
 	clear(s.low[:1<<digit])
 	clear(s.high[:1<<digit])
-	mask := uint64(1<<digit-1) % uint64(len(s.low))
-	for _, r := range records {
-		r >>= shift & 63
-		s.low[r&mask]++
-		s.high[r>>(digit&63)&mask]++
+	mask := uint64(1<<digit-1) & maxDigit
+	add := func(r R) {
+		digits := uint64(r) >> (shift & 63)
+		s.low[digits&mask]++
+		s.high[digits>>(digit&63)&mask]++
+	}
+	i := 0
+	for ; i < len(records)-3; i += 4 {
+		add(records[i])
+		add(records[i+1])
+		add(records[i+2])
+		add(records[i+3])
+	}
+	for _, r := range records[i:] {
+		add(r)
 	}
 	var low, high uint32
 	for i := range mask + 1 {
@@ -50,20 +69,31 @@ func (s *sorter) count(records []uint64, shift, digit uint) {
 }
 
 //go:noinline
-func distribute(dst, src []uint64, next *digitCounts, shift uint, mask uint64) {
-	mask %= uint64(len(next))
-	for _, r := range src {
-		d := r >> (shift & 63) & mask
+func distribute[R record](dst, src []R, next *digitCounts, shift uint, digitMask R) {
+	mask := uint64(digitMask) & maxDigit
+	put := func(r R) {
+		d := uint64(r) >> (shift & 63) & mask
 		at := next[d]
 		next[d] = at + 1
 		dst[at] = r
 	}
+	i := 0
+	for ; i < len(src)-3; i += 4 {
+		a, b, c, d := src[i], src[i+1], src[i+2], src[i+3]
+		put(a)
+		put(b)
+		put(c)
+		put(d)
+	}
+	for _, r := range src[i:] {
+		put(r)
+	}
 }
 
 // finishByInsertion sorts nearly sorted records, or gives up if they are not.
-func finishByInsertion(records []uint64) bool {
+func finishByInsertion[R record](records []R) bool {
 	patience := 4*len(records) + 300
-	var highest uint64
+	var highest R
 	for i, r := range records {
 		if r >= highest {
 			highest = r

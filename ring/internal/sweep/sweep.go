@@ -124,10 +124,14 @@ type stream interface {
 // open returns a stream of the slots first to first+span, which may wrap.
 // points is how many are expected there.
 func (j *Job) open(first, span uint64, points float64) stream {
-	if (float64(span)+1)*float64(j.cellBytes()) <= points*recordBytes {
+	if j.worthTable(span, points) {
 		return &denseStream{job: j, first: first, span: span}
 	}
-	return newSortedStream(j, first, span, points)
+	p := j.pack(span, points)
+	if p.recordBytes() == 4 {
+		return newSortedStream[uint32](j, first, span, points, p)
+	}
+	return newSortedStream[uint64](j, first, span, points, p)
 }
 
 // Collect returns the whole ring.

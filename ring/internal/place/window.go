@@ -1,0 +1,62 @@
+package place
+
+// A Window is the slots First to First+Span, wrapping, of a ring whose highest
+// slot is Mask. A point's offset is its distance from First.
+type Window struct{ First, Span, Mask uint64 }
+
+// Keep returns the offsets of the points that lie in a window, held in b. It
+// always stores and only then decides, since a branch could not be predicted.
+//
+//go:noinline
+func (b *Block) Keep(points []uint64, w Window) []uint64 {
+	var n uint
+	keep := func(point uint64) {
+		offset := (point - w.First) & w.Mask
+		b.offsets[n%BlockLen] = offset
+		var inside uint
+		if offset <= w.Span {
+			inside = 1
+		}
+		n += inside
+	}
+	i := 0
+	for ; i < len(points)-3; i += 4 {
+		keep(points[i])
+		keep(points[i+1])
+		keep(points[i+2])
+		keep(points[i+3])
+	}
+	for _, point := range points[i:] {
+		keep(point)
+	}
+	return b.offsets[:n]
+}
+
+// keepPairs is Keep for a Chain's latest points, which have 32 bits.
+//
+//go:noinline
+func (b *Block) keepPairs(points int, w Window) []uint64 {
+	var n uint64
+	first, limit := uint32(w.First), w.Span+1
+	keep := func(point uint64) {
+		offset := uint64(uint32(point) - first)
+		b.offsets[n%BlockLen] = offset
+		n += (offset - limit) >> 63
+	}
+	pairs, i := b.pairs[history:], 0
+	for whole := min(points/2, len(pairs)); i < whole-3; i += 4 {
+		p, q, r, s := pairs[i], pairs[i+1], pairs[i+2], pairs[i+3]
+		keep(p)
+		keep(p >> 32)
+		keep(q)
+		keep(q >> 32)
+		keep(r)
+		keep(r >> 32)
+		keep(s)
+		keep(s >> 32)
+	}
+	for i *= 2; i < points; i++ {
+		keep(pairs[i/2] >> (i % 2 * 32))
+	}
+	return b.offsets[:n]
+}
