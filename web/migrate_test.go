@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -32,7 +32,7 @@ func TestMigratePlaysAndRollsBack(t *testing.T) {
 // BenchmarkMigrateDefaultComparison is the time from opening the view until its
 // figures and all three simulated plans are on screen.
 func BenchmarkMigrateDefaultComparison(b *testing.B) {
-	page := launch(b, 1024, 640)
+	page := launch(b, 400, 300) // small, so that software drawing leaves the worker a core
 	var compared, simulated float64
 	for b.Loop() {
 		page.do(chromedp.Navigate("about:blank"))
@@ -53,9 +53,11 @@ func BenchmarkMigrateDefaultComparison(b *testing.B) {
 	}
 	b.ReportMetric(compared/float64(b.N), "ms-to-compare")
 	b.ReportMetric(simulated/float64(b.N), "ms-to-simulate")
+	b.ReportMetric(0, "ns/op")
 }
 
-// BenchmarkMigrateFrame is the median CPU time of a frame of playback.
+// BenchmarkMigrateFrame measures Update plus Draw during playback. The best frame
+// is the one least disturbed by software drawing.
 func BenchmarkMigrateFrame(b *testing.B) {
 	for _, keys := range []string{"n=100", "n=100&moving-keys=5000", "n=6&k=10&moving-keys=5000"} {
 		b.Run(keys, func(b *testing.B) {
@@ -67,17 +69,15 @@ func BenchmarkMigrateFrame(b *testing.B) {
 			page.visit("#v=1&view=migrate&at=20&" + keys)
 			page.waitForText("Use fastest: ")
 			page.click("play")
-			const frames = 60
-			var median float64
-			for b.Loop() {
-				median = eval[float64](page, fmt.Sprintf(`new Promise((done) => {
-					const times = [];
-					const finish = () => done(times.sort((a, b) => a - b)[times.length >> 1]);
-					addEventListener("ringscope-frame", (e) => times.push(e.detail) === %d && finish());
-					setTimeout(finish, 20000); // playback ends, where drawing is slow
-				})`, frames))
-			}
-			b.ReportMetric(median, "cpu-ms/frame")
+			// Playback ends after some 20 s, however few frames software drawing has managed.
+			times := eval[[]float64](page, `new Promise((done) => {
+				const times = [];
+				addEventListener("ringscope-frame", (e) => times.push(e.detail) === 120 && done(times));
+				setTimeout(() => done(times), 20000);
+			})`)
+			b.ReportMetric(median(times), "ms/frame")
+			b.ReportMetric(slices.Min(times), "ms/best-frame")
+			b.ReportMetric(0, "ns/op")
 		})
 	}
 }

@@ -23,7 +23,7 @@ type Moves struct {
 }
 
 // Shade returns the colour of a range whose owner changes: grey among colours, and warm among greys.
-func (m Moves) Shade() shape.Color {
+func (m *Moves) Shade() shape.Color {
 	t := m.Palette.Theme
 	if m.Palette.Colourful() {
 		return t.Card.Mix(t.Muted, 0.17)
@@ -32,10 +32,10 @@ func (m Moves) Shade() shape.Color {
 }
 
 // Axis returns the stretch that is shown, in positions.
-func (m Moves) Axis() Axis { return Axis{m.From, m.Span, 64} }
+func (m *Moves) Axis() Axis { return Axis{m.From, m.Span, 64} }
 
 // Strip returns the band of one ring.
-func (m Moves) Strip(v rollout.Version, bits int) Strip {
+func (m *Moves) Strip(v rollout.Version, bits int) Strip {
 	return Strip{m.Track.lowered(float64(v) * (m.Depth - m.Band)), Axis{m.From, m.Span, bits}, m.Band, m.Palette}
 }
 
@@ -44,7 +44,7 @@ func (k Track) lowered(drop float64) Track {
 }
 
 // Draw draws the two rings and shades what changes.
-func (m Moves) Draw(c *shape.Canvas, o *compute.Overlap) {
+func (m *Moves) Draw(c *shape.Canvas, o *compute.Overlap) {
 	low, high := m.Band-m.Depth, -m.Band
 	shade, thinnest := m.Shade(), 1.5/m.Track.LengthAt(low)
 	for _, change := range o.Changes {
@@ -59,7 +59,7 @@ func (m Moves) Draw(c *shape.Canvas, o *compute.Overlap) {
 }
 
 // shadeBins shades the whole ring in a few steps, the part where most moves the darkest.
-func (m Moves) shadeBins(c *shape.Canvas, bins []float32, low, high float64) {
+func (m *Moves) shadeBins(c *shape.Canvas, bins []float32, low, high float64) {
 	const steps = 3
 	if len(bins) == 0 || slices.Max(bins) == 0 {
 		return
@@ -78,14 +78,14 @@ func (m Moves) shadeBins(c *shape.Canvas, bins []float32, low, high float64) {
 }
 
 // laneServer returns the server that a large fleet's dense ring singles out, or -1.
-func (m Moves) laneServer(v rollout.Version) int {
+func (m *Moves) laneServer(v rollout.Version) int {
 	if m.Palette.Lit >= 0 {
 		return m.Palette.Lit
 	}
 	return [2]int{m.Palette.Busiest, m.Palette.Idlest}[v]
 }
 
-func (m Moves) drawSide(c *shape.Canvas, v rollout.Version, side compute.Side) {
+func (m *Moves) drawSide(c *shape.Canvas, v rollout.Version, side compute.Side) {
 	strip := m.Strip(v, side.Bits)
 	switch {
 	case side.Regions != nil:
@@ -101,7 +101,7 @@ func (m Moves) drawSide(c *shape.Canvas, v rollout.Version, side compute.Side) {
 }
 
 // drawLane draws a bar where a server owns keys, taller where it owns more.
-func (m Moves) drawLane(c *shape.Canvas, strip Strip, lanes *compute.Lanes, server int) {
+func (m *Moves) drawLane(c *shape.Canvas, strip Strip, lanes *compute.Lanes, server int) {
 	color, width := m.Palette.Color(server), min(strip.Track.LengthAt(-m.Band)/float64(lanes.Bins)*0.7, 3)
 	for bin, cell := range lanes.Cells[server*lanes.Bins:][:lanes.Bins] {
 		if cell > 0 {
@@ -111,7 +111,7 @@ func (m Moves) drawLane(c *shape.Canvas, strip Strip, lanes *compute.Lanes, serv
 }
 
 // ServerAt returns the server drawn at a point, or -1.
-func (m Moves) ServerAt(o *compute.Overlap, at shape.Point) int {
+func (m *Moves) ServerAt(o *compute.Overlap, at shape.Point) int {
 	for v, side := range o.Sides {
 		strip := m.Strip(rollout.Version(v), side.Bits)
 		if t, height := strip.Track.Locate(at); t >= 0 && t < 1 && height <= 0 && height >= -m.Band {
@@ -129,18 +129,24 @@ func Scatter(k *compute.MovingKey) float64 { return float64(k.Serial*0x9E3779B9)
 
 // KeyAt returns where a key is when it has travelled a fraction of the way
 // from v1 to v2, and whether that is in view.
-func (m Moves) KeyAt(k *compute.MovingKey, travelled float64) (shape.Point, bool) {
+func (m *Moves) KeyAt(k *compute.MovingKey, travelled float64) (shape.Point, bool) {
 	const clearance = 6
-	t0, t1 := m.Axis().Place(k.Position[rollout.V1]), m.Axis().Place(k.Position[rollout.V2])
-	if t0 > 1 || t1 > 1 {
+	t := m.place(k.Position[rollout.V1])
+	if t > 1 {
 		return shape.Point{}, false
 	}
-	if !m.Track.Straight() {
-		t1 -= math.Round(t1 - t0) // the short way round
+	if k.Position[rollout.V2] != k.Position[rollout.V1] {
+		distance := m.place(k.Position[rollout.V2]) - t
+		if !m.Track.Straight() {
+			distance -= math.Floor(distance + 0.5) // the short way round
+		}
+		t += distance * travelled
 	}
 	inset := m.Band + clearance + Scatter(k)*(m.Depth-2*m.Band-2*clearance)*0.26
-	return m.Track.At(shape.Lerp(t0, t1, travelled), -shape.Lerp(inset, m.Depth-inset, travelled)), true
+	return m.Track.At(t, -shape.Lerp(inset, m.Depth-inset, travelled)), true
 }
+
+func (m *Moves) place(position uint64) float64 { return m.Axis().Place(position) }
 
 // A Flight is how far a key has come from v1 to v2, from 0 to 1, and where it was a moment ago.
 type Flight struct{ Now, Before float64 }
@@ -149,24 +155,33 @@ type Flight struct{ Now, Before float64 }
 const tailedKeys = 600
 
 // Keys draws each key in the colour of the owner that it is nearer to.
-func (m Moves) Keys(c *shape.Canvas, keys []compute.MovingKey, inView float64, flight func(k *compute.MovingKey) Flight) {
+func (m *Moves) Keys(c *shape.Canvas, keys []compute.MovingKey, inView float64, flight func(k *compute.MovingKey) Flight) {
 	t := m.Palette.Theme
 	room := m.Track.LengthAt(-m.Depth/2) * (m.Depth - 2*m.Band)
 	radius := shape.Clamp(0.2*math.Sqrt(room/max(inView, 1)), 1.2, 3.8)
+	staying := max(radius*0.7, 1)
+	// Looking a server's colour up costs more than drawing its key.
+	var colors [len(t.Servers)]shape.Color
+	colourful := m.Palette.Colourful()
+	for server := 0; colourful && server < m.Palette.Roster.Len(); server++ {
+		colors[server] = m.Palette.Color(server)
+	}
 	for i := range keys {
 		k := &keys[i]
-		if m.Axis().Place(k.Position[rollout.V1]) > 1 {
+		if m.Span < 1 && m.place(k.Position[rollout.V1]) > 1 {
 			continue
 		}
 		f := flight(k)
-		at, shown := m.KeyAt(k, f.Now)
-		if !shown {
-			continue
+		at, _ := m.KeyAt(k, f.Now)
+		var color shape.Color
+		if owner := nearerOwner(k, f.Now); colourful && owner >= 0 {
+			color = colors[owner]
+		} else {
+			color = m.KeyColor(k, f.Now)
 		}
-		color := m.KeyColor(k, f.Now)
 		switch {
 		case k.Owner[rollout.V1] == k.Owner[rollout.V2]:
-			c.Dot(at, max(radius*0.7, 1), color)
+			c.Dot(at, staying, color)
 		case f.Now != f.Before && inView <= tailedKeys:
 			tail, _ := m.KeyAt(k, f.Before)
 			c.Line(1.5, m.KeyColor(k, f.Before), tail, at)
@@ -178,14 +193,17 @@ func (m Moves) Keys(c *shape.Canvas, keys []compute.MovingKey, inView float64, f
 	}
 }
 
+func nearerOwner(k *compute.MovingKey, travelled float64) int {
+	if travelled > 0.5 {
+		return k.Owner[rollout.V2]
+	}
+	return k.Owner[rollout.V1]
+}
+
 // KeyColor returns the colour of a key that has travelled so far. Where servers
 // are grey, one that has changed server stands out.
-func (m Moves) KeyColor(k *compute.MovingKey, travelled float64) shape.Color {
-	owner := k.Owner[rollout.V1]
-	if travelled > 0.5 {
-		owner = k.Owner[rollout.V2]
-	}
-	switch {
+func (m *Moves) KeyColor(k *compute.MovingKey, travelled float64) shape.Color {
+	switch owner := nearerOwner(k, travelled); {
 	case m.Palette.Marked(owner):
 		return m.Palette.Color(owner)
 	case k.Owner[rollout.V1] == k.Owner[rollout.V2]:

@@ -18,8 +18,8 @@ const (
 
 	standardSeconds = 240 // the global and staged plans take equally long, to compare fairly
 	tailSeconds     = 40  // simulated past a plan's end or rollback
-	// minSeconds is the shortest simulation, so that the standard plans share an axis.
-	minSeconds = Start + standardSeconds + tailSeconds
+	// MinSeconds is the shortest simulation, so that the standard plans share an axis.
+	MinSeconds = Start + standardSeconds + tailSeconds
 )
 
 // Stage is one setting of the dials, held for a time.
@@ -127,7 +127,7 @@ func (p Plan) StageStart(i int) int {
 func (p Plan) End() int { return p.StageStart(MaxStages) }
 
 // Seconds returns the length of the plan's simulation.
-func (p Plan) Seconds() int { return max(minSeconds, max(p.End(), p.Rollback)+tailSeconds) }
+func (p Plan) Seconds() int { return max(MinSeconds, max(p.End(), p.Rollback)+tailSeconds) }
 
 // StageAt returns the index of the stage in force, or -1 before Start and after
 // a rollback. The last stage stays in force past its hold.

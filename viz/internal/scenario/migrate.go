@@ -52,7 +52,7 @@ type Migrate struct {
 }
 
 func defaultMigrate() Migrate {
-	return Migrate{Strategy: Staged, Workload: rollout.DefaultSettings(), Capacity: 2, MovingKeys: 160, FollowSite: 1}
+	return Migrate{Strategy: Staged, Workload: rollout.DefaultSettings(), Capacity: 1.75, MovingKeys: 160, FollowSite: 1}
 }
 
 func (m *Migrate) settings() []setting {

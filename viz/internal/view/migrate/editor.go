@@ -147,7 +147,7 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 	if c.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "swap", Label: "Swap", Tip: "Exchange v1 and v2"}) {
 		s, from := c.Scenario, c.Scenario.Ring
 		s.Ring = s.Target()
-		c.Env.Scenario = s.WithTarget(from)
+		c.Scenario = s.WithTarget(from)
 	}
 	if version == rollout.V2 && len(ed.pools) > 1 {
 		choice := ui.Choice[int]{ID: "v2.pool", Label: "Another pool of " + ed.file.Name}

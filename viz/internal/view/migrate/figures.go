@@ -6,10 +6,15 @@ import (
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/rollout"
 	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
-const unknown = "–"
+const (
+	unknown = "–"
+	// fewPoints is where chance takes one ring visibly away from theory.
+	fewPoints = 200
+)
 
 func (v *View) figures(e *view.Env) []view.Tile {
 	return []view.Tile{v.movedTile(), v.soFarTile(e), v.peakTile(e), v.memoryTile(e)}
@@ -28,6 +33,10 @@ func (v *View) movedTile() view.Tile {
 	}
 	tile.Value, tile.Stale = format.Percent(c.Diff.Moved), v.comparing
 	tile.Note = []string{"exact; theory predicts " + theory, "theory " + theory}
+	if fewest := min(c.From.Stats.Distinct, c.To.Stats.Distinct); fewest < fewPoints {
+		tile.Note = []string{"exact; theory " + theory + " on average", "theory " + theory + " on average", "theory " + theory}
+		tile.Tip += " Theory is the average over all rings; with only " + format.Plural(fewest, "point") + ", one can be far from it."
+	}
 	if c.Diff.Sampled > 0 {
 		margin := "± " + format.Digits(100*c.Diff.Margin, 1) + "%"
 		tile.Note = []string{"sampled, " + margin + "; theory " + theory, margin + "; theory " + theory, margin}
@@ -104,15 +113,26 @@ func (v *View) memoryTile(e *view.Env) view.Tile {
 	return tile
 }
 
-// assumptions says what the simulation is, and how it was scaled.
-func (v *View) assumptions() string {
-	sim := v.simulated()
-	if sim == nil {
-		return ""
+// A footnote says what the simulation is, and how it was scaled. It is mostly
+// out of sight, so it keeps its text and its height between passes.
+type footnote struct {
+	of            *rollout.Outcome
+	text          string
+	width, height float64
+}
+
+func (f *footnote) draw(e *view.Env, col *ui.Column, o *rollout.Outcome) {
+	if f.of != o || f.width != col.W {
+		text := fmt.Sprintf("Simulated: Zipf requests go through the router into an LRU cache on each server, warmed first. "+
+			"Normal is a hit ratio of %s, or %s requests a second at the origin; chance moves one second's figure by about %s. "+
+			"Data centers are assumed alike, and objects of one size that never expire. "+
+			"Real caches can take hours to refill: time scales with catalogue ÷ rate. %s",
+			format.Percent(o.NormalHitRatio), format.Digits(o.NormalOrigin(), 3), format.Digits(o.Noise(), 1)+"×", o.Scale.Note())
+		*f = footnote{o, text, col.W, e.Theme.Small().Height(text, col.W)}
 	}
-	o := &sim.Chosen
-	return fmt.Sprintf("Simulated: Zipf requests go through the router into an LRU cache on each server, warmed first. "+
-		"Normal is a hit ratio of %s, or %s requests a second at the origin. Data centers are assumed alike, and objects of one size that never expire. "+
-		"Real caches can take hours to refill: time scales with catalogue ÷ rate. %s",
-		format.Percent(o.NormalHitRatio), format.Digits(o.NormalOrigin(), 3), o.Scale.Note())
+	box := col.Next(f.height)
+	e.Describe(box, f.text)
+	if box.Overlaps(e.Visible()) {
+		e.Paragraph(f.text, box, e.Theme.Small())
+	}
 }

@@ -12,12 +12,13 @@ import (
 // View is the Migrate view.
 type View struct {
 	results
-	page    page
-	changes changePicker
-	editor  ringEditor
-	player  player
-	travel  travel
-	line    line
+	page     page
+	changes  changePicker
+	editor   ringEditor
+	player   player
+	travel   travel
+	line     line
+	footnote footnote
 	// originScale is that of the origin chart, which holds still during a drag.
 	originScale chart.Scale
 	// serverRow and flowRow are where the keyboard is in the two lists.
@@ -32,7 +33,7 @@ func New() *View { return &View{} }
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.editor.finishOpening(e)
 	v.player.advance(e)
-	v.results.want(e)
+	v.want(e)
 	v.travel.follow(e)
 
 	top := r.Y
@@ -48,8 +49,8 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	} else {
 		v.tileCards(e, r.H, next)
 	}
-	if !e.Enlarged() {
-		e.Prose(col, v.assumptions(), e.Theme.Small())
+	if sim := v.simulated(); sim != nil && !e.Enlarged() {
+		v.footnote.draw(e, col, &sim.Chosen.Outcome)
 	}
 	return col.Y - top
 }

@@ -237,7 +237,7 @@ func TestTheLinkShowsTheSameScene(t *testing.T) {
 }
 
 func TestScalingAndLimitsAreSaidOnScreen(t *testing.T) {
-	d := open(t, "n=2048")
+	d := viewtest.Open(t, light+"n=2048", 1440, 2400)
 	d.Sees("scaled down")
 	d.Sees("2,048 servers are pooled")
 	d = open(t, "n=1000&k=1000000")

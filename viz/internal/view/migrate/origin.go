@@ -136,6 +136,9 @@ func (v *View) offerButton(e *view.Env, r *shape.Rect) {
 		b.Disabled = fmt.Sprintf("No plan was found that finishes by %d s within %s at every site.", rollout.SearchSeconds, chart.TickTimes(m.Capacity))
 	default:
 		b.Label, b.On = fmt.Sprintf("Use fastest: %d s", offer.Seconds), offer.Outcome.Plan == m.Plan()
+		if offer.Seconds == 0 {
+			b.Label = "Use fastest: now"
+		}
 		b.Tip = fmt.Sprintf("The fastest plan found within %s at every site reaches 100%% in %d s. It keeps no margin.", chart.TickTimes(m.Capacity), offer.Seconds)
 	}
 	box := r.CutRight(e.ButtonWidth("Use fastest: 888 s"))

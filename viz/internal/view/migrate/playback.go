@@ -23,7 +23,11 @@ func plan(e *view.Env) rollout.Plan { return e.Scenario.Migrate.Plan() }
 
 // moment returns the playback's time, which a link or a shortened plan may have left past the end.
 func moment(e *view.Env) float64 {
-	return min(e.Scenario.Camera.Moment, float64(plan(e).Seconds()-1))
+	at := e.Scenario.Camera.Moment
+	if at <= rollout.MinSeconds-1 {
+		return at // within every plan, which saves making this one
+	}
+	return min(at, float64(plan(e).Seconds()-1))
 }
 
 func second(e *view.Env) int { return int(moment(e)) }
@@ -65,6 +69,11 @@ func (p *player) seek(e *view.Env, to int) {
 func (p *player) stepOn(e *view.Env)   { p.seek(e, plan(e).NextChange(second(e))) }
 func (p *player) stepBack(e *view.Env) { p.seek(e, plan(e).LastChange(second(e))) }
 
+var secondsByKey = map[string]int{
+	"ArrowRight": 1, "ArrowLeft": -1, "Shift+ArrowRight": 10, "Shift+ArrowLeft": -10,
+	"Home": -2 * rollout.MaxSeconds, "End": 2 * rollout.MaxSeconds,
+}
+
 // scrub makes a control set the moment, by pointer along a stretch of so many seconds and by keys.
 func (p *player) scrub(e *view.Env, control ui.Control, along shape.Rect, seconds int) {
 	state := e.Interact(control)
@@ -80,9 +89,7 @@ func (p *player) scrub(e *view.Env, control ui.Control, along shape.Rect, second
 	if !state.Focused {
 		return
 	}
-	for chord, by := range map[string]int{
-		"ArrowRight": 1, "ArrowLeft": -1, "Shift+ArrowRight": 10, "Shift+ArrowLeft": -10, "Home": -seconds, "End": seconds,
-	} {
+	for chord, by := range secondsByKey {
 		if e.Key(chord) {
 			p.seek(e, second(e)+by)
 		}
@@ -158,10 +165,12 @@ func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
 		buttons = inner.CutLeft(76 + 2*rowH + backW + 18)
 		inner.CutLeft(12)
 	}
-	backBox := buttons.CutRight(backW)
-	onBox := buttons.CutRight(rowH+12).Inset(3, 0)
-	beforeBox := buttons.CutRight(rowH + 6)
-	onBox.X, onBox.W, beforeBox.X, beforeBox.W = onBox.X+3, rowH, beforeBox.X+6, rowH
+	cut := func(width float64) shape.Rect {
+		box := buttons.CutRight(width)
+		buttons.CutRight(6)
+		return box
+	}
+	backBox, onBox, beforeBox := cut(backW), cut(rowH), cut(rowH)
 	if e.Button(buttons, play) {
 		v.player.toggle(e)
 	}

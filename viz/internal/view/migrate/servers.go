@@ -121,10 +121,11 @@ func signed(sign string, share float64) string {
 
 // summarize cuts a sentence from the top of r.
 func summarize(e *view.Env, r *shape.Rect, text string) {
-	style := e.Theme.Small().In(e.Theme.Ink)
-	box := r.CutTop(style.Height(text, r.W))
-	e.Paragraph(text, box, style)
-	e.Describe(box, text)
+	height := 16.0
+	if inSight(e) {
+		height = e.Paragraph(text, *r, e.Theme.Small().In(e.Theme.Ink))
+	}
+	e.Describe(r.CutTop(height), text)
 	r.CutTop(6)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/rollout"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -47,14 +48,15 @@ func (v *View) sitesCard(e *view.Env, r shape.Rect) {
 	e.Card(r, card, func(r shape.Rect) {
 		columns, rows := siteGrid(e, r.W)
 		r.H = min(r.H, float64(rows)*120)
+		dials := dialsNow(e)
 		for site := range e.Scenario.Migrate.Workload.Sites {
-			v.siteCell(e, r.Row(site/columns, rows, siteGap).Column(site%columns, columns, siteGap), site)
+			v.siteCell(e, r.Row(site/columns, rows, siteGap).Column(site%columns, columns, siteGap), site, dials)
 		}
 	})
 }
 
-func (v *View) siteCell(e *view.Env, r shape.Rect, site int) {
-	t, dials := e.Theme, dialsNow(e)
+func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials) {
+	t := e.Theme
 	number, share := strconv.Itoa(site+1), dials.ShareAt(site)
 	control := ui.Control{ID: "site." + number, Role: ui.RoleCheck, Label: "Data center " + number, Rect: r, On: dials.Sites.Has(site)}
 	control.Value = fmt.Sprintf("%d%% on v2", share)
