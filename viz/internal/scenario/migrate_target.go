@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"slices"
@@ -33,7 +34,7 @@ func (c Change) Apply(r Ring) (Ring, error) {
 	if err != nil {
 		return r, err
 	}
-	return changed, changed.Check()
+	return changed, changed.checkBriefly()
 }
 
 func (c Change) apply(r Ring) (Ring, error) {
@@ -65,6 +66,17 @@ func (c Change) apply(r Ring) (Ring, error) {
 		return r.WithSystem(ring.Nginx), nil
 	}
 	return r, nil
+}
+
+// checkBriefly is Check on the start of each run of generated servers, which are
+// all alike. v2 is checked in every frame of a drag, at any size of fleet.
+func (r Ring) checkBriefly() error {
+	const enough = 100 // for a tier of 1%
+	runs := r.Roster().runs
+	for i := range runs {
+		runs[i].count = min(runs[i].count, enough)
+	}
+	return r.withRuns(runs).Check()
 }
 
 func (r Ring) firstUp() int {
@@ -170,10 +182,7 @@ func (r recipe) resolve() target {
 	if r.flags != "" {
 		return target{ring: r.withFlags()}
 	}
-	for _, change := range slices.Insert(slices.Clone(Changes), 0, r.change) {
-		if change == "" {
-			continue
-		}
+	for _, change := range append([]Change{cmp.Or(r.change, Changes[0])}, Changes...) {
 		if to, err := change.Apply(r.from); err == nil {
 			return target{to, change}
 		}
@@ -185,19 +194,19 @@ func (r recipe) resolve() target {
 // and without v2's own system if that one refuses v1's servers.
 func (r recipe) withFlags() Ring {
 	query, _ := url.ParseQuery(r.flags) // written by WithTarget
-	for _, system := range []ring.System{ring.System(query.Get("system")), r.from.System} {
+	for _, system := range []ring.System{cmp.Or(ring.System(query.Get("system")), r.from.System), r.from.System} {
 		flags := Settings{}
 		for key := range query {
 			flags[key] = query.Get(key)
 		}
 		flags["system"] = string(system)
-		to := Ring{System: system}
-		for _, s := range to.systemSettings() {
-			if !to.Accepts(s.key) {
+		bare := Ring{System: system}
+		for _, s := range bare.systemSettings() {
+			if !bare.Accepts(s.key) {
 				delete(flags, s.key)
 			}
 		}
-		if to, err := r.from.With(flags); err == nil && to.Check() == nil {
+		if to, err := r.from.With(flags); err == nil && to.checkBriefly() == nil {
 			return to
 		}
 	}
