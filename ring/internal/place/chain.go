@@ -42,7 +42,7 @@ func (g *Chain) Fill(b *Block, server, start, n int, w Window) []uint64 {
 	if start == 0 {
 		known = min(end, 2*history+4) // a multiple of 4, for extend
 		stepChain(b.pairs[history:known], g.firsts[server])
-		b.constant = b.pairs[2*history] ^ b.terms(history)
+		b.constant = b.pairs[2*history] ^ (*recentPairs)(b.pairs[history:]).terms(0)
 	} else {
 		copy(b.pairs[:history], b.pairs[BlockLen/2:])
 	}
@@ -63,23 +63,26 @@ func stepChain(pairs []uint64, first uint32) {
 	}
 }
 
-// terms XORs the four pairs that determine pairs[history+i].
-func (b *Block) terms(i uint) uint64 {
-	return b.pairs[i] ^ b.pairs[i+89] ^ b.pairs[i+117] ^ b.pairs[i+155]
-}
-
 // extend finds the block's pairs number from to to−1, and up to three more.
 //
 //go:noinline
 func (b *Block) extend(from, to uint) {
 	constant := b.constant
 	for i := from; i < to && i <= BlockLen/2-4; i += 4 {
-		b.pairs[history+i] = b.terms(i) ^ constant
-		b.pairs[history+i+1] = b.terms(i+1) ^ constant
-		b.pairs[history+i+2] = b.terms(i+2) ^ constant
-		b.pairs[history+i+3] = b.terms(i+3) ^ constant
+		p := (*recentPairs)(b.pairs[i:])
+		p[history] = p.terms(0) ^ constant
+		p[history+1] = p.terms(1) ^ constant
+		p[history+2] = p.terms(2) ^ constant
+		p[history+3] = p.terms(3) ^ constant
 	}
 }
+
+// recentPairs is four pairs after their history. As an array it has its bounds
+// checked and its address worked out once for all four.
+type recentPairs [history + 4]uint64
+
+// terms XORs the four pairs that determine p[history+i].
+func (p *recentPairs) terms(i int) uint64 { return p[i] ^ p[i+89] ^ p[i+117] ^ p[i+155] }
 
 // Sequence implements Generator.
 func (g *Chain) Sequence(server int) Sequence {

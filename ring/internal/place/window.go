@@ -43,17 +43,17 @@ func (b *Block) keepPairs(points int, w Window) []uint64 {
 		b.offsets[n%BlockLen] = offset
 		n += (offset - limit) >> 63
 	}
+	keepBoth := func(pair uint64) {
+		keep(pair)
+		keep(pair >> 32)
+	}
 	pairs, i := b.pairs[history:], 0
 	for whole := min(points/2, len(pairs)); i < whole-3; i += 4 {
-		p, q, r, s := pairs[i], pairs[i+1], pairs[i+2], pairs[i+3]
-		keep(p)
-		keep(p >> 32)
-		keep(q)
-		keep(q >> 32)
-		keep(r)
-		keep(r >> 32)
-		keep(s)
-		keep(s >> 32)
+		four := (*[4]uint64)(pairs[i:])
+		keepBoth(four[0])
+		keepBoth(four[1])
+		keepBoth(four[2])
+		keepBoth(four[3])
 	}
 	for i *= 2; i < points; i++ {
 		keep(pairs[i/2] >> (i % 2 * 32))

@@ -3,6 +3,8 @@ package sweep
 import (
 	"sync"
 	"unsafe"
+
+	"ringscope/ring/internal/hugepage"
 )
 
 // A record is a point awaiting its sort: the low bits of its offset above its
@@ -35,7 +37,7 @@ func (p *pages[R]) grow(records int) {
 	for len(*p)*pageLen[R]() < records {
 		fresh := pagePool.Get().(*page)
 		if records > pageLen[R]() {
-			preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(fresh)), pageBytes))
+			hugepage.Prefer(unsafe.Slice((*byte)(unsafe.Pointer(fresh)), pageBytes))
 		}
 		*p = append(*p, fresh)
 	}

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -122,7 +121,7 @@ func (s *slab[R]) take() *bucket[R] {
 	s.taken++
 	for !b.sorted.Load() {
 		if !s.sortNext(&s.sorter) {
-			runtime.Gosched()
+			s.helpers.Wait() // each is on its last bucket
 		}
 	}
 	return b

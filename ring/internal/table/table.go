@@ -1,7 +1,11 @@
 // Package table stores a ring as packed bytes and looks hashes up in it.
 package table
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"ringscope/ring/internal/hugepage"
+)
 
 // A Shape says how a table spends its bytes.
 type Shape struct {
@@ -47,6 +51,7 @@ func New(s Shape, entries int64) *Table {
 	t.restMask = 1<<t.restBits - 1
 	// Fields are read and written as whole words, which may overhang the end.
 	t.entries = make([]byte, entries*int64(t.stride)+8)
+	hugepage.Prefer(t.entries)
 	if s.DirectoryBits > 0 {
 		t.directory = make([]uint32, s.directoryLen())
 	}

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package sweep
-
-func preferHugePages([]byte) {}
