@@ -58,12 +58,13 @@ func newModel(t task, r *Router, s Settings, scale Scale) (*model, error) {
 	m := &model{
 		scale:    scale,
 		keys:     keys,
-		requests: newRequests(keys, pools),
-		warm:     newCaches(len(keys), pools),
+		requests: make([]request, len(keys)),
+		warm:     newCaches(keys, pools),
 		runs:     map[schedule][]tally{},
 	}
-	for i := range keys {
-		if keys[i].Moves() {
+	for i, k := range keys {
+		m.requests[i] = newRequest(i, k)
+		if k.Moves() {
 			m.moved++
 		}
 	}
@@ -84,9 +85,9 @@ func (m *model) warmUp(t task, p []float64, random *rand.Rand) error {
 	// Positive floats sort as their bits do. Grouping by exponent keeps each sort short.
 	const mantissaBits = 23
 	var groups [1 << (31 - mantissaBits)][]uint64
-	for i := range m.requests {
+	for i, r := range m.requests {
 		age := math.Float32bits(float32(random.ExpFloat64() / p[i]))
-		groups[age>>mantissaBits] = append(groups[age>>mantissaBits], uint64(age)<<32|uint64(i))
+		groups[age>>mantissaBits] = append(groups[age>>mantissaBits], uint64(age)<<32|uint64(r))
 	}
 	order := make([]request, 0, len(p))
 	for _, group := range slices.Backward(groups[:]) {
@@ -98,7 +99,7 @@ func (m *model) warmUp(t task, p []float64, random *rand.Rand) error {
 		}
 		slices.Sort(group)
 		for _, aged := range slices.Backward(group) {
-			order = append(order, m.requests[uint32(aged)])
+			order = append(order, request(aged))
 		}
 	}
 	m.warm.serve(order, 0)

@@ -61,13 +61,13 @@ func TestCachesMatchAPlainLRUOnEachServer(t *testing.T) {
 	r := NewRouter(ideal(servers(4), 20), ideal(servers(5)[1:], 5))
 	s := Settings{Sites: 1, Skew: 0.7, Catalogue: 1000, CacheShare: 0.4, Rate: 200}
 	m := must(newModel(newTask(t.Context(), nil), r, s, scaleFor(s, 1)))
-	fast := newCaches(len(m.keys), newPools(r, 400))
+	fast := newCaches(m.keys, newPools(r, 400))
 	plain := map[string][]string{}
 	for second := range 100 {
 		dials := Dials{AllSites, []int{0, 30, 100, 0, 70}[second/20]}
 		misses := 0
 		for _, req := range m.requestsAt(second) {
-			k := m.keys[req>>keyShift&(nodeMask>>1)]
+			k := m.keys[req>>keyShift]
 			server := k.Route(dials, 0).Server
 			held := plain[server]
 			if i := slices.Index(held, k.Name); i >= 0 {

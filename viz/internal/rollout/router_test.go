@@ -62,7 +62,7 @@ func TestRaisingTheDialsOnlyAddsKeysToV2(t *testing.T) {
 			if chosen > high.Choose(site, bucket) {
 				t.Fatalf("bucket %d went back to v1", bucket)
 			}
-			if _, _, packed := request(5<<keyShift | bucket).route(low.ShareAt(site)); Version(packed) != chosen {
+			if _, packed := newRequest(5, Key{Bucket: bucket}).route(low.ShareAt(site)); Version(packed) != chosen {
 				t.Fatalf("the simulation and the router disagree on bucket %d", bucket)
 			}
 			onV2 += int(chosen)
