@@ -103,9 +103,12 @@ func (m *Moves) drawSide(c *shape.Canvas, v rollout.Version, side compute.Side) 
 // drawLane draws a bar where a server owns keys, taller where it owns more.
 func (m *Moves) drawLane(c *shape.Canvas, strip Strip, lanes *compute.Lanes, server int) {
 	color, width := m.Palette.Color(server), min(strip.Track.LengthAt(-m.Band)/float64(lanes.Bins)*0.7, 3)
+	// An even lane stays low, or one server would seem to own the ring.
+	meanCell := 255 * lanes.Owned(server, 0, lanes.Bins) / max(float64(lanes.Peaks[server]), 1e-30)
+	full := max(255, 9*meanCell)
 	for bin, cell := range lanes.Cells[server*lanes.Bins:][:lanes.Bins] {
 		if cell > 0 {
-			strip.Track.Tick(c, (float64(bin)+0.5)/float64(lanes.Bins), -m.Band, -m.Band*(1-math.Sqrt(float64(cell)/255)), width, color)
+			strip.Track.Tick(c, (float64(bin)+0.5)/float64(lanes.Bins), -m.Band, -m.Band*(1-math.Sqrt(float64(cell)/full)), width, color)
 		}
 	}
 }

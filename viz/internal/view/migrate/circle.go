@@ -107,7 +107,7 @@ func circleLegend(m chart.Moves, p *picture) []chart.Entry {
 		}
 	}
 	if p.Enriched {
-		entries = append(entries, chart.Entry{Color: t.Muted, Label: "movers oversampled"})
+		entries = append(entries, chart.Entry{Color: t.Muted, Label: "moving keys oversampled"})
 	}
 	return entries
 }

@@ -79,10 +79,6 @@ func (v *View) rolloutControls(e *view.Env, col *ui.Column) {
 
 // resized adds the first data centers that a set lacks, or drops its last ones, until it has count of total.
 func resized(set rollout.Sites, count, total int) rollout.Sites {
-	if count == total {
-		return rollout.AllSites
-	}
-	set &= rollout.FirstSites(total)
 	for i := range total {
 		if last := total - 1 - i; set.Count(total) > count && set.Has(last) {
 			set = set.Toggle(last)
@@ -111,6 +107,11 @@ const firstShare = 20
 func (v *View) turnSites(e *view.Env, dials rollout.Dials) {
 	if dialsNow(e) == (rollout.Dials{}) {
 		dials.Share = firstShare
+	}
+	// The set names only data centers that there are, or all of them.
+	total := e.Scenario.Migrate.Workload.Sites
+	if dials.Sites &= rollout.FirstSites(total); dials.Sites.Count(total) == total {
+		dials.Sites = rollout.AllSites
 	}
 	v.turn(e, dials)
 }

@@ -134,6 +134,10 @@ func TestKeysTravelInAndARollbackReturnsThem(t *testing.T) {
 
 func TestTheDialsTurnSeparatelyAndKeepThePast(t *testing.T) {
 	d := open(t, "n=6&plan=global&at=50")
+	d.Click("site.2")
+	wantPlan(t, d, "all_25p_30s~1.3-12_25p_30s")
+	d.Click("site.2")
+	wantPlan(t, d, "all_25p_30s~all_25p_30s")
 	d.Type("site-count.field", "4")
 	wantPlan(t, d, "all_25p_30s~1-4_25p_30s")
 	d.Type("share.field", "60")

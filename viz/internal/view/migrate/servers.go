@@ -15,6 +15,9 @@ import (
 // figureW is the room for a shortPercent with its sign.
 const figureW = 72
 
+// exactFlowServers is the size of fleet past which ring.Diff may give lower bounds for flows.
+const exactFlowServers = 2200
+
 // shortPercent writes a share in few characters, however small it is.
 func shortPercent(share float64) string {
 	if share < 1e-5 {
@@ -79,8 +82,16 @@ func (v *View) whenKeysMove(e *view.Env, r shape.Rect, draw func(p *picture)) {
 	})
 }
 
+// sharesOf says what the lists' percentages are of.
+func (v *View) sharesOf() string {
+	if v.shown != nil && v.shown.Comparison.Diff.Sampled > 0 {
+		return "of sampled keys"
+	}
+	return "of all keys"
+}
+
 func (v *View) gainsCard(e *view.Env, r shape.Rect) {
-	card := view.Card{ID: "gains", Title: "Loss and gain", Legend: []string{"of all keys, largest change first", "of all keys"}}
+	card := view.Card{ID: "gains", Title: "Loss and gain", Legend: []string{v.sharesOf() + ", largest change first", v.sharesOf()}}
 	e.Card(r, card, func(r shape.Rect) {
 		v.whenKeysMove(e, r, func(p *picture) {
 			t, c, palette := e.Theme, &p.Comparison, p.palette(e)
@@ -130,7 +141,10 @@ func summarize(e *view.Env, r *shape.Rect, text string) {
 }
 
 func (v *View) flowsCard(e *view.Env, r shape.Rect) {
-	card := view.Card{ID: "flows", Title: "Largest flows", Legend: []string{"of all keys"}}
+	card := view.Card{ID: "flows", Title: "Largest flows", Legend: []string{v.sharesOf()}}
+	if p := v.shown; p != nil && len(p.ByChange) > exactFlowServers && p.Comparison.Diff.MovedBetweenSurvivors > 0 {
+		card.Legend = []string{v.sharesOf() + ", at least"}
+	}
 	e.Card(r, card, func(r shape.Rect) {
 		v.whenKeysMove(e, r, func(p *picture) {
 			t, d, palette := e.Theme, p.Comparison.Diff, p.palette(e)

@@ -16,7 +16,7 @@ type stageCells struct{ number, sites, share, hold, remove shape.Rect }
 
 func cellsOf(e *view.Env, row shape.Rect) (c stageCells) {
 	c.number, c.remove = row.CutLeft(e.RowHeight()-6), row.CutRight(e.RowHeight()-6)
-	c.hold, c.share = row.CutRight(62).Inset(1, 1), row.CutRight(60).Inset(1, 1)
+	c.hold, c.share = row.CutRight(62).Inset(1, 1), row.CutRight(64).Inset(1, 1)
 	c.sites = row.Inset(1, 1)
 	return c
 }

@@ -75,10 +75,10 @@ func (v *View) traceLine(e *view.Env, r shape.Rect, p *picture) {
 	}
 	t, trace := e.Theme, v.trace.Result
 	now, cache := trace.At(second(e)), v.stepsOf(e, trace)[traceSteps-1]
-	way := fmt.Sprintf("bucket %d → %v → %s → ", k.Bucket, now.Version, p.palette(e).Tag(k.Owner[now.Version]))
+	way := fmt.Sprintf("bucket %d → %v → %s →", k.Bucket, now.Version, p.palette(e).Tag(k.Owner[now.Version]))
 	// The room is that of "miss" either way, so the line holds still.
 	outcome := t.Small().Strong().In(cache.color)
-	room := r.W - 18 - outcome.Width("miss")
+	room := r.W - 22 - outcome.Width("miss")
 	text := t.Small().First(room, fmt.Sprintf("%s in DC %d: %s", trace.Key.Name, trace.Site+1, way), trace.Key.Name+": "+way, way)
 	if text == "" {
 		return
@@ -87,7 +87,7 @@ func (v *View) traceLine(e *view.Env, r shape.Rect, p *picture) {
 	mark := r.CutLeft(18).Center().Add(-3, 0)
 	e.Circle(mark, 6, 1.5, t.Ink)
 	e.Dot(mark, 3, t.Muted)
-	r.CutLeft(e.Label(text, r, t.Small()).W)
+	r.CutLeft(e.Label(text, r, t.Small()).W + 4)
 	e.Text(cache.value, shape.Pt(r.X, r.Center().Y), outcome)
 }
 
