@@ -60,7 +60,7 @@ func TestEmbeddedItLeavesThePagesScrollingAlone(t *testing.T) {
 	b.do(chromedp.Navigate(b.url() + "notes.html"))
 	b.waitFor(`frames[0].ringscope?.stats() && frames[0].document.querySelector("#mirror > *")`)
 	b.screenshot("embedded")
-	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: 400, Y: 500, DeltaY: 200})
+	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: 400, Y: 500, DeltaX: 1, DeltaY: 200})
 	b.must(err)
 	b.waitFor(`scrollY > 100 && !frames[0].location.hash.includes("span")`)
 }

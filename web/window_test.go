@@ -111,9 +111,8 @@ func TestWindowDrawsTakesInputAndSaves(t *testing.T) {
 	})
 	eventually(t, "the window is drawn", func() bool { return coloursIn(t, run("import", "-window", "root", "png:-")) > 500 })
 
-	// Add a server, re-roll, and save through the file picker. Keys within one
-	// frame reach the app in no fixed order, hence the pauses.
-	run("xdotool", "windowfocus", "--sync", window, "sleep", "1", "key", "--delay", "1500", "a", "r", "ctrl+s")
+	// Add a server, re-roll, and save through the file picker.
+	run("xdotool", "windowfocus", "--sync", window, "sleep", "1", "key", "a", "r", "ctrl+s")
 	saved := filepath.Join(app.Dir, "scenario.ringscope.json")
 	eventually(t, "the scenario is saved", func() bool {
 		run("xdotool", "key", "Return", "sleep", "0.5")

@@ -26,6 +26,9 @@ func (c *statsCommand) Run(t terminal) error {
 	if err := m.Unmeasured(); err != nil {
 		return err
 	}
+	if warning := s.Ring.KeyWarning(); warning != "" {
+		fmt.Fprintln(t.err, "ringscope: warning:", warning)
+	}
 	if c.JSON {
 		return t.printJSON(m.Summary())
 	}

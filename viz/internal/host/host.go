@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"sync"
 
-	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/format"
 )
 
@@ -22,8 +21,8 @@ type Host interface {
 	Copy(text string)
 	// Folder returns where the app's own file picker starts, or "" if the host has pickers of its own.
 	Folder() string
-	// Open reads the file at path, or with no Folder one that the user picks, and answers Opened or Failed.
-	Open(path string)
+	// Open reads the file at path, or with no Folder one that the user picks, and answers Opened, NotPicked or Failed.
+	Open(path string, limitBytes int)
 	// Save writes a file whole or not at all, and answers Saved or Failed.
 	Save(path string, content []byte)
 	// SetFullScreen fills the screen or stops; the user's leaving it is answered with LeftFullScreen.
@@ -41,6 +40,7 @@ const (
 	Opened    NoticeKind = iota // the file Name holds Text
 	Navigated                   // the user changed the address to Text
 	Saved                       // as Name
+	NotPicked                   // the user closed the picker
 	LeftFullScreen
 	Copied
 	NotCopied // Text
@@ -76,9 +76,9 @@ func (m *Mailbox) Poll() []Notice {
 }
 
 // checkSize refuses a file before it is read into memory.
-func checkSize(name string, bytes int64) error {
-	if bytes > fleet.MaxFileBytes {
-		return fmt.Errorf("%s has %s bytes, and the limit for a file is %d MB", name, format.Count(bytes), fleet.MaxFileBytes>>20)
+func checkSize(name string, bytes int64, limitBytes int) error {
+	if bytes > int64(limitBytes) {
+		return fmt.Errorf("%s has %s bytes, and the limit is %d MB", name, format.Count(bytes), limitBytes>>20)
 	}
 	return nil
 }

@@ -68,9 +68,9 @@ func (d *Desktop) Folder() string {
 }
 
 // Open reads the file at path.
-func (d *Desktop) Open(path string) {
+func (d *Desktop) Open(path string, limitBytes int) {
 	go func() {
-		content, err := ReadFile(path)
+		content, err := readLimited(os.Open, path, limitBytes)
 		d.opened(filepath.Base(path), content, err)
 	}()
 }
@@ -82,7 +82,7 @@ func (d *Desktop) Drop(files fs.FS) {
 		if err != nil || len(entries) == 0 {
 			return
 		}
-		content, err := readLimited(files.Open(entries[0].Name()))
+		content, err := readLimited(files.Open, entries[0].Name(), fleet.MaxFileBytes)
 		d.opened(entries[0].Name(), content, err)
 	}()
 }
@@ -96,9 +96,10 @@ func (d *Desktop) opened(name, content string, err error) {
 }
 
 // ReadFile returns the content of a fleet or scenario file that is within the size limit.
-func ReadFile(path string) (string, error) { return readLimited(os.Open(path)) }
+func ReadFile(path string) (string, error) { return readLimited(os.Open, path, fleet.MaxFileBytes) }
 
-func readLimited(file fs.File, err error) (string, error) {
+func readLimited[F fs.File](open func(string) (F, error), path string, limitBytes int) (string, error) {
+	file, err := open(path)
 	if err != nil {
 		return "", err
 	}
@@ -107,11 +108,11 @@ func readLimited(file fs.File, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := checkSize(info.Name(), info.Size()); err != nil {
+	if err := checkSize(info.Name(), info.Size(), limitBytes); err != nil {
 		return "", err
 	}
 	// A pipe has no size; the one byte more lets the reader see that it is too long.
-	content, err := io.ReadAll(io.LimitReader(file, fleet.MaxFileBytes+1))
+	content, err := io.ReadAll(io.LimitReader(file, int64(limitBytes)+1))
 	return string(content), err
 }
 

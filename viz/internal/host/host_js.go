@@ -1,8 +1,11 @@
 package host
 
 import (
+	"cmp"
 	"strings"
 	"syscall/js"
+
+	"ringscope/viz/internal/fleet"
 )
 
 // Page is the Host of a browser tab. What needs promises or can throw is in page.js.
@@ -22,6 +25,7 @@ func NewPage() *Page {
 	}
 	p.glue.Call("connect", map[string]any{
 		"navigated":      post(func(args []js.Value) Notice { return Notice{Kind: Navigated, Text: args[0].String()} }),
+		"notPicked":      post(func([]js.Value) Notice { return Notice{Kind: NotPicked} }),
 		"leftFullScreen": post(func([]js.Value) Notice { return Notice{Kind: LeftFullScreen} }),
 		"copied":         post(func([]js.Value) Notice { return Notice{Kind: Copied} }),
 		"notCopied":      post(func(args []js.Value) Notice { return Notice{Kind: NotCopied, Text: args[0].String()} }),
@@ -32,7 +36,7 @@ func NewPage() *Page {
 			return Notice{Kind: Opened, Name: args[0].String(), Text: string(content)}
 		}),
 		"sizeProblem": js.FuncOf(func(_ js.Value, args []js.Value) any {
-			if err := checkSize(args[0].String(), int64(args[1].Float())); err != nil {
+			if err := checkSize(args[0].String(), int64(args[1].Float()), cmp.Or(args[2].Int(), fleet.MaxFileBytes)); err != nil {
 				return err.Error()
 			}
 			return ""
@@ -60,7 +64,7 @@ func (p *Page) Copy(text string) { p.glue.Call("copy", text) }
 func (p *Page) Folder() string { return "" }
 
 // Open shows the browser's file picker.
-func (p *Page) Open(string) { p.glue.Call("pick") }
+func (p *Page) Open(_ string, limitBytes int) { p.glue.Call("pick", limitBytes) }
 
 // Save downloads a file.
 func (p *Page) Save(name string, content []byte) {

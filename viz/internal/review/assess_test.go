@@ -62,7 +62,7 @@ func TestAnyRingCanBeReviewed(t *testing.T) {
 			spec.Bits, spec.K = rapid.IntRange(4, 64).Draw(r, "bits"), rapid.IntRange(1, 200).Draw(r, "k")
 		}
 		if spec.Accepts("key-hash") && rapid.Bool().Draw(r, "partial") {
-			spec.KeyHash = partialKeyHash
+			spec.KeyHash = "crc32"
 		}
 		servers := make([]fleet.Server, rapid.IntRange(1, 6).Draw(r, "n"))
 		for i := range servers {

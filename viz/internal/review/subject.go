@@ -49,12 +49,9 @@ func NewSubject(ctx context.Context, spec scenario.Ring, engine *ring.Ring, stat
 func (s *Subject) Stats() *ring.Stats { return s.stats }
 
 // twemproxy's crc32 gives keys only the first reachedSlots slots.
-const (
-	partialKeyHash = "crc32"
-	reachedSlots   = 1 << 15
-)
+const reachedSlots = 1 << 15
 
-func (s *Subject) partialHash() bool { return s.spec.KeyHash == partialKeyHash }
+func (s *Subject) partialHash() bool { return s.spec.KeyWarning() != "" }
 
 // reachedShares returns each server's share of the slots that the partial key hash reaches.
 func reachedShares(ctx context.Context, engine *ring.Ring, servers int) ([]float64, error) {

@@ -255,6 +255,14 @@ func (r Ring) TieRule() ring.Ties {
 	return r.Info().Ties
 }
 
+// KeyWarning says why keys do not spread as the ring's shares do, or "" if they do.
+func (r Ring) KeyWarning() string {
+	if r.KeyHash == "crc32" {
+		return "crc32 keeps only 15 bits, so all keys fall at the very start of the ring, whatever the shares"
+	}
+	return ""
+}
+
 // Config returns the engine's description of the ring.
 func (r Ring) Config() ring.Config {
 	roster := r.Roster()

@@ -34,6 +34,8 @@ type Context struct {
 	// Touch makes targets large enough for a finger.
 	Touch         bool
 	ReducedMotion bool
+	// Covered is an area whose controls lie under something else, and so take no input.
+	Covered shape.Rect
 	// Copy puts text on the clipboard.
 	Copy func(text string)
 

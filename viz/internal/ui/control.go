@@ -95,9 +95,7 @@ func (c *Context) Over(r shape.Rect) bool {
 // Interact registers a control and gives it its input. Where controls overlap,
 // the first one registered gets the press.
 func (c *Context) Interact(control Control) Response {
-	control.Shown, control.layer = control.Rect.Intersect(c.Visible()), c.layer
-	c.Controls = append(c.Controls, control)
-	if c.layer < c.topLayer {
+	if !c.register(control) {
 		return Response{}
 	}
 	p := &c.pointer
@@ -128,11 +126,19 @@ func (c *Context) Interact(control Control) Response {
 	return r
 }
 
+// register lists a control, and reports whether anything can reach it.
+func (c *Context) register(control Control) bool {
+	if c.layer == 0 && c.Covered.Contains(control.Rect.Center()) {
+		return false
+	}
+	control.Shown, control.layer = control.Rect.Intersect(c.Visible()), c.layer
+	c.Controls = append(c.Controls, control)
+	return c.layer >= c.topLayer
+}
+
 // Describe registers text that is drawn in r, for those who cannot see it.
 func (c *Context) Describe(r shape.Rect, text string) {
-	c.Controls = append(c.Controls, Control{
-		Role: RoleText, Label: text, Rect: r, Shown: r.Intersect(c.Visible()), SkipTab: true, layer: c.layer,
-	})
+	c.register(Control{Role: RoleText, Label: text, Rect: r, SkipTab: true})
 }
 
 // Reachable reports whether a control of the last pass lies under no dialog or menu.

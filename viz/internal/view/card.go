@@ -51,6 +51,9 @@ func (s *stage) begin(e *Env) {
 		e.Redraw() // only the first pass tells which cards there are
 	}
 	s.grown = e.Ease("stage", target)
+	if e.Covered = (shape.Rect{}); s.grown == 1 {
+		e.Covered = s.room
+	}
 	s.pictures, s.cardIDs = s.pictures[:0], s.cardIDs[:0]
 }
 
@@ -93,7 +96,9 @@ func (e *Env) Card(r shape.Rect, card Card, body func(r shape.Rect)) {
 	s.cardIDs = append(s.cardIDs, card.ID)
 	opacity := 1 - s.grown
 	if card.ID == s.growing {
-		opacity = 1
+		covered := e.Covered
+		defer func() { e.Covered = covered }()
+		opacity, e.Covered = 1, shape.Rect{}
 		r = shape.Box(shape.Lerp(r.X, s.room.X, s.grown), shape.Lerp(r.Y, s.room.Y, s.grown),
 			shape.Lerp(r.W, s.room.W, s.grown), shape.Lerp(r.H, s.room.H, s.grown))
 	}

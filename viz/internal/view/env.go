@@ -44,6 +44,8 @@ type Shell interface {
 	OpenFleet()
 	// PickFile lets the user choose a file, and passes it to use.
 	PickFile(use func(name, content string))
+	// PickKeys is PickFile for a file of keys, which may be larger.
+	PickKeys(use func(name, content string))
 	// Save offers the user a file.
 	Save(name string, content []byte)
 	// Link returns the address of the scenario.

@@ -42,7 +42,9 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 		circle, line, loads, sizes = next(min(r.W, 440)+76), next(300), next(280), next(220)
 		r.H = sizes.Bottom() - r.Y
 	} else {
-		e.SetStage(r)
+		if !e.Scenario.Camera.Bare {
+			e.SetStage(r)
+		}
 		r.H = max(r.H, 450)
 		rest := r
 		line = rest.CutBottom(shape.Clamp(r.H*0.3, 164, 280))

@@ -61,6 +61,11 @@ func measuredFigures(tiles []view.Tile, m *compute.Measurement, e *view.Env) {
 	tiles[1].Value, tiles[1].Warn = format.Times(s.MaxLoad), s.MaxLoad >= alarmingLoad
 	tiles[1].Note = []string{tag + "; theory predicts " + expected, tag + "; theory " + expected}
 
+	if warning := m.Ring.KeyWarning(); warning != "" {
+		tiles[1].Warn, tiles[1].Tip = true, "This counts the whole ring, but "+warning+". Review counts what keys can reach."
+		tiles[1].Note = []string{"keys miss most of the ring: see Review", "misleading: see Review"}
+	}
+
 	expected = format.Expected(p.Collisions)
 	tiles[2].Value, tiles[2].Warn = format.Count(s.Collisions), s.Collisions*100 > s.Generated
 	tiles[2].Note = []string{

@@ -78,7 +78,7 @@ func (c *traffic) tools(e *view.Env, header *shape.Rect) {
 		*c = traffic{}
 	}
 	if e.Tool(header, ui.Button{ID: "traffic.load", Label: "Load keys…"}) {
-		e.PickFile(func(name, content string) { c.keys = compute.KeyFile{Name: name, Content: content} })
+		e.PickKeys(func(name, content string) { c.keys = compute.KeyFile{Name: name, Content: content} })
 	}
 }
 

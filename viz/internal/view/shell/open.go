@@ -8,6 +8,7 @@ import (
 
 	"ringscope/assets"
 	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/ui"
@@ -26,16 +27,24 @@ type opening struct {
 }
 
 // PickFile lets the user choose a file, and passes it to use.
-func (a *App) PickFile(use func(name, content string)) {
-	a.opening.use = use
-	if folder := a.host.Folder(); folder != "" {
-		a.showPicker("Open", folder, "", a.host.Open)
-	} else {
-		a.host.Open("")
-	}
-}
+func (a *App) PickFile(use func(name, content string)) { a.pick(fleet.MaxFileBytes, use) }
+
+// maxKeyFileBytes holds a million long keys. The commands stream files of any size.
+const maxKeyFileBytes = 96 << 20
+
+// PickKeys is PickFile for a file of keys, which may be larger.
+func (a *App) PickKeys(use func(name, content string)) { a.pick(maxKeyFileBytes, use) }
 
 func (a *App) pickDocument() { a.PickFile(nil) }
+
+func (a *App) pick(limitBytes int, use func(name, content string)) {
+	a.opening.use = use
+	if folder := a.host.Folder(); folder != "" {
+		a.showPicker("Open", folder, "", func(path string) { a.host.Open(path, limitBytes) })
+	} else {
+		a.host.Open("", limitBytes)
+	}
+}
 
 // opened takes a file that was picked or dropped, or text that was pasted.
 func (a *App) opened(name, content string) {

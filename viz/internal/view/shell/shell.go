@@ -195,6 +195,8 @@ func (a *App) receive(n host.Notice) {
 		a.opened(n.Name, n.Text)
 	case host.Saved:
 		a.Say("Saved " + n.Name)
+	case host.NotPicked:
+		a.opening.use = nil
 	case host.LeftFullScreen:
 		a.presenting = false
 	case host.Copied:
@@ -202,6 +204,7 @@ func (a *App) receive(n host.Notice) {
 	case host.NotCopied:
 		a.showToCopy(n.Text)
 	case host.Failed:
+		a.opening.use = nil
 		a.show(n.Text, true)
 	}
 }

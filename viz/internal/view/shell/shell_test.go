@@ -154,6 +154,13 @@ func TestPresenting(t *testing.T) {
 	d.Sees("too large for a QR code")
 }
 
+func TestWhatAnEnlargedCardCoversTakesNoInput(t *testing.T) {
+	d := viewtest.Open(t, "#n=5&k=2&enlarge=line", 390, 844)
+	if d.Click("key"); d.Env.Focused() != "key" || d.Has("presets") {
+		t.Errorf("the tap went to %q", d.Env.Focused())
+	}
+}
+
 func TestALinkCanHideTheControls(t *testing.T) {
 	d := viewtest.Open(t, "#n=5&k=2&hide-controls=true", 800, 600)
 	if d.CheckLayout(); d.Has("n") || d.Has("copy-link") || d.Has("presets") || d.Has("preset.0") || !d.Has("circle") {

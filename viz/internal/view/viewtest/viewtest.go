@@ -44,7 +44,7 @@ func (h *Host) Copy(text string) {
 func (h *Host) Folder() string { return "" }
 
 // Open answers with Picked.
-func (h *Host) Open(string) { h.Post(h.Picked) }
+func (h *Host) Open(string, int) { h.Post(h.Picked) }
 
 // Save records the file.
 func (h *Host) Save(name string, content []byte) { h.Files[name] = content }

@@ -6,10 +6,15 @@ self.ringscopePage = (() => {
   /** @type {Record<string, Function> | undefined} the app's callbacks */
   let app;
 
-  /** @param {File | undefined} file */
-  async function open(file) {
+  let pickLimit = 0;
+
+  /**
+   * @param {File | undefined} file
+   * @param {number} limitBytes 0 for the usual limit
+   */
+  async function open(file, limitBytes = 0) {
     if (!file || !app) return;
-    const problem = app.sizeProblem(file.name, file.size);
+    const problem = app.sizeProblem(file.name, file.size, limitBytes);
     if (problem) return app.failed(problem);
     try {
       app.opened(file.name, new Uint8Array(await file.arrayBuffer()));
@@ -19,9 +24,10 @@ self.ringscopePage = (() => {
   }
 
   picker.addEventListener("change", () => {
-    open(picker.files[0]);
+    open(picker.files[0], pickLimit);
     picker.value = ""; // so that the same file can be picked again
   });
+  picker.addEventListener("cancel", () => app?.notPicked());
   addEventListener("dragover", (event) => event.preventDefault(), true);
   addEventListener("drop", (event) => {
     event.preventDefault();
@@ -66,7 +72,11 @@ self.ringscopePage = (() => {
         app.notCopied(text);
       }
     },
-    pick() { picker.click(); },
+    /** @param {number} limitBytes */
+    pick(limitBytes) {
+      pickLimit = limitBytes;
+      picker.click();
+    },
     /**
      * @param {string} name
      * @param {Uint8Array} content
