@@ -140,7 +140,10 @@ func coldMeasure(b *testing.B) float64 {
 	var seconds [3]float64
 	for i := range seconds {
 		newPeakMemory()
-		seconds[i] = timed(func() { measure(must(ring.New(ring.Config{System: ring.PingoraV2, Servers: fleet(2048, 63)}))) })
+		seconds[i] = timed(func() {
+			r := must(ring.New(ring.Config{System: ring.PingoraV2, Servers: fleet(2048, 63)}))
+			must(r.Measure(b.Context(), ring.Options{Bins: 256}))
+		})
 	}
 	return slices.Min(seconds[:])
 }
