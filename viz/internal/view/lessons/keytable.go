@@ -57,7 +57,10 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	// The hash gives way first where the columns do not fit.
 	keyW := style.Width(compute.SampleKey(tableKeys)) + 12
 	hashW := style.Width(format.Hash(0, k.sides[0].For.Ring.HashBits())) + 28
-	sideW, verdictW := 84.0, float64(sides-1)*(style.Width("moves")+10)
+	sideW, verdictW := 56.0, float64(sides-1)*(style.Width("moves")+10)
+	if k.sides[0].For.Ring.System == ring.Modulo {
+		sideW = 90
+	}
 	if keyW+hashW+float64(sides)*sideW+verdictW > r.W {
 		hashW = 0
 	}
@@ -78,7 +81,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	var palettes [2]chart.Palette
 	for i := range sides {
 		palettes[i] = e.PaletteFor(k.sides[i].For.Ring)
-		e.Label(rule(k.sides[i].For.Ring), servers[i], t.Small().Strong())
+		e.Label(heading(k.sides[i].For.Ring, i, sides), servers[i], t.Small().Strong())
 	}
 	for n := range rows {
 		row := r.CutTop(rowH)
@@ -106,12 +109,15 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	}
 }
 
-// rule heads a column of servers.
-func rule(r scenario.Ring) string {
-	if r.System == ring.Modulo {
+// heading names a column of servers.
+func heading(r scenario.Ring, side, sides int) string {
+	switch {
+	case r.System == ring.Modulo:
 		return "Hash mod " + format.Count(r.N)
+	case sides == 1:
+		return "Server"
 	}
-	return "Ring of " + format.Short(float64(r.N))
+	return [...]string{"Before", "After"}[side]
 }
 
 // ownerCell draws a server's tag on its colour, after the remainder that chose it, and returns its name.

@@ -19,6 +19,8 @@ type View struct {
 	visit    visit
 	// lastPass is the last one that showed a step.
 	lastPass int
+	// hinted is set while the message about free play may still be showing.
+	hinted bool
 	// left is the step that the list was opened from.
 	left scenario.Lessons
 }
@@ -71,6 +73,12 @@ func courseOf(own string) course {
 	return c
 }
 
+func (v *View) readCourse(e *view.Env) {
+	if own := e.Scenario.Lessons.Own; v.course.passed == nil || v.course.own != own {
+		v.course = courseOf(own)
+	}
+}
+
 // A page is a step in one pass.
 type page struct {
 	*view.Env
@@ -83,10 +91,7 @@ type page struct {
 // pageFor returns the step that the scenario is at, or nil for the list.
 func (v *View) pageFor(e *view.Env) *page {
 	at := &e.Scenario.Lessons
-	if v.course.passed == nil || v.course.own != at.Own {
-		v.course = courseOf(at.Own)
-	}
-	if at.Name == "" {
+	if v.readCourse(e); at.Name == "" {
 		return nil
 	}
 	lessons := v.course.lessons
@@ -127,7 +132,10 @@ func (v *View) Page(e *view.Env, r shape.Rect) {
 	if e.Scenario.Lessons.Scene == "" || v.lastPass != e.Pass()-1 {
 		p.resume()
 	}
-	v.lastPass = e.Pass()
+	if v.hinted {
+		e.Say("") // on a phone it would cover Next
+	}
+	v.lastPass, v.hinted = e.Pass(), false
 	p.draw(r)
 }
 

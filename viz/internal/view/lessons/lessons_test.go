@@ -45,8 +45,8 @@ func says(d *viewtest.Driver, text string) bool {
 func checkScreens(t *testing.T, d *viewtest.Driver, stage *lesson.Stage) {
 	t.Helper()
 	for _, c := range d.Env.Controls {
-		if figures := c.Label + c.Value; strings.Contains(figures, "…") && strings.HasPrefix(c.ID, "tile.") || strings.Contains(figures, " –") {
-			t.Errorf("a figure is missing in %q", figures)
+		if words := " " + c.Label + " " + c.Value; strings.Contains(words, " …") || strings.Contains(words, " –") {
+			t.Errorf("a figure is missing in %q", words)
 		}
 	}
 	for _, picture := range stage.Pictures {
@@ -54,7 +54,7 @@ func checkScreens(t *testing.T, d *viewtest.Driver, stage *lesson.Stage) {
 			t.Errorf("the picture %s is not drawn", picture.ID)
 		}
 	}
-	for _, size := range [][2]float64{{390, 844}, {820, 1180}, {640, 360}, {960, 540}, {1024, 640}, {1440, 900}} {
+	for _, size := range [][2]float64{{390, 844}, {820, 1180}, {568, 320}, {640, 360}, {960, 540}, {1024, 640}, {1440, 900}} {
 		d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < size[1]
 		d.Settle()
 		d.CheckLayout()
@@ -199,12 +199,23 @@ func TestFreePlayResumesTheStepAsItWasLeft(t *testing.T) {
 	for _, each := range []*viewtest.Driver{d, reloaded} {
 		each.Click("tab.lessons")
 		isAt(t, each, "more-points", 1)
-		if each.Env.Scenario.Ring != left || each.Control("lesson.task").On {
+		if each.Env.Scenario.Ring != left || each.Message() != "" || each.Control("lesson.task").On {
 			t.Errorf("resumed at %s", each.Env.Scenario.Fragment())
 		}
 	}
 	if d.Press("Ctrl+z"); d.Env.Scenario.Ring.N != 1 || d.Env.Scenario.Camera.View != "explore" {
 		t.Errorf("undo did not bring free play back: %s", d.Env.Scenario.Fragment())
+	}
+}
+
+func TestAPicturesOwnWayOutDoesNotChangeTheStep(t *testing.T) {
+	d := viewtest.Open(t, linkTo("features", 1), 1440, 900)
+	d.Env.Scenario.Memory.Picked = 1
+	if d.Click("features.open"); d.Env.Scenario.Ring.N == 100 {
+		t.Fatal("the feature's ring was not opened")
+	}
+	if d.Click("tab.lessons"); d.Env.Scenario.Ring.N != 100 {
+		t.Errorf("resumed at %s", d.Env.Scenario.Fragment())
 	}
 }
 
@@ -299,7 +310,7 @@ func TestEveryFigureAndPictureSurvivesAnyScene(t *testing.T) {
 			file += "step: Picture\nshow: " + picture.ID + "\n"
 		}
 		d := viewtest.Open(t, "#view=lessons", 1440, 900)
-		if pick(d, file); says(d, "…") && !says(d, "Computing") {
+		if pick(d, file); says(d, " …") {
 			t.Errorf("%s: a figure never arrived:\n%s", scene, d.Text())
 		}
 		for i, picture := range lesson.Pictures {

@@ -72,7 +72,7 @@ func (v *View) listButtons(e *view.Env, col *ui.Column) {
 		v.begin(e)
 	}
 	if button(ui.Button{ID: "lesson.open", Label: "Open a lesson file…"}) {
-		e.PickFile(func(name, content string) { v.openFile(e, name, content) })
+		e.PickFile(func(name, content string) { v.OpenFile(e, name, content) })
 	}
 	if e.Scenario.Lessons.Own != "" && button(ui.Button{ID: "lesson.close", Label: "Back to the built-in lessons"}) {
 		e.Scenario.Lessons = scenario.Default().Lessons
@@ -80,8 +80,11 @@ func (v *View) listButtons(e *view.Env, col *ui.Column) {
 	}
 }
 
-// openFile puts a lecturer's lessons in place of the others, or keeps its mistakes for the list to name.
-func (v *View) openFile(e *view.Env, name, content string) {
+// OpenFile shows a lecturer's lessons in place of the others, or the list with the file's mistakes.
+func (v *View) OpenFile(e *view.Env, name, content string) {
+	v.readCourse(e)
+	e.Scenario.Camera.View, e.Scenario.Lessons = "lessons", listOf(e.Scenario.Lessons)
+	e.ScrollBy(wordsID, toTop)
 	lessons, err := lesson.Parse(content)
 	if v.course.problem, v.course.source = err, name; err != nil {
 		return

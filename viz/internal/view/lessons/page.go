@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	wordsID = "lesson.words"
-	nextID  = "lesson.next"
-	backID  = "lesson.back"
+	wordsID   = "lesson.words"
+	pictureID = "lesson.picture"
+	nextID    = "lesson.next"
+	backID    = "lesson.back"
 	// toTop is further than anything scrolls.
 	toTop = -1e9
 )
@@ -32,8 +33,10 @@ func (p *page) prose() shape.Style {
 	switch {
 	case p.Screen.H < 440:
 		return p.Theme.Body()
-	case p.Narrow || p.Compact:
+	case p.Narrow:
 		return p.Theme.Body().Sized(15)
+	case p.Compact:
+		return p.Theme.Body().Sized(16)
 	}
 	return p.Theme.Body().Sized(18)
 }
@@ -47,6 +50,7 @@ func (p *page) arrive() {
 	}
 	if was.step != p.step {
 		p.ScrollBy(wordsID, toTop)
+		p.ScrollBy(pictureID, toTop)
 	}
 	if p.visit.screen != p.Screen {
 		p.visit.screen, p.visit.bodyH = p.Screen, 0
@@ -65,7 +69,7 @@ func (p *page) draw(r shape.Rect) {
 		barH, footH = barH+12, footH+24
 	}
 	var bar, panel shape.Rect
-	if p.Narrow {
+	if p.Narrow && r.H > r.W {
 		bar = r.CutTop(barH)
 		leastStage := min(p.stageHeight(), r.H*0.52)
 		panel = r.CutBottom(shape.Clamp(p.visit.wordsH+footH, r.H*0.3, r.H-leastStage))
@@ -75,7 +79,7 @@ func (p *page) draw(r shape.Rect) {
 		panel = r.CutLeft(shape.Clamp(r.W*0.38, 280, 480))
 		p.Fill(panel, 0, t.Card)
 		bar = panel.CutTop(barH)
-		defer p.VLine(panel.Right()-0.5, bar.Y, panel.Bottom(), t.Rule)
+		p.VLine(r.X+0.5, r.Y, r.Bottom(), t.Rule)
 	}
 	foot := panel.CutBottom(footH)
 
@@ -86,7 +90,8 @@ func (p *page) draw(r shape.Rect) {
 	p.words(panel, later)
 	p.foot(foot, later)
 	p.drawStage(r)
-	if !p.Scenario.SameScene(before) {
+	// A picture's button may have left for another view, with a ring that is not the step's.
+	if !p.Scenario.SameScene(before) && p.Scenario.Camera.View == before.Camera.View {
 		p.remember()
 	}
 	for _, move := range moves {

@@ -67,7 +67,7 @@ func (p *page) drawStage(r shape.Rect) {
 		p.pictureTabs(&r, stage.Pictures)
 	}
 	picture := stage.Pictures[p.visit.picture]
-	p.Scroll("lesson.picture", r, func(col *ui.Column) { draw(picture, col.Next(max(r.H, picture.Height))) })
+	p.Scroll(pictureID, r, func(col *ui.Column) { draw(picture, col.Next(max(r.H, picture.Height))) })
 }
 
 // arrange puts the wide pictures under the others, which stand side by side or
@@ -117,7 +117,7 @@ func pairColumn(r shape.Rect, column int, gap float64) shape.Rect {
 
 // pictureTabs cuts from the bottom of r the choice among pictures that do not fit together.
 func (p *page) pictureTabs(r *shape.Rect, pictures []lesson.Picture) {
-	choice := ui.Choice[int]{ID: "lesson.picture", Label: "Picture"}
+	choice := ui.Choice[int]{ID: "lesson.tab", Label: "Picture"}
 	for i, picture := range pictures {
 		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: picture.Title})
 	}

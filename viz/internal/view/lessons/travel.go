@@ -149,4 +149,5 @@ func (p *page) freePlay() {
 	}
 	p.Scenario.Camera.View, p.Scenario.Camera.Enlarged = cmp.Or(p.stage().Pictures[0].View, "migrate"), ""
 	p.Say("Change anything. Lessons brings you back to your step, as you left it.")
+	p.hinted = true
 }

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// tabTo presses Tab until a control has the focus.
+func (b *tab) tabTo(id string) {
+	b.t.Helper()
+	const focused = "JSON.parse(ringscopeApp.mirror()).focused"
+	for at, presses := eval[string](b, focused), 0; at != id; at = eval[string](b, focused) {
+		if presses++; presses > 20 {
+			b.t.Fatalf("Tab never reaches %s", id)
+		}
+		b.press(kb.Tab)
+		b.waitFor(focused + " !== " + quoted(at))
+	}
+	b.waitFor("document.activeElement === " + element(id))
+}
+
+func (b *tab) waitForTask(met string) {
+	b.t.Helper()
+	b.waitFor(element("lesson.task") + "?.ariaChecked === " + quoted(met))
+}
+
+func TestALessonByKeyboardAlone(t *testing.T) {
+	b := open(t, "#view=lessons&lesson=more-points", 960, 540)
+	b.waitForText("D carries 1.75× its fair share")
+	b.waitForTask("false")
+	b.tabTo("lesson.control.k")
+	b.press(kb.End)
+	b.waitForTask("true")
+	b.screenshot("lesson-keyboard")
+
+	b.press(kb.PageDown)
+	b.waitForText("How many points would halve the imbalance?")
+	b.press(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift))
+	b.press(kb.Enter)
+	b.waitForText("Your guess: Ten times as many")
+	b.waitForText("The answer: Four times as many")
+
+	b.press(" ")
+	b.waitForText("√((100 − 1) / (100 × 160 + 1)) = 7.87%")
+	b.press(kb.ArrowRight)
+	b.waitForText("Lesson 7 of 11")
+	b.press(kb.PageUp)
+	b.waitFor(`location.hash.includes("lesson=more-points&lesson-step=3")`)
+}
+
+func TestALessonByTouchOnAPhone(t *testing.T) {
+	b := open(t, "#view=lessons", 390, 844)
+	tap := func(id string) {
+		t.Helper()
+		if r := b.box(id); r.Width < 44 || r.Height < 44 || r.Y+r.Height > 844 {
+			t.Errorf("%s is at %+v, which a finger cannot hit", id, r)
+		}
+		b.click(id)
+	}
+	tap("lesson.card.more-points")
+	b.waitForTask("false")
+	b.screenshot("lesson-phone")
+	slider := b.box("lesson.control.k")
+	y := slider.Y + slider.Height/2
+	b.drag([2]float64{slider.X + 80, y}, [2]float64{slider.X + 200, y}, [2]float64{slider.X + slider.Width, y})
+	b.waitForTask("true")
+	b.screenshot("lesson-phone-done")
+
+	tap("lesson.next")
+	tap("lesson.answer.2")
+	b.waitForText("You got it: Four times as many")
+	b.screenshot("lesson-phone-answer")
+	tap("lesson.next")
+	b.waitForText("The formula")
+	b.screenshot("lesson-phone-formula")
+
+	tap("lesson.free")
+	b.waitFor(`location.hash.includes("view=curves")`)
+	tap("view")
+	tap("view.item5")
+	b.waitForText("The formula")
+	tap("lesson.next")
+	b.waitForText("Lesson 7 of 11")
+}
