@@ -1,10 +1,11 @@
 package main
 
 import (
-	"slices"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 )
 
@@ -56,19 +57,36 @@ func BenchmarkMigrateDefaultComparison(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// BenchmarkMigrateFrame measures Update plus Draw during playback. The best frame
-// is the one least disturbed by software drawing.
+// scriptSeconds returns the CPU time that the page's thread has spent in script, which other load does not add to.
+func (b *tab) scriptSeconds() float64 {
+	_, err := chromedp.Call(b.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
+	b.must(err)
+	result, err := chromedp.Call(b.ctx, performance.GetMetrics, cdp.Empty{})
+	b.must(err)
+	for _, metric := range result.Metrics {
+		if metric.Name == "ScriptDuration" {
+			return metric.Value
+		}
+	}
+	b.t.Fatal("the browser does not report its script time")
+	return 0
+}
+
+// BenchmarkMigrateFrame measures playback: Update plus Draw by the clock, and all
+// the page's script, WebGL calls and the mirror included, by its thread's CPU time.
 func BenchmarkMigrateFrame(b *testing.B) {
 	for _, keys := range []string{"n=100", "n=100&moving-keys=5000", "n=6&k=10&moving-keys=5000"} {
 		b.Run(keys, func(b *testing.B) {
 			page := launch(b, 1440, 900)
+			page.resize(1440, 900, 0.25) // the same shapes, and fewer pixels to draw in software
 			_, err := chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
 			})
 			page.must(err)
-			page.visit("#v=1&view=migrate&at=20&" + keys)
-			page.waitForText("Use fastest: ")
+			page.visit("#v=1&view=migrate&at=20&catalogue=5000&request-rate=300&" + keys)
+			page.waitForText("peaks: ")
 			page.click("play")
+			before := page.scriptSeconds()
 			// Playback ends after some 20 s, however few frames software drawing has managed.
 			times := eval[[]float64](page, `new Promise((done) => {
 				const times = [];
@@ -76,7 +94,7 @@ func BenchmarkMigrateFrame(b *testing.B) {
 				setTimeout(() => done(times), 20000);
 			})`)
 			b.ReportMetric(median(times), "ms/frame")
-			b.ReportMetric(slices.Min(times), "ms/best-frame")
+			b.ReportMetric(1000*(page.scriptSeconds()-before)/float64(len(times)), "thread-ms/frame")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
