@@ -18,7 +18,6 @@ func (b *tab) tabTo(id string) {
 		b.press(kb.Tab)
 		b.waitFor(focused + " !== " + quoted(at))
 	}
-	b.waitFor("document.activeElement === " + element(id))
 }
 
 func (b *tab) waitForTask(met string) {

@@ -109,7 +109,7 @@ var Pictures = []Picture{
 	{ID: "circle", View: "explore", Title: "Ring", Height: 200},
 	{ID: "line", View: "explore", Title: "Number line", Wide: true, Height: 160},
 	{ID: "loads", View: "explore", Title: "Loads", Height: 160},
-	{ID: "sizes", View: "explore", Title: "Regions", Height: 140},
+	{ID: "sizes", View: "explore", Title: "Regions", Wide: true, Height: 200},
 	{ID: "cv", View: "curves", Title: "Imbalance", Height: 230},
 	{ID: "tie-order", View: "curves", Title: "Tie order", Height: 180},
 	{ID: "birthday", View: "curves", Title: "Collisions", Height: 180},

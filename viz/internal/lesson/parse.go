@@ -217,10 +217,10 @@ func (p *parser) endStep() {
 		}
 	}
 	if q := step.Question; q != nil && (len(q.Answers) < 2 || q.Right < 0 || len(q.Because) == 0) {
-		p.report(p.lines["ask"], errors.New("a question needs one right:, at least one wrong: and a because:"))
+		p.report(p.lines["ask"], errors.New("a question needs one right:, at least one wrong: and a because: line"))
 	}
 	if t := step.Task; t != nil && (len(t.Goals) == 0 || t.Solution == nil) {
-		p.report(p.lines["task"], errors.New("a task needs a goal: and a solution:"))
+		p.report(p.lines["task"], errors.New("a task needs a goal: and a solution: line"))
 	} else if t != nil {
 		if err := checkSolution(step); err != nil {
 			p.report(p.lines["solution"], err)
