@@ -10,13 +10,15 @@ import (
 )
 
 // A Roster answers for each server of a Ring without listing them all, so that
-// 65,536 generated servers cost no more than six.
+// 65,536 generated servers cost no more than six. It belongs to one goroutine.
 type Roster struct {
 	ring  Ring
 	runs  []run
 	count int
 	// ranks is one more than the highest generated number, if all names are generated.
 	ranks int
+	// places remembers what Index found, since a frame asks for the lit server many times.
+	places map[string]int
 }
 
 // Roster returns the ring's servers.
@@ -26,7 +28,7 @@ func (r Ring) Roster() *Roster {
 		runs = []run{{Server: fleet.Server{Name: GeneratedName(0), Weight: r.Weight}, count: r.N}}
 	}
 	last := runs[len(runs)-1]
-	roster := &Roster{ring: r, runs: runs, count: last.start + last.count}
+	roster := &Roster{ring: r, runs: runs, count: last.start + last.count, places: map[string]int{}}
 	for _, each := range runs {
 		if each.generated < 0 {
 			roster.ranks = 0
@@ -45,7 +47,7 @@ func (r *Roster) For(next Ring) *Roster {
 	case r.ring == next:
 		return r
 	}
-	return &Roster{next, r.runs, r.count, r.ranks}
+	return &Roster{next, r.runs, r.count, r.ranks, r.places}
 }
 
 // Len returns the number of servers, those that are down included.
@@ -101,6 +103,13 @@ func (r *Roster) Index(name string) int {
 	if name == "" {
 		return -1
 	}
+	if _, known := r.places[name]; !known {
+		r.places[name] = r.search(name)
+	}
+	return r.places[name]
+}
+
+func (r *Roster) search(name string) int {
 	number := generatedNumber(name)
 	for i := range r.runs {
 		each := &r.runs[i]
