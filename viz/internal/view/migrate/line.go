@@ -21,7 +21,7 @@ const (
 	// windowKeyW is the pixels of a window for each hash value drawn in it, at most.
 	windowKeyW = 12
 	// lineKeys is the most keys on the line, which has less room than the circle.
-	lineKeys = 1000
+	lineKeys = 500
 )
 
 // A line is the two number lines. On dense rings it is a window, narrow enough for single regions.
