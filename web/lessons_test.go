@@ -18,11 +18,13 @@ func (b *tab) tabTo(id string) {
 		b.press(kb.Tab)
 		b.waitFor(focused + " !== " + quoted(at))
 	}
+	b.waitFor("document.activeElement === " + element(id))
 }
 
 func (b *tab) waitForTask(met string) {
 	b.t.Helper()
 	b.waitFor(element("lesson.task") + "?.ariaChecked === " + quoted(met))
+	b.waitFor(`document.getElementById("place").textContent.endsWith("Task done") === ` + met)
 }
 
 func TestALessonByKeyboardAlone(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 )
 
@@ -25,14 +24,8 @@ func TestThePageSavesTheReportThatTheCommandWrites(t *testing.T) {
 	b.waitForText("/hot: 96.8% of requests")
 	b.screenshot("review")
 
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	saved, err := os.ReadFile(b.download("review.md", func() { b.click("report.md") }))
 	b.must(err)
-	b.click("report.md")
-	var saved []byte
-	eventually(t, "the report is downloaded", func() bool {
-		saved, _ = os.ReadFile(filepath.Join(folder, "review.md"))
-		return len(saved) > 0
-	})
 	native, err := exec.Command(nativeBinary(t), "report", fragment, "--keys", keys, "--format", "markdown", "--base-url", b.url()).Output()
 	b.must(err)
 	if string(saved) != string(native) {

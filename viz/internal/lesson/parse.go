@@ -61,7 +61,7 @@ func Parse(text string) ([]*Lesson, error) {
 		return nil, fmt.Errorf("a lesson file has at most %d kB, and this has %d", scenario.MaxLessonBytes>>10, len(text)>>10)
 	}
 	p := &parser{lines: map[string]int{}}
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(text) {
 		p.line++
 		if err := p.read(strings.TrimSpace(line)); err != nil {
 			p.report(p.line, err)

@@ -24,7 +24,7 @@ func parseOne(t *testing.T, text string) *Lesson {
 }
 
 func TestStepsStartFromTheirLessonAndNotFromEachOther(t *testing.T) {
-	l := parseOne(t, "\ufefflesson: One\r\nset: n=6 k=4\r\nshow: line\r\n"+`
+	l := parseOne(t, "lesson: One\r\nset: n=6 k=4\r\nshow: line\r\n"+`
 step: First
 set: k=8&key=a+b
 Two lines,

@@ -22,6 +22,13 @@ func (h *History) Record(s Scenario) {
 	h.present = s
 }
 
+// Amend makes s the present in place of from, without a step, if from is the present.
+func (h *History) Amend(from, s Scenario) {
+	if h.present == from {
+		h.present = s
+	}
+}
+
 // CanUndo reports whether there is a step to undo.
 func (h *History) CanUndo() bool { return len(h.past) > 0 }
 

@@ -95,19 +95,14 @@ func valueIn(settings []setting, key string) (string, bool) {
 
 // Set returns s with some link keys changed and the rest as they are.
 func (s Scenario) Set(settings Settings) (Scenario, error) {
-	rest, target := maps.Clone(settings), Settings{}
+	rest := maps.Clone(settings)
 	if err := take(rest, s.settings()); err != nil {
 		return s, err
 	}
 	if settings["change"] != "" {
 		s.Migrate.To = ""
 	}
-	for key, value := range rest {
-		if flag, ok := strings.CutPrefix(key, TargetPrefix); ok {
-			target[flag] = value
-			delete(rest, key)
-		}
-	}
+	target := takeTarget(rest)
 	var err error
 	if s.Ring, err = s.Ring.With(rest); err != nil {
 		return s, err

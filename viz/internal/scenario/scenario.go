@@ -111,13 +111,7 @@ func Parse(settings Settings) (Scenario, error) {
 	if err := take(rest, s.settings()); err != nil {
 		return s, err
 	}
-	target := Settings{}
-	for key, value := range rest {
-		if flag, ok := strings.CutPrefix(key, TargetPrefix); ok {
-			target[flag] = value
-			delete(rest, key)
-		}
-	}
+	target := takeTarget(rest)
 	var err error
 	if s.Ring, err = s.Ring.With(rest); err != nil {
 		return s, err
@@ -133,6 +127,18 @@ func Parse(settings Settings) (Scenario, error) {
 
 // TargetPrefix starts the keys and flags that describe ring v2.
 const TargetPrefix = "to-"
+
+// takeTarget removes the keys of ring v2 from given, and returns them as ring flags.
+func takeTarget(given Settings) Settings {
+	target := Settings{}
+	for key, value := range given {
+		if flag, ok := strings.CutPrefix(key, TargetPrefix); ok {
+			target[flag] = value
+			delete(given, key)
+		}
+	}
+	return target
+}
 
 // Version is the format of the links and files that this release writes.
 const Version = 1

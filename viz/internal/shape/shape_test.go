@@ -52,6 +52,9 @@ func TestTextFitsAndWraps(t *testing.T) {
 	if got := style.Fit("cache-frankfurt-rack-12-node-007", 120); style.Width(got) > 121 || !strings.HasPrefix(got, "cache") || !strings.HasSuffix(got, "007") {
 		t.Errorf("Fit gave %q", got)
 	}
+	if got := style.Fit("", -5) + style.Fit("name", 3); got != "" {
+		t.Errorf("with no room, Fit gave %q", got)
+	}
 	if got := style.Wrap("one two three\nfour", style.Width("one two")+1); !slices.Equal(got, []string{"one two", "three", "four"}) {
 		t.Errorf("Wrap gave %q", got)
 	}

@@ -130,6 +130,9 @@ func (f *Face) Fit(text string, size, width float64) string {
 	}
 	runes := []rune(text)
 	room := width/size - f.Glyph('…').Advance
+	if room < 0 {
+		return ""
+	}
 	head, tail := 0, len(runes)
 	for head < tail {
 		fromHead := head <= len(runes)-tail

@@ -43,6 +43,8 @@ type Context struct {
 	Controls []Control
 	Cursor   Cursor
 	Problem  string // why a typed value was refused
+	// Status is read out whenever it differs from the last pass's.
+	Status string
 	// LeftFocus is set when Tab ran off the first or last control.
 	LeftFocus bool
 
@@ -76,7 +78,7 @@ func (c *Context) Begin(event Event, screen shape.Rect, now time.Duration) {
 	c.pass++
 	c.Reset(screen)
 	c.Controls, c.Cursor, c.Problem, c.LeftFocus = c.Controls[:0], CursorArrow, "", false
-	c.wakeAt, c.tip = never, tip{}
+	c.wakeAt, c.tip, c.Status = never, tip{}, ""
 	c.layer, c.topLayer, c.nextTopLayer = 0, c.nextTopLayer, 0
 	c.pointer.track(event)
 	switch event.Kind {
@@ -117,6 +119,9 @@ func (c *Context) End() {
 		}
 	}
 }
+
+// Pass numbers the passes, so that a view can tell whether it was shown in the last one.
+func (c *Context) Pass() int { return c.pass }
 
 // Redraw asks for another pass on the next frame.
 func (c *Context) Redraw() { c.WakeAt(c.Now) }

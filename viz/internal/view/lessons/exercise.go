@@ -115,6 +115,9 @@ func (p *page) task(col *ui.Column, task *lesson.Task, later func(func())) shape
 	box := r
 	box.CutRight(4)
 	side := shape.Around(box.CutRight(solveW).Center(), solveW, min(p.RowHeight(), r.H))
+	if met {
+		p.Status += ". Task done"
+	}
 	p.Interact(ui.Control{
 		ID: "lesson.task", Role: ui.RoleCheck, Label: "Task: " + task.Text.Plain(p.show), Rect: box, On: met,
 		Disabled: "This ticks itself off when the scene meets it", SkipTab: true,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/lesson"
 	"ringscope/viz/internal/scenario"
@@ -85,7 +86,11 @@ func (v *View) OpenFile(e *view.Env, name, content string) {
 	v.readCourse(e)
 	e.Scenario.Camera.View, e.Scenario.Lessons = "lessons", listOf(e.Scenario.Lessons)
 	e.ScrollBy(wordsID, toTop)
-	lessons, err := lesson.Parse(content)
+	var lessons []*lesson.Lesson
+	content, err := fleet.Decode([]byte(content))
+	if err == nil {
+		lessons, err = lesson.Parse(content)
+	}
 	if v.course.problem, v.course.source = err, name; err != nil {
 		return
 	}

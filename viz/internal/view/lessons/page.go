@@ -116,7 +116,8 @@ func (p *page) bar(r shape.Rect, later func(func())) {
 		later(p.leave)
 	}
 	place := fmt.Sprintf("Lesson %d of %d", p.index+1, len(p.course.lessons))
-	p.Describe(r, fmt.Sprintf("%s: %s, step %d of %d", place, p.lesson.Title, at, steps))
+	p.Status = fmt.Sprintf("%s: %s, step %d of %d", place, p.lesson.Title, at, steps)
+	p.Describe(r, p.Status)
 	if p.Button(r.CutRight(r.H), ui.Button{ID: "lesson.restart", Label: "Start this step again", Icon: iconRestart, Quiet: true}) {
 		later(p.restart)
 	}

@@ -9,8 +9,9 @@ import (
 type Mirror struct {
 	Controls []MirrorControl `json:"controls"`
 	Focused  string          `json:"focused"`
-	// Message and Figures are announced when they change.
+	// Message, Status and Figures are announced when they change.
 	Message string `json:"message"`
+	Status  string `json:"status"`
 	Figures string `json:"figures"`
 	// Servers holds the table's heading, then a row for each of the busiest servers.
 	Servers [][]string `json:"servers"`
@@ -33,7 +34,7 @@ const mirroredServers = 100
 // Mirror describes what the last pass showed.
 func (a *App) Mirror() Mirror {
 	e, zoom := &a.Env, a.Zoom()
-	mirror := Mirror{Focused: e.Focused(), Message: sentence(a.message.text), Controls: []MirrorControl{}}
+	mirror := Mirror{Focused: e.Focused(), Message: sentence(a.message.text), Status: e.Status, Controls: []MirrorControl{}}
 	for _, c := range e.Controls {
 		if e.Reachable(c) && c.Label != "" {
 			r := c.Rect

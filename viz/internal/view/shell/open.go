@@ -13,6 +13,7 @@ import (
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
+	"ringscope/viz/internal/view/lessons"
 )
 
 // An opening is a file or pasted text on its way through the readers.
@@ -52,6 +53,11 @@ func (a *App) opened(name, content string) {
 	if use := o.use; use != nil && name != "" {
 		o.use = nil
 		use(name, content)
+		return
+	}
+	if strings.HasSuffix(strings.ToLower(name), ".lesson") {
+		a.closeDialog()
+		a.named("lessons").content.(*lessons.View).OpenFile(&a.Env, name, content)
 		return
 	}
 	if scenario.IsLink(content) {

@@ -129,6 +129,10 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	if e.Scenario != before {
 		e.Redraw()
 	}
+	// A lesson sets its step's scene by itself, and Undo must be able to get past that.
+	if event.Kind == ui.NoEvent && before.Camera.View == "lessons" {
+		a.history.Amend(before, e.Scenario)
+	}
 	if !e.Gesture() {
 		a.history.Record(e.Scenario)
 	}
@@ -175,6 +179,7 @@ func (a *App) OpenLink(link string) {
 func (a *App) load(s scenario.Scenario) {
 	a.history.Record(a.Env.Scenario)
 	a.Env.Scenario, a.message = s, message{}
+	a.history.Record(s)
 }
 
 // Summary returns the figures of the scenario's ring, or nil while there are none.

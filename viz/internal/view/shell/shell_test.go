@@ -161,6 +161,23 @@ func TestWhatAnEnlargedCardCoversTakesNoInput(t *testing.T) {
 	}
 }
 
+func TestUndoGetsPastALessonsOwnScene(t *testing.T) {
+	d := viewtest.Open(t, "#n=9", 1440, 900)
+	d.Send(ui.Event{Kind: ui.Paste, Text: "#view=lessons&lesson=more-points"})
+	d.Settle()
+	if d.Press("Ctrl+z"); d.Env.Scenario.Ring.N != 9 || d.Env.Scenario.Camera.View != "explore" {
+		t.Errorf("undo left %s", d.Env.Scenario.Fragment())
+	}
+}
+
+func TestADroppedLessonGoesToTheLessons(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	d.Drop("Mine.Lesson", "\ufefflesson: Mine\r\nnonsense: 1\r\n")
+	if d.Sees("Line 2: "); strings.Contains(d.Text(), "\ufeff") {
+		t.Error("the byte-order mark was read as text")
+	}
+}
+
 func TestALinkCanHideTheControls(t *testing.T) {
 	d := viewtest.Open(t, "#n=5&k=2&hide-controls=true", 800, 600)
 	if d.CheckLayout(); d.Has("n") || d.Has("copy-link") || d.Has("presets") || d.Has("preset.0") || !d.Has("circle") {

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{id: string, role: string, label: string, value: string, on: boolean, disabled: string, box: number[]}} Control
- * @typedef {{controls: Control[], focused: string, message: string, figures: string, servers: string[][] | null, caption: string}} Mirror
+ * @typedef {{controls: Control[], focused: string, message: string, status: string, figures: string, servers: string[][] | null, caption: string}} Mirror
  */
 
 self.ringscopeMirror = (() => {
@@ -87,11 +87,16 @@ self.ringscopeMirror = (() => {
     updateControls(mirror.controls);
     updateTable(mirror);
     setText(document.getElementById("message"), mirror.message);
+    setText(document.getElementById("place"), mirror.status);
     if (mirror.figures) setText(document.getElementById("figures"), mirror.figures);
-    if (mirror.focused !== focused && document.hasFocus() && document.getElementById("editor").hidden) {
-      (elements.get(mirror.focused) ?? document.querySelector("canvas")).focus({ preventScroll: true });
+    // While a field is being typed in, the editor has the focus.
+    if (!document.getElementById("editor").hidden) {
+      focused = "the editor";
+    } else if (mirror.focused !== focused && document.hasFocus()) {
+      const element = elements.get(mirror.focused);
+      (element ?? document.querySelector("canvas")).focus({ preventScroll: true });
+      focused = element ? mirror.focused : "";
     }
-    focused = mirror.focused;
     updating = false;
   }
 
