@@ -2,6 +2,7 @@ package main
 
 import (
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -33,12 +34,13 @@ func TestMigratePlaysAndRollsBack(t *testing.T) {
 // BenchmarkMigrateDefaultComparison is the time from opening the view until its
 // figures and all three simulated plans are on screen.
 func BenchmarkMigrateDefaultComparison(b *testing.B) {
-	page := launch(b, 400, 300) // small, so that software drawing leaves the worker a core
+	page := launch(b, 400, 300)
+	page.resize(400, 300, 0.25) // few pixels, so that software drawing leaves the worker a core
 	var compared, simulated float64
 	for b.Loop() {
 		page.do(chromedp.Navigate("about:blank"))
 		page.visit("#v=1&view=explore")
-		page.frames()
+		time.Sleep(5 * time.Second) // the browser goes on optimising, and fills its offline cache
 		times := eval[[2]float64](page, `(async () => {
 			const start = performance.now();
 			const shown = async (text) => {

@@ -32,7 +32,7 @@ type Settings struct {
 
 // DefaultSettings returns a workload that is simulated at full scale.
 func DefaultSettings() Settings {
-	return Settings{Sites: 12, Skew: 0.9, Catalogue: 100_000, CacheShare: 0.5, Rate: 5_000}
+	return Settings{Sites: 12, Skew: 0.9, Catalogue: 50_000, CacheShare: 0.5, Rate: 2_500}
 }
 
 // Validate names each setting that is out of range.

@@ -41,7 +41,7 @@ func TestDefaultPlansTellTheStory(t *testing.T) {
 	if joined.WorstSite != 4 || joined.Stage != 2 {
 		t.Errorf("when data centers 5 to 8 join: %+v", joined)
 	}
-	near(t, "requests on v2", joined.Requests[V2]/60_000, joined.Coverage, 0.06)
+	near(t, "requests on v2", joined.Requests[V2]/30_000, joined.Coverage, 0.06)
 	v1, v2 := float64(once.Rings[V1].Bytes), float64(once.Rings[V2].Bytes)
 	if got := (Series{once.RingBytes[0], once.RingBytes[Start], once.RingBytes[299]}); v1 != 10*v2 || v2 == 0 || !slices.Equal(got, Series{v1, v1 + v2, v2}) {
 		t.Errorf("ring memory %v from rings of %v and %v", got, v1, v2)
@@ -126,6 +126,7 @@ func TestOutcomeDependsOnlyOnItsInputs(t *testing.T) {
 
 func TestScalingKeepsTheCurve(t *testing.T) {
 	s := DefaultSettings()
+	s.Catalogue, s.Rate = 100_000, 5000
 	r, long := fewerPoints(10), must(ParsePlan("all_100p_2000s"))
 	o := simulate(t, r, s, AllAtOnce(), long)
 	if o[0].Scale.Factor != 1 || o[1].Scale.Factor != 2 || !strings.Contains(o[1].Scale.Note(), "1/2") {
