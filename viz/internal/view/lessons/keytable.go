@@ -54,15 +54,16 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	if rowH >= 36 && r.W > 560 {
 		style.Size = 17
 	}
-	// The hash gives way first where the columns do not fit.
 	keyW := style.Width(compute.SampleKey(tableKeys)) + 12
-	hashW := style.Width(format.Hash(0, k.sides[0].For.Ring.HashBits())) + 28
+	hashW := style.Width(format.Hash(0, k.sides[0].For.Ring.HashBits())) + 16
 	sideW, verdictW := 56.0, float64(sides-1)*(style.Width("moves")+10)
+	// Where the columns do not fit the hash gives way, unless the servers are its remainders.
+	spare := &hashW
 	if k.sides[0].For.Ring.System == ring.Modulo {
-		sideW = 90
+		sideW, spare = 90, &keyW
 	}
 	if keyW+hashW+float64(sides)*sideW+verdictW > r.W {
-		hashW = 0
+		*spare = 0
 	}
 	stretch := r.W / (keyW + hashW + float64(sides)*sideW + verdictW)
 	cells := func(row shape.Rect) (key, hash shape.Rect, servers [2]shape.Rect, verdict shape.Rect) {
@@ -74,7 +75,9 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	}
 
 	key, hash, servers, _ := cells(r.CutTop(24))
-	e.Label("Key", key, t.Small().Strong())
+	if keyW > 0 {
+		e.Label("Key", key, t.Small().Strong())
+	}
 	if hashW > 0 {
 		e.Label("Hash", hash, t.Small().Strong())
 	}
@@ -87,7 +90,9 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 		row := r.CutTop(rowH)
 		e.HLine(row.X, row.Right(), row.Y, t.Rule)
 		key, hash, servers, verdict := cells(row)
-		e.Label(compute.SampleKey(n), key, style)
+		if keyW > 0 {
+			e.Label(compute.SampleKey(n), key, style)
+		}
 		if hashW > 0 {
 			e.Label(format.Hash(k.sides[0].Result.Hashes[n], k.sides[0].For.Ring.HashBits()), hash, style.In(t.Muted))
 		}

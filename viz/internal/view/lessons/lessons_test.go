@@ -186,6 +186,30 @@ func TestNamesHaveTheirColourAndFiguresAreLive(t *testing.T) {
 	}
 }
 
+func TestRemaindersKeepTheirHashOnAPhone(t *testing.T) {
+	for step := 1; step <= 3; step++ {
+		d := viewtest.Open(t, linkTo("modulo", step), 390, 844)
+		if !slices.ContainsFunc(d.Env.Shapes, func(s shape.Shape) bool { return s.Text == "Hash" }) {
+			t.Errorf("step %d has no column of hashes", step)
+		}
+	}
+}
+
+func TestNoAnswerShowsBeforeItsGuess(t *testing.T) {
+	for link, answer := range map[string]string{linkTo("payoff", 1): "92.5%", linkTo("collisions", 2): "hurt"} {
+		if text := viewtest.Open(t, link, 1440, 900).Text(); strings.Contains(text, answer) {
+			t.Errorf("%s gives away %q:\n%s", link, answer, text)
+		}
+	}
+}
+
+func TestOnlyTheStagedPlanMeetsTheRolloutTask(t *testing.T) {
+	d := viewtest.Open(t, linkTo("migration", 3), 1440, 900)
+	if d.Click("lesson.control.plan.Global %"); d.Control("lesson.task").On {
+		t.Errorf("the global plan meets it:\n%s", d.Text())
+	}
+}
+
 func TestFreePlayResumesTheStepAsItWasLeft(t *testing.T) {
 	d := viewtest.Open(t, linkTo("more-points", 1), 1440, 900)
 	d.Type("lesson.control.k.field", "40")
