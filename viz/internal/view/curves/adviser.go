@@ -1,6 +1,7 @@
 package curves
 
 import (
+	"math"
 	"strings"
 
 	"ringscope/ring"
@@ -84,6 +85,9 @@ func showCounsel(e *view.Env, col *ui.Column, c *compute.Counsel, asked compute.
 		if c.Verdict == compute.Missed {
 			title = c.Option.Setting() + " only in theory"
 		}
+		if dial := c.Option.Dial; dial.Knob != advice.KnobK || dial.Step != 1 {
+			lines = append(lines, pointsLine(c.Option))
+		}
 		cost := memoryLine(e.Measured.Result, c.Bytes)
 		if c.Option.Ring.System == ring.Ideal && asked.Ring.System != ring.Ideal {
 			cost = standInLine(e.Measured.Result, c.Points, asked.Target)
@@ -148,6 +152,15 @@ func systemNote(spec scenario.Ring, option advice.Option) []string {
 		return []string{"Envoy has no k: this is its minimum ring size."}
 	}
 	return nil
+}
+
+// pointsLine puts a setting in the unit of the chart's axis.
+func pointsLine(option advice.Option) string {
+	text := "That is " + format.Plural(int(math.Round(float64(option.Position)*option.Dial.Step)), "point") + " a server"
+	if !option.Dial.Equal {
+		text += " on average"
+	}
+	return text + "."
 }
 
 // memoryLine compares the advised ring's memory with that of the ring on screen.

@@ -146,6 +146,7 @@ func TestTheAdviserOpensItsChangeInMigrate(t *testing.T) {
 	d := open(t, "system=pingora-v2&n=32&weight=50")
 	d.Type("load-limit.field", "1.1")
 	says(t, d, "advice", "k = 18 is enough")
+	says(t, d, "advice", "That is 900 points a server.")
 	says(t, d, "advice", "173 kB a ring instead of 1.54 MB: saves 88.7%")
 	says(t, d, "advice", "Checked on the actual one")
 	d.Click("plan")

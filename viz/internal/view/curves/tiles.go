@@ -31,7 +31,9 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 	}
 	lostTile(&tiles[2], m)
 	if o != nil {
-		tiles[1].Value, tiles[1].Note = format.Percent(o.Curve.Clean(v.pointsEach(m))), []string{"theory: √((N−1) / (Nh+1))", "√((N−1) / (Nh+1))"}
+		tiles[1].Value, tiles[1].Note = format.Percent(o.Curve.Clean(v.pointsEach(m))), []string{
+			"√((N−1) / (Nh+1)), h = points a server", "√((N−1)/(Nh+1)), h points each", "theory, from the points a server", "theory",
+		}
 		if o.Curve.Fixed != nil {
 			tiles[1].Note = []string{"theory, with these weights", "theory"}
 		}
