@@ -32,7 +32,7 @@ func layoutName(layout ring.Layout, system ring.System) string {
 	case ring.LayoutPacked:
 		return "Packed"
 	case ring.LayoutCompact:
-		return "Ours"
+		return "Ringscope's"
 	}
 	return "As " + string(system)
 }

@@ -7,7 +7,6 @@ import (
 	"ringscope/viz/internal/footprint"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
 )
 
 // The least room for a ring's size over its CV.
@@ -61,7 +60,8 @@ func (s *scene) emblem(r shape.Rect, c footprint.Combination) {
 
 // heat returns the shade of a ring whose memory is a fraction of the largest's.
 func (s *scene) heat(fraction float64) shape.Color {
-	return s.Theme.Well.Mix(s.Theme.Accent, math.Pow(min(fraction, 1), 0.7))
+	const deepest = 0.45 // any more of the accent, and the figures are hard to read
+	return s.Theme.Well.Mix(s.Theme.Accent, deepest*math.Pow(min(fraction, 1), 0.7))
 }
 
 // ringCell draws a ring with as many of its figures as there is room for.
@@ -83,7 +83,6 @@ func (s *scene) ringCell(r shape.Rect, c footprint.Combination, plan cellPlan) {
 		_, largest := s.shown(s.set.Rings[0])
 		shade := s.heat(bytes / largest)
 		s.Fill(r.Inset(1, 1), min(4, r.H/4), shade)
-		size.Color = theme.On(shade)
 		if note.Color = size.Color; !holdsFigures(r) {
 			if r.W >= figuresW && r.H >= 15 {
 				s.Label(format.Bytes(bytes), r, note)

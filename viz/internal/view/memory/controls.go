@@ -36,13 +36,13 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 func (p panel) preset() {
 	on := p.Scenario.IsAtPostScale()
 	p.col.Gap(4)
-	if p.Button(p.col.Next(p.RowHeight()+2), ui.Button{ID: "memory.post", Label: "Reach the post's 100 TB", Primary: !on, On: on}) {
+	if p.Button(p.col.Next(p.RowHeight()+2), ui.Button{ID: "memory.post", Label: "Cloudflare's post: 100 TB", Primary: !on, On: on}) {
 		p.Scenario = p.Scenario.AtPostScale()
 	}
 	if on {
 		r, m := p.Scenario.Ring, p.Scenario.Memory
 		p.col.Gap(8)
-		p.Prose(p.col, "From Cloudflare's post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", p.Theme.Small())
+		p.Prose(p.col, "From the post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", p.Theme.Small())
 		p.col.Gap(4)
 		p.Prose(p.col, "Our assumptions: "+format.Plural(r.N, "server")+" of weight "+format.Count(r.Weight)+", "+
 			format.Plural(m.Features.Count, "feature")+" on "+format.Count(m.Features.Percent)+"% of them each, "+
@@ -54,6 +54,10 @@ func (p panel) change() {
 	m := &p.Scenario.Memory
 	p.Heading(p.col, "THE CHANGE")
 	p.layout("before", "Before", &m.Before, ring.LayoutPlain, ring.LayoutPacked)
+	if p.Scenario.Ring.System == ring.PingoraV2 && m.Before == scenario.LayoutNative {
+		p.Prose(p.col, "That is v1's point: v2 is already packed.", p.Theme.Small())
+		p.col.Gap(6)
+	}
 	p.layout("after", "After", &m.After, ring.LayoutPlain, ring.LayoutPacked, ring.LayoutCompact)
 	p.col.Gap(4)
 	ui.Slide(p.Context, p.col, &m.CutPercent, ui.Slider{
@@ -63,7 +67,7 @@ func (p panel) change() {
 		return
 	}
 	p.col.Gap(-4)
-	p.Prose(p.col, howThinned(p.job, p.set), p.Theme.Small())
+	p.Prose(p.col, howThinned(p.job, p.set)+" Sizes count every point placed; Explore counts distinct ones.", p.Theme.Small())
 	p.col.Gap(6)
 	button := ui.Button{ID: "memory.migrate", Label: "Open the cut in Migrate"}
 	if p.set.Thinned == p.job.Ring {

@@ -31,6 +31,10 @@ func (s *scene) features(r shape.Rect) {
 	s.sideChoice(&top)
 	sizeLegend := top.CutLeft(156)
 	detail := r.CutBottom(s.detailHeight(r.W))
+	cell := fitMatrix(r.Inset(0, 6), len(s.set.Features.Names)).cell(0)
+	if !s.Scenario.Memory.Listed && holdsFigures(cell) && !planCell(cell).worded {
+		s.cvLegend(&top, &r)
+	}
 	layOut := func() (m matrix, shaded bool) {
 		m = fitMatrix(r.Inset(0, 6), len(s.set.Features.Names))
 		return m, !s.Scenario.Memory.Listed && planCell(m.cell(0)).emblem == 0
@@ -106,6 +110,17 @@ func (s *scene) sideChoice(row *shape.Rect) {
 		ID: "features.side", Label: "Show the rings", Options: []ui.Option[bool]{{Value: false, Label: "Before"}, {Value: true, Label: "After"}},
 	})
 	row.CutRight(8)
+}
+
+// cvLegend explains the cells' bare percentages: at the left of beside if it fits, or else under r.
+func (s *scene) cvLegend(beside, r *shape.Rect) {
+	const text = "% is the CV"
+	style := s.Theme.Small()
+	if width := style.Width(text) + 12; width <= beside.W {
+		s.Label(text, beside.CutLeft(width), style)
+	} else {
+		s.Label(text, r.CutBottom(14), style)
+	}
 }
 
 // featureLegend names the features' colours: in beside if they all fit, or else in lines cut from the top of r.

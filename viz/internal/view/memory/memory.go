@@ -10,6 +10,7 @@ import (
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/footprint"
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/view"
 )
@@ -140,11 +141,25 @@ func (s *scene) tiles() []view.Tile {
 	tiles[3].Value = cv(whole.Before) + " → " + cv(whole.After)
 	tiles[3].Note = []string{"theory predicts " + predicted, "theory " + predicted, predicted}
 	tiles[3].Warn = whole.After.PredictedCV > max(whole.Before.PredictedCV, poorCV)
+	explainTies(&tiles[3], s.job.Ring, whole)
 
 	if s.Scenario.IsAtPostScale() {
 		tiles[1].Note = append([]string{tiles[1].Note[0] + "; the post has 6 GB"}, tiles[1].Note...)
 	}
 	return tiles
+}
+
+// explainTies says why a cut evens out a crowded ring under one tie rule, and not under the other.
+func explainTies(tile *view.Tile, spec scenario.Ring, whole footprint.Ring) {
+	switch {
+	case spec.TieRule() == ring.TiesFirst && whole.After.PredictedCV < whole.Before.PredictedCV:
+		tile.Note = append([]string{tile.Note[1] + "; fewer biased ties"}, tile.Note...)
+		tile.Tip += ". The tie rule is why the cut helps: the same servers lose every collision, and fewer points collide less. " +
+			"With fair ties, as in Pingora v1, a cut raises the CV."
+	case spec.System == ring.PingoraV1:
+		tile.Tip += ". Pingora v1 settles ties fairly, so a cut raises its CV. " +
+			"In v2 the same servers lose every tie, so cutting a crowded v2 ring can lower it."
+	}
 }
 
 // assumed is the word, with its space, for features that were dealt and not read.
@@ -176,7 +191,7 @@ func cv(v footprint.Variant) string {
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	m := &e.Scenario.Memory
 	return []view.Shortcut{
-		{Chords: []string{"p"}, Label: "Reach the post's 100 TB", Do: func() { e.Scenario = e.Scenario.AtPostScale() }},
+		{Chords: []string{"p"}, Label: "Cloudflare's post: 100 TB", Do: func() { e.Scenario = e.Scenario.AtPostScale() }},
 		{Chords: []string{"b"}, Label: "The rings before or after", Do: func() { m.ShowAfter = !m.ShowAfter }},
 		{Chords: []string{"t"}, Label: "The rings as a table", Do: func() { m.Listed = !m.Listed }},
 		{Chords: []string{"← ↑ → ↓"}, Label: "Pick a ring; Enter opens it in Explore"},

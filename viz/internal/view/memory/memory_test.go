@@ -60,6 +60,13 @@ func TestWaterfallFollowsTheControls(t *testing.T) {
 	expect(t, d, "tile.Saved in the fleet", "1.6 GB")
 }
 
+func TestSurprisingFiguresAreExplained(t *testing.T) {
+	open(t, "&memory-features=5").Sees("% is the CV")
+	open(t, "&system=pingora-v2").Sees("That is v1's point")
+	d := viewtest.Open(t, link+"&n=64&k=2000&bits=16", 1920, 1080)
+	expect(t, d, "tile.Imbalance (CV)", "fewer biased ties")
+}
+
 func TestEachFeatureDoublesTheRings(t *testing.T) {
 	d := open(t, "&memory-features=0&memory-feature-share=90")
 	for features := range 9 {
