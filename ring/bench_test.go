@@ -3,6 +3,8 @@ package ring_test
 import (
 	"cmp"
 	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
 	"runtime/debug"
 	"runtime/metrics"
 	"slices"
@@ -134,27 +136,23 @@ func plainRing(points int) []plainPoint {
 	return all
 }
 
-// coldMeasure times the fastest of three measurements of 2,048 Pingora servers
-// of weight 63, each starting with no scratch memory.
-func coldMeasure(b *testing.B) float64 {
-	var seconds [3]float64
-	for i := range seconds {
-		newPeakMemory()
-		seconds[i] = timed(func() {
-			r := must(ring.New(ring.Config{System: ring.PingoraV2, Servers: fleet(2048, 63)}))
-			must(r.Measure(b.Context(), ring.Options{Bins: 256}))
-		})
-	}
-	return slices.Min(seconds[:])
-}
-
+// benchmarkAgainst compares a rival with the whole stats command, start-up
+// included, on 2,048 Pingora servers of weight 63; the fastest of three runs counts.
 func benchmarkAgainst(b *testing.B, unit string, rival func()) {
+	program := filepath.Join(b.TempDir(), "ringscope")
+	must(exec.Command("go", "build", "-o", program, "ringscope").Output())
 	var theirs, ours float64
 	for b.Loop() {
 		theirs += timed(rival)
-		ours += coldMeasure(b)
+		var seconds [3]float64
+		for i := range seconds {
+			seconds[i] = timed(func() {
+				must(exec.Command(program, "stats", "--system", "pingora-v2", "--n", "2048", "--weight", "63").Output())
+			})
+		}
+		ours += slices.Min(seconds[:])
 	}
-	b.ReportMetric(ours/float64(b.N), "measure-s")
+	b.ReportMetric(ours/float64(b.N), "stats-s")
 	b.ReportMetric(theirs/ours, unit)
 }
 

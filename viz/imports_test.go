@@ -48,7 +48,7 @@ func TestOnlyVizAndPaintNeedADisplay(t *testing.T) {
 }
 
 func TestTheFirstDownloadHasNoLargeLibraries(t *testing.T) {
-	for name, imports := range dependencies(t, "js", "wasm", "ringscope/web/app", "ringscope/viz/worker/engine") {
+	for name, imports := range dependencies(t, "js", "wasm", "ringscope/web/app") {
 		forbid(t, name, imports, "go.yaml.in", "github.com/tufanbarisyildirim", "github.com/alecthomas", "html/template", "net/http")
 	}
 }

@@ -13,8 +13,12 @@ import (
 	"ringscope/viz/internal/view/shell"
 )
 
-// RunPage runs the app in the page that web builds, for good.
+// RunPage runs the app in the page that web builds, for good. In one of that
+// page's workers it computes rings, which saves downloading the engine twice.
 func RunPage() {
+	if compute.InWorker() {
+		compute.Serve(nil)
+	}
 	browser := host.NewPage()
 	s, err := scenario.ParseLink(browser.Address())
 	if err != nil {

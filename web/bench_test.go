@@ -68,6 +68,7 @@ func BenchmarkBrowserEdit(b *testing.B) {
 // BenchmarkBrowserFrame measures Update plus Draw while the pointer moves, after the app has come to rest.
 func BenchmarkBrowserFrame(b *testing.B) {
 	page := open(b, "", 1440, 900)
+	page.resize(1440, 900, 0.25) // the same shapes, and fewer pixels for software drawing to take the cores with
 	for _, scene := range []string{
 		"n=6&k=4&key=a", "n=8&k=160", "n=6&k=40&bits=8", "n=100&span=0.002&samples=200", "n=2048&span=0.0001", "n=65536&k=16&table=true",
 		"n=100&view=curves", "n=100&view=memory", "n=100&view=migrate", "n=100&view=review", "view=lessons",
@@ -77,11 +78,11 @@ func BenchmarkBrowserFrame(b *testing.B) {
 			eventually(b, "drawing stops", func() bool { return page.idleFor(2000) })
 			times := eval[[]float64](page, `(async () => {
 				const times = [];
-				while (times.length < 60) {
-					ringscopeInput.push({ kind: "move", x: 400 + 7 * times.length, y: 20 });
+				while (times.length < 150) {
+					ringscopeInput.push({ kind: "move", x: 400 + 3 * times.length, y: 20 });
 					times.push(await new Promise((done) => addEventListener("ringscope-frame", (e) => done(e.detail), { once: true })));
 				}
-				return times;
+				return times.slice(50); // once the browser has optimised the code
 			})()`)
 			b.ReportMetric(median(times), "ms/frame")
 			b.ReportMetric(0, "ns/op")

@@ -27,6 +27,15 @@ func LoadReach(m *compute.Measurement) float64 {
 	return math.Ceil(needed/step) * step
 }
 
+// LoadText writes a load for a column, all of whose loads get the decimals that suit its reach.
+func LoadText(load, reach float64) string {
+	decimals := 2
+	if reach < 0.05 {
+		decimals = 3
+	}
+	return strconv.FormatFloat(load, 'f', decimals, 64) + "×"
+}
+
 // Rows reports whether r has room for a labelled row for each server.
 func (l Loads) Rows(r shape.Rect) bool { return float64(l.Measured.Up)*15 <= r.H-rowsAxisH }
 
@@ -68,10 +77,6 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	c.Fill(shape.Box(x(1-spread), r.Y, x(1+spread)-x(1-spread), r.H), 0, t.Tint(t.Accent))
 	pitch := r.H / float64(m.Up)
 	text := t.Body().Sized(shape.Clamp(math.Floor(pitch-3), 12, 14))
-	decimals := 2
-	if l.Reach < 0.05 {
-		decimals = 3
-	}
 	for rank, place := range m.ByLoad[:m.Up] {
 		server := int(place)
 		stats := m.Stats.Servers[server]
@@ -79,7 +84,7 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 		thickness := min(pitch*0.68, 26)
 		c.Fill(shape.Box(bars.X, y-thickness/2, x(l.eased(server, "load", stats.Load))-bars.X, thickness), 4, p.Color(server))
 		c.Text(p.Tag(server), shape.Pt(r.X, y), text.Strong())
-		c.Text(strconv.FormatFloat(stats.Load, 'f', decimals, 64)+"×", shape.Pt(r.Right()-56, y), text.Strong().Righted())
+		c.Text(LoadText(stats.Load, l.Reach), shape.Pt(r.Right()-56, y), text.Strong().Righted())
 		c.Text(format.Percent(stats.Share), shape.Pt(r.Right(), y), t.Small().Righted())
 	}
 	c.Dashed(1.2, t.Ink, shape.Pt(x(1), r.Y), shape.Pt(x(1), r.Bottom()+2))

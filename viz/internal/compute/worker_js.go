@@ -8,7 +8,7 @@ import (
 
 // The programs that a Web Worker can run, by their files' names.
 const (
-	engineProgram    = "engine"
+	engineProgram    = "app"
 	documentsProgram = "documents"
 )
 
@@ -51,6 +51,9 @@ func (w *wire) decode(array js.Value, value any) {
 		panic(err) // both ends are the same release
 	}
 }
+
+// InWorker reports whether the program is running in a Web Worker.
+func InWorker() bool { return js.Global().Get("ringscopeServe").Truthy() }
 
 // Serve answers the page's requests for good. It is a Web Worker's main.
 func Serve(documents Documents) {

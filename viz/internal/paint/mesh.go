@@ -2,6 +2,7 @@ package paint
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -38,33 +39,37 @@ func (m *mesh) snap(r shape.Rect) (x0, y0, x1, y1 float64) {
 	return round(a.X), round(a.Y), round(b.X), round(b.Y)
 }
 
-// vertex adds a corner at (x, y) that lies (u, v) from the centre of a box.
-func (m *mesh) vertex(x, y, srcX, srcY, u, v, halfW, halfH float64) {
+// pair adds two vertices in the current colour, and unless they start a strip
+// joins them to the two before. Calls are dear in WebAssembly, so callers fill them in place.
+func (m *mesh) pair(joined bool) *[2]ebiten.Vertex {
 	n := len(m.vertices)
-	if n == cap(m.vertices) {
-		m.vertices = append(m.vertices, ebiten.Vertex{})
+	if n+2 > cap(m.vertices) {
+		m.vertices = slices.Grow(m.vertices, 2)
 	}
-	m.vertices = m.vertices[:n+1]
-	p := &m.vertices[n]
-	p.DstX, p.DstY, p.SrcX, p.SrcY = float32(x), float32(y), float32(srcX), float32(srcY)
-	p.ColorR, p.ColorG, p.ColorB, p.ColorA = m.r, m.g, m.b, m.a
-	p.Custom0, p.Custom1, p.Custom2, p.Custom3 = float32(u), float32(v), float32(halfW), float32(halfH)
+	m.vertices = m.vertices[:n+2]
+	if i := uint32(n); joined {
+		m.indices = append(m.indices, i-2, i-1, i, i-1, i+1, i)
+	}
+	v := (*[2]ebiten.Vertex)(m.vertices[n:])
+	v[0].ColorR, v[0].ColorG, v[0].ColorB, v[0].ColorA = m.r, m.g, m.b, m.a
+	v[1].ColorR, v[1].ColorG, v[1].ColorB, v[1].ColorA = m.r, m.g, m.b, m.a
+	return v
 }
 
-// quad joins the last two pairs of vertices.
-func (m *mesh) quad() {
-	n := uint32(len(m.vertices))
-	m.indices = append(m.indices, n-4, n-3, n-2, n-3, n-1, n-2)
+// place puts a vertex at (x, y), lying (u, v) from the centre of a box.
+func place(p *ebiten.Vertex, x, y, srcX, srcY, u, v, halfW, halfH float64) {
+	p.DstX, p.DstY, p.SrcX, p.SrcY = float32(x), float32(y), float32(srcX), float32(srcY)
+	p.Custom0, p.Custom1, p.Custom2, p.Custom3 = float32(u), float32(v), float32(halfW), float32(halfH)
 }
 
 // roundedBox adds a box whose width runs along the unit vector (dx, dy).
 func (m *mesh) roundedBox(c shape.Point, dx, dy, halfW, halfH, radius, outline float64) {
-	u, v := halfW+fringePx, halfH+fringePx
-	m.vertex(c.X-u*dx+v*dy, c.Y-u*dy-v*dx, radius, outline, -u, -v, halfW, halfH)
-	m.vertex(c.X-u*dx-v*dy, c.Y-u*dy+v*dx, radius, outline, -u, v, halfW, halfH)
-	m.vertex(c.X+u*dx+v*dy, c.Y+u*dy-v*dx, radius, outline, u, -v, halfW, halfH)
-	m.vertex(c.X+u*dx-v*dy, c.Y+u*dy+v*dx, radius, outline, u, v, halfW, halfH)
-	m.quad()
+	v := halfH + fringePx
+	for _, u := range [2]float64{-halfW - fringePx, halfW + fringePx} {
+		end := m.pair(u > 0)
+		place(&end[0], c.X+u*dx+v*dy, c.Y+u*dy-v*dx, radius, outline, u, -v, halfW, halfH)
+		place(&end[1], c.X+u*dx-v*dy, c.Y+u*dy+v*dx, radius, outline, u, v, halfW, halfH)
+	}
 }
 
 func (m *mesh) box(s *shape.Shape) {
@@ -126,6 +131,7 @@ func (m *mesh) band(s *shape.Shape) {
 	for i := 0; i+1 < len(points); i += 2 {
 		acrossX, acrossY, thickness := direction(points[i], points[i+1])
 		half := thickness * m.scale / 2
+		across := m.pair(i > 0)
 		for edge := range 2 {
 			at := i + edge
 			// The first and last pairs reach outward along their edge.
@@ -142,11 +148,8 @@ func (m *mesh) band(s *shape.Shape) {
 			}
 			side := float64(2*edge - 1)
 			p := m.device(points[at])
-			m.vertex(p.X+(side*acrossX+endX)*fringePx, p.Y+(side*acrossY+endY)*fringePx, 0, 0,
+			place(&across[edge], p.X+(side*acrossX+endX)*fringePx, p.Y+(side*acrossY+endY)*fringePx, 0, 0,
 				travelled[edge]-halfLength[edge]+end, side*(half+fringePx), halfLength[edge], half)
-		}
-		if i > 0 {
-			m.quad()
 		}
 	}
 }

@@ -39,6 +39,9 @@ func (p *Painter) Draw(dst *ebiten.Image, shapes []shape.Shape, origin shape.Poi
 	p.clip = shape.Box(origin.X, origin.Y, float64(dst.Bounds().Dx())/scale, float64(dst.Bounds().Dy())/scale)
 	for i := range shapes {
 		s := &shapes[i]
+		if s.Kind != shape.KindClip && p.clip.Empty() {
+			continue // scrolled out of sight
+		}
 		m.setColor(s.Color)
 		switch s.Kind {
 		case shape.KindClip:
@@ -51,7 +54,9 @@ func (p *Painter) Draw(dst *ebiten.Image, shapes []shape.Shape, origin shape.Poi
 				m.box(s)
 			}
 		case shape.KindDisc:
-			m.disc(s)
+			if p.clip.Overlaps(s.Rect) {
+				m.disc(s)
+			}
 		case shape.KindLine:
 			m.line(s)
 		case shape.KindBand:

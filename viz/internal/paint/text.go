@@ -134,10 +134,10 @@ func (p *Painter) text(s *shape.Shape) {
 		}
 		x, y, w, h := left+float64(g.x), pen.Y+float64(g.y), float64(g.w), float64(g.h)
 		srcX, srcY := float64(g.srcX), float64(g.srcY)
-		m.vertex(x, y, srcX, srcY, 0, 0, -1, 0)
-		m.vertex(x, y+h, srcX, srcY+h, 0, 0, -1, 0)
-		m.vertex(x+w, y, srcX+w, srcY, 0, 0, -1, 0)
-		m.vertex(x+w, y+h, srcX+w, srcY+h, 0, 0, -1, 0)
-		m.quad()
+		for _, across := range [2]float64{0, w} {
+			side := m.pair(across > 0)
+			place(&side[0], x+across, y, srcX+across, srcY, 0, 0, -1, 0)
+			place(&side[1], x+across, y+h, srcX+across, srcY+h, 0, 0, -1, 0)
+		}
 	}
 }

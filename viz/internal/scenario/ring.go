@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ringscope/ring"
 )
@@ -106,6 +107,7 @@ func (r Ring) Accepts(key string) bool { return slices.Contains(r.Info().Setting
 // WhyFixed says why a setting cannot be chosen, or "" if it can.
 func (r Ring) WhyFixed(key string) string {
 	info := r.Info()
+	name, _, _ := strings.Cut(info.Title, " (")
 	switch {
 	case r.Accepts(key):
 		return ""
@@ -114,15 +116,15 @@ func (r Ring) WhyFixed(key string) string {
 	case r.System == ring.Modulo && key != "bits":
 		return info.PointRule
 	case key == "bits":
-		return fmt.Sprintf("%s always hashes to %d bits", r.System, info.Bits)
+		return fmt.Sprintf("%s always hashes to %d bits", name, info.Bits)
 	case key == "ties" && info.TieRule != "":
-		return fmt.Sprintf("%s always picks %s", r.System, info.TieRule)
+		return fmt.Sprintf("%s always picks %s", name, info.TieRule)
 	case key == "direction":
-		return fmt.Sprintf("%s always takes the next point", r.System)
+		return fmt.Sprintf("%s always takes the next point", name)
 	case key == "seed" || key == "moves":
-		return fmt.Sprintf("%s places points by the servers' names alone", r.System)
+		return fmt.Sprintf("%s places points by the servers' names alone", name)
 	}
-	return fmt.Sprintf("%s has no such setting", r.System)
+	return fmt.Sprintf("%s has no such setting", name)
 }
 
 // WithSystem returns r on another system, less the settings which that one fixes.

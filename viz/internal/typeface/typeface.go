@@ -7,7 +7,6 @@ import (
 	"math"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
@@ -28,8 +27,7 @@ type Face struct {
 	font  *sfnt.Font
 	ascii [128]Glyph
 	// Kerning is looked up for every pair of every frame, so ASCII gets a table.
-	// It holds font units above knownKern, and zero until a pair is first met.
-	kerning [128][128]atomic.Int32
+	kerning [128][128]float32
 
 	mu      sync.Mutex // a report lays out text while the screen does
 	scratch sfnt.Buffer
@@ -64,6 +62,13 @@ func load(file string) *Face {
 	for r := range f.ascii {
 		f.ascii[r] = f.find(rune(r))
 	}
+	for a := '!'; a <= '~'; a++ {
+		for b := '!'; b <= '~'; b++ {
+			// A pair without an entry is an error to sfnt and zero to us.
+			units, _ := parsed.Kern(&f.scratch, f.ascii[a].Index, f.ascii[b].Index, f.unit(), font.HintingNone)
+			f.kerning[a][b] = float32(units) / float32(f.unit())
+		}
+	}
 	return f
 }
 
@@ -84,6 +89,11 @@ func (f *Face) Glyph(r rune) Glyph {
 	if r < 128 {
 		return f.ascii[r]
 	}
+	return f.rareGlyph(r)
+}
+
+// rareGlyph stands apart so that Glyph is inlined.
+func (f *Face) rareGlyph(r rune) Glyph {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	g, ok := f.glyphs[r]
@@ -96,20 +106,11 @@ func (f *Face) Glyph(r rune) Glyph {
 
 // Kern returns the adjustment between two characters, in ems.
 func (f *Face) Kern(a, b rune) float64 {
-	if a <= ' ' || a >= 128 || b >= 128 {
+	if uint32(a|b) >= 128 {
 		return 0
 	}
-	units := f.kerning[a][b].Load()
-	if units == 0 {
-		// A pair without an entry is an error to sfnt and zero to us.
-		k, _ := f.font.Kern(nil, f.ascii[a].Index, f.ascii[b].Index, f.unit(), font.HintingNone)
-		units = int32(k) + knownKern
-		f.kerning[a][b].Store(units)
-	}
-	return float64(units-knownKern) / float64(f.unit())
+	return float64(f.kerning[a][b])
 }
-
-const knownKern = 1 << 20
 
 // Width returns the advance of text at a size.
 func (f *Face) Width(text string, size float64) float64 {

@@ -1,4 +1,4 @@
-// Package site builds the static site: the page and the three WebAssembly programs.
+// Package site builds the static site: the page and the two WebAssembly programs.
 package site
 
 import (
@@ -23,7 +23,7 @@ import (
 var page embed.FS
 
 // programs are the packages built for js/wasm; each is named after its folder.
-var programs = []string{"ringscope/web/app", "ringscope/viz/worker/engine", "ringscope/viz/worker/documents"}
+var programs = []string{"ringscope/web/app", "ringscope/viz/worker/documents"}
 
 // A Site holds files by their paths.
 type Site map[string][]byte
@@ -37,8 +37,7 @@ func Build() (Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	files["release.js"] = fmt.Appendf(nil, "self.ringscopeRelease = { app: %d, engine: %d };\n",
-		len(files["app.wasm.gzip"]), len(files["engine.wasm.gzip"]))
+	files["release.js"] = fmt.Appendf(nil, "self.ringscopeBytes = %d;\n", len(files["app.wasm.gzip"]))
 	entries, _ := page.ReadDir("page") // embedded
 	for _, entry := range entries {
 		files[entry.Name()], _ = page.ReadFile("page/" + entry.Name())

@@ -27,6 +27,7 @@ type circle struct {
 	bend, bendFrom float64
 	unrolled       bool
 	bentAt         time.Duration
+	drawnInPass    int
 
 	visited pointDrag // the point that the keyboard is on
 }
@@ -42,6 +43,9 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 			camera.Unrolled = !camera.Unrolled
 		}
 	}}
+	if camera.Unrolled {
+		card.Title = "Circle, unrolled"
+	}
 	e.Card(r, card, func(r shape.Rect) {
 		whenPlaced(e, r, func(m *compute.Measurement) { v.drawCircle(e, r, m) })
 	})
@@ -52,6 +56,10 @@ func (c *circle) animate(e *view.Env, m *compute.Measurement) (arrived float64) 
 	if unrolled := e.Scenario.Camera.Unrolled; c.shown == nil || unrolled != c.unrolled {
 		c.unrolled, c.bendFrom, c.bentAt = unrolled, c.bend, e.Now
 	}
+	if c.unrolled && e.Pass() > c.drawnInPass+1 {
+		c.bendFrom = 0 // a line that comes into view was never a circle
+	}
+	c.drawnInPass = e.Pass()
 	target := 1.0
 	if c.unrolled {
 		target = 0
@@ -103,7 +111,7 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *compute.Measurement) {
 		v.keys.drawKey(e, g.Strip, -g.Depth-15, -g.Depth-2)
 	} else {
 		v.keys.drawSamples(e, g.Strip, 5, 17)
-		v.keys.drawKey(e, g.Strip, 14, 1)
+		v.keys.drawKey(e, g.Strip, 16, 0)
 	}
 	if hole > 0 {
 		v.centerText(e, g.Track.Center(), hole-18, m)

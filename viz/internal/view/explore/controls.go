@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
@@ -108,7 +109,7 @@ func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
 		spacing = 0
 	}
 	removeBox, downBox := cell.CutRight(row.H), cell.CutRight(row.H)
-	weightBox := cell.CutRight(max(t.Body().Strong().Width(strconv.Itoa(server.Weight))+16, row.H+4))
+	weightBox := cell.CutRight(max(t.Body().Strong().Width(format.Count(server.Weight))+22, row.H+4))
 
 	state := e.Interact(ui.Control{ID: id, Role: ui.RoleButton, Label: "Select " + server.Name, Rect: cell, On: server.Name == e.Scenario.Camera.Selected, SkipTab: true})
 	e.Point(state, server.Name)

@@ -83,7 +83,13 @@ func presets(e *view.Env, r *shape.Rect) {
 		ui.Select(e.Context, row, current, choice, func(i int) { e.Scenario = e.Scenario.With(scenario.Presets[i]) })
 		return
 	}
-	if spare > 14 {
+	if learn := "New here? Take the lessons"; spare*float64(len(scenario.Presets)) > e.ButtonWidth(learn)+70 {
+		if e.Button(row.CutRight(e.ButtonWidth(learn)-8), ui.Button{ID: "learn", Label: learn, Quiet: true}) {
+			e.Scenario.Camera.View = "lessons"
+		}
+		spare = (row.W - width) / float64(len(scenario.Presets))
+	}
+	if spare > 9 {
 		e.Label("Try", row.CutLeft(32), e.Theme.Note())
 		spare = min(spare-5, 18)
 	}

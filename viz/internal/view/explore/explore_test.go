@@ -59,6 +59,8 @@ func TestServersAreAddedWeightedTakenDownAndRemoved(t *testing.T) {
 	d := viewtest.Open(t, "#n=2&k=10", 1440, 900)
 	d.Click("add")
 	d.Type("server.2.weight", "3")
+	d.Type("server.1.weight", "1250")
+	d.Sees("1,250")
 	d.Click("server.0.down")
 	d.Click("server.1.remove")
 	if got := fmt.Sprint(d.Summary().Servers); got != "[{10.0.0.0:443 1 0 0 0} {10.0.0.2:443 3 30 1 1}]" {

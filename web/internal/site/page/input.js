@@ -120,6 +120,9 @@ self.ringscopeInput = (() => {
     queue.push({ kind: "edited", text: editor.value, anchor: runes(editor.selectionStart), caret: runes(editor.selectionEnd) });
   });
 
+  // Ebitengine would ask for gamepads in every frame, even when idle.
+  navigator.getGamepads = () => [];
+
   // Ebitengine reads the device's scale once, and multiplies the body's size by it.
   // Sizing the body keeps the canvas sharp after a zoom or a move to another screen.
   const firstRatio = devicePixelRatio;

@@ -41,7 +41,7 @@ function cacheAfterFirstFigures() {
 }
 
 async function start() {
-  const total = ringscopeRelease.app + ringscopeRelease.engine;
+  const total = ringscopeBytes;
   const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(1);
   let loaded = 0;
   /** @param {number} bytes */
@@ -52,7 +52,7 @@ async function start() {
       document.getElementById("status").textContent = loaded < total ? `Downloading ${megabytes(loaded)} of ${megabytes(total)} MB` : "Starting…";
     }
   };
-  const [app] = await Promise.all([loadProgram("app", progress), loadProgram("engine", progress)]);
+  const app = await loadProgram("app", progress);
   addEventListener("ringscope-frame", () => {
     document.getElementById("loader").hidden = true;
     Object.assign(document.querySelector("canvas"), { tabIndex: 0, role: "application", ariaLabel: "Ringscope. Tab visits the controls, and ? lists the keys." });

@@ -12,7 +12,7 @@ self.ringscopeMirror = (() => {
   const settleMilliseconds = 120;
   /** @type {Map<string, HTMLElement>} */
   let elements = new Map();
-  let timer = 0, focused = "", tableText = "", updating = false;
+  let timer = 0, focused = "", lastText = "", tableText = "", updating = false;
 
   root.addEventListener("click", (event) => ringscopeInput.push({ kind: "activate", text: event.target.dataset.id ?? "" }));
   root.addEventListener("focusin", (event) => {
@@ -81,11 +81,15 @@ self.ringscopeMirror = (() => {
 
   function update() {
     timer = 0;
+    const text = ringscopeApp.mirror();
     /** @type {Mirror} */
-    const mirror = JSON.parse(ringscopeApp.mirror());
+    const mirror = JSON.parse(text);
     updating = true;
-    updateControls(mirror.controls);
-    updateTable(mirror);
+    if (text !== lastText) {
+      lastText = text;
+      updateControls(mirror.controls);
+      updateTable(mirror);
+    }
     setText(document.getElementById("message"), mirror.message);
     setText(document.getElementById("place"), mirror.status);
     if (mirror.figures) setText(document.getElementById("figures"), mirror.figures);

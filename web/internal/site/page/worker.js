@@ -2,6 +2,11 @@
 "use strict";
 importScripts("wasm_exec.js", "spawn.js");
 
+// The app's own program computes rings here. Ebitengine is part of it and, though
+// never run, reaches for the page as it loads; so it gets one that ignores everything.
+const inert = new Proxy(function () {}, { get: () => inert, apply: () => inert, set: () => true });
+Object.assign(self, { window: inert, document: inert, Document: class { get hidden() { return true; } } });
+
 /** @type {Uint8Array[]} */
 const early = [];
 /** @type {(request: Uint8Array) => void} */
