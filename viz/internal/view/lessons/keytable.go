@@ -94,6 +94,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 			e.Label(compute.SampleKey(n), key, style)
 		}
 		if hashW > 0 {
+			hash.CutRight(10)
 			e.Label(format.Hash(k.sides[0].Result.Hashes[n], k.sides[0].For.Ring.HashBits()), hash, style.In(t.Muted))
 		}
 		var names [2]string

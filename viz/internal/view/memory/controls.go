@@ -54,7 +54,7 @@ func (p panel) change() {
 	m := &p.Scenario.Memory
 	p.Heading(p.col, "THE CHANGE")
 	p.layout("before", "Before", &m.Before, ring.LayoutPlain, ring.LayoutPacked)
-	if p.Scenario.Ring.System == ring.PingoraV2 && m.Before == scenario.LayoutNative {
+	if p.Scenario.Ring.System == ring.PingoraV2 && m.Before != ring.LayoutPacked {
 		p.Prose(p.col, "That is v1's point: v2 is already packed.", p.Theme.Small())
 		p.col.Gap(6)
 	}
