@@ -106,7 +106,8 @@ func (b *tab) rendererBytes(field string) float64 {
 	return largest
 }
 
-// BenchmarkBrowserFullScale computes 2,048 × 100,000 points in the page and then natively.
+// BenchmarkBrowserFullScale computes 2,048 × 100,000 points in the page and then natively, and
+// then has the page look a key up and compare the ring with one of a tenth of the points.
 func BenchmarkBrowserFullScale(b *testing.B) {
 	const scene = "system=pingora-v2&n=2048&weight=625"
 	// A small window keeps software drawing from taking the workers' cores.
@@ -123,5 +124,14 @@ func BenchmarkBrowserFullScale(b *testing.B) {
 	b.ReportMetric(inBrowser.Seconds(), "s-browser")
 	b.ReportMetric(inBrowser.Seconds()/time.Since(start).Seconds(), "×native")
 	b.ReportMetric(grown/1e6, "MB-more")
+	for _, next := range []struct{ keys, sign, unit string }{
+		{"&key=a&span=1e-8", "walks to 0x", "s-zoom"}, {"&view=migrate&to-k=16", "exact", "s-compare"},
+	} {
+		start = time.Now()
+		eval[string](page, `location.hash = `+quoted(scene+"&hide-controls=true"+next.keys))
+		page.waitForText(next.sign)
+		b.ReportMetric(time.Since(start).Seconds(), next.unit)
+	}
+	b.ReportMetric((page.rendererBytes("VmHWM")-before)/1e6, "MB-more-by-then")
 	b.ReportMetric(0, "ns/op")
 }

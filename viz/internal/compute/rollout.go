@@ -127,13 +127,6 @@ func newTestbed(v1, v2 *ring.Ring) *testbed {
 	return &testbed{rings: [2]*ring.Ring{v1, v2}, router: rollout.NewRouter(v1, v2)}
 }
 
-// idleTestbed holds the process's one testbed while no job is using it.
-var idleTestbed = func() chan *testbed {
-	idle := make(chan *testbed, 1)
-	idle <- &testbed{}
-	return idle
-}()
-
 // testbed waits for the testbed and sets it to two rings. The caller must release it.
 func (w *Work) testbed(ctx context.Context, j Compare) (*testbed, error) {
 	v1, v2, err := j.rings(ctx, w)
@@ -146,7 +139,7 @@ func (w *Work) testbed(ctx context.Context, j Compare) (*testbed, error) {
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case bed := <-idleTestbed:
+	case bed := <-w.server.idleTestbed:
 		if bed.rings != [2]*ring.Ring{v1, v2} {
 			bed = newTestbed(v1, v2)
 		}
@@ -154,7 +147,7 @@ func (w *Work) testbed(ctx context.Context, j Compare) (*testbed, error) {
 	}
 }
 
-func (b *testbed) release() { idleTestbed <- b }
+func (w *Work) release(bed *testbed) { w.server.idleTestbed <- bed }
 
 func (w *Work) simulator(ctx context.Context, m Migration) (sim *rollout.Simulator, release func(), err error) {
 	bed, err := w.testbed(ctx, m.Rings)
@@ -163,9 +156,9 @@ func (w *Work) simulator(ctx context.Context, m Migration) (sim *rollout.Simulat
 	}
 	if bed.simulator == nil || bed.simulator.Settings() != m.Workload {
 		if bed.simulator, err = rollout.NewSimulator(bed.router, m.Workload); err != nil {
-			bed.release()
+			w.release(bed)
 			return nil, nil, err
 		}
 	}
-	return bed.simulator, bed.release, nil
+	return bed.simulator, func() { w.release(bed) }, nil
 }

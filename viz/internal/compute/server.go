@@ -26,6 +26,8 @@ type Server struct {
 	deliver   func(Message)
 	documents Documents
 	sweeping  chan struct{} // held by the one job on a huge ring
+	// idleTestbed holds the one warmed simulation while no job is using it.
+	idleTestbed chan *testbed
 
 	mu       sync.Mutex
 	cancels  map[uint64]context.CancelFunc
@@ -41,10 +43,12 @@ type builtRing struct {
 
 // NewServer returns a Server. Without documents it refuses the jobs that need them.
 func NewServer(deliver func(Message), documents Documents) *Server {
-	return &Server{
+	s := &Server{
 		deliver: deliver, documents: documents,
-		sweeping: make(chan struct{}, 1), cancels: map[uint64]context.CancelFunc{},
+		sweeping: make(chan struct{}, 1), idleTestbed: make(chan *testbed, 1), cancels: map[uint64]context.CancelFunc{},
 	}
+	s.idleTestbed <- &testbed{}
+	return s
 }
 
 // Start runs a job in a goroutine.
