@@ -15,6 +15,8 @@ type LoadBars struct {
 	Rows    []LoadBar
 	// Base and Extra name the two parts of a bar, and Note the last column.
 	Base, Extra, Note string
+	// Whole is what the last column is a percentage of, if it is one.
+	Whole string
 	// Magnified draws each row's Part in place of its load, for extras too thin to see.
 	Magnified bool
 }
@@ -30,10 +32,11 @@ type LoadBar struct {
 
 // HeirBars returns the chart of who inherits in an outage.
 func HeirBars(p Palette, o review.Outage) LoadBars {
-	bars := LoadBars{Palette: p, Base: "its own keys", Extra: "inherited", Note: "inherits", Magnified: true}
-	for _, heir := range o.Heirs {
-		part := heir.Gained / o.Gained
-		bars.Rows = append(bars.Rows, LoadBar{Server: heir.Server, Base: heir.Before, Load: heir.After, Part: part, Note: format.Percent(part)})
+	bars := LoadBars{Palette: p, Base: "its own keys", Extra: "inherited", Note: "inherits", Whole: "moved keys", Magnified: true}
+	part := func(heir review.Heir) float64 { return heir.Gained / o.Gained }
+	notes := format.PercentColumn(o.Heirs, part)
+	for i, heir := range o.Heirs {
+		bars.Rows = append(bars.Rows, LoadBar{Server: heir.Server, Base: heir.Before, Load: heir.After, Part: part(heir), Note: notes[i]})
 		bars.Magnified = bars.Magnified && heir.After < 1.08*heir.Before
 	}
 	return bars
@@ -42,8 +45,9 @@ func HeirBars(p Palette, o review.Outage) LoadBars {
 // TrafficBars returns the chart of the busiest servers under real traffic.
 func TrafficBars(p Palette, traffic *review.Traffic) LoadBars {
 	bars := LoadBars{Palette: p, Base: "ring", Extra: "hot keys", Note: "ring alone"}
-	for _, server := range traffic.Busiest {
-		bars.Rows = append(bars.Rows, LoadBar{Server: server.Server, Base: server.RingLoad, Load: server.Load, Note: format.Times(server.RingLoad)})
+	notes := format.TimesColumn(traffic.Busiest, func(server review.ServerTraffic) float64 { return server.RingLoad })
+	for i, server := range traffic.Busiest {
+		bars.Rows = append(bars.Rows, LoadBar{Server: server.Server, Base: server.RingLoad, Load: server.Load, Note: notes[i]})
 	}
 	return bars
 }
@@ -55,6 +59,14 @@ const (
 
 // Name returns the name of a row's server.
 func (l LoadBars) Name(row LoadBar) string { return l.Palette.Roster.At(row.Server).Name }
+
+// OfWhole returns the words that follow a row's Note, if it is a percentage.
+func (l LoadBars) OfWhole() string {
+	if l.Whole == "" {
+		return ""
+	}
+	return " of " + l.Whole
+}
 
 // Height returns the room that shows every row in comfort.
 func (l LoadBars) Height() float64 { return loadBarsHeadH + float64(len(l.Rows))*24 + loadBarsAxisH }
@@ -71,7 +83,11 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 	pitch := math.Floor(min(r.H/float64(len(rows)), loadBarMaxH))
 	r.H = pitch * float64(len(rows))
 
-	scale, nameW, noteW := Scale{Max: 1.25}, 0.0, t.Small().Width(l.Note)
+	noteHead := l.Note
+	if l.Whole != "" {
+		noteHead = "of " + l.Whole
+	}
+	scale, nameW, noteW := Scale{Max: 1.25}, 0.0, t.Small().Width(noteHead)
 	for _, row := range rows {
 		scale.Max, nameW, noteW = max(scale.Max, row.Load, row.Base), max(nameW, text.Width(l.Name(row))), max(noteW, t.Small().Width(row.Note))
 	}
@@ -88,7 +104,8 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 
 	l.legend(c, shape.Box(head.X, head.Y, loads.X+18-head.X, 16))
 	c.Text("load", shape.Pt(loads.Right(), head.Y+8), t.Small().Righted())
-	c.Text(l.Note, shape.Pt(notes.Right(), head.Y+8), t.Small().Righted())
+	c.Text(noteHead, shape.Pt(notes.Right(), head.Y+8), t.Small().Righted())
+	loadTexts := format.TimesColumn(rows, func(row LoadBar) float64 { return row.Load })
 	for i, row := range rows {
 		line := shape.Box(r.X, r.Y+float64(i)*pitch, r.W, pitch)
 		if row.Server == l.Palette.Lit {
@@ -100,7 +117,7 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 			c.Dot(shape.Pt(r.X+5, line.Center().Y), 5, l.Palette.Own(row.Server))
 			c.Text(l.Palette.Tag(row.Server), shape.Pt(r.X+15, line.Center().Y), text.Strong())
 		}
-		c.Text(format.Times(row.Load), shape.Pt(loads.Right(), line.Center().Y), text.Strong().Righted())
+		c.Text(loadTexts[i], shape.Pt(loads.Right(), line.Center().Y), text.Strong().Righted())
 		c.Text(row.Note, shape.Pt(notes.Right(), line.Center().Y), t.Small().Righted())
 	}
 	l.axis(c, bars, scale)
@@ -152,7 +169,7 @@ func (l LoadBars) legend(c *shape.Canvas, r shape.Rect) {
 	t := l.Palette.Theme
 	entries := []Entry{{t.Grey, l.Base}, {t.Accent, l.Extra}}
 	if l.Magnified {
-		entries = []Entry{{t.Accent, "part of all inherited"}}
+		entries = []Entry{{t.Accent, "part of the " + l.Whole + " it inherits"}}
 	} else if slices.ContainsFunc(l.Rows, func(row LoadBar) bool { return row.Load < row.Base }) {
 		entries = append(entries, Entry{l.unused(), "shortfall"})
 	}

@@ -23,13 +23,16 @@ type Report struct {
 	Link     string
 	Format   ReportFormat
 	Keys     KeyFile
+	// Source and TargetSource name the files that v1 and v2 were read from, if any.
+	Source, TargetSource string
 	// Notes are what the readers said of the fleet files, one to a line.
 	Notes string
 }
 
 // A Written is a finished report.
 type Written struct {
-	Content string
+	Content  string
+	Headline string
 	// Failures says which limits were passed, or is empty.
 	Failures string
 }
@@ -42,8 +45,8 @@ type Evidence struct {
 	Rings   []ReviewedRing
 	Drills  []*review.Drill
 	Traffic *review.Traffic
-	// Diff, with what theory predicts of it, and Rollouts are nil without a change.
-	Diff           *ring.Diff
+	// Change, what theory predicts of its Diff, and Rollouts are zero without a change.
+	review.Change
 	PredictedMoved float64
 	Rollouts       *Rollouts
 }
@@ -96,9 +99,9 @@ func (j Report) run(ctx context.Context, w *Work) (any, error) {
 			return nil, err
 		}
 	}
-	e.Verdict = review.Judge(e.Rings[0].Assessment, e.Rings[len(specs)-1].Assessment, e.Diff, j.Scenario.Review.Limits)
+	e.Verdict = review.Judge(e.Rings[0].Assessment, e.Rings[len(specs)-1].Assessment, e.Change, j.Scenario.Review.Limits)
 	content, err := w.server.documents.Report(e)
-	return &Written{content, e.Verdict.Failures()}, err
+	return &Written{content, e.Verdict.Headline, e.Verdict.Failures()}, err
 }
 
 // stress adds the drills, and the traffic if there are keys.
@@ -126,10 +129,17 @@ func (e *Evidence) migrate(ctx context.Context, w *Work) error {
 	if err != nil {
 		return err
 	}
+	if err := e.Rings[1].MovingFrom(v1); err != nil {
+		return err
+	}
+	e.Description = review.DescribeChange(e.Rings[0].Ring, e.Rings[1].Ring)
 	e.PredictedMoved = ring.PredictMoved(v1, v2)
 	if e.Diff, err = ring.Compare(ctx, v1, v2, w.Options(0.75, 0.9)); err != nil {
 		return err
 	}
-	e.Rollouts, err = w.Simulate(ctx, simulation, 0.9, 1)
-	return err
+	if e.Rollouts, err = w.Simulate(ctx, simulation, 0.9, 1); err != nil {
+		return err
+	}
+	e.Origin = e.Rollouts.Peaks(e.Scenario.Migrate.Capacity)
+	return nil
 }

@@ -6,12 +6,17 @@ import (
 	"io"
 	"strings"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/review"
 	"ringscope/viz/internal/scenario"
 )
 
 // Assess asks for a ring's findings.
-type Assess struct{ Ring scenario.Ring }
+type Assess struct {
+	Ring scenario.Ring
+	// From is v1, if Ring is the end of a change.
+	From scenario.Ring
+}
 
 // A ReviewedRing is a ring's findings, and its loads as keys meet them.
 type ReviewedRing struct {
@@ -45,7 +50,7 @@ type KeyFile struct {
 
 func init() {
 	register(Assess{}, &ReviewedRing{})
-	register(Describe{}, &Text{})
+	register(Describe{}, &review.Description{})
 	register(Drill{}, &review.Drill{})
 	register(Replay{}, &review.Traffic{})
 }
@@ -97,11 +102,25 @@ func (j Assess) run(ctx context.Context, w *Work) (any, error) {
 		return nil, err
 	}
 	assessment, err := subject.Assess(ctx, w.between(0.9, 1))
+	if err == nil && j.From != (scenario.Ring{}) && len(assessment.Findings) > 0 {
+		var v1 *ring.Ring
+		if v1, err = w.Build(j.From); err == nil {
+			err = assessment.MovingFrom(v1)
+		}
+	}
 	return &ReviewedRing{assessment, m}, err
 }
 
+// Peaks returns what a verdict needs of the rollouts, for an origin of a capacity.
+func (r *Rollouts) Peaks(capacity float64) *review.Origin {
+	planned, _ := r.Chosen.Origin.Peak()
+	atOnce, _ := r.Standard[0].Origin.Peak()
+	return &review.Origin{Strategy: r.Chosen.Strategy, Planned: planned, AtOnce: atOnce, Capacity: capacity}
+}
+
 func (j Describe) run(context.Context, *Work) (any, error) {
-	return &Text{review.DescribeChange(j.From, j.To)}, nil
+	description := review.DescribeChange(j.From, j.To)
+	return &description, nil
 }
 
 func (j Drill) run(ctx context.Context, w *Work) (any, error) {

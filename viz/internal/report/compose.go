@@ -24,7 +24,7 @@ func compose(e *compute.Evidence) *document {
 	c.palette = paletteOf(c.judged.Measurement)
 	c.roster = c.palette.Roster
 	first := e.Rings[0].Ring
-	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link}
+	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link, LinkNote: linkNote(e.Link)}
 	for _, check := range e.Verdict.Checks {
 		if check.Passed {
 			d.LimitsMet = append(d.LimitsMet, sentence(check.Text))
@@ -54,7 +54,7 @@ func (c composer) versioned(title string) string {
 func (c composer) figures() section {
 	s, t := section{Title: "The ring"}, table{Head: []string{"Figure", "Measured"}, Align: "ll"}
 	if c.changes() {
-		s = section{Title: "Before and after", Text: []string{"In v2, " + review.DescribeChange(c.Rings[0].Ring, c.judged.Ring) + "."}}
+		s = section{Title: "Before and after", Text: []string{"In v2, " + c.Change.Text + "."}}
 		t = table{Head: []string{"Figure", "Before (v1)", "After (v2)"}, Align: "lll"}
 	}
 	for _, line := range []struct {
@@ -62,7 +62,10 @@ func (c composer) figures() section {
 		of    func(r compute.ReviewedRing) cell
 	}{
 		{"System", func(r compute.ReviewedRing) cell {
-			return cell{r.Ring.Info().Title, format.Plural(r.Up, "server") + " up, of " + format.Count(r.Ring.N)}
+			return cell{Text: r.Ring.Info().Title}
+		}},
+		{"Servers up", func(r compute.ReviewedRing) cell {
+			return cell{Text: format.Count(r.Up) + " of " + format.Count(r.Ring.N)}
 		}},
 		{"Busiest server", func(r compute.ReviewedRing) cell {
 			return cell{format.Times(r.Found.MaxLoad) + " on " + r.Busiest, "theory " + format.Times(r.Predicted.MaxLoad)}
@@ -74,7 +77,7 @@ func (c composer) figures() section {
 			return cell{format.Count(int64(r.Found.Collisions)), "theory " + format.Expected(r.Predicted.Collisions)}
 		}},
 		{"Ring memory", func(r compute.ReviewedRing) cell {
-			return cell{format.Bytes(r.Found.Bytes), fmt.Sprintf("%s at %d B", format.Plural(r.Measurement.Stats.Distinct, "point"), r.PointBytes)}
+			return cell{format.Bytes(r.Found.Bytes), fmt.Sprintf("%s at %d B", format.Plural(r.Points, "point"), r.PointBytes)}
 		}},
 	} {
 		row := []cell{{Text: line.label}}
@@ -86,7 +89,7 @@ func (c composer) figures() section {
 	if c.changes() {
 		t.Rows = append(t.Rows, c.changeRows()...)
 	}
-	s.Tables = []table{t}
+	s.Text, s.Tables = append(s.Text, c.inputs()...), []table{t}
 	return s
 }
 
@@ -95,13 +98,11 @@ func (c composer) changeRows() [][]cell {
 	if c.Diff.Sampled > 0 {
 		moved += " ± " + format.Percent(c.Diff.Margin)
 	}
-	peak, _ := c.Rollouts.Chosen.Origin.Peak()
-	atOnce, _ := c.Rollouts.Standard[0].Origin.Peak()
 	return [][]cell{
 		{{Text: "Keys moved"}, {Text: "–"}, {moved, "theory " + format.Percent(c.PredictedMoved)}},
 		{{Text: "… between servers that stay"}, {Text: "–"}, {format.Percent(c.Diff.MovedBetweenSurvivors), "of all keys"}},
 		{{Text: "Origin peak, simulated"}, {format.Times(1), "normal traffic"},
-			{format.Times(peak) + " " + c.Rollouts.Chosen.Strategy.Title(), format.Times(atOnce) + " all at once"}},
+			{format.Times(c.Origin.Planned) + " " + c.Origin.Strategy.Title(), format.Times(c.Origin.AtOnce) + " all at once"}},
 	}
 }
 
@@ -133,9 +134,13 @@ func (c composer) drill(d *review.Drill) section {
 	if len(worst.Heirs) > 0 {
 		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.HeirBars(c.palette, worst)))
 	}
-	t := table{Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load", "On a perfect ring"}, Align: "lrrlrr"}
-	for _, o := range d.Outages[:min(len(d.Outages), listedOutages)] {
-		t.add(o.Name, format.Percent(o.Share), format.Count(o.HeirCount), c.roster.At(o.Busiest).Name, format.Times(o.MaxLoad), format.Times(o.EvenLoad))
+	t := table{Title: "The worst losses", Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load", "On a perfect ring"}, Align: "lrrlrr"}
+	listed := d.Outages[:min(len(d.Outages), listedOutages)]
+	shares := format.PercentColumn(listed, func(o review.Outage) float64 { return o.Share })
+	loads := format.TimesColumn(listed, func(o review.Outage) float64 { return o.MaxLoad })
+	even := format.TimesColumn(listed, func(o review.Outage) float64 { return o.EvenLoad })
+	for i, o := range listed {
+		t.add(o.Name, shares[i], format.Count(o.HeirCount), c.roster.At(o.Busiest).Name, loads[i], even[i])
 	}
 	s.Tables = []table{t}
 	return s
@@ -149,12 +154,13 @@ func (c composer) traffic() section {
 		{{Text: "Together"}, {format.Percent(traffic.CV), "busiest " + format.Times(traffic.Busiest[0].Load)}},
 	}}
 	keys := table{Head: []string{"Hottest keys", "Server", "Requests"}, Align: "llr"}
-	for _, key := range traffic.Hottest {
+	shares := format.PercentColumn(traffic.Hottest, func(key review.HotKey) float64 { return key.Share })
+	for i, key := range traffic.Hottest {
 		server := "round robin"
 		if key.Server >= 0 {
 			server = c.roster.At(key.Server).Name
 		}
-		keys.add(key.Printable(), server, format.Percent(key.Share))
+		keys.add(key.Printable(), server, shares[i])
 	}
 	bars := chart.TrafficBars(c.palette, traffic)
 	return section{
@@ -177,13 +183,15 @@ func (c composer) servers() section {
 		s.Text = []string{fmt.Sprintf("The %d busiest of %s.", len(listed), format.Count(c.roster.Len()))}
 	}
 	t := table{Head: []string{"Label", "Server", "Weight", "Points", "Share", "Load"}, Align: "llrrrr"}
-	for _, i := range listed {
+	shares := format.PercentColumn(listed, func(i int32) float64 { return m.Stats.Servers[i].Share })
+	loads := format.TimesColumn(listed, func(i int32) float64 { return m.Stats.Servers[i].Load })
+	for row, i := range listed {
 		server, stats := c.roster.At(int(i)), m.Stats.Servers[i]
-		load := format.Times(stats.Load)
+		load := loads[row]
 		if server.Down {
 			load = "down"
 		}
-		t.add(c.roster.Tag(int(i)), server.Name, format.Count(server.Weight), format.Count(stats.Points), format.Percent(stats.Share), load)
+		t.add(c.roster.Tag(int(i)), server.Name, format.Count(server.Weight), format.Count(stats.Points), shares[row], load)
 	}
 	s.Tables = []table{t}
 	return s

@@ -33,8 +33,13 @@ func paletteOf(m *compute.Measurement) chart.Palette {
 
 // textBar draws a fraction in block characters.
 func textBar(fraction float64) string {
-	const width = 24
+	const width = 16
 	return strings.Repeat("█", int(math.Round(width*shape.Clamp(fraction, 0, 1))))
+}
+
+// fromFair draws a load's distance from its fair share, on the side where it lies. A full bar is reach.
+func fromFair(load, reach float64) (under, over string) {
+	return textBar((1 - load) / reach), textBar((load - 1) / reach)
 }
 
 // sparkline draws a series in block characters, keeping each stretch's peak.
@@ -73,13 +78,16 @@ func loadsFigure(title string, width float64, m *compute.Measurement, reach floa
 		loads.Palette.Name(m.Stats.Busiest), loads.Palette.Name(m.Stats.Idlest))
 
 	const mostRows = 9
-	f.Plain = table{Head: []string{"Rank", "Server", "Load", ""}, Align: "rlrl"}
-	rows := min(m.Up, mostRows)
-	for row := range rows {
-		rank := row * (m.Up - 1) / max(rows-1, 1)
-		server := int(m.ByLoad[rank])
-		load := m.Stats.Servers[server].Load
-		f.Plain.add(format.Count(rank+1), loads.Palette.Roster.At(server).Name, format.Times(load), textBar(load/(1+reach)))
+	f.Plain = table{Head: []string{"Rank", "Server", "Load", "Under fair", "Over fair"}, Align: "rlrrl"}
+	ranks := make([]int, min(m.Up, mostRows))
+	for row := range ranks {
+		ranks[row] = row * (m.Up - 1) / max(len(ranks)-1, 1)
+	}
+	loadAt := func(rank int) float64 { return m.Stats.Servers[m.ByLoad[rank]].Load }
+	for row, load := range format.TimesColumn(ranks, loadAt) {
+		rank := ranks[row]
+		under, over := fromFair(loadAt(rank), reach)
+		f.Plain.add(format.Count(rank+1), loads.Palette.Roster.At(int(m.ByLoad[rank])).Name, load, under, over)
 	}
 	return f
 }
@@ -96,8 +104,10 @@ func (c composer) originFigure() figure {
 		top, seconds = max(top, slices.Max(plan.Origin)), max(seconds, len(plan.Origin))
 	}
 	f.Plain = table{Head: []string{"Plan", "Peak", "Worst site", "Over " + chart.TickSeconds(float64(seconds))}, Align: "lrrl"}
-	for _, plan := range plans {
-		f.Plain.add(plan.Strategy.Title(), format.Times(slices.Max(plan.Origin)), format.Times(slices.Max(plan.WorstOrigin)), sparkline(plan.Origin, seconds, top))
+	peaks := format.TimesColumn(plans, func(plan compute.Rollout) float64 { return slices.Max(plan.Origin) })
+	worst := format.TimesColumn(plans, func(plan compute.Rollout) float64 { return slices.Max(plan.WorstOrigin) })
+	for i, plan := range plans {
+		f.Plain.add(plan.Strategy.Title(), peaks[i], worst[i], sparkline(plan.Origin, seconds, top))
 	}
 	return f
 }
@@ -111,19 +121,23 @@ func outagesFigure(p chart.Palette, d *review.Drill) figure {
 
 func barsFigure(title, caption string, width float64, bars chart.LoadBars) figure {
 	f := picture(title, width, bars.Height()+2, func(c *shape.Canvas, r shape.Rect) { bars.Draw(c, r) })
-	f.Caption, f.Plain = caption, table{Head: []string{"Server", bars.Note, "Load", ""}, Align: "lrrl"}
-	length := func(row chart.LoadBar) float64 {
-		if bars.Magnified {
-			return row.Part
+	f.Caption = caption
+	loads := format.TimesColumn(bars.Rows, func(row chart.LoadBar) float64 { return row.Load })
+	largest, reach := math.SmallestNonzeroFloat64, 0.01
+	for _, row := range bars.Rows {
+		largest, reach = max(largest, row.Part), max(reach, math.Abs(row.Load-1))
+	}
+	if bars.Whole != "" {
+		f.Plain = table{Head: []string{"Server", bars.Note + ", of " + bars.Whole, "", "Load afterwards"}, Align: "lrlr"}
+		for i, row := range bars.Rows {
+			f.Plain.add(bars.Name(row), row.Note, textBar(row.Part/largest), loads[i])
 		}
-		return row.Load
+		return f
 	}
-	top := math.SmallestNonzeroFloat64
-	for _, row := range bars.Rows {
-		top = max(top, length(row))
-	}
-	for _, row := range bars.Rows {
-		f.Plain.add(bars.Name(row), row.Note, format.Times(row.Load), textBar(length(row)/top))
+	f.Plain = table{Head: []string{"Server", bars.Note, "Load", "Under fair", "Over fair"}, Align: "lrrrl"}
+	for i, row := range bars.Rows {
+		under, over := fromFair(row.Load, reach)
+		f.Plain.add(bars.Name(row), row.Note, loads[i], under, over)
 	}
 	return f
 }

@@ -21,6 +21,9 @@ func (d *document) markdown() string {
 	}
 	m.block("## Reproduce it")
 	fmt.Fprintf(&m, "[Open this review in Ringscope](%s), or give that link to `ringscope report` in quotes.\n", destination(d.Link))
+	if d.LinkNote != "" {
+		m.WriteString("\n" + inert(d.LinkNote) + "\n")
+	}
 	return m.String()
 }
 
@@ -65,6 +68,9 @@ func (m *markdown) section(s section) {
 		}
 	}
 	for _, t := range s.Tables {
+		if t.Title != "" {
+			m.block("**%s**", t.Title)
+		}
 		m.table(t)
 	}
 	if s.Ticked {

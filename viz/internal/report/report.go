@@ -15,9 +15,9 @@ type document struct {
 	Subject string
 	Verdict review.Verdict
 	// LimitsMet leaves out those that were not, which are in the headline.
-	LimitsMet []string
-	Sections  []section
-	Link      string
+	LimitsMet      []string
+	Sections       []section
+	Link, LinkNote string
 }
 
 // A section shows whichever of its parts it has, in this order.
@@ -47,7 +47,8 @@ type figure struct {
 }
 
 type table struct {
-	Head []string
+	Title string
+	Head  []string
 	// Align has an l or an r for each column.
 	Align string
 	Rows  [][]cell

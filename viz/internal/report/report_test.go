@@ -152,3 +152,18 @@ func TestEverySystemAndSizeCanBeReported(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkdownTablesReadRight(t *testing.T) {
+	text := write(t, parse(t, "system=nginx&n=60&weight=20"), compute.Markdown, compute.KeyFile{})
+	for _, want := range []string{
+		`\| 1 \| \S+ \| 1\.\d{3}× \|  \| █+ \|`, `\| 60 \| \S+ \| 0\.\d{3}× \| █+ \|  \|`,
+		`Inherits, of moved keys \|  \| Load afterwards \|\n.*\n\| \S+ \| \S+% \| █+ \|`, `\*\*The worst losses\*\*\n\n\| Lost`,
+	} {
+		if !regexp.MustCompile(want).MatchString(text) {
+			t.Errorf("nothing matches %s", want)
+		}
+	}
+	if _, tables, _ := strings.Cut(text, "## Servers"); regexp.MustCompile(`\.\d\d× \|`).MatchString(tables) {
+		t.Errorf("the loads differ in their decimals: %.2000s", tables)
+	}
+}

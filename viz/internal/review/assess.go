@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"ringscope/ring"
@@ -18,7 +19,8 @@ type Assessment struct {
 	Measured         bool
 	Found, Predicted Figures
 	// Busiest names the server with the highest load, if the ring was measured.
-	Busiest    string
+	Busiest string
+	// Points counts the distinct ones, which are what takes memory.
 	Points     int64
 	PointBytes int
 	Zones      int
@@ -87,7 +89,7 @@ type check struct {
 func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, error) {
 	a := &Assessment{
 		Ring: s.spec, Up: len(s.up), Measured: s.stats != nil, Found: s.found(), Predicted: predicted(s.prediction),
-		Points: s.prediction.Generated, PointBytes: s.prediction.PointBytes, Zones: len(s.groups(scenario.LoseZone)),
+		Points: s.prediction.Generated - int64(math.Round(s.found().Collisions)), PointBytes: s.prediction.PointBytes, Zones: len(s.groups(scenario.LoseZone)),
 	}
 	if a.Measured {
 		a.Busiest = s.servers[s.stats.Busiest].Name

@@ -22,7 +22,7 @@ func TestFindingsAndTheirFixes(t *testing.T) {
 		kind  Kind
 		texts []string
 	}{
-		"tiers with a factor":  {ringOf("system=nginx&n=8&weight=5&heavy-weight=15"), CommonFactor, []string{"factor of 5", "Divide the weights by 5"}},
+		"tiers with a factor":  {ringOf("system=nginx&n=8&weight=5&heavy-weight=15"), CommonFactor, []string{"factor of 5", "after dividing", "Divide the weights by 5"}},
 		"the post's weights":   {ringOf("system=pingora-v2&n=2048&weight=625"), LargeWeights, []string{"204,800,000 points", "Lower k to 16"}},
 		"the post's upturn":    {ringOf("system=pingora-v2&n=2048&weight=625"), PastBest, []string{"29,772", "the lowest address", "Lower k to 48"}},
 		"nginx past its best":  {ringOf("system=nginx&n=2048&weight=625"), PastBest, []string{"Lower the weights to 186"}},
@@ -73,7 +73,7 @@ func TestAnyRingCanBeReviewed(t *testing.T) {
 		}
 		s := subjectOf(t, withServers(spec, servers...))
 		a := must(s.Assess(t.Context(), quiet))
-		v := Judge(a, a, nil, scenario.Default().Review.Limits)
+		v := Judge(a, a, Change{}, scenario.Default().Review.Limits)
 		text := v.Headline + v.Summary
 		for _, f := range v.Findings {
 			text += f.Title + f.Cost + f.Detail + f.Outlook()
@@ -114,7 +114,7 @@ func TestVerdicts(t *testing.T) {
 		{sparse, sound, moved, "max-moved=10%25", Failed, "10.004% of keys move, over the limit of 10%", Resolved},
 		{sparse, sound, nil, "max-moved=0.5", Failed, "too large", Resolved},
 	} {
-		v := Judge(c.before, c.after, c.diff, must(scenario.ParseLink("#v=1&"+c.limits)).Review.Limits)
+		v := Judge(c.before, c.after, Change{Diff: c.diff}, must(scenario.ParseLink("#v=1&"+c.limits)).Review.Limits)
 		if v.Grade != c.grade || !strings.Contains(v.Headline, c.headline) || (v.Failures() != "") != (c.grade == Failed) {
 			t.Errorf("%s: grade %d, %q; want %d, %q", c.limits, v.Grade, v.Headline, c.grade, c.headline)
 		}
@@ -128,11 +128,11 @@ func TestDescribeChange(t *testing.T) {
 	from := ringOf("n=5")
 	for want, to := range map[string]scenario.Ring{
 		"k becomes 16": ringOf("n=5&k=16"),
-		"system becomes nginx; 2 servers are added; 5 servers are reweighted": ringOf("system=nginx&n=7&weight=2"),
-		"server 10.0.0.1:443 is removed":                                      must(from.WithoutServer(1)),
-		"server 10.0.0.2:443 is taken down":                                   must(from.WithServerDown(2, true)),
+		"system becomes nginx; 2 servers are added; 5 servers are reweighted (1 → 2)": ringOf("system=nginx&n=7&weight=2"),
+		"server 10.0.0.1:443 is removed":                                              must(from.WithoutServer(1)),
+		"server 10.0.0.2:443 is taken down":                                           must(from.WithServerDown(2, true)),
 	} {
-		if got := DescribeChange(from, to); got != want {
+		if got := DescribeChange(from, to).Text; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -80,7 +80,7 @@ func TestEnvoyMovesKeysBetweenSurvivors(t *testing.T) {
 
 func TestNginxHugeWeightTakesOverAGigabyte(t *testing.T) {
 	spec := example("nginx-huge-weight.conf")
-	if a := assess(t, spec); a.Points != 160_000_160 || a.Found.Bytes < 1.2e9 {
+	if a := assess(t, spec); a.Points != 160_000_154 || a.Found.Bytes < 1.2e9 {
 		t.Errorf("%d points take %v bytes", a.Points, a.Found.Bytes)
 	}
 	if f := raises(t, spec, LargeWeights, "160,000,160 points", "2.56 GB", "the only lever", "from 1,000,000 to 125"); f.Severity != Problem {

@@ -21,6 +21,22 @@ func (s *Subject) fix(label string, to scenario.Ring) Fix {
 	return Fix{label, to, predicted(engine.Predict()), ring.PredictMoved(s.engine, engine)}
 }
 
+// MovingFrom has the fixes count the keys that they move from v1, where the assessed ring is only a proposal.
+func (a *Assessment) MovingFrom(v1 *ring.Ring) error {
+	for i := range a.Findings {
+		fix := &a.Findings[i].Fix
+		if fix.Label == "" {
+			continue
+		}
+		fixed, err := ring.New(fix.Ring.Config())
+		if err != nil {
+			return err
+		}
+		fix.Moved = ring.PredictMoved(v1, fixed)
+	}
+	return nil
+}
+
 // reweighted returns the ring with every weight changed, in the form that it had them.
 func (s *Subject) reweighted(change func(weight int) int) scenario.Ring {
 	r := s.spec

@@ -58,10 +58,14 @@ func (s *Subject) findWaste() *Finding {
 	return &Finding{
 		Kind: CommonFactor, Severity: severityOfWaste(now.Bytes - after.Bytes), Fix: fix,
 		Title: "The weights share a factor of " + format.Count(factor),
-		Cost:  format.Bytes(max(now.Bytes-after.Bytes, 0)) + " a ring",
-		Detail: fmt.Sprintf("The same ratios need %s, not %s. The extra points do buy balance: a CV of %s against a predicted %s.%s",
+		Cost:  saving(now, after),
+		Detail: fmt.Sprintf("The same ratios need %s, not %s. The extra points do buy balance: a CV of %s now, against a predicted %s after dividing.%s",
 			format.Bytes(after.Bytes), format.Bytes(now.Bytes), format.Percent(now.CV), format.Percent(after.CV), s.onlyLever()),
 	}
+}
+
+func saving(now, after Figures) string {
+	return format.Bytes(max(now.Bytes-after.Bytes, 0)) + " a ring could be saved"
 }
 
 func (s *Subject) onlyLever() string {
@@ -79,7 +83,7 @@ func (s *Subject) largeWeights() *Finding {
 	f := &Finding{
 		Kind: LargeWeights, Severity: severityOfWaste(now.Bytes - after.Bytes), Fix: fix,
 		Title: "Large weights waste memory",
-		Cost:  format.Bytes(max(now.Bytes-after.Bytes, 0)) + " a ring",
+		Cost:  saving(now, after),
 		Detail: fmt.Sprintf("Weights of up to %s, at %s a unit, make %s and %s. About %s a server already give a CV of 1%%.%s",
 			format.Count(heaviest), format.Plural(s.spec.PointsPerWeight(), "point"), format.Plural(s.prediction.Generated, "point"),
 			format.Bytes(now.Bytes), format.Count(amplePoints), s.onlyLever()),

@@ -17,7 +17,7 @@ type Grade int
 // The grades, best first.
 const (
 	Sound   Grade = iota
-	Caution       // within the limits, with a finding graver than a note
+	Caution       // within the limits, with a finding graver than a note, or a change that needs care
 	Failed        // past a limit
 )
 
@@ -50,12 +50,14 @@ const (
 type Judged struct {
 	Finding
 	Status Status
+	// Breaks names the limits that its fix is predicted to break.
+	Breaks []string
 }
 
-// Judge gives the verdict on a change. For a ring by itself, after is before and
-// diff is nil; diff is nil too if a ring is too large to compare.
-func Judge(before, after *Assessment, diff *ring.Diff, limits scenario.Limits) Verdict {
-	v := Verdict{Findings: judgeFindings(before, after), Summary: summarize(before, after, diff)}
+// Judge gives the verdict on a change. For a ring by itself, after is before.
+func Judge(before, after *Assessment, change Change, limits scenario.Limits) Verdict {
+	diff := change.Diff
+	v := Verdict{Findings: judgeFindings(before, after, limits), Summary: summarize(before, after, diff)}
 	if limits.MaxLoad != scenario.NoLoadLimit {
 		v.check(after.Found.MaxLoad, limits.MaxLoad, 1, "×", "the busiest server is "+predictedly(after)+"at %s, %s the limit of %s")
 	}
@@ -69,24 +71,17 @@ func Judge(before, after *Assessment, diff *ring.Diff, limits scenario.Limits) V
 		v.Checks = append(v.Checks, Check{false, "the rings are too large to count the keys that move"})
 	}
 
-	grave := 0
-	for _, f := range after.Findings {
-		if f.Severity > Note {
-			grave++
-		}
-	}
+	concerns, detail := change.concerns()
+	concerns, v.Summary = append(gravest(after.Findings), concerns...), v.Summary+detail
 	switch failures := v.Failures(); {
 	case failures != "":
 		v.Grade, v.Headline = Failed, "Fails: "+failures
-	case grave > 0:
+	case len(concerns) > 0:
 		v.Grade, v.Headline = Caution, "Needs attention: "
 		if len(v.Checks) > 0 {
 			v.Headline = "Within the limits, but "
 		}
-		v.Headline += lowerFirst(after.Findings[0].Title)
-		if grave > 1 {
-			v.Headline += " (and " + format.Plural(grave-1, "more finding") + ")"
-		}
+		v.Headline += strings.Join(concerns, "; ")
 	case len(v.Checks) > 0:
 		v.Headline = "Passes: within the limits"
 	default:
@@ -98,10 +93,42 @@ func Judge(before, after *Assessment, diff *ring.Diff, limits scenario.Limits) V
 	return v
 }
 
+// gravest names the first finding that is graver than a note, if any is, and counts the others.
+func gravest(findings []Finding) []string {
+	grave := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Severity == Note })
+	if len(grave) == 0 {
+		return nil
+	}
+	phrase := lowerFirst(grave[0].Title)
+	if len(grave) > 1 {
+		phrase += " (and " + format.Plural(len(grave)-1, "more finding") + ")"
+	}
+	return []string{phrase}
+}
+
+func (f Fix) breaks(limits scenario.Limits) (broken []string) {
+	if f.Label == "" {
+		return nil
+	}
+	if limits.MaxLoad != scenario.NoLoadLimit && !within(f.Predicted.MaxLoad, limits.MaxLoad) {
+		broken = append(broken, "the limit of "+limitText(limits.MaxLoad)+"× on the busiest server")
+	}
+	if !within(f.Moved, limits.MaxMoved) {
+		broken = append(broken, "the limit of "+limitText(100*limits.MaxMoved)+"% on keys moved")
+	}
+	return broken
+}
+
+func within(value, limit float64) bool {
+	const roundingError = 1e-12
+	return value <= limit+roundingError
+}
+
+func limitText(limit float64) string { return strconv.FormatFloat(limit, 'f', -1, 32) }
+
 // check compares a value with its limit. wording takes the value, "within" or "over", and the limit.
 func (v *Verdict) check(value, limit, scale float64, unit, wording string) {
-	const roundingError = 1e-12
-	passed, relation := value <= limit+roundingError, "within"
+	passed, relation := within(value, limit), "within"
 	digits := 3
 	if !passed {
 		relation = "over"
@@ -110,8 +137,7 @@ func (v *Verdict) check(value, limit, scale float64, unit, wording string) {
 			digits++
 		}
 	}
-	limitText := strconv.FormatFloat(scale*limit, 'f', -1, 32)
-	v.Checks = append(v.Checks, Check{passed, fmt.Sprintf(wording, format.Digits(scale*value, digits)+unit, relation, limitText+unit)})
+	v.Checks = append(v.Checks, Check{passed, fmt.Sprintf(wording, format.Digits(scale*value, digits)+unit, relation, limitText(scale*limit)+unit)})
 }
 
 // Failures says which limits were passed, or is empty.
@@ -134,13 +160,13 @@ func predictedly(a *Assessment) string {
 	return "predicted "
 }
 
-func judgeFindings(before, after *Assessment) []Judged {
+func judgeFindings(before, after *Assessment, limits scenario.Limits) []Judged {
 	has := func(a *Assessment, kind Kind) bool {
 		return slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.Kind == kind })
 	}
 	var all []Judged
 	for _, f := range after.Findings {
-		judged := Judged{Finding: f}
+		judged := Judged{Finding: f, Breaks: f.Fix.breaks(limits)}
 		switch {
 		case before.Ring == after.Ring:
 		case has(before, f.Kind):
@@ -153,7 +179,7 @@ func judgeFindings(before, after *Assessment) []Judged {
 	for _, f := range before.Findings {
 		if !has(after, f.Kind) {
 			f.Fix = Fix{}
-			all = append(all, Judged{f, Resolved})
+			all = append(all, Judged{Finding: f, Status: Resolved})
 		}
 	}
 	return all

@@ -1,14 +1,10 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 )
@@ -59,58 +55,6 @@ func (t *Traffic) Summary() string {
 	return text
 }
 
-// DescribeChange lists what differs between two rings, such as "k becomes 16".
-func DescribeChange(from, to scenario.Ring) string {
-	var changes []string
-	for _, pair := range to.Changes(from) {
-		if slices.Contains([]string{"n", "fleet", "weights", "weight", "heavy", "heavy-weight"}, pair.Key) {
-			continue
-		}
-		if pair.Key == "moves" {
-			changes = append(changes, "points are moved by hand")
-		} else {
-			changes = append(changes, pair.Key+" becomes "+cmp.Or(pair.Value, "the default"))
-		}
-	}
-	if changes = append(changes, serverChanges(from.Roster(), to.Roster())...); len(changes) == 0 {
-		return "the list of servers is rearranged"
-	}
-	return strings.Join(changes, "; ")
-}
-
-func serverChanges(from, to *scenario.Roster) []string {
-	left := map[string]fleet.Server{}
-	for _, server := range from.All() {
-		left[server.Name] = server
-	}
-	names := map[string][]string{}
-	for _, server := range to.All() {
-		what := ""
-		switch was, stays := left[server.Name]; {
-		case !stays:
-			what = "added"
-		case server.Down && !was.Down:
-			what = "taken down"
-		case !server.Down && was.Down:
-			what = "brought up"
-		case server.Weight != was.Weight:
-			what = "reweighted"
-		}
-		names[what] = append(names[what], server.Name)
-		delete(left, server.Name)
-	}
-	names["removed"] = slices.Collect(maps.Keys(left))
-	var changes []string
-	for _, what := range []string{"added", "removed", "taken down", "brought up", "reweighted"} {
-		if n := len(names[what]); n == 1 {
-			changes = append(changes, "server "+names[what][0]+" is "+what)
-		} else if n > 1 {
-			changes = append(changes, format.Plural(n, "server")+" are "+what)
-		}
-	}
-	return changes
-}
-
 // Size says how much traffic there was.
 func (t *Traffic) Size() string {
 	return format.Plural(t.Keys, "key") + ", " + format.Digits(t.Requests, 1) + " requests"
@@ -125,14 +69,18 @@ func (k HotKey) Printable() string {
 	return quoted
 }
 
-// Outlook says what theory predicts of the fix.
+// Outlook says what theory predicts of the fix, and which limits that would break.
 func (j Judged) Outlook() string {
 	after, moves := j.Fix.Predicted, "move"
 	if j.Status != "" {
-		moves = "go elsewhere than on v2"
+		moves = "move from v1"
 	}
-	return fmt.Sprintf("Predicted: CV %s, busiest %s, %s; %s of keys %s.",
+	text := fmt.Sprintf("Predicted: CV %s, busiest %s, %s; %s of keys %s.",
 		format.Percent(after.CV), format.Times(after.MaxLoad), format.Bytes(after.Bytes), format.Percent(j.Fix.Moved), moves)
+	if len(j.Breaks) > 0 {
+		text += " That would break " + strings.Join(j.Breaks, " and ") + "."
+	}
+	return text
 }
 
 // Tag says how grave a finding is, and what the change does to it.

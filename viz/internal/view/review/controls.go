@@ -125,7 +125,7 @@ func (v *View) changeControls(e *view.Env, col *ui.Column) {
 	}
 	view.Await(e, &v.change, compute.Describe{From: s.Ring, To: s.Reviewed()})
 	if v.change.Result != nil {
-		e.Prose(col, "In v2, "+v.change.Result.Content+".", e.Theme.Note())
+		e.Prose(col, "In v2, "+v.change.Result.Text+".", e.Theme.Note())
 		col.Gap(8)
 	}
 	row := col.Next(e.RowHeight())

@@ -150,7 +150,7 @@ func choose(e *view.Env, drill *review.Drill, place int) {
 func drawBars(e *view.Env, r shape.Rect, id, label string, bars chart.LoadBars) {
 	control := ui.Control{ID: id, Role: ui.RolePicture, Label: label, Rect: r, SkipTab: true}
 	for _, row := range bars.Rows {
-		control.Value += bars.Name(row) + " at " + format.Times(row.Load) + ", " + bars.Note + " " + row.Note + ". "
+		control.Value += bars.Name(row) + " at " + format.Times(row.Load) + ", " + bars.Note + " " + row.Note + bars.OfWhole() + ". "
 	}
 	state := e.Interact(control)
 	if server := bars.Draw(&e.Canvas, r)(e.Pointer()); server >= 0 {

@@ -3,7 +3,6 @@
 package review
 
 import (
-	"ringscope/ring"
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/review"
@@ -17,7 +16,7 @@ type View struct {
 	before, after compute.Slot[compute.Assess, compute.ReviewedRing]
 	comparison    compute.Slot[compute.Compare, compute.Comparison]
 	rollouts      compute.Slot[compute.Simulate, compute.Rollouts]
-	change        compute.Slot[compute.Describe, compute.Text]
+	change        compute.Slot[compute.Describe, review.Description]
 	shown         judgement
 	// listHeight is how tall the findings were in the last pass.
 	listHeight float64
@@ -32,6 +31,7 @@ type judgement struct {
 	before, after *compute.ReviewedRing
 	// comparison is nil where there is no change.
 	comparison *compute.Comparison
+	change     review.Change
 	verdict    review.Verdict
 	// opacity dims it while its successor is slow to come.
 	opacity float64
@@ -52,25 +52,32 @@ func (v *View) judge(e *view.Env) {
 	j.opacity = view.Await(e, &v.before, compute.Assess{Ring: s.Ring})
 	if to := s.Reviewed(); to != s.Ring {
 		j.opacity = min(j.opacity,
-			view.Await(e, &v.after, compute.Assess{Ring: to}),
+			view.Await(e, &v.after, compute.Assess{Ring: to, From: s.Ring}),
+			view.Await(e, &v.change, compute.Describe{From: s.Ring, To: to}),
 			view.Await(e, &v.comparison, compute.Compare{From: s.Ring, To: to}))
-		if v.before.Ready() != nil && v.after.Ready() != nil && v.comparison.Ready() != nil {
+		if v.before.Ready() != nil && v.after.Ready() != nil && v.comparison.Ready() != nil && v.change.Ready() != nil {
 			j.before, j.after, j.comparison = v.before.Result, v.after.Result, v.comparison.Result
+			j.change = review.Change{Description: *v.change.Result, Diff: j.comparison.Diff}
+			v.simulate(e)
 		}
 	} else if only := v.before.Ready(); only != nil {
-		j.before, j.after, j.comparison = only, only, nil
+		j.before, j.after, j.comparison, j.change = only, only, nil, review.Change{}
 	}
 	if j.after != nil {
 		j.roster = j.roster.For(j.after.Ring)
-		j.verdict = review.Judge(j.before.Assessment, j.after.Assessment, j.diff(), s.Review.Limits)
+		j.verdict = review.Judge(j.before.Assessment, j.after.Assessment, j.change, s.Review.Limits)
 	}
 }
 
-func (j *judgement) diff() *ring.Diff {
-	if j.comparison == nil {
-		return nil
+// simulate adds the origin's peaks to the change that is shown, once they are known.
+func (v *View) simulate(e *view.Env) {
+	if v.shown.change.Diff == nil {
+		return
 	}
-	return j.comparison.Diff
+	view.Await(e, &v.rollouts, compute.SimulationOf(e.Scenario))
+	if r := v.rollouts.Ready(); r != nil {
+		v.shown.change.Origin = r.Peaks(e.Scenario.Migrate.Capacity)
+	}
 }
 
 // Scene fills r: the verdict, the figures, then findings beside drills, and traffic below.

@@ -179,3 +179,11 @@ func BenchmarkReviewPass(b *testing.B) {
 	}
 	b.ReportMetric(float64(len(d.Env.Shapes)), "shapes")
 }
+
+func TestTheVerdictSaysWhenAChangeHasToBeStaged(t *testing.T) {
+	d := open(t, "n=20&to-seed=1&origin-capacity=1.1")
+	d.Sees("Needs attention: the change has to be staged")
+	d = open(t, "n=20&heavy-weight=3&to-weight=1&to-heavy-weight=2")
+	d.Sees("the weights' ratios change")
+	d.CheckLayout()
+}

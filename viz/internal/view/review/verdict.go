@@ -25,6 +25,12 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 		verdict, color, icon = review.Verdict{Headline: "No verdict", Summary: err.Error()}, t.Warning, ui.IconClose
 	} else if v.shown.after == nil {
 		verdict, color, icon = review.Verdict{Headline: "Reviewing…", Summary: "The ring is being measured."}, t.Grey, ui.IconMinus
+	} else if c := v.shown.change; verdict.Grade == review.Sound && c.Diff != nil && c.Origin == nil {
+		// A change is not sound until the origin is known to bear it.
+		verdict.Headline, color, icon = "Simulating the rollout…", t.Grey, ui.IconMinus
+		if v.rollouts.Err != nil {
+			verdict.Headline, verdict.Summary = "No verdict", v.rollouts.Err.Error()
+		}
 	}
 	headline, summary, padding, badgeW := t.Title().Sized(20), t.Body().In(t.Muted), 16.0, 52.0
 	if e.Compact || e.Narrow {
@@ -102,16 +108,15 @@ func movedTile(c *compute.Comparison, limits scenario.Limits) view.Tile {
 
 func (v *View) originTile(e *view.Env) view.Tile {
 	tile := view.Tile{Label: "Peak origin traffic", Value: "–", Tip: "Simulated, against normal, with the plan and the workload of the Migrate view."}
-	if !e.Scenario.HasTarget() || v.shown.diff() == nil {
+	if !e.Scenario.HasTarget() || v.shown.change.Diff == nil {
 		return tile
 	}
 	tile.Stale = view.Await(e, &v.rollouts, compute.SimulationOf(e.Scenario)) < 1
 	if r := v.rollouts.Result; r != nil && v.rollouts.Err == nil {
-		peak, _ := r.Chosen.Origin.Peak()
-		atOnce, _ := r.Standard[0].Origin.Peak()
-		other := format.Times(atOnce) + " all at once"
-		tile.Value, tile.Warn = format.Times(peak), peak > e.Scenario.Migrate.Capacity
-		tile.Note = []string{r.Chosen.Strategy.Title() + "; " + other, other}
+		o := r.Peaks(e.Scenario.Migrate.Capacity)
+		other := format.Times(o.AtOnce) + " all at once"
+		tile.Value, tile.Warn = format.Times(o.Planned), o.Planned > o.Capacity
+		tile.Note = []string{o.Strategy.Title() + "; " + other, other}
 	}
 	return tile
 }
