@@ -2,11 +2,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -33,6 +37,19 @@ type terminal struct {
 	in         io.Reader
 	out, err   io.Writer
 	openWindow OpenWindow
+	// sources, if not nil, collects the names of the files that are read.
+	sources *[]string
+}
+
+func (t terminal) noteSource(path, pool string) {
+	if t.sources == nil {
+		return
+	}
+	name := filepath.Base(path)
+	if pool != "" {
+		name += ", pool " + pool
+	}
+	*t.sources = append(*t.sources, name)
 }
 
 type commandLine struct {
@@ -47,7 +64,7 @@ type commandLine struct {
 
 // Main runs the command in the program's arguments, and returns its exit status.
 func Main(openWindow OpenWindow) int {
-	return run(terminal{context.Background(), os.Stdin, os.Stdout, os.Stderr, openWindow}, os.Args[1:])
+	return run(terminal{ctx: context.Background(), in: os.Stdin, out: os.Stdout, err: os.Stderr, openWindow: openWindow}, os.Args[1:])
 }
 
 // exit unwinds from kong, which ends the program after --help and --version.
@@ -66,6 +83,7 @@ func run(t terminal, args []string) (status int) {
 	parser := kong.Must(&commandLine{},
 		kong.Name("ringscope"), kong.Description("An exact, interactive picture of consistent hashing."),
 		kong.Writers(t.out, t.err), kong.Exit(func(code int) { panic(exit(code)) }),
+		kong.Groups{"Ring v2": "Ring v2\nThe ring after the change. Each flag defaults to v1's value, not to the one shown here."},
 		kong.Vars{"version": "ringscope " + release, "baseURL": scenario.DefaultBaseURL, "systems": systemNames()})
 	parsed, err := parser.Parse(args)
 	if err == nil {
@@ -74,11 +92,26 @@ func run(t terminal, args []string) (status int) {
 	if err == nil {
 		return statusOK
 	}
-	fmt.Fprintln(t.err, "ringscope:", err)
+	fmt.Fprintln(t.err, "ringscope:", cmp.Or(unknownCommand(parser.Model, args), err))
 	if errors.Is(err, errCheckFailed) {
 		return statusCheckFailed
 	}
 	return statusBadInput
+}
+
+// unknownCommand returns an error if the first argument is no flag, link, file or command.
+func unknownCommand(app *kong.Application, args []string) error {
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") || scenario.IsLink(args[0]) {
+		return nil
+	}
+	var names []string
+	for _, command := range app.Children {
+		names = append(names, command.Name)
+	}
+	if _, err := os.Stat(args[0]); !errors.Is(err, os.ErrNotExist) || slices.Contains(names, args[0]) {
+		return nil
+	}
+	return fmt.Errorf("there is no file or command %q; the commands are %s", args[0], strings.Join(names, ", "))
 }
 
 // release is set by the linker in a packaged build.

@@ -22,7 +22,7 @@ type outcome struct {
 func command(t *testing.T, stdin string, args ...string) outcome {
 	var out, errs strings.Builder
 	var o outcome
-	o.status = run(terminal{t.Context(), strings.NewReader(stdin), &out, &errs, func(link, baseURL string) error {
+	o.status = run(terminal{ctx: t.Context(), in: strings.NewReader(stdin), out: &out, err: &errs, openWindow: func(link, baseURL string) error {
 		o.link = baseURL + link
 		return nil
 	}}, args)
@@ -94,6 +94,9 @@ func TestAFleetFileImpliesItsSystemAndOffersItsPools(t *testing.T) {
 func TestBadInputExits2AndNamesTheCause(t *testing.T) {
 	for args, want := range map[string]string{
 		"stats --n 65537":                     `n must be a whole number from 1 to 65,536, not "65537"`,
+		"stats --n 20,48":                     `not "20,48"`,
+		"stat":                                `no file or command "stat"; the commands are open, stats, lookup, diff, report`,
+		"stat --json":                         "the commands are",
 		"stats --weight 0":                    "weight must be",
 		"stats --system nginx --k 160":        "k cannot be set",
 		"stats --system pingora-v2 --bits 32": "bits cannot be set",
@@ -128,5 +131,40 @@ func TestTheWindowOpensOnWhatItIsGiven(t *testing.T) {
 	}
 	if o := command(t, "", "--help"); o.status != 0 || !strings.Contains(o.out, "lookup") || o.link != "" {
 		t.Errorf("--help: %+v", o)
+	}
+}
+
+func TestFlagsTakeThousandsSeparators(t *testing.T) {
+	if o := command(t, "", "--n", "2,048", "--k", "1,000"); !strings.Contains(o.link, "n=2048&k=1000") {
+		t.Errorf("got %+v", o)
+	}
+}
+
+func TestHelpSaysThatV2DefaultsToV1(t *testing.T) {
+	for _, name := range []string{"diff", "report"} {
+		if o := command(t, "", name, "--help"); !strings.Contains(o.out, "defaults to v1's value") {
+			t.Errorf("%s: got %s", name, o.out)
+		}
+	}
+}
+
+func TestScenarioFilesEditedByHand(t *testing.T) {
+	const saved = "{\n  \"ringscope\": 1,\n  \"n\": 3\n}\n"
+	for text, want := range map[string]string{
+		"// mine\n" + saved:             "not valid JSON: line 1",
+		"\n# mine\n" + saved:            "not valid JSON: line 2",
+		"```json\n" + saved + "```\n":   "not valid JSON: line 1",
+		"```\n{\"ringscope\":1}\n```\n": "not valid JSON: line 1",
+		"# mine\n{\"ringscope\" : 1}":   "not valid JSON: line 1",
+		`{"ringscope": 1.5}`:            `version "1.5"`,
+		`{"ringscope": 1.0}`:            "",
+		`{"ringscope": "1"}`:            "",
+		"\"ringscope\":\n  distribution: ketama\n  servers:\n    - 127.0.0.1:1:1\n": "",
+	} {
+		for _, name := range []string{"s.json", "pasted"} {
+			if o := command(t, "", fileWith(t, name, text)); (o.status == statusOK) != (want == "") || !strings.Contains(o.err, want) {
+				t.Errorf("%q as %s: got %+v, want %q", text, name, o, want)
+			}
+		}
 	}
 }

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/documents"
 	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/fleet/realconf"
 	"ringscope/viz/internal/host"
@@ -43,6 +45,9 @@ func systemNames() string {
 	return strings.Join(names, ", ")
 }
 
+// groupedNumber matches a number as the commands print it: 2,048.
+var groupedNumber = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+$`)
+
 func (f ringFlags) settings() scenario.Settings {
 	settings := scenario.Settings{}
 	for key, value := range map[string]*string{
@@ -50,8 +55,11 @@ func (f ringFlags) settings() scenario.Settings {
 		"k": f.K, "bits": f.Bits, "seed": f.Seed, "ties": f.Ties, "direction": f.Direction,
 		"key-hash": f.KeyHash, "hash-tag": f.HashTag, "min-ring-size": f.MinRingSize, "max-ring-size": f.MaxRingSize,
 	} {
-		if value != nil {
-			settings[key] = *value
+		if value == nil {
+			continue
+		}
+		if settings[key] = *value; groupedNumber.MatchString(*value) {
+			settings[key] = strings.ReplaceAll(*value, ",", "")
 		}
 	}
 	return settings
@@ -99,7 +107,7 @@ func withFleet(t terminal, base scenario.Ring, path, text, poolName string) (sce
 	if scenario.IsFile(text) {
 		return base, errors.New("this is a saved scenario: give it without --fleet")
 	}
-	pools, err := realconf.Read(filepath.Base(path), text)
+	pools, err := documents.ReadPools(filepath.Base(path), text)
 	if err != nil {
 		return base, err
 	}
@@ -107,6 +115,7 @@ func withFleet(t terminal, base scenario.Ring, path, text, poolName string) (sce
 	if err != nil {
 		return base, err
 	}
+	t.noteSource(path, pool.Name)
 	for _, note := range pool.Notes {
 		fmt.Fprintf(t.err, "ringscope: note: %s: %s\n", path, note)
 	}
@@ -134,6 +143,7 @@ func (f sourceFlags) scenario(t terminal) (scenario.Scenario, error) {
 		}
 		switch {
 		case scenario.IsFile(text):
+			t.noteSource(f.Source, "")
 			s, err = scenario.ParseFile(text)
 		case flags.Fleet != nil || flags.N != nil:
 			err = errors.New("this is a fleet, so neither --fleet nor --n can be given too")

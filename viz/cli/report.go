@@ -51,8 +51,8 @@ func (c *reportCommand) Run(t terminal) error {
 	}
 	if c.Output == "" || c.Output == "-" {
 		_, err = io.WriteString(t.out, written.Content)
-	} else {
-		err = host.WriteFile(c.Output, []byte(written.Content))
+	} else if err = host.WriteFile(c.Output, []byte(written.Content)); err == nil {
+		fmt.Fprintf(t.err, "%s\nWrote %s\n", written.Headline, c.Output)
 	}
 	if err == nil && written.Failures != "" {
 		return fmt.Errorf("%w: %s", errCheckFailed, written.Failures)
@@ -69,11 +69,13 @@ func (c *reportCommand) job(t terminal) (job compute.Report, err error) {
 	}
 	// What the readers say of a fleet file belongs among the assumptions too.
 	var notes strings.Builder
-	t.err = io.MultiWriter(t.err, &notes)
+	var sources []string
+	t.err, t.sources = io.MultiWriter(t.err, &notes), &sources
 	s, err := c.From.scenario(t)
 	if err != nil {
 		return job, err
 	}
+	job.Source, sources = strings.Join(sources, " and "), nil
 	to, err := c.To.target(t, s)
 	if err != nil {
 		return job, err
@@ -91,6 +93,7 @@ func (c *reportCommand) job(t terminal) (job compute.Report, err error) {
 	if s.Review.Limits, err = s.Review.Limits.With(limits); err != nil {
 		return job, err
 	}
+	job.TargetSource = strings.Join(sources, " and ")
 	job.Notes = strings.ReplaceAll(notes.String(), "ringscope: note: ", "")
 	job.Scenario, job.Link = s, s.Link(c.Links.BaseURL)
 	return job, nil

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,19 +51,36 @@ func TestReportExitStatus(t *testing.T) {
 func TestReportFiles(t *testing.T) {
 	for name, start := range map[string]string{"review.html": "<!doctype html>", "review.MD": "# Ring review"} {
 		path := filepath.Join(t.TempDir(), name)
-		status, out, _ := runReport(t, "/private/a 5\n/private/b 2\n", "../../assets/fleets/zones-and-disks.csv",
+		status, out, said := runReport(t, "/private/a 5\n/private/b 2\n", "../../assets/fleets/zones-and-disks.csv",
 			"--keys", "-", "--max-load", "1", "--base-url", "https://rings.invalid/app/", "-o", path)
 		content, err := os.ReadFile(path)
 		if status != statusCheckFailed || out != "" || err != nil || !strings.HasPrefix(string(content), start) {
 			t.Fatalf("%s: status %d, output %.40q, file %.40q, %v", name, status, out, content, err)
 		}
-		for _, want := range []string{"https://rings.invalid/app/#v=1", "2 keys, 7 requests", "lose any one zone", "weight 1 is 1.92 TB"} {
+		if !strings.Contains(said, "Fails: the busiest") || !strings.Contains(said, "Wrote "+path) || strings.Contains(string(content), "--base-url") {
+			t.Errorf("%s: the command said %q, or the report warns of its links", name, said)
+		}
+		for _, want := range []string{"Read from zones-and-disks.csv.", "https://rings.invalid/app/#v=1", "2 keys, 7 requests", "lose any one zone", "weight 1 is 1.92 TB"} {
 			if !strings.Contains(string(content), want) {
 				t.Errorf("%s lacks %q", name, want)
 			}
 		}
 		if _, link, _ := strings.Cut(string(content), "Reproduce it"); strings.Contains(link, "private") {
 			t.Errorf("%s: the link holds a key", name)
+		}
+	}
+}
+
+func TestReportNamesItsInput(t *testing.T) {
+	const conf = "upstream cache { hash $uri consistent; server 127.0.0.1:1; server 127.0.0.1:2; server 127.0.0.1:3 %s; }"
+	_, out, problems := runReport(t, "", "#v=1&sites=1&catalogue=1000&request-rate=100", "--format", "markdown",
+		"--fleet", fileWith(t, "old.conf", fmt.Sprintf(conf, "down")), "--to-fleet", fileWith(t, "new.conf", fmt.Sprintf(conf, "")))
+	for _, want := range []string{
+		"Read from old.conf, pool cache.", "v2's servers are from new.conf, pool cache.", "Down in v1: 127.0.0.1:3. Down in v2: none.",
+		"| System | nginx (CRC-32) | nginx (CRC-32) |", "| Servers up | 2 of 3 | 3 of 3 |", "--base-url makes links",
+	} {
+		if !strings.Contains(out, want) {
+			t.Errorf("the report lacks %q %s", want, problems)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/fleet"
@@ -43,8 +44,19 @@ func open(job compute.Open) (*compute.Opened, error) {
 	return &compute.Opened{Scenario: &s}, err
 }
 
-func openFleet(name, text string) (*compute.Opened, error) {
+// ReadPools reads a fleet. If the text holds none but looks like a damaged scenario, the error says that.
+func ReadPools(name, text string) ([]fleet.Pool, error) {
 	pools, err := realconf.Read(name, text)
+	if !slices.ContainsFunc(pools, func(pool fleet.Pool) bool { return pool.Err == nil }) {
+		if damage := scenario.Damaged(text); damage != nil {
+			return nil, damage
+		}
+	}
+	return pools, err
+}
+
+func openFleet(name, text string) (*compute.Opened, error) {
+	pools, err := ReadPools(name, text)
 	opened := &compute.Opened{}
 	for _, pool := range pools {
 		found := compute.FoundPool{Name: pool.Name, Servers: len(pool.Servers), Notes: pool.Notes}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"ringscope/viz/internal/fleet"
@@ -59,6 +60,27 @@ func IsFile(text string) bool {
 	return keys[versionKey] != nil
 }
 
+// Damaged returns why text is not valid JSON, if it has a scenario file's mark
+// anywhere. It explains a text that has failed to be read as a fleet.
+func Damaged(text string) error {
+	for _, after := range strings.Split(text, `"`+versionKey+`"`)[1:] {
+		if strings.HasPrefix(strings.TrimSpace(after), ":") && !json.Valid([]byte(text)) {
+			_, err := ParseFile(text)
+			return err
+		}
+	}
+	return nil
+}
+
+// fileVersion reads 1, 1.0 and "1" alike.
+func fileVersion(raw json.RawMessage) string {
+	text := strings.Trim(string(raw), `"`)
+	if number, err := strconv.ParseFloat(text, 64); err == nil {
+		return strconv.FormatFloat(number, 'g', -1, 64)
+	}
+	return text
+}
+
 // ParseFile returns the scenario in the text of a file.
 func ParseFile(text string) (Scenario, error) {
 	var values map[string]json.RawMessage
@@ -68,7 +90,7 @@ func ParseFile(text string) (Scenario, error) {
 		}
 		return Scenario{}, fmt.Errorf("the scenario is not valid JSON: %w", err)
 	}
-	if err := checkVersion(string(values[versionKey])); err != nil {
+	if err := checkVersion(fileVersion(values[versionKey])); err != nil {
 		return Scenario{}, err
 	}
 	delete(values, versionKey)
