@@ -169,7 +169,7 @@ func (l LoadBars) legend(c *shape.Canvas, r shape.Rect) {
 	t := l.Palette.Theme
 	entries := []Entry{{t.Grey, l.Base}, {t.Accent, l.Extra}}
 	if l.Magnified {
-		entries = []Entry{{t.Accent, "part of the " + l.Whole + " it inherits"}}
+		entries = []Entry{{t.Accent, "share of " + l.Whole}}
 	} else if slices.ContainsFunc(l.Rows, func(row LoadBar) bool { return row.Load < row.Base }) {
 		entries = append(entries, Entry{l.unused(), "shortfall"})
 	}

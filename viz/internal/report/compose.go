@@ -54,7 +54,7 @@ func (c composer) versioned(title string) string {
 func (c composer) figures() section {
 	s, t := section{Title: "The ring"}, table{Head: []string{"Figure", "Measured"}, Align: "ll"}
 	if c.changes() {
-		s = section{Title: "Before and after", Text: []string{"In v2, " + c.Change.Text + "."}}
+		s = section{Title: "Before and after", Text: []string{"In v2, " + c.Text + "."}}
 		t = table{Head: []string{"Figure", "Before (v1)", "After (v2)"}, Align: "lll"}
 	}
 	for _, line := range []struct {

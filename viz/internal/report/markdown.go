@@ -53,7 +53,7 @@ func (m *markdown) section(s section) {
 	for _, f := range s.Findings {
 		m.block("### %s", f.Title)
 		if f.Status == review.Resolved {
-			m.block("**%s.** It cost %s. %s", f.Tag(), f.Cost, f.Detail)
+			m.block("**%s.** In v1: %s. %s", f.Tag(), f.Cost, f.Detail)
 		} else {
 			m.block("**%s: %s.** %s", f.Tag(), f.Cost, f.Detail)
 		}
