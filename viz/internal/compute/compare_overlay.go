@@ -98,7 +98,7 @@ func (j Overlay) run(ctx context.Context, w *Work) (any, error) {
 		if bed, err = w.testbed(ctx, j.Rings); err != nil {
 			return nil, err
 		}
-		defer bed.release()
+		defer w.release(bed)
 		if bed.comparison == nil {
 			w.Early(theory)
 		}
