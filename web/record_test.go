@@ -1,4 +1,4 @@
-//go:build record
+//go:build record && !js
 
 package main
 

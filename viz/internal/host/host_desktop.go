@@ -3,16 +3,13 @@
 package host
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/atotto/clipboard"
-	"github.com/natefinch/atomic"
 
 	"ringscope/viz/internal/fleet"
 )
@@ -95,27 +92,6 @@ func (d *Desktop) opened(name, content string, err error) {
 	d.Post(Notice{Kind: Opened, Name: name, Text: content})
 }
 
-// ReadFile returns the content of a fleet or scenario file that is within the size limit.
-func ReadFile(path string) (string, error) { return readLimited(os.Open, path, fleet.MaxFileBytes) }
-
-func readLimited[F fs.File](open func(string) (F, error), path string, limitBytes int) (string, error) {
-	file, err := open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return "", err
-	}
-	if err := checkSize(info.Name(), info.Size(), limitBytes); err != nil {
-		return "", err
-	}
-	// A pipe has no size; the one byte more lets the reader see that it is too long.
-	content, err := io.ReadAll(io.LimitReader(file, int64(limitBytes)+1))
-	return string(content), err
-}
-
 // Save writes a file.
 func (d *Desktop) Save(path string, content []byte) {
 	if err := WriteFile(path, content); err != nil {
@@ -123,18 +99,6 @@ func (d *Desktop) Save(path string, content []byte) {
 		return
 	}
 	d.Post(Notice{Kind: Saved, Name: path})
-}
-
-// WriteFile writes a file beside path and renames it, so that none is ever half written.
-func WriteFile(path string, content []byte) error {
-	_, missing := os.Stat(path)
-	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
-		return fmt.Errorf("cannot save %s: %w", path, err)
-	}
-	if missing != nil {
-		return os.Chmod(path, 0o644) // it was made private, as a temporary file
-	}
-	return nil
 }
 
 func themeFile() string {
