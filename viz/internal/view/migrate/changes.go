@@ -2,8 +2,10 @@ package migrate
 
 import (
 	"fmt"
+	"strings"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/ui"
@@ -108,11 +110,43 @@ func describeRing(r scenario.Ring) string {
 	return text
 }
 
+// describeRings describes v1 and v2, by what differs if they would read alike.
+func (v *View) describeRings(e *view.Env) [2]string {
+	from, to := e.Scenario.Ring, e.Scenario.Target()
+	texts := [2]string{describeRing(from), describeRing(to)}
+	o := v.overlay.Result
+	if texts[0] != texts[1] || from == to || o == nil || o.Comparison.From.Ring != from || o.Comparison.To.Ring != to {
+		return texts
+	}
+	for i, m := range []*compute.Measurement{o.Comparison.From, o.Comparison.To} {
+		texts[i] = fmt.Sprintf("%s, N %s, %s points", m.Ring.System, format.Count(m.Ring.N), format.Count(int(m.Prediction.Generated)))
+	}
+	if texts[0] != texts[1] {
+		return texts
+	}
+	var keys []string
+	for _, change := range to.Changes(from) {
+		keys = append(keys, change.Key)
+	}
+	return [2]string{describeRing(from), "as v1, except for its " + strings.Join(keys, ", ")}
+}
+
+// reviewButton leads to the verdict on the change.
+func reviewButton(e *view.Env, col *ui.Column) {
+	if s := &e.Scenario; e.Button(col.Next(e.RowHeight()), ui.Button{ID: "migrate.review", Label: "Review this change"}) {
+		if s.Migrate.Change == "" && s.Migrate.To == "" { // only Migrate assumes a change when none is chosen
+			*s = s.WithChange(s.TargetChange())
+		}
+		s.Camera.View, s.Camera.Enlarged = "review", ""
+	}
+	col.Gap(6)
+}
+
 // ringSummaries adds a line for each ring, which leads to its controls.
 func (v *View) ringSummaries(e *view.Env, col *ui.Column) {
 	t := e.Theme
-	for i, r := range []scenario.Ring{e.Scenario.Ring, e.Scenario.Target()} {
-		name, text, row := fmt.Sprint("v", i+1), describeRing(r), col.Next(e.RowHeight()-6)
+	for i, text := range v.describeRings(e) {
+		name, row := fmt.Sprint("v", i+1), col.Next(e.RowHeight()-6)
 		if e.Touch {
 			row.H += col.Next(6).H
 		}

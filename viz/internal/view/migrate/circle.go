@@ -25,12 +25,18 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 
 func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	m := chart.Moves{Span: 1, Palette: p.palette(e)}
-	if r.H > 260 {
+	if r.H > 260 && !justTheOutcome(e) {
 		v.traceLine(e, r.CutBottom(16), p)
 		r.CutBottom(4)
 	}
 
-	if entries := circleLegend(m, p); m.Palette.Colourful() && len(entries) > 2 {
+	from, span := v.line.window(e, p)
+	entries := circleLegend(m, p)
+	crowded := m.Palette.Colourful() && len(entries) > 2
+	if span < 1 {
+		entries = append(entries, chart.Entry{Color: e.Theme.Accent, Label: "outer tick: number line"})
+	}
+	if crowded {
 		cutLegend(e, &r, entries) // the servers belong together
 	} else {
 		placeLegend(e, &r, entries)
@@ -39,11 +45,11 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), 12, 34)
 	v.drawMoves(e, m, p, &p.Whole, p.Whole.Keys, float64(len(p.Whole.Keys)))
 	m.Track.Tick(&e.Canvas, 0, -m.Band-3, 3, 1.5, e.Theme.Ink)
-	if from, span := v.line.window(e, p); span < 1 {
+	if span < 1 {
 		at := m.Axis().Place(from)
 		e.Line(3, e.Theme.Accent, m.Track.Path(at, at+max(span, 6/m.Track.Length), 3.5)...)
 	}
-	circleCaption(e, r.Center(), radius-m.Depth)
+	circleCaption(e, p, r.Center(), radius-m.Depth)
 
 	bounds := shape.Around(r.Center(), 2*radius, 2*radius)
 	state := e.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Keys moving on the circle", Value: describeMoves(e, p), Rect: bounds})
@@ -96,10 +102,11 @@ func circleLegend(m chart.Moves, p *picture) []chart.Entry {
 				entries = append(entries, chart.Entry{Color: m.Palette.Own(server), Label: p.all.Tag(server) + [2]string{" loses most", " gains most"}[i]})
 			}
 		}
+		entries = append(entries, chart.Entry{Color: t.Grey, Label: "key stays"})
 		if m.Palette.Lit >= 0 {
 			entries = append(entries, chart.Entry{Color: m.Palette.Own(m.Palette.Lit), Label: p.all.Tag(m.Palette.Lit)})
 		} else {
-			entries = append(entries, chart.Entry{Color: t.Accent, Label: "key has moved"})
+			entries = append(entries, chart.Entry{Color: t.Accent, Label: "key has moved"}, chart.Entry{Color: t.Muted, Label: "key will move"})
 		}
 	} else if slices.ContainsFunc(p.Whole.Sides[:], func(s compute.Side) bool { return s.Regions == nil }) {
 		for _, server := range m.Palette.LaneServers() {
@@ -112,20 +119,33 @@ func circleLegend(m chart.Moves, p *picture) []chart.Entry {
 	return entries
 }
 
-func circleCaption(e *view.Env, center shape.Point, room float64) {
+// justTheOutcome reports whether there is no rollout to tell of: its only data center is wholly on v2.
+func justTheOutcome(e *view.Env) bool {
+	return e.Scenario.Migrate.Workload.Sites == 1 && dialsNow(e).Coverage(1) == 1
+}
+
+func circleCaption(e *view.Env, p *picture, center shape.Point, room float64) {
 	t, sites := e.Theme, e.Scenario.Migrate.Workload.Sites
 	dials := dialsNow(e)
 	figure, note := t.Title().Sized(shape.Clamp(math.Round(room/8)*2+6, 16, 40)).Centered(), t.Small().Centered()
+	if justTheOutcome(e) {
+		e.Text(format.Percent(p.Comparison.Diff.Moved), center.Add(0, -figure.Size*0.55), figure)
+		e.Text(note.First(room*1.8, "of keys moved", "moved"), center.Add(0, 12), note)
+		return
+	}
 	e.Text(chart.TickPercent(dials.Coverage(sites)), center.Add(0, -figure.Size*0.55), figure)
 	e.Text(note.First(room*1.8, "of traffic on v2", "on v2"), center.Add(0, 12), note)
 	if dials.Coverage(sites) > 0 {
-		e.Text(note.First(room*1.6, dialsText(dials, sites)), center.Add(0, 30), note)
+		e.Text(note.First(room*1.6, dialsText(dials, sites, "DC")), center.Add(0, 30), note)
 	}
 }
 
 func describeMoves(e *view.Env, p *picture) string {
-	sites := e.Scenario.Migrate.Workload.Sites
-	return fmt.Sprintf("%s of keys change server from v1 to v2; now %s", format.Percent(p.Comparison.Diff.Moved), dialsText(dialsNow(e), sites))
+	text := format.Percent(p.Comparison.Diff.Moved) + " of keys change server from v1 to v2"
+	if justTheOutcome(e) {
+		return text
+	}
+	return text + "; now " + dialsText(dialsNow(e), e.Scenario.Migrate.Workload.Sites, "site")
 }
 
 // drawMoves draws both rings and some keys, of which about inView are in view.
@@ -140,7 +160,7 @@ func (v *View) drawMoves(e *view.Env, m chart.Moves, p *picture, o *compute.Over
 // drawFollowed rings the key that is traced.
 func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
 	k, ok := v.followedKey(p)
-	if !ok {
+	if !ok || justTheOutcome(e) && e.Scenario.Migrate.Follow == "" {
 		return
 	}
 	travelled := v.travel.flightIn(&k, followedSite(e)).Now

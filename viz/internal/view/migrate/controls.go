@@ -31,6 +31,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 		e.Heading(col, "FROM V1 TO V2")
 		v.changes.draw(e, col)
 		v.ringSummaries(e, col)
+		reviewButton(e, col)
 		e.Heading(col, "ROLLOUT")
 		v.rolloutControls(e, col)
 		e.Heading(col, "WORKLOAD")
@@ -125,7 +126,7 @@ func workloadControls(e *view.Env, col *ui.Column) {
 		w.CacheShare = percent / 100
 	}
 	ui.Slide(e.Context, col, &w.Catalogue, ui.Slider{ID: "catalogue", Label: "Keys in catalogue", Min: rollout.MinCatalogue, Max: rollout.MaxCatalogue, Log: true})
-	ui.Slide(e.Context, col, &w.Rate, ui.Slider{ID: "rate", Label: "Requests a site", Min: rollout.MinRate, Max: rollout.MaxRate, Log: true, Unit: "/s"})
+	ui.Slide(e.Context, col, &w.Rate, ui.Slider{ID: "rate", Label: "Requests a DC", Min: rollout.MinRate, Max: rollout.MaxRate, Log: true, Unit: "/s"})
 	ui.Slide(e.Context, col, &w.Sites, ui.Slider{ID: "site-total", Label: "Data centers in all", Min: 1, Max: rollout.MaxSites})
 	ui.Slide(e.Context, col, &m.MovingKeys, ui.Slider{ID: "moving-keys", Label: "Keys drawn", Max: scenario.MaxMovingKeys, Step: 20})
 	if e.Button(col.Next(e.RowHeight()), ui.Button{ID: "reseed", Label: "Draw other requests", Tip: "Run the simulation with the next seed"}) {

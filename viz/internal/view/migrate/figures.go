@@ -48,7 +48,7 @@ func (v *View) movedTile() view.Tile {
 func (v *View) soFarTile(e *view.Env) view.Tile {
 	dials, sites := dialsNow(e), e.Scenario.Migrate.Workload.Sites
 	tile := view.Tile{
-		Label: "Moved so far", Value: unknown, Note: []string{dialsText(dials, sites)}, Stale: v.comparing,
+		Label: "Moved so far", Value: unknown, Note: []string{dialsText(dials, sites, "DC")}, Stale: v.comparing,
 		Tip: "The keys that change server, times the share of all traffic that is on v2.",
 	}
 	if v.shown != nil && v.problem() == "" {
@@ -57,11 +57,11 @@ func (v *View) soFarTile(e *view.Env) view.Tile {
 	return tile
 }
 
-func dialsText(d rollout.Dials, sites int) string {
+func dialsText(d rollout.Dials, sites int, noun string) string {
 	if d.Coverage(sites) == 0 {
 		return "all traffic on v1"
 	}
-	return fmt.Sprintf("%d of %s at %d%%", d.Sites.Count(sites), format.Plural(sites, "site"), d.Share)
+	return fmt.Sprintf("%d of %s at %d%%", d.Sites.Count(sites), format.Plural(sites, noun), d.Share)
 }
 
 func (v *View) peakTile(e *view.Env) view.Tile {
@@ -83,7 +83,7 @@ func (v *View) peakTile(e *view.Env) view.Tile {
 	against := format.Times(otherPeak) + " " + other.Strategy.Title()
 	tile.Value, tile.Warn, tile.Note = format.Times(peak), worst > e.Scenario.Migrate.Capacity, []string{against}
 	if worst > peak*1.001 {
-		tile.Note = []string{"worst site " + format.Times(worst) + "; " + against, against}
+		tile.Note = []string{"worst DC " + format.Times(worst) + "; " + against, against}
 	}
 	return tile
 }

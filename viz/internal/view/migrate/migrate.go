@@ -106,7 +106,7 @@ func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 		{Chords: []string{"."}, Label: "Step to the next stage", Do: func() { v.player.stepOn(e) }},
 		{Chords: []string{","}, Label: "Step to the stage before", Do: func() { v.player.stepBack(e) }},
 		{Chords: []string{"r"}, Label: "Roll back now, or cancel that", Do: func() { toggleRollback(e) }},
-		{Chords: []string{"w"}, Label: "Chart the worst site, or all", Do: func() { e.Scenario.Migrate.WorstSite = !e.Scenario.Migrate.WorstSite }},
+		{Chords: []string{"w"}, Label: "Chart the worst data center, or all", Do: func() { e.Scenario.Migrate.WorstSite = !e.Scenario.Migrate.WorstSite }},
 		{Chords: []string{"n"}, Label: "Follow the next key that moves", Do: func() { v.followNext(e) }},
 		{Chords: []string{"/"}, Label: "Type a key to follow", Do: func() { e.Focus("follow") }},
 		{Chords: []string{"c"}, Label: "Enlarge the circle", Do: func() { e.ToggleEnlarged(circleID) }},

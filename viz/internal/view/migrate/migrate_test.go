@@ -35,6 +35,31 @@ func wantPlan(t *testing.T, d *viewtest.Driver, want string) {
 	}
 }
 
+func TestRingsThatDifferNeverReadAlike(t *testing.T) {
+	d := open(t, "system=nginx&n=5&weight=20&to-weight=1")
+	wantValue(t, d, "edit.v1", "16,000 points")
+	wantValue(t, d, "edit.v2", " 800 points")
+	wantValue(t, open(t, "n=5&to-seed=3"), "edit.v2", "except for its seed")
+}
+
+func TestReviewGetsTheChangeOnScreen(t *testing.T) {
+	for _, keys := range []string{"n=5", "n=5&change=fail", "n=5&to-k=7"} {
+		d := open(t, keys)
+		want := d.Env.Scenario.Target()
+		d.Click("migrate.review")
+		if s := d.Env.Scenario; s.Camera.View != "review" || s.Reviewed() != want {
+			t.Errorf("%s led to %s", keys, s.Fragment())
+		}
+	}
+}
+
+func TestAFinishedChangeInOneDataCenterShowsWhatMoved(t *testing.T) {
+	d := open(t, "n=4&change=join&plan=at-once&sites=1&at=60")
+	if d.Sees("of keys moved"); strings.Contains(d.Text(), "of traffic on v2") {
+		t.Error("the circle still tells of the rollout")
+	}
+}
+
 func TestEachChangeTakesOneClick(t *testing.T) {
 	d := open(t, "n=9&k=50")
 	own := d.Env.Scenario.Ring
@@ -144,7 +169,7 @@ func TestTheDialsTurnSeparatelyAndKeepThePast(t *testing.T) {
 	d.Click("site.7")
 	d.Click("site.2")
 	wantPlan(t, d, "all_25p_30s~1.3-4.7_60p_30s")
-	wantValue(t, d, "tile.Moved so far", "4 of 12 sites at 60%")
+	wantValue(t, d, "tile.Moved so far", "4 of 12 DCs at 60%")
 	d.Click("plan.Staged")
 	d.Click("plan.Custom")
 	wantPlan(t, d, "all_25p_30s~1.3-4.7_60p_30s")

@@ -24,7 +24,7 @@ const (
 func (v *View) originCard(e *view.Env, r shape.Rect) {
 	m := &e.Scenario.Migrate
 	card := view.Card{ID: originID, Title: "Origin traffic", Legend: []string{"simulated"}, Tools: func(header *shape.Rect) {
-		if e.Tool(header, ui.Button{ID: "worst-site", Label: "Worst site", On: m.WorstSite, Tip: "Chart each plan's worst data center"}) {
+		if e.Tool(header, ui.Button{ID: "worst-site", Label: "Worst DC", On: m.WorstSite, Tip: "Chart each plan's worst data center"}) {
 			m.WorstSite = !m.WorstSite
 		}
 	}}
@@ -93,9 +93,9 @@ func (v *View) verdict(e *view.Env, r shape.Rect, o *rollout.Outcome) {
 	for _, span := range o.WorstOrigin.Above(m.Capacity) {
 		over += span.To - span.From
 	}
-	style, wordings := t.Small().Strong().In(t.Good), []string{"Within capacity at every site", "Within capacity"}
+	style, wordings := t.Small().Strong().In(t.Good), []string{"Within capacity in every DC", "Within capacity"}
 	if over > 0 {
-		style.Color, wordings = t.Warning, []string{fmt.Sprintf("A site is over capacity for %d s (shaded)", over), fmt.Sprintf("Over capacity for %d s", over)}
+		style.Color, wordings = t.Warning, []string{fmt.Sprintf("A DC is over capacity for %d s (shaded)", over), fmt.Sprintf("Over capacity for %d s", over)}
 	}
 	costs := costOf(o)
 	lines := shape.Around(r.Center(), r.W, 32)
@@ -133,13 +133,13 @@ func (v *View) offerButton(e *view.Env, r *shape.Rect) {
 		b.Disabled = "Searching for the fastest plan within capacity…"
 	case !offer.Found:
 		b.Label = "No plan fits"
-		b.Disabled = fmt.Sprintf("No plan was found that finishes by %d s within %s at every site.", rollout.SearchSeconds, chart.TickTimes(m.Capacity))
+		b.Disabled = fmt.Sprintf("No plan was found that finishes by %d s within %s in every data center.", rollout.SearchSeconds, chart.TickTimes(m.Capacity))
 	default:
 		b.Label, b.On = fmt.Sprintf("Use fastest: %d s", offer.Seconds), offer.Outcome.Plan == m.Plan()
 		if offer.Seconds == 0 {
 			b.Label = "Use fastest: now"
 		}
-		b.Tip = fmt.Sprintf("The fastest plan found within %s at every site reaches 100%% in %d s. It keeps no margin.", chart.TickTimes(m.Capacity), offer.Seconds)
+		b.Tip = fmt.Sprintf("The fastest plan found within %s in every data center reaches 100%% in %d s. It keeps no margin.", chart.TickTimes(m.Capacity), offer.Seconds)
 	}
 	box := r.CutRight(e.ButtonWidth("Use fastest: 888 s"))
 	r.CutRight(6)

@@ -25,7 +25,7 @@ func cellsOf(e *view.Env, row shape.Rect) (c stageCells) {
 func (v *View) stageControls(e *view.Env, col *ui.Column) {
 	t, p := e.Theme, plan(e)
 	head := cellsOf(e, col.Next(20))
-	e.Label("Sites", head.sites.Inset(4, 0), t.Small())
+	e.Label("DCs", head.sites.Inset(4, 0), t.Small())
 	e.Label("Share", head.share.Inset(6, 0), t.Small().Righted())
 	e.Label("Hold", head.hold.Inset(6, 0), t.Small().Righted())
 	for i := range p.Len() {
@@ -48,7 +48,7 @@ func (v *View) stageControls(e *view.Env, col *ui.Column) {
 		usePlan(e)(p.Insert(at, stage))
 	}
 	col.Gap(10)
-	e.Prose(col, "Sites are all, none, or numbers and ranges such as 1-4, 7. A site that joins takes the stage's whole share at once. "+
+	e.Prose(col, "Data centers (DCs) are all, none, or numbers and ranges such as 1-4, 7. One that joins takes the stage's whole share at once. "+
 		"A new stage follows the one in force. v1 is retired when the last hold ends, if nothing uses it.", t.Small())
 }
 
@@ -70,7 +70,7 @@ func (v *View) stageRow(e *view.Env, row shape.Rect, p rollout.Plan, i int) {
 	if e.Button(cells.number.Inset(0, 1), ui.Button{ID: id, Label: "Go to " + name, Icon: ui.Glyph(number), Quiet: true, On: current}) {
 		v.player.seek(e, p.StageStart(i))
 	}
-	if text, changed := e.Field(cells.sites, strings.ReplaceAll(stage.Sites.String(), ".", ", "), ui.Field{ID: id + ".sites", Label: "Sites of " + name}); changed {
+	if text, changed := e.Field(cells.sites, strings.ReplaceAll(stage.Sites.String(), ".", ", "), ui.Field{ID: id + ".sites", Label: "Data centers of " + name}); changed {
 		parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ' ' })
 		if sites, err := rollout.ParseSites(strings.Join(parts, ".")); err != nil {
 			e.Fail(fmt.Errorf("%s: %w", name, err))
