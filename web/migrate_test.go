@@ -6,9 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 )
 
@@ -19,7 +17,7 @@ func TestMigratePlaysAndRollsBack(t *testing.T) {
 	b.waitForText("624 B, both rings held")
 	b.click("play")
 	b.waitFor(element("play") + `.ariaLabel === "Play"`)
-	b.waitForText("12 of 12 sites at")
+	b.waitForText("12 of 12 DCs at")
 	b.screenshot("migrate")
 
 	b.click("rollback")
@@ -36,7 +34,7 @@ func TestMigratePlaysAndRollsBack(t *testing.T) {
 // BenchmarkMigrateDefaultComparison is the time from opening the view until its
 // figures and all three simulated plans are on screen.
 func BenchmarkMigrateDefaultComparison(b *testing.B) {
-	page := launch(b, 400, 300)
+	page := launchUndrawn(b)
 	page.resize(400, 300, 0.25) // few pixels, so that software drawing leaves the worker a core
 	var compared, simulated float64
 	for b.Loop() {
@@ -61,28 +59,11 @@ func BenchmarkMigrateDefaultComparison(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// scriptSeconds returns the CPU time that the page's thread has spent in script, which other load does not add to.
-func (b *tab) scriptSeconds() float64 {
-	_, err := chromedp.Call(b.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
-	b.must(err)
-	result, err := chromedp.Call(b.ctx, performance.GetMetrics, cdp.Empty{})
-	b.must(err)
-	for _, metric := range result.Metrics {
-		if metric.Name == "ScriptDuration" {
-			return metric.Value
-		}
-	}
-	b.t.Fatal("the browser does not report its script time")
-	return 0
-}
-
-// BenchmarkMigrateFrame measures playback: Update plus Draw by the clock, and all
-// the page's script, WebGL calls and the mirror included, by its thread's CPU time.
+// BenchmarkMigrateFrame measures Update plus Draw during playback.
 func BenchmarkMigrateFrame(b *testing.B) {
 	for _, keys := range []string{"n=100", "n=100&moving-keys=5000", "n=6&k=10&moving-keys=5000"} {
 		b.Run(keys, func(b *testing.B) {
-			page := launch(b, 1440, 900)
-			page.resize(1440, 900, 0.25) // the same shapes, and fewer pixels to draw in software
+			page := launchUndrawn(b)
 			_, err := chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
 			})
@@ -90,15 +71,13 @@ func BenchmarkMigrateFrame(b *testing.B) {
 			page.visit("#v=1&view=migrate&at=20&catalogue=5000&request-rate=300&" + keys)
 			page.waitForText("peaks: ")
 			page.click("play")
-			before := page.scriptSeconds()
-			// Playback ends after some 20 s, however few frames software drawing has managed.
+			// Playback ends after some 20 s, however few frames there have been.
 			times := eval[[]float64](page, `new Promise((done) => {
 				const times = [];
-				addEventListener("ringscope-frame", (e) => times.push(e.detail) === 120 && done(times));
+				addEventListener("ringscope-frame", (e) => times.push(e.detail) === 400 && done(times.slice(100)));
 				setTimeout(() => done(times), 20000);
 			})`)
 			b.ReportMetric(median(times), "ms/frame")
-			b.ReportMetric(1000*(page.scriptSeconds()-before)/float64(len(times)), "thread-ms/frame")
 			b.ReportMetric(0, "ns/op")
 		})
 	}

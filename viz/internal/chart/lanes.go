@@ -46,7 +46,7 @@ func (s Strip) cells(b Bins, limit int, visit func(first, count int, t0, t1 floa
 }
 
 // maxBars bounds the cost of drawing the lanes of one picture.
-const maxBars = 560
+const maxBars = 400
 
 // Lanes draws a lane for each of servers, from the top of the strip down. A
 // bar's height is how much of that part of the ring the server owns.

@@ -96,7 +96,7 @@ func (o Origin) Legend(t *theme.Theme) []Entry {
 	chosen := &o.Rollouts.Chosen
 	peak, _ := chosen.Origin.Peak()
 	if worst, _ := chosen.WorstOrigin.Peak(); !o.WorstSite && worst > peak*1.001 {
-		entries = append(entries, Entry{worstShade(t, chosen), "its worst site " + format.Times(worst)})
+		entries = append(entries, Entry{worstShade(t, chosen), "its worst DC " + format.Times(worst)})
 	}
 	return entries
 }
@@ -128,7 +128,7 @@ func (o Origin) Draw(c *shape.Canvas, r shape.Rect, t *theme.Theme) Plot {
 	chosen, y := &o.Rollouts.Chosen, o.scale(r.H)
 	y.Title = "× normal"
 	if o.WorstSite {
-		y.Title = "× normal, worst site"
+		y.Title = "× normal, worst data center"
 	}
 	// The legend shares the row of the scale's title if it can.
 	entries, width := o.Legend(t), 0.0

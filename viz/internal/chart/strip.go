@@ -23,10 +23,10 @@ func (s Strip) SlotWidth() float64 { return s.Track.Length / s.Axis.Slots() }
 // countableSlot is the width from which single hash values are marked off.
 const countableSlot = 3
 
-// Regions draws each region in its owner's colour, with the owner's tag where it fits.
+// Regions draws each region in its owner's colour and, if labelled, its tag and its slots where they fit.
 func (s Strip) Regions(c *shape.Canvas, regions []ring.Region, labelled bool) {
 	length := s.Track.LengthAt(-s.Thickness / 2)
-	countable := s.SlotWidth() >= countableSlot
+	countable := labelled && s.SlotWidth() >= countableSlot
 	gap := 1 / length
 	if s.Track.Straight() {
 		gap /= 2
@@ -85,7 +85,9 @@ func (s Strip) slotMarks(c *shape.Canvas) {
 	for i := uint64(1); float64(i) <= s.Axis.Slots()+1; i++ {
 		if t := s.Axis.Place(s.Axis.Start(first + i)); t < 1 {
 			s.Track.Tick(c, t, -s.Thickness, -s.Thickness+depth, 1, s.Palette.Theme.Card)
-			s.Track.Tick(c, t, -depth, 0, 1, s.Palette.Theme.Card)
+			if s.Track.Straight() {
+				s.Track.Tick(c, t, -depth, 0, 1, s.Palette.Theme.Card)
+			}
 		}
 	}
 }

@@ -103,7 +103,7 @@ func (c composer) originFigure() figure {
 	for _, plan := range plans {
 		top, seconds = max(top, slices.Max(plan.Origin)), max(seconds, len(plan.Origin))
 	}
-	f.Plain = table{Head: []string{"Plan", "Peak", "Worst site", "Over " + chart.TickSeconds(float64(seconds))}, Align: "lrrl"}
+	f.Plain = table{Head: []string{"Plan", "Peak", "Worst data center", "Over " + chart.TickSeconds(float64(seconds))}, Align: "lrrl"}
 	peaks := format.TimesColumn(plans, func(plan compute.Rollout) float64 { return slices.Max(plan.Origin) })
 	worst := format.TimesColumn(plans, func(plan compute.Rollout) float64 { return slices.Max(plan.WorstOrigin) })
 	for i, plan := range plans {

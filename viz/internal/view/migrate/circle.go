@@ -136,7 +136,7 @@ func circleCaption(e *view.Env, p *picture, center shape.Point, room float64) {
 	e.Text(chart.TickPercent(dials.Coverage(sites)), center.Add(0, -figure.Size*0.55), figure)
 	e.Text(note.First(room*1.8, "of traffic on v2", "on v2"), center.Add(0, 12), note)
 	if dials.Coverage(sites) > 0 {
-		e.Text(note.First(room*1.6, dialsText(dials, sites, "DC")), center.Add(0, 30), note)
+		e.Text(note.First(room*1.6, dialsText(dials, sites)), center.Add(0, 30), note)
 	}
 }
 
@@ -145,7 +145,7 @@ func describeMoves(e *view.Env, p *picture) string {
 	if justTheOutcome(e) {
 		return text
 	}
-	return text + "; now " + dialsText(dialsNow(e), e.Scenario.Migrate.Workload.Sites, "site")
+	return text + "; now " + dialsText(dialsNow(e), e.Scenario.Migrate.Workload.Sites)
 }
 
 // drawMoves draws both rings and some keys, of which about inView are in view.

@@ -48,7 +48,7 @@ func (v *View) movedTile() view.Tile {
 func (v *View) soFarTile(e *view.Env) view.Tile {
 	dials, sites := dialsNow(e), e.Scenario.Migrate.Workload.Sites
 	tile := view.Tile{
-		Label: "Moved so far", Value: unknown, Note: []string{dialsText(dials, sites, "DC")}, Stale: v.comparing,
+		Label: "Moved so far", Value: unknown, Note: []string{dialsText(dials, sites)}, Stale: v.comparing,
 		Tip: "The keys that change server, times the share of all traffic that is on v2.",
 	}
 	if v.shown != nil && v.problem() == "" {
@@ -57,11 +57,11 @@ func (v *View) soFarTile(e *view.Env) view.Tile {
 	return tile
 }
 
-func dialsText(d rollout.Dials, sites int, noun string) string {
+func dialsText(d rollout.Dials, sites int) string {
 	if d.Coverage(sites) == 0 {
 		return "all traffic on v1"
 	}
-	return fmt.Sprintf("%d of %s at %d%%", d.Sites.Count(sites), format.Plural(sites, noun), d.Share)
+	return fmt.Sprintf("%d of %s at %d%%", d.Sites.Count(sites), format.Plural(sites, "DC"), d.Share)
 }
 
 func (v *View) peakTile(e *view.Env) view.Tile {
