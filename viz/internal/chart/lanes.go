@@ -54,7 +54,8 @@ func (s Strip) Lanes(c *shape.Canvas, b Bins, servers []int, slots int) {
 	pitch := s.Thickness / float64(slots)
 	gap := min(3, pitch/5)
 	limit := min(maxBars/slots, int(s.Track.LengthAt(-s.Thickness)/3))
-	// One scale for all lanes, so that more colour is more keys.
+	// One scale for all lanes, so that more colour is more keys. Thin lanes give up
+	// their tallest bars, to keep the usual ones visible.
 	var sum, count, peak float64
 	for _, server := range servers {
 		if lane := b.lane(server); lane >= 0 {
@@ -67,7 +68,7 @@ func (s Strip) Lanes(c *shape.Canvas, b Bins, servers []int, slots int) {
 			})
 		}
 	}
-	full := max(min(peak, 4*sum/max(count, 1)), 1e-12)
+	full := max(min(peak, shape.Clamp(pitch/5, 2, 4)*sum/max(count, 1)), 1e-12)
 	for i, server := range servers {
 		top := -float64(i) * pitch
 		floor, color := top-pitch+gap, s.Palette.Color(server)

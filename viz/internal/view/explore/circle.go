@@ -84,7 +84,7 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	arrived := c.animate(e, m)
 	caption := r
 	caption = caption.CutBottom(34)
-	if r.W-r.H < 90 {
+	if r.W-r.H < 70 {
 		r.CutBottom(26)
 	} else if header := r.Y - e.Visible().Y; header > 0 && header < 60 {
 		// In a wide card the header and the caption fit in the corners that the circle leaves.
