@@ -154,8 +154,9 @@ func (l LoadBars) unused() shape.Color {
 func (l LoadBars) axis(c *shape.Canvas, bars shape.Rect, scale Scale) {
 	style, y := l.Palette.Theme.Small(), bars.Bottom()+11
 	if l.Magnified {
-		c.Text("0%", shape.Pt(bars.X, y), style)
-		c.Text(TickPercent(scale.Max), shape.Pt(bars.Right(), y), style.Righted())
+		if end := c.Text(TickPercent(scale.Max), shape.Pt(bars.Right(), y), style.Righted()); end.X > bars.X+style.Width("0%")+6 {
+			c.Text("0%", shape.Pt(bars.X, y), style)
+		}
 		return
 	}
 	x := bars.X + bars.W*scale.Fraction(1)
