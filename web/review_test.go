@@ -20,6 +20,7 @@ func TestThePageSavesTheReportThatTheCommandWrites(t *testing.T) {
 	folder := t.TempDir()
 	keys := filepath.Join(folder, "keys.csv")
 	b.must(os.WriteFile(keys, []byte("/hot,900\n/b,20\n/c,10\n"), 0o644))
+	eval[bool](b, `document.getElementById("picker").click = () => {}, true`) // a headless picker is cancelled at once
 	b.click("traffic.load")
 	b.frames()
 	b.do(chromedp.SetUploadFiles(chromedp.ID("picker"), []string{keys}))

@@ -57,7 +57,7 @@ func (l Loads) eased(server int, what string, target float64) float64 {
 }
 
 func (l Loads) ranked(fraction float64) int {
-	if fraction < 0 || fraction >= 1 {
+	if inside := fraction >= 0 && fraction < 1; !inside { // NaN, in a chart of no size, is outside too
 		return -1
 	}
 	return int(l.Measured.ByLoad[int(fraction*float64(l.Measured.Up))])

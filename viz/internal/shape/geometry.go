@@ -53,7 +53,7 @@ func (r Rect) Bottom() float64 { return r.Y + r.H }
 func (r Rect) Center() Point { return Point{r.X + r.W/2, r.Y + r.H/2} }
 
 // Empty reports whether r has no area.
-func (r Rect) Empty() bool { return r.W <= 0 || r.H <= 0 }
+func (r Rect) Empty() bool { return !(r.W > 0 && r.H > 0) }
 
 // Contains reports whether p is in r.
 func (r Rect) Contains(p Point) bool {

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +42,12 @@ func TestSVGIsWellFormedAndKeepsTextAsText(t *testing.T) {
 	want := []string{"svg", "title", "g", "svg", "rect", "svg", "polygon", "polyline", "circle", "svg", "text"}
 	if got := slices.Compact(elements); !slices.Equal(got, want) || strings.Count(text.String(), hostile) != 2 {
 		t.Errorf("the elements are %v and the text %q", got, text.String())
+	}
+}
+
+func TestARectangleOfNoNumberIsEmpty(t *testing.T) {
+	if !Box(0, 0, 1, math.NaN()).Empty() || Box(0, 0, 1, 1).Empty() {
+		t.Error("Empty is wrong")
 	}
 }
 

@@ -61,6 +61,7 @@ func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 	e.Fill(rest, 0, t.Ground)
 	e.Scroll(name+".scene", rest, func(col *ui.Column) {
 		room := shape.Box(col.X, col.Y, col.W, rest.H).Inset(margin, margin)
+		room.H = max(room.H, 200) // a picture needs some height, even if it then scrolls
 		e.SetStage(room)
 		height := v.Scene(e, room)
 		if e.Enlarged() {
