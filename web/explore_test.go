@@ -126,9 +126,10 @@ func TestFleetsComeByDropAndPasteAndSurviveAFile(t *testing.T) {
 func TestAChartExportsAsPNG(t *testing.T) {
 	b := open(t, "", 1024, 640)
 	b.click("file")
-	id := "document.querySelector('[aria-label=\"Export “Circle” as PNG\"]')?.dataset.id"
+	id := "document.querySelector('[aria-label=\"Export a picture…\"]')?.dataset.id"
 	b.waitFor(id)
-	picture, err := os.ReadFile(b.download("circle.png", func() { b.click(eval[string](b, id)) }))
+	b.click(eval[string](b, id))
+	picture, err := os.ReadFile(b.download("circle.png", func() { b.click("export.circle.png") }))
 	if b.must(err); coloursIn(t, picture) < 500 {
 		t.Error("the picture is blank")
 	}

@@ -109,27 +109,6 @@ func (s Strip) Overview(c *shape.Canvas, m *compute.Measurement) {
 	}
 }
 
-// An Entry is one line of a legend.
-type Entry struct {
-	Color shape.Color
-	Label string
-}
-
-// Legend draws entries in a row from the left of r, as many as fit, and returns their width.
-func Legend(c *shape.Canvas, r shape.Rect, style shape.Style, entries ...Entry) float64 {
-	left := r.X
-	for _, entry := range entries {
-		width := 14 + style.Width(entry.Label)
-		if width > r.W {
-			break
-		}
-		cell := r.CutLeft(width + 14)
-		c.Fill(shape.Around(cell.CutLeft(10).Center(), 10, 10), 3, entry.Color)
-		c.Text(entry.Label, shape.Pt(cell.X+4, cell.Center().Y), style)
-	}
-	return max(r.X-left-14, 0)
-}
-
 // Stacked draws a small fleet as bands, one on another, each as thick as its server's part.
 func (s Strip) Stacked(c *shape.Canvas, b Bins) {
 	servers := s.Palette.LaneServers()

@@ -3,7 +3,6 @@ package chart
 import (
 	"math"
 	"sort"
-	"strconv"
 
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
@@ -25,15 +24,6 @@ func LoadReach(m *compute.Measurement) float64 {
 	needed := max(m.Stats.MaxLoad-1, 1-m.Stats.MinLoad, m.Prediction.CV, 1e-4) * 1.02
 	step := RoundUp(needed) / 5
 	return math.Ceil(needed/step) * step
-}
-
-// LoadText writes a load for a column, all of whose loads get the decimals that suit its reach.
-func LoadText(load, reach float64) string {
-	decimals := 2
-	if reach < 0.05 {
-		decimals = 3
-	}
-	return strconv.FormatFloat(load, 'f', decimals, 64) + "×"
 }
 
 // Rows reports whether r has room for a labelled row for each server.
@@ -84,7 +74,7 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 		thickness := min(pitch*0.68, 26)
 		c.Fill(shape.Box(bars.X, y-thickness/2, x(l.eased(server, "load", stats.Load))-bars.X, thickness), 4, p.Color(server))
 		c.Text(p.Tag(server), shape.Pt(r.X, y), text.Strong())
-		c.Text(LoadText(stats.Load, l.Reach), shape.Pt(r.Right()-56, y), text.Strong().Righted())
+		c.Text(format.TimesWithin(stats.Load, l.Reach), shape.Pt(r.Right()-56, y), text.Strong().Righted())
 		c.Text(format.Percent(stats.Share), shape.Pt(r.Right(), y), t.Small().Righted())
 	}
 	c.Dashed(1.2, t.Ink, shape.Pt(x(1), r.Y), shape.Pt(x(1), r.Bottom()+2))

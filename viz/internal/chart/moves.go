@@ -39,10 +39,6 @@ func (m *Moves) Strip(v rollout.Version, bits int) Strip {
 	return Strip{m.Track.lowered(float64(v) * (m.Depth - m.Band)), Axis{m.From, m.Span, bits}, m.Band, m.Palette}
 }
 
-func (k Track) lowered(drop float64) Track {
-	return Track{k.Origin.Add(0, drop), k.LengthAt(-drop), k.Turn}
-}
-
 // Draw draws the two rings and shades what changes.
 func (m *Moves) Draw(c *shape.Canvas, o *compute.Overlap) {
 	low, high := m.Band-m.Depth, -m.Band

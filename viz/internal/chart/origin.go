@@ -208,15 +208,3 @@ func (p Plot) mark(c *shape.Canvas, x float64, label string, color shape.Color) 
 	}
 	c.Text(label, at.Add(5, 24), style)
 }
-
-// WrappedLegend draws entries in as many rows as they need, cut from the top of r.
-func WrappedLegend(c *shape.Canvas, r *shape.Rect, style shape.Style, entries ...Entry) {
-	var row shape.Rect
-	for _, entry := range entries {
-		entry.Label = style.Fit(entry.Label, r.W-15)
-		if 14+style.Width(entry.Label) > row.W {
-			row = r.CutTop(18)
-		}
-		row.CutLeft(Legend(c, row, style, entry) + 12)
-	}
-}

@@ -3,7 +3,6 @@ package chart
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/review"
@@ -40,9 +39,6 @@ func (o Outages) labels(width float64) []string {
 	return nil
 }
 
-// tickLoad keeps the digits that tell close ticks apart.
-func tickLoad(load float64) string { return strconv.FormatFloat(load, 'f', -1, 32) + "×" }
-
 // Draw draws the chart in r, and returns a function that finds the outage at a point, or -1.
 func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point) int) {
 	t, all := o.Palette.Theme, o.Drill.Outages
@@ -56,7 +52,7 @@ func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point)
 	step := RoundUp(max(high-low, high/100) / 4)
 	plot := NewPlot(r, t,
 		Scale{Max: float64(len(all)), Ticks: []float64{}},
-		Scale{Min: math.Floor(low/step) * step, Max: (math.Floor(high/step) + 1) * step, Format: tickLoad, Title: "Busiest server's load after the loss"})
+		Scale{Min: math.Floor(low/step) * step, Max: (math.Floor(high/step) + 1) * step, Format: TickTimes, Title: "Busiest server's load after the loss"})
 	plot.Axes(c)
 	a := plot.Area
 	y := func(load float64) float64 { return shape.Clamp(plot.At(0, load).Y, a.Y, a.Bottom()) }

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"math"
-	"strconv"
 
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/shape"
@@ -81,10 +80,10 @@ func TickPercent(fraction float64) string { return format.Trim(100*fraction) + "
 
 // TickTimes writes a ratio as a tick: 1.5×.
 func TickTimes(ratio float64) string {
-	if off := math.Abs(ratio - 1); off < 0.1 && off > 1e-9 {
-		return strconv.FormatFloat(math.Round(ratio*1e6)/1e6, 'f', -1, 64) + "×"
+	if ratio >= 1000 {
+		return format.Trim(ratio) + "×"
 	}
-	return format.Trim(ratio) + "×"
+	return format.Exact(ratio) + "×"
 }
 
 // A Plot is an area with two scales.

@@ -49,7 +49,7 @@ func (g Ring) parts() (heat, lanes Strip, slots int) {
 	heat.Thickness = g.Depth * 0.24
 	drop := heat.Thickness + 4
 	lanes.Thickness -= drop
-	lanes.Track = Track{g.Track.Origin.Add(0, drop), g.Track.LengthAt(-drop), g.Track.Turn}
+	lanes.Track = g.Track.lowered(drop)
 	return heat, lanes, max(len(g.Palette.LaneServers()), 1)
 }
 

@@ -117,9 +117,7 @@ func (w *Work) Compare(ctx context.Context, j Compare, from, to float64) (*Compa
 		return nil, err
 	}
 	// v1 is the measurement to keep: it is on show in every view, and v2 is what gets edited.
-	w.server.mu.Lock()
-	w.server.measured = c.From
-	w.server.mu.Unlock()
+	w.server.keepMeasured(c.From)
 
 	options := w.Options(half, to)
 	options.Bins = movedBins

@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"errors"
 
 	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/scenario"
@@ -23,11 +24,7 @@ type documentJob interface {
 var _ = []documentJob{Open{}, FleetText{}, Report{}}
 
 // Open reads a file or pasted text: a scenario, a link or a fleet.
-type Open struct {
-	Name, Content string
-	// Serial makes opening the same file again a new job.
-	Serial int
-}
+type Open struct{ Name, Content string }
 
 // Opened is what a file held: a Scenario, or else Pools.
 type Opened struct {
@@ -43,6 +40,18 @@ type FoundPool struct {
 	// Settings are the ring flags that give the pool's ring; Problem says why there are none.
 	Settings scenario.Settings
 	Problem  string
+}
+
+// On returns the pool's ring, with what its file leaves open taken from base.
+func (p FoundPool) On(base scenario.Ring) (scenario.Ring, error) {
+	if p.Problem != "" {
+		return base, errors.New(p.Problem)
+	}
+	r, err := base.WithFile(p.Settings)
+	if err != nil {
+		return base, err
+	}
+	return r, r.Check()
 }
 
 func (Open) needsDocuments() {}

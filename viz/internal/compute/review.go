@@ -55,9 +55,6 @@ func init() {
 	register(Replay{}, &review.Traffic{})
 }
 
-// between reports progress as the part of the job from one fraction to another.
-func (w *Work) between(from, to float64) review.Progress { return w.Options(from, to).Progress }
-
 // subject measures a ring for review. The Measurement has the subject's Stats, and no picture.
 func (w *Work) subject(ctx context.Context, spec scenario.Ring, from, to float64) (*review.Subject, *Measurement, error) {
 	r, err := w.Ring(ctx, spec)
@@ -74,16 +71,9 @@ func (w *Work) subject(ctx context.Context, spec scenario.Ring, from, to float64
 	}
 	reached := *m
 	reached.Stats, reached.Regions, reached.Lanes = subject.Stats(), nil, nil
-	if reached.Stats == m.Stats {
-		return subject, &reached, nil
+	if reached.Stats != m.Stats {
+		reached.ByLoad = byLoad(r.Config().Servers, reached.Stats)
 	}
-	servers := r.Config().Servers
-	reached.ByLoad = sortedBy(len(servers), func(i int) float64 {
-		if servers[i].Down {
-			return 1
-		}
-		return -reached.Stats.Servers[i].Load
-	})
 	return subject, &reached, nil
 }
 

@@ -28,3 +28,12 @@ func column[Row any](rows []Row, value func(Row) float64, alone func(float64) st
 	}
 	return texts
 }
+
+// TimesWithin writes a ratio for a column too long to list, whose ratios lie within reach of 1.
+func TimesWithin(ratio, reach float64) string {
+	decimals := 2
+	if reach < 0.05 {
+		decimals = 3
+	}
+	return strconv.FormatFloat(ratio, 'f', decimals, 64) + "×"
+}

@@ -47,7 +47,10 @@ func Digits(v float64, significant int) string {
 	return strconv.FormatFloat(v, 'f', max(decimals, 0), 64)
 }
 
-// Trim writes v to at most three significant digits, for ticks: 0.1, 2.5, 160.
+// Exact writes a round value in full, for ticks that may lie close together: 1.0025.
+func Exact(v float64) string { return strconv.FormatFloat(math.Round(v*1e9)/1e9, 'f', -1, 64) }
+
+// Trim writes v to at most three significant digits: 0.1, 2.5, 160.
 func Trim(v float64) string {
 	text := Digits(v, 3)
 	if strings.Contains(text, ".") {
@@ -90,6 +93,20 @@ func scaled(v float64, units ...string) (float64, string) {
 func Short(v float64) string {
 	v, unit := scaled(v, "", "k", "M", "G", "T", "P", "E")
 	return Trim(v) + unit
+}
+
+// Rounded returns a count to some significant digits, and whole.
+func Rounded(v float64, significant int) float64 {
+	unit := max(math.Pow(10, math.Floor(math.Log10(max(v, 1)))+1-float64(significant)), 1)
+	return math.Round(v/unit) * unit
+}
+
+// Rough writes an estimate of a count to three digits: 29,800, 588G.
+func Rough(v float64) string {
+	if v >= 1e7 {
+		return Short(v)
+	}
+	return Count(int64(Rounded(v, 3)))
 }
 
 // Bytes writes a size in decimal units: 224 B, 1.64 GB.

@@ -151,3 +151,36 @@ func (r Ring) Rerolled() Ring {
 	r.Seed, r.Moves = r.Seed+1, ""
 	return r
 }
+
+// Thinned returns r with about a percentage fewer points, by the means that its
+// system offers. The ketama family offers none.
+func (r Ring) Thinned(percent int) Ring {
+	kept := func(n int) int { return max(int((int64(n)*int64(100-percent)+50)/100), 1) }
+	switch {
+	case percent == 0:
+	case r.Accepts("k"):
+		r.K = kept(r.K)
+	case r.System == ring.PingoraV1:
+		r.System, r.K = ring.PingoraV2, kept(r.PointsPerWeight())
+	case r.System == ring.Envoy:
+		least, most := r.RingSizes()
+		r.MinRingSize, r.MaxRingSize = kept(least), kept(most)
+	case r.System == ring.Nginx:
+		factor, _ := r.WeightFactor()
+		return r.WithWeightFactor(kept(factor))
+	}
+	return r
+}
+
+// Only returns r with just the servers at some places in its list, of which there must be one at least.
+func (r Ring) Only(places []int) Ring {
+	if len(places) == r.N {
+		return r
+	}
+	r = r.withStableWeights()
+	roster, runs := r.Roster(), make([]run, len(places))
+	for i, place := range places {
+		runs[i] = runOf(roster.At(place))
+	}
+	return r.withRuns(runs)
+}

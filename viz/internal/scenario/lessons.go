@@ -2,10 +2,6 @@ package scenario
 
 import (
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 )
 
 // The limits of the Lessons view's choices.
@@ -73,57 +69,3 @@ func (s Scenario) WithScene(other Scenario) Scenario {
 
 // SceneFragment is Fragment without the camera and the lessons.
 func (s Scenario) SceneFragment() string { return Default().withInputs(s).Fragment() }
-
-// Value returns what s has for a link key, and whether there is such a key.
-func (s Scenario) Value(key string) (string, bool) {
-	if flag, ok := strings.CutPrefix(key, TargetPrefix); ok {
-		target := s.Target()
-		return valueIn(target.settings(), flag)
-	}
-	if value, ok := valueIn(s.Ring.settings(), key); ok {
-		return value, true
-	}
-	return valueIn(s.settings(), key)
-}
-
-func valueIn(settings []setting, key string) (string, bool) {
-	if i := slices.IndexFunc(settings, func(s setting) bool { return s.key == key }); i >= 0 {
-		return settings[i].get(), true
-	}
-	return "", false
-}
-
-// Set returns s with some link keys changed and the rest as they are.
-func (s Scenario) Set(settings Settings) (Scenario, error) {
-	rest := maps.Clone(settings)
-	if err := take(rest, s.settings()); err != nil {
-		return s, err
-	}
-	if settings["change"] != "" {
-		s.Migrate.To = ""
-	}
-	target := takeTarget(rest)
-	var err error
-	if s.Ring, err = s.Ring.With(rest); err != nil {
-		return s, err
-	}
-	if err := s.Ring.Check(); err != nil || len(target) == 0 {
-		return s, err
-	}
-	to := s.Ring
-	if s.Migrate.Change != "" || s.Migrate.To != "" {
-		to = s.Target()
-	}
-	if to, err = to.With(target); err == nil {
-		err = to.Check()
-	}
-	if err != nil {
-		return s, fmt.Errorf("ring v2: %w", err)
-	}
-	return s.WithTarget(to), nil
-}
-
-// ParseSettings reads key=value pairs between spaces or ampersands, escaped as in a link.
-func ParseSettings(pairs string) (Settings, error) {
-	return parseFragment(strings.Join(strings.Fields(pairs), "&"))
-}

@@ -1,8 +1,6 @@
 package scenario
 
 import (
-	"cmp"
-
 	"ringscope/ring"
 	"ringscope/viz/internal/fleet"
 )
@@ -80,57 +78,3 @@ func (s Scenario) AtPostScale() Scenario {
 
 // IsAtPostScale reports whether s has the inputs of AtPostScale.
 func (s Scenario) IsAtPostScale() bool { return s == s.AtPostScale() }
-
-// Thinned returns r with about a percentage fewer points, by the means that its
-// system offers. The ketama family offers none.
-func (r Ring) Thinned(percent int) Ring {
-	kept := func(n int) int { return max(int((int64(n)*int64(100-percent)+50)/100), 1) }
-	switch {
-	case percent == 0:
-	case r.Accepts("k"):
-		r.K = kept(r.K)
-	case r.System == ring.PingoraV1:
-		r.System, r.K = ring.PingoraV2, kept(r.PointsPerWeight())
-	case r.System == ring.Envoy:
-		const defaultMinSize, defaultMaxSize = 1024, 8 << 20
-		r.MinRingSize, r.MaxRingSize = kept(cmp.Or(r.MinRingSize, defaultMinSize)), kept(cmp.Or(r.MaxRingSize, defaultMaxSize))
-	case r.System == ring.Nginx:
-		return r.withWeightFactor(kept)
-	}
-	return r
-}
-
-// withWeightFactor changes the factor that all weights share, which leaves every fair share as it is.
-func (r Ring) withWeightFactor(change func(factor int) int) Ring {
-	if r.Weights == Equal {
-		r.Weight = change(r.Weight)
-		return r
-	}
-	own := r.withOwnWeights()
-	runs, factor := own.Roster().runs, 0
-	for _, each := range runs {
-		for weight := each.Weight; weight > 0; {
-			factor, weight = weight, factor%weight
-		}
-	}
-	if change(factor) == factor {
-		return r
-	}
-	for i := range runs {
-		runs[i].Weight = runs[i].Weight / factor * change(factor)
-	}
-	return own.withRuns(runs)
-}
-
-// Only returns r with just the servers at some places in its list, of which there must be one at least.
-func (r Ring) Only(places []int) Ring {
-	if len(places) == r.N {
-		return r
-	}
-	r = r.withStableWeights()
-	roster, runs := r.Roster(), make([]run, len(places))
-	for i, place := range places {
-		runs[i] = runOf(roster.At(place))
-	}
-	return r.withRuns(runs)
-}

@@ -4,9 +4,6 @@ package scenario
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 )
 
 // A Scenario is everything needed to show a scene again. It holds only strings
@@ -62,82 +59,6 @@ func Default() Scenario {
 		Curves: defaultCurves(), Memory: defaultMemory(), Migrate: defaultMigrate(), Review: defaultReview(), Lessons: defaultLessons(),
 		Camera: Camera{View: "explore", Span: 1},
 	}
-}
-
-// settings lists every key of a link, apart from the ring's.
-func (s *Scenario) settings() []setting {
-	return slices.Concat(
-		[]setting{
-			choice("view", &s.Camera.View, Views...),
-			text("key", &s.Key),
-			whole("samples", &s.Samples, 0, MaxSamples),
-			text("enlarge", &s.Camera.Enlarged),
-			text("select", &s.Camera.Selected),
-			position("from", &s.Camera.From),
-			decimal("span", &s.Camera.Span, 1.0/(1<<63), 1),
-			toggle("table", &s.Camera.Table),
-			toggle("unrolled", &s.Camera.Unrolled),
-			toggle("hide-controls", &s.Camera.Bare),
-			decimal("at", &s.Camera.Moment, 0, 1e6),
-		},
-		s.Curves.settings(), s.Memory.settings(), s.Migrate.settings(), s.Review.settings(), s.Lessons.settings(),
-	)
-}
-
-// Settings are values by their link keys, which for a ring are also its flags.
-type Settings map[string]string
-
-// A Pair is one key with its value.
-type Pair struct {
-	Key, Value string
-	bare       bool // a number or a boolean, in JSON
-}
-
-// Pairs returns the keys that describe s: the main ones, and all that differ from Default.
-func (s Scenario) Pairs() []Pair {
-	defaults := Default()
-	pairs := append([]Pair{{Key: "view", Value: s.Camera.View}}, s.Ring.pairs()...)
-	for _, p := range s.targetPairs() {
-		p.Key = TargetPrefix + p.Key
-		pairs = append(pairs, p)
-	}
-	defaults.Camera.View = s.Camera.View
-	return append(pairs, differences(s.settings(), defaults.settings())...)
-}
-
-// Parse returns the scenario that settings describe.
-func Parse(settings Settings) (Scenario, error) {
-	s, rest := Default(), maps.Clone(settings)
-	if err := take(rest, s.settings()); err != nil {
-		return s, err
-	}
-	target := takeTarget(rest)
-	var err error
-	if s.Ring, err = s.Ring.With(rest); err != nil {
-		return s, err
-	}
-	if err := s.Ring.Check(); err != nil {
-		return s, err
-	}
-	if err := s.setTarget(target); err != nil {
-		return s, fmt.Errorf("ring v2: %w", err)
-	}
-	return s, nil
-}
-
-// TargetPrefix starts the keys and flags that describe ring v2.
-const TargetPrefix = "to-"
-
-// takeTarget removes the keys of ring v2 from given, and returns them as ring flags.
-func takeTarget(given Settings) Settings {
-	target := Settings{}
-	for key, value := range given {
-		if flag, ok := strings.CutPrefix(key, TargetPrefix); ok {
-			target[flag] = value
-			delete(given, key)
-		}
-	}
-	return target
 }
 
 // Version is the format of the links and files that this release writes.

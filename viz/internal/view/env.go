@@ -71,6 +71,9 @@ type Env struct {
 	// Waiting is the progress of the slowest job that the user is waiting for, or -1.
 	Waiting float64
 
+	// Sources are the fleet files that were opened last as v1 and as v2.
+	Sources [2]Source
+
 	roster, shownRoster  *scenario.Roster
 	hovered, nextHovered string
 	stage                stage
@@ -78,6 +81,23 @@ type Env struct {
 		ring       *scenario.Ring
 		from, last scenario.Ring
 	}
+}
+
+// A Source is a file that a ring was read from, with what its reader had to say.
+type Source struct {
+	Ring  scenario.Ring
+	Name  string
+	Notes []string
+}
+
+// SourceOf returns the file that a ring is as it was read from, or the zero Source.
+func (e *Env) SourceOf(r scenario.Ring) Source {
+	for _, source := range e.Sources {
+		if source.Ring == r {
+			return source
+		}
+	}
+	return Source{}
 }
 
 // Begin prepares a pass, after the Context's own Begin.
@@ -101,44 +121,14 @@ func (e *Env) End() {
 	e.Pool.EndPass()
 }
 
-// Await keeps a slot working on a job, and shows its progress when it is slow.
-// It returns the opacity to draw the slot's last result with.
-func Await[J interface {
-	compute.Job
-	comparable
-}, R any](e *Env, slot *compute.Slot[J, R], job J) float64 {
-	slot.Want(e.Pool, job)
-	if !slot.Slow(e.Pool) {
-		return 1
-	}
-	if e.Waiting < 0 || slot.Progress < e.Waiting {
-		e.Waiting = slot.Progress
-	}
-	return StaleOpacity
-}
-
-// StaleOpacity dims a result while its successor is computed.
-const StaleOpacity = 0.4
-
 // Roster returns the servers of the scenario's ring.
 func (e *Env) Roster() *scenario.Roster {
 	e.roster = e.roster.For(e.Scenario.Ring)
 	return e.roster
 }
 
-// SetRing makes r the scenario's ring, unless err or the engine has something
-// against it, which is then shown. It reports whether it did.
-func (e *Env) SetRing(r scenario.Ring, err error) bool {
-	if err == nil {
-		err = r.Check()
-	}
-	if err != nil {
-		e.Fail(err)
-		return false
-	}
-	e.Scenario.Ring = r
-	return true
-}
+// SetRing is RingControls.Set for the scenario's ring.
+func (e *Env) SetRing(r scenario.Ring, err error) bool { return e.RingControls().Set(r, err) }
 
 // Hover lights a server everywhere while the pointer is on it.
 func (e *Env) Hover(name string) { e.nextHovered = name }

@@ -18,6 +18,20 @@ type RingControls struct {
 // RingControls returns the controls of the scenario's ring.
 func (e *Env) RingControls() RingControls { return RingControls{Env: e, Ring: &e.Scenario.Ring} }
 
+// Set makes r the ring, unless err or the engine has something against it,
+// which is then shown. It reports whether it did.
+func (c RingControls) Set(r scenario.Ring, err error) bool {
+	if err == nil {
+		err = r.Check()
+	}
+	if err != nil {
+		c.Fail(err)
+		return false
+	}
+	*c.Ring = r
+	return true
+}
+
 // System adds the choice of system.
 func (c RingControls) System(col *ui.Column) {
 	choice := ui.Choice[ring.System]{ID: c.ID + "system", Label: c.Prefix + "System"}
@@ -25,12 +39,7 @@ func (c RingControls) System(col *ui.Column) {
 		choice.Options = append(choice.Options, ui.Option[ring.System]{Value: info.System, Label: info.Title})
 	}
 	ui.Select(c.Context, col.Next(c.RowHeight()+2), c.Ring.System, choice, func(system ring.System) {
-		next := c.Ring.WithSystem(system)
-		if err := next.Check(); err != nil {
-			c.Fail(err)
-			return
-		}
-		*c.Ring = next
+		c.Set(c.Ring.WithSystem(system), nil)
 	})
 	col.Gap(12)
 }

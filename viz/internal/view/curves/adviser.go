@@ -46,14 +46,11 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 	case counsel == nil:
 		verdictBox(e, col, "Computing…", false)
 	default:
-		opacity, waiting := 1.0, ""
+		waiting := ""
 		if asked.Ring != job.Ring || asked.Target != job.Target {
 			waiting = "The advice is being worked out"
-			if v.advise.Slow(e.Pool) {
-				opacity = view.StaleOpacity
-			}
 		}
-		e.Faded(opacity, func() { showCounsel(e, col, counsel, asked, waiting) })
+		e.Dimmed(waiting != "" && v.advise.Slow(e.Pool), func() { showCounsel(e, col, counsel, asked, waiting) })
 	}
 	col.Gap(8)
 }

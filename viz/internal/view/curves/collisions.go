@@ -203,9 +203,9 @@ func (v *View) birthdayCard(e *view.Env, r shape.Rect) {
 		state := e.Interact(ui.Control{ID: "birthday.plot", Role: ui.RolePicture, Label: card.Title, Value: text, Rect: plot.Area, SkipTab: true})
 		if state.Hovered || state.Focused && e.Touch && plot.Area.Contains(e.Pointer()) {
 			at, _ := plot.Values(e.Pointer())
-			at = twoDigits(at)
+			at = format.Rounded(at, 2)
 			e.VLine(e.Pointer().X, plot.Area.Y, plot.Area.Bottom(), e.Theme.Grey)
-			e.Tip(shape.Around(e.Pointer(), 0, 24), "Of "+chart.RoughCount(at)+" points, theory loses "+format.Expected(theory.Collisions(at, bits))+".")
+			e.Tip(shape.Around(e.Pointer(), 0, 24), "Of "+format.Rough(at)+" points, theory loses "+format.Expected(theory.Collisions(at, bits))+".")
 		}
 	})
 }

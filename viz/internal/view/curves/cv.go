@@ -85,7 +85,7 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *compute.Measurement, o *com
 
 	control := ui.Control{
 		ID: "cv.plot", Role: ui.RoleSlider, Label: "Imbalance against points per server", Rect: plot.Area,
-		Value: curves.RingLabel + " at " + chart.RoughCount(mark.X) + " points per server. " + reading,
+		Value: curves.RingLabel + " at " + format.Rough(mark.X) + " points per server. " + reading,
 	}
 	if o.Dial.Knob == advice.NoKnob {
 		control.Role = ui.RolePicture
@@ -114,9 +114,9 @@ func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *comp
 	}
 	switch {
 	case e.Key("ArrowRight", "ArrowUp"):
-		v.setPoints(e, max(twoDigits(current*1.25), current+o.Dial.Step))
+		v.setPoints(e, max(format.Rounded(current*1.25, 2), current+o.Dial.Step))
 	case e.Key("ArrowLeft", "ArrowDown"):
-		v.setPoints(e, min(twoDigits(current/1.25), current-o.Dial.Step))
+		v.setPoints(e, min(format.Rounded(current/1.25, 2), current-o.Dial.Step))
 	case e.Key("Shift+ArrowRight", "Shift+ArrowUp", "PageUp"):
 		v.setPoints(e, current*10)
 	case e.Key("Shift+ArrowLeft", "Shift+ArrowDown", "PageDown"):
@@ -132,12 +132,7 @@ func (v *View) settle(plot chart.Plot, each float64) float64 {
 			return stop
 		}
 	}
-	return twoDigits(each)
-}
-
-func twoDigits(v float64) float64 {
-	unit := max(math.Pow(10, math.Floor(math.Log10(v))-1), 1)
-	return math.Round(v/unit) * unit
+	return format.Rounded(each, 2)
 }
 
 // setPoints turns the ring's dial as near as it goes to a mean number of points a server.
@@ -182,7 +177,7 @@ func tenfold(o *compute.Outlook, each float64, pointBytes int) string {
 
 func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
 	o := v.forecast.Result
-	text := "From " + chart.RoughCount(each) + " per server, " + tenfold(o, each, pointBytes)
+	text := "From " + format.Rough(each) + " per server, " + tenfold(o, each, pointBytes)
 	switch {
 	case o.Dial.Knob == advice.NoKnob:
 		return text + "\nThe points cannot be set: " + e.Scenario.Ring.WhyFixed("k") + "."

@@ -2,7 +2,6 @@ package curves
 
 import (
 	"math"
-	"strconv"
 
 	"ringscope/viz/internal/advice"
 	"ringscope/viz/internal/chart"
@@ -54,13 +53,10 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 		if v.quiet(e) || m.Ring == s.Ring && m.Prediction.Generated > job.Budget {
 			v.roll.Want(e.Pool, job)
 		}
-		rolls, opacity := v.roll.Result, 1.0
+		rolls := v.roll.Result
 		if rolls == nil || rolls.Points == 0 || v.roll.Err != nil {
 			pending(e, r, v.roll.Err)
 			return
-		}
-		if v.roll.For.Ring != s.Ring {
-			opacity = view.StaleOpacity
 		}
 		if m.Ring != v.roll.For.Ring || m.Stats == nil {
 			m = nil
@@ -68,7 +64,7 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 		h := chart.RollHistogram{Theme: e.Theme, Planned: rolls.Planned, Own: math.NaN()}
 		text := figure(&h, rolls, m)
 		e.Interact(ui.Control{ID: card.ID + ".plot", Role: ui.RolePicture, Label: card.Title, Value: percentiles(h) + " " + text, Rect: r, SkipTab: true})
-		e.Faded(opacity, func() {
+		e.Dimmed(v.roll.For.Ring != s.Ring, func() {
 			caption(e, &r, text)
 			h.Draw(&e.Canvas, r)
 		})
@@ -88,9 +84,6 @@ func percentiles(h chart.RollHistogram) string {
 	return text + "."
 }
 
-// tick writes a round value in full, however close its neighbours are.
-func tick(v float64) string { return strconv.FormatFloat(math.Round(v*1e9)/1e9, 'f', -1, 64) }
-
 // digitsFor returns how many significant digits tell a figure's percentiles apart.
 func digitsFor(odds advice.Odds) int {
 	low, high := odds.Percentiles[0], odds.Percentiles[2]
@@ -104,7 +97,7 @@ func (v *View) shareCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "share-rolls", Title: "One server’s share", Legend: []string{"line: Beta density"}}
 	v.rollCard(e, r, card, func(h *chart.RollHistogram, rolls *compute.Rolls, own *compute.Measurement) string {
 		h.Outcomes, h.Title = rolls.Share, "Share of "+rolls.Name+", with "+format.Plural(rolls.ServerPoints, "point")
-		h.Tick = func(share float64) string { return tick(100*share) + "%" }
+		h.Tick = func(share float64) string { return format.Exact(100*share) + "%" }
 		h.Figure = func(share float64) string { return format.Digits(100*share, digitsFor(rolls.Share.Odds)) + "%" }
 		if own != nil {
 			h.Own = own.Stats.Servers[rolls.Server].Share
@@ -117,7 +110,7 @@ func (v *View) busiestCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "busiest-rolls", Title: "The busiest server", Legend: []string{"line: theory"}}
 	v.rollCard(e, r, card, func(h *chart.RollHistogram, rolls *compute.Rolls, own *compute.Measurement) string {
 		h.Outcomes, h.Title = rolls.Busiest, "Load of the busiest server"
-		h.Tick = func(load float64) string { return tick(load) + "×" }
+		h.Tick = chart.TickTimes
 		h.Figure = func(load float64) string { return format.Digits(load, digitsFor(rolls.Busiest.Odds)) + "×" }
 		if own != nil {
 			h.Own = own.Stats.MaxLoad

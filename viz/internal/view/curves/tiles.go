@@ -2,7 +2,6 @@ package curves
 
 import (
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/view"
@@ -81,7 +80,7 @@ func bestTile(tile *view.Tile, o *compute.Outlook) {
 		tile.Value, tile.Note = "No upturn", []string{"with fair ties the CV only levels off", "the CV only levels off"}
 	default:
 		cv := format.Percent(o.CV(o.Curve.Best))
-		tile.Value = chart.RoughCount(o.Curve.Best)
+		tile.Value = format.Rough(o.Curve.Best)
 		tile.Note = []string{"theory: CV " + cv + "; more is worse", "CV " + cv + "; more is worse", "theory: CV " + cv}
 	}
 }

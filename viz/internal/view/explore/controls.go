@@ -17,12 +17,13 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	ring := e.RingControls()
 	ring.System(col)
 	ring.Servers(col)
+	ring.SystemSettings(col)
 	ring.Points(col)
 	ring.Width(col)
 	ring.Ties(col)
 	ring.Direction(col)
 
-	e.Heading(col, "WEIGHTS")
+	e.Heading(col, "Weights")
 	ring.Weights(col)
 
 	row := col.Next(e.RowHeight())

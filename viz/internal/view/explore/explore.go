@@ -114,10 +114,8 @@ func whenMeasured(e *view.Env, r shape.Rect, draw func(m *compute.Measurement)) 
 			format.Count(latest.Prediction.Generated), format.Count(ring.MaxPoints)))
 	case e.Shown == nil:
 		e.Notice(r, "Computing…")
-	case e.Stale():
-		e.Faded(view.StaleOpacity, func() { draw(e.Shown) })
 	default:
-		draw(e.Shown)
+		e.Dimmed(e.Stale(), func() { draw(e.Shown) })
 	}
 }
 

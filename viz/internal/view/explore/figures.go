@@ -32,17 +32,12 @@ func figures(e *view.Env) []view.Tile {
 	return tiles
 }
 
-func predictedBytes(m *compute.Measurement) string {
-	p := m.Prediction
-	return format.Bytes((float64(p.Generated) - p.Collisions) * float64(p.PointBytes))
-}
-
 func predictedFigures(tiles []view.Tile, m *compute.Measurement) {
 	p, note := m.Prediction, []string{"theory; being measured", "theory"}
 	if m.TooLarge() {
 		note = []string{"theory alone: too many points", "theory alone"}
 	}
-	for i, value := range []string{format.Percent(p.CV), format.Times(p.MaxLoad), format.Expected(p.Collisions), predictedBytes(m)} {
+	for i, value := range []string{format.Percent(p.CV), format.Times(p.MaxLoad), format.Expected(p.Collisions), format.Bytes(compute.ExpectedBytes(p))} {
 		tiles[i].Value, tiles[i].Note = "≈ "+value, note
 	}
 }
@@ -79,8 +74,8 @@ func measuredFigures(tiles []view.Tile, m *compute.Measurement, e *view.Env) {
 
 	tiles[3].Value = format.Bytes(m.Bytes())
 	tiles[3].Note = []string{
-		fmt.Sprintf("at %d B a point; theory %s", p.PointBytes, predictedBytes(m)),
-		"theory " + predictedBytes(m),
+		fmt.Sprintf("at %d B a point; theory %s", p.PointBytes, format.Bytes(compute.ExpectedBytes(p))),
+		"theory " + format.Bytes(compute.ExpectedBytes(p)),
 	}
 	for i := range tiles {
 		tiles[i].Stale = e.Stale()

@@ -54,7 +54,7 @@ func cellText(key compute.Column, m *compute.Measurement, p chart.Palette, i int
 	if server.Down {
 		return "down"
 	}
-	return chart.LoadText(stats.Load, chart.LoadReach(m))
+	return format.TimesWithin(stats.Load, chart.LoadReach(m))
 }
 
 // layOutColumns returns the columns that fit in a width, each with its own.

@@ -52,7 +52,7 @@ func (p panel) preset() {
 
 func (p panel) change() {
 	m := &p.Scenario.Memory
-	p.Heading(p.col, "THE CHANGE")
+	p.Heading(p.col, "The change")
 	p.layout("before", "Before", &m.Before, ring.LayoutPlain, ring.LayoutPacked)
 	if p.Scenario.Ring.System == ring.PingoraV2 && m.Before != ring.LayoutPacked {
 		p.Prose(p.col, "That is v1's point: v2 is already packed.", p.Theme.Small())
@@ -118,7 +118,7 @@ func howThinned(job compute.FeatureRings, set *compute.RingSet) string {
 
 func (p panel) features() {
 	m := &p.Scenario.Memory
-	p.Heading(p.col, "ASSUMPTIONS")
+	p.Heading(p.col, "Assumptions")
 	if p.set != nil && p.set.Features.Named {
 		p.FixedNote(p.col, "The fleet gives its servers "+format.Plural(len(p.set.Features.Names), "feature")+", so none are assumed.")
 		p.col.Gap(4)
@@ -144,7 +144,7 @@ func (p panel) features() {
 
 func (p panel) ring() {
 	controls := p.RingControls()
-	p.Heading(p.col, "RING")
+	p.Heading(p.col, "Ring")
 	controls.System(p.col)
 	controls.Servers(p.col)
 	controls.Weight(p.col, "Weight of each")
@@ -153,7 +153,7 @@ func (p panel) ring() {
 }
 
 func (p panel) measuring() {
-	p.Heading(p.col, "MEASURING")
+	p.Heading(p.col, "Measuring")
 	ui.Slide(p.Context, p.col, &p.Scenario.Memory.BudgetMillions, ui.Slider{
 		ID: "memory.budget", Label: "Budget of points", Min: 1, Max: scenario.MaxBudgetMillions, Log: true, Unit: " million",
 	})

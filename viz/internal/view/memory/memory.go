@@ -47,7 +47,7 @@ func (v *View) sceneFor(e *view.Env) *scene {
 		return s
 	}
 	job := compute.FeatureRings{Ring: e.Scenario.Ring, Rule: m.Features, CutPercent: m.CutPercent, Budget: int64(m.BudgetMillions) * 1e6}
-	slow := view.Await(e, &v.rings, job) < 1
+	slow := view.Await(e, &v.rings, job)
 	switch {
 	case v.rings.Err != nil:
 		s.missing = "The rings cannot be worked out: " + v.rings.Err.Error() + "."
@@ -95,13 +95,10 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 // card draws a card whose body needs the rings.
 func (s *scene) card(r shape.Rect, card view.Card, body func(r shape.Rect)) {
 	s.Card(r, card, func(r shape.Rect) {
-		switch {
-		case s.set == nil:
+		if s.set == nil {
 			s.Notice(r, s.missing)
-		case s.stale:
-			s.Faded(view.StaleOpacity, func() { body(r) })
-		default:
-			body(r)
+		} else {
+			s.Dimmed(s.stale, func() { body(r) })
 		}
 	})
 }
@@ -191,7 +188,7 @@ func cv(v footprint.Variant) string {
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	m := &e.Scenario.Memory
 	return []view.Shortcut{
-		{Chords: []string{"p"}, Label: "Cloudflare's post: 100 TB", Do: func() { e.Scenario = e.Scenario.AtPostScale() }},
+		{Chords: []string{"c"}, Label: "Cloudflare's post: 100 TB", Do: func() { e.Scenario = e.Scenario.AtPostScale() }},
 		{Chords: []string{"b"}, Label: "The rings before or after", Do: func() { m.ShowAfter = !m.ShowAfter }},
 		{Chords: []string{"t"}, Label: "The rings as a table", Do: func() { m.Listed = !m.Listed }},
 		{Chords: []string{"← ↑ → ↓"}, Label: "Pick a ring; Enter opens it in Explore"},

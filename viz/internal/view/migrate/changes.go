@@ -134,7 +134,7 @@ func (v *View) describeRings(e *view.Env) [2]string {
 // reviewButton leads to the verdict on the change.
 func reviewButton(e *view.Env, col *ui.Column) {
 	if s := &e.Scenario; e.Button(col.Next(e.RowHeight()), ui.Button{ID: "migrate.review", Label: "Review this change"}) {
-		if s.Migrate.Change == "" && s.Migrate.To == "" { // only Migrate assumes a change when none is chosen
+		if !s.TargetChosen() { // only Migrate assumes a change when none is chosen
 			*s = s.WithChange(s.TargetChange())
 		}
 		s.Camera.View, s.Camera.Enlarged = "review", ""

@@ -28,13 +28,13 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	col.Gap(8)
 	switch v.page {
 	case rolloutPage:
-		e.Heading(col, "FROM V1 TO V2")
+		e.Heading(col, "From v1 to v2")
 		v.changes.draw(e, col)
 		v.ringSummaries(e, col)
 		reviewButton(e, col)
-		e.Heading(col, "ROLLOUT")
+		e.Heading(col, "Rollout")
 		v.rolloutControls(e, col)
-		e.Heading(col, "WORKLOAD")
+		e.Heading(col, "Workload")
 		workloadControls(e, col)
 	case v1Page:
 		v.editor.draw(e, col, rollout.V1)

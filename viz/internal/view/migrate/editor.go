@@ -1,11 +1,9 @@
 package migrate
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
-	"ringscope/ring"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/rollout"
@@ -21,9 +19,7 @@ type ringEditor struct {
 	v2, drawn scenario.Ring
 	roster    *scenario.Roster
 
-	opening compute.Slot[compute.Open, compute.Opened]
-	file    compute.Open
-	busy    bool
+	opening view.Errand[compute.Open, compute.Opened]
 	// pools are those of v2's fleet file, where it has several to choose from.
 	pools []compute.FoundPool
 }
@@ -37,16 +33,16 @@ func (ed *ringEditor) draw(e *view.Env, col *ui.Column, version rollout.Version)
 	}
 	c.System(col)
 	c.Servers(col)
+	c.SystemSettings(col)
 	c.Points(col)
 	c.Width(col)
 	c.Ties(col)
 	c.Direction(col)
-	ed.systemSettings(c, col)
-	e.Heading(col, "WEIGHTS")
+	e.Heading(col, "Weights")
 	c.Weights(col)
-	e.Heading(col, "ONE SERVER")
+	e.Heading(col, "One server")
 	ed.serverControls(c, col)
-	e.Heading(col, "WHOLE RING")
+	e.Heading(col, "Whole ring")
 	ed.ringButtons(c, col, version)
 }
 
@@ -57,41 +53,6 @@ func (ed *ringEditor) keepV2(e *view.Env) {
 	}
 	ed.v2 = e.Scenario.Target()
 	ed.drawn = ed.v2
-}
-
-// set returns a function that makes an edit to the controls' ring, unless there is something against it.
-func set(c view.RingControls) func(r scenario.Ring, err error) {
-	return func(r scenario.Ring, err error) {
-		if err == nil {
-			err = r.Check()
-		}
-		if err != nil {
-			c.Fail(err)
-			return
-		}
-		*c.Ring = r
-	}
-}
-
-// systemSettings adds a field for each setting that only twemproxy or Envoy has.
-func (ed *ringEditor) systemSettings(c view.RingControls, col *ui.Column) {
-	if c.Ring.System != ring.Twemproxy && c.Ring.System != ring.Envoy {
-		return
-	}
-	given := scenario.SettingsOf(c.Ring.Changes(scenario.DefaultRing()))
-	for _, key := range c.Ring.Info().Settings {
-		row := col.Next(c.RowHeight())
-		col.Gap(6)
-		label := c.Prefix + strings.ReplaceAll(key, "-", " ")
-		text, changed := c.Field(row.CutRight(110), given[key], ui.Field{ID: c.ID + key, Label: label, Placeholder: "default"})
-		c.Label(label, row, c.Theme.Body())
-		if changed && text == "" && c.Ring.System == ring.Envoy {
-			text = "0"
-		}
-		if changed {
-			set(c)(c.Ring.With(scenario.Settings{key: text}))
-		}
-	}
 }
 
 // serverControls edits the selected server, or else the first.
@@ -120,13 +81,13 @@ func (ed *ringEditor) serverControls(c view.RingControls, col *ui.Column) {
 	}
 	row = col.Next(c.RowHeight())
 	if c.Button(row.Column(0, 3, 6), ui.Button{ID: c.ID + "down", Label: "Down", On: server.Down, Tip: "Take it down, or bring it up"}) {
-		set(c)(c.Ring.WithServerDown(i, !server.Down))
+		c.Set(c.Ring.WithServerDown(i, !server.Down))
 	}
 	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "remove", Label: "Remove"}) {
-		set(c)(c.Ring.WithoutServer(i))
+		c.Set(c.Ring.WithoutServer(i))
 	}
 	if c.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "add", Label: "Add one"}) {
-		set(c)(c.Ring.WithNewServer())
+		c.Set(c.Ring.WithNewServer())
 	}
 	col.Gap(8)
 }
@@ -138,7 +99,7 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 		c.OpenFleet()
 	case opened:
 		c.PickFile(func(name, content string) {
-			ed.file, ed.busy = compute.Open{Name: name, Content: content, Serial: ed.file.Serial + 1}, true
+			ed.opening.Start(c.Env, compute.Open{Name: name, Content: content})
 		})
 	}
 	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.WhyFixed("seed")}) {
@@ -150,7 +111,7 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 		c.Scenario = s.WithTarget(from)
 	}
 	if version == rollout.V2 && len(ed.pools) > 1 {
-		choice := ui.Choice[int]{ID: "v2.pool", Label: "Another pool of " + ed.file.Name}
+		choice := ui.Choice[int]{ID: "v2.pool", Label: "Another pool of " + ed.opening.Job.Name}
 		for i, pool := range ed.pools {
 			choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: pool.Name})
 		}
@@ -161,42 +122,30 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 
 // finishOpening makes the fleet file that was picked ring v2, once it has been read.
 func (ed *ringEditor) finishOpening(e *view.Env) {
-	if !ed.busy {
+	opened := ed.opening.Finished(e)
+	if opened == nil {
 		return
 	}
-	if view.Await(e, &ed.opening, ed.file); !ed.opening.Fresh() {
-		return
-	}
-	ed.busy, ed.pools = false, nil
-	switch opened := ed.opening.Result; {
-	case ed.opening.Err != nil:
-		e.Fail(ed.opening.Err)
-	case opened.Scenario != nil:
-		e.Scenario = e.Scenario.WithTarget(opened.Scenario.Ring)
-		e.Say("v2 is now the ring of " + ed.file.Name)
-	default:
-		ed.pools = opened.Pools
+	if ed.pools = opened.Pools; opened.Scenario == nil {
 		ed.usePool(e, ed.pools[0])
+		return
 	}
+	e.Scenario = e.Scenario.WithTarget(opened.Scenario.Ring)
+	e.Say("v2 is now the ring of " + ed.opening.Job.Name)
 }
 
 func (ed *ringEditor) usePool(e *view.Env, pool compute.FoundPool) {
-	to, err := e.Scenario.Target().WithFile(pool.Settings)
-	if pool.Problem != "" {
-		err = errors.New(pool.Problem)
-	}
-	if err == nil {
-		err = to.Check()
-	}
-	if err != nil {
-		e.Fail(fmt.Errorf("%s: %w", ed.file.Name, err))
-		return
-	}
-	e.Scenario = e.Scenario.WithTarget(to)
-	source := ed.file.Name
+	source := ed.opening.Job.Name
 	if len(ed.pools) > 1 {
 		source = "pool " + pool.Name + " of " + source
 	}
+	to, err := pool.On(e.Scenario.Target())
+	if err != nil {
+		e.Fail(fmt.Errorf("%s: %w", source, err))
+		return
+	}
+	e.Scenario = e.Scenario.WithTarget(to)
+	e.Sources[1] = view.Source{Ring: to, Name: source, Notes: pool.Notes}
 	news := fmt.Sprintf("v2 is now %s from %s.", format.Plural(pool.Servers, "server"), source)
 	e.Say(strings.Join(append([]string{news}, pool.Notes[:min(len(pool.Notes), 2)]...), " "))
 }

@@ -96,13 +96,13 @@ func (v *View) tileCards(e *view.Env, height float64, next func(h float64) shape
 }
 
 // inSight reports whether the card being drawn can be seen, or exported from a
-// menu that is open. One that is scrolled away need only register its controls.
+// dialog that is open. One that is scrolled away need only register its controls.
 func inSight(e *view.Env) bool { return !e.Visible().Empty() || !e.Reachable(ui.Control{}) }
 
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	return []view.Shortcut{
-		{Chords: []string{" ", "p"}, Label: "Play or pause", Do: func() { v.player.toggle(e) }},
+		{Chords: []string{" "}, Label: "Play or pause", Do: func() { v.player.toggle(e) }},
 		{Chords: []string{"."}, Label: "Step to the next stage", Do: func() { v.player.stepOn(e) }},
 		{Chords: []string{","}, Label: "Step to the stage before", Do: func() { v.player.stepBack(e) }},
 		{Chords: []string{"r"}, Label: "Roll back now, or cancel that", Do: func() { toggleRollback(e) }},

@@ -26,7 +26,7 @@ type results struct {
 // comes first where the jobs share one worker.
 func (r *results) want(e *view.Env) {
 	m, migration := &e.Scenario.Migrate, compute.MigrationOf(e.Scenario)
-	r.comparing = view.Await(e, &r.overlay, compute.Overlay{Rings: migration.Rings, Keys: m.MovingKeys}) < 1
+	r.comparing = view.Await(e, &r.overlay, compute.Overlay{Rings: migration.Rings, Keys: m.MovingKeys})
 	r.simulating = r.comparing
 	if o := r.overlay.Result; o != nil && o.Comparison.Diff != nil && (r.shown == nil || r.shown.Overlaid != o) {
 		r.shown = newPicture(o)
@@ -34,7 +34,7 @@ func (r *results) want(e *view.Env) {
 	if r.overlay.Ready() == nil || r.problem() != "" {
 		return
 	}
-	r.simulating = view.Await(e, &r.rollouts, compute.SimulationOf(e.Scenario)) < 1
+	r.simulating = view.Await(e, &r.rollouts, compute.SimulationOf(e.Scenario))
 	if r.rollouts.Ready() == nil {
 		return
 	}
@@ -55,13 +55,6 @@ func (r *results) problem() string {
 	return ""
 }
 
-func opacity(stale bool) float64 {
-	if stale {
-		return view.StaleOpacity
-	}
-	return 1
-}
-
 // whenCompared draws a card's picture of the two rings, or says why there is none.
 func (r *results) whenCompared(e *view.Env, room shape.Rect, draw func(p *picture)) {
 	switch {
@@ -70,7 +63,7 @@ func (r *results) whenCompared(e *view.Env, room shape.Rect, draw func(p *pictur
 	case r.shown == nil:
 		e.Notice(room, "Comparing the rings…")
 	default:
-		e.Faded(opacity(r.comparing), func() { draw(r.shown) })
+		e.Dimmed(r.comparing, func() { draw(r.shown) })
 	}
 }
 
@@ -92,7 +85,7 @@ func (r *results) whenSimulated(e *view.Env, room shape.Rect, draw func(sim *com
 	case r.rollouts.Result == nil:
 		e.Notice(room, "Simulating…")
 	default:
-		e.Faded(opacity(r.simulating), func() { draw(r.rollouts.Result) })
+		e.Dimmed(r.simulating, func() { draw(r.rollouts.Result) })
 	}
 }
 

@@ -98,5 +98,5 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials
 		number = "DC " + number
 	}
 	e.Label(number, nameBox, name)
-	e.Faded(opacity(v.simulating), func() { e.Label(traffic, trafficBox, style) })
+	e.Dimmed(v.simulating, func() { e.Label(traffic, trafficBox, style) })
 }

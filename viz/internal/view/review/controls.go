@@ -1,11 +1,8 @@
 package review
 
 import (
-	"cmp"
 	"math"
 
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/review"
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -27,12 +24,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	if r.Accepts("bits") {
 		controls.Width(col)
 	}
-	if r.Accepts("key-hash") {
-		keyHashControls(e, col)
-	}
-	if r.Accepts("min-ring-size") {
-		ringSizeControls(e, col)
-	}
+	controls.SystemSettings(col)
 	col.Gap(8)
 	e.Heading(col, "Change")
 	v.changeControls(e, col)
@@ -41,47 +33,6 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	e.Heading(col, "Report")
 	v.saver.controls(e, col, v.traffic.keys)
 }
-
-func keyHashControls(e *view.Env, col *ui.Column) {
-	r, choice := e.Scenario.Ring, ui.Choice[string]{ID: "key-hash", Label: "Key hash"}
-	for _, name := range []string{"fnv1a_64", "md5", "crc32a", "crc32"} {
-		choice.Options = append(choice.Options, ui.Option[string]{Value: name, Label: name})
-	}
-	row := col.Next(e.RowHeight())
-	ui.Select(e.Context, row.CutRight(132), cmp.Or(r.KeyHash, choice.Options[0].Value), choice, func(name string) {
-		e.SetRing(e.Scenario.Ring.With(scenario.Settings{"key-hash": name}))
-	})
-	e.Label(choice.Label, row, e.Theme.Body())
-	col.Gap(8)
-	row = col.Next(e.RowHeight())
-	if tag, entered := e.Field(row.CutRight(132), r.HashTag, ui.Field{ID: "hash-tag", Label: "Hash tag", Placeholder: "none, or {}"}); entered {
-		e.SetRing(r.With(scenario.Settings{"hash-tag": tag}))
-	}
-	e.Label("Hash tag", row, e.Theme.Body())
-	col.Gap(12)
-}
-
-func ringSizeControls(e *view.Env, col *ui.Column) {
-	slider := func(id, label string) ui.Slider {
-		return ui.Slider{ID: id, Label: label, Min: 1, Max: review.EnvoyLargestRing, Log: true, Stops: []float64{envoyMinimum}}
-	}
-	r := &e.Scenario.Ring
-	least, most := cmp.Or(r.MinRingSize, envoyMinimum), cmp.Or(r.MaxRingSize, review.EnvoyLargestRing)
-	// Envoy refuses a minimum above the maximum, so each pushes the other along.
-	if ui.Slide(e.Context, col, &least, slider("min-ring-size", "Minimum ring size")) {
-		if r.MinRingSize = least; most < least {
-			r.MaxRingSize = least
-		}
-	}
-	if ui.Slide(e.Context, col, &most, slider("max-ring-size", "Maximum ring size")) {
-		if r.MaxRingSize = most; most < least {
-			r.MinRingSize = most
-		}
-	}
-}
-
-// envoyMinimum is Envoy's default minimum_ring_size.
-const envoyMinimum = 1024
 
 func limitControls(e *view.Env, col *ui.Column) {
 	limits := &e.Scenario.Review.Limits
@@ -123,7 +74,6 @@ func (v *View) changeControls(e *view.Env, col *ui.Column) {
 		col.Gap(12)
 		return
 	}
-	view.Await(e, &v.change, compute.Describe{From: s.Ring, To: s.Reviewed()})
 	if v.change.Result != nil {
 		e.Prose(col, "In v2, "+v.change.Result.Text+".", e.Theme.Note())
 		col.Gap(8)

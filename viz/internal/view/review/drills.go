@@ -18,18 +18,18 @@ type drills struct {
 	// all loses each in turn, and one the selected server if all lacks its heirs.
 	all, one compute.Slot[compute.Drill, review.Drill]
 	roster   *scenario.Roster
-	opacity  float64
+	stale    bool
 }
 
 func (d *drills) await(e *view.Env) {
-	d.opacity = view.Await(e, &d.all, compute.Drill{Ring: e.Scenario.Reviewed(), Loss: e.Scenario.Review.Drill})
+	d.stale = view.Await(e, &d.all, compute.Drill{Ring: e.Scenario.Reviewed(), Loss: e.Scenario.Review.Drill})
 	if d.all.Result != nil {
 		d.roster = d.roster.For(d.all.For.Ring)
 	}
 }
 
 func (d *drills) tile() view.Tile {
-	tile := view.Tile{Label: "After the worst loss", Value: "–", Stale: d.opacity < 1, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
+	tile := view.Tile{Label: "After the worst loss", Value: "–", Stale: d.stale, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
 	drill := d.all.Result
 	if drill == nil || d.all.Err != nil || len(drill.Outages) == 0 {
 		return tile
@@ -61,7 +61,7 @@ func (d *drills) card(e *view.Env, r shape.Rect) {
 		case drill.Possible == 0:
 			e.Notice(body, "These servers have no zones. Open a spreadsheet with a zone column, or an Envoy cluster with localities.")
 		default:
-			e.Faded(d.opacity, func() { d.draw(e, body, drill) })
+			e.Dimmed(d.stale, func() { d.draw(e, body, drill) })
 		}
 	})
 }

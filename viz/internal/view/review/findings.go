@@ -23,7 +23,7 @@ func (v *View) findingsCard(e *view.Env, r shape.Rect) {
 		if j.after == nil {
 			return
 		}
-		e.Faded(j.opacity, func() {
+		e.Dimmed(j.stale, func() {
 			// The scroll bar goes in the card's padding.
 			e.Scroll("findings.list", body.Inset(-12, 0), func(col *ui.Column) {
 				col.X, col.W = body.X, body.W

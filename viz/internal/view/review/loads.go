@@ -33,7 +33,7 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 		})
 		palette := paletteOf(e, j.roster)
 		palette.Busiest, palette.Idlest = m.Stats.Busiest, m.Stats.Idlest
-		e.Faded(j.opacity, func() {
+		e.Dimmed(j.stale, func() {
 			server := chart.Loads{Measured: m, Palette: palette, Reach: chart.LoadReach(m)}.Draw(&e.Canvas, body)(e.Pointer())
 			if server < 0 || !state.Hovered {
 				return

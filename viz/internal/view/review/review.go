@@ -33,8 +33,8 @@ type judgement struct {
 	comparison *compute.Comparison
 	change     review.Change
 	verdict    review.Verdict
-	// opacity dims it while its successor is slow to come.
-	opacity float64
+	// stale is set while its successor is slow to come.
+	stale bool
 	// roster holds the servers of after.
 	roster *scenario.Roster
 }
@@ -44,17 +44,16 @@ func New() *View { return &View{} }
 
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(*view.Env) []view.Shortcut {
-	return []view.Shortcut{{Chords: []string{"ArrowLeft", "ArrowRight"}, Label: "Step through the losses, on the drill's chart"}}
+	return []view.Shortcut{{Chords: []string{"← →"}, Label: "Step through the losses, on the drill's chart"}}
 }
 
 func (v *View) judge(e *view.Env) {
 	s, j := e.Scenario, &v.shown
-	j.opacity = view.Await(e, &v.before, compute.Assess{Ring: s.Ring})
+	j.stale = view.Await(e, &v.before, compute.Assess{Ring: s.Ring})
 	if to := s.Reviewed(); to != s.Ring {
-		j.opacity = min(j.opacity,
-			view.Await(e, &v.after, compute.Assess{Ring: to, From: s.Ring}),
-			view.Await(e, &v.change, compute.Describe{From: s.Ring, To: to}),
-			view.Await(e, &v.comparison, compute.Compare{From: s.Ring, To: to}))
+		j.stale = view.Await(e, &v.after, compute.Assess{Ring: to, From: s.Ring}) || j.stale
+		j.stale = view.Await(e, &v.change, compute.Describe{From: s.Ring, To: to}) || j.stale
+		j.stale = view.Await(e, &v.comparison, compute.Compare{From: s.Ring, To: to}) || j.stale
 		if v.before.Ready() != nil && v.after.Ready() != nil && v.comparison.Ready() != nil && v.change.Ready() != nil {
 			j.before, j.after, j.comparison = v.before.Result, v.after.Result, v.comparison.Result
 			j.change = review.Change{Description: *v.change.Result, Diff: j.comparison.Diff}

@@ -1,6 +1,9 @@
 package review
 
 import (
+	"slices"
+	"strings"
+
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -8,21 +11,18 @@ import (
 
 // A saver writes the report of the scenario as it was when the user asked for it.
 type saver struct {
-	job    compute.Report
-	busy   bool
-	report compute.Slot[compute.Report, compute.Written]
+	view.Errand[compute.Report, compute.Written]
 }
 
 func (s *saver) controls(e *view.Env, col *ui.Column, keys compute.KeyFile) {
 	row := col.Next(e.RowHeight() + 2)
 	for i, format := range []compute.ReportFormat{compute.HTML, compute.Markdown} {
 		button := ui.Button{ID: "report." + string(format), Label: [...]string{"Save HTML", "Save Markdown"}[i], Primary: i == 0}
-		if s.busy && s.job.Format == format {
+		if s.Busy && s.Job.Format == format {
 			button.Label = "Writing…"
 		}
 		if e.Button(row.Column(i, 2, 8), button) {
-			*s = saver{busy: true, job: compute.Report{Scenario: e.Scenario, Link: e.Link(), Format: format, Keys: keys}}
-			e.Redraw()
+			s.Start(e, reportOf(e, format, keys))
 		}
 	}
 	col.Gap(8)
@@ -33,18 +33,19 @@ func (s *saver) controls(e *view.Env, col *ui.Column, keys compute.KeyFile) {
 	e.Prose(col, note, e.Theme.Small())
 }
 
+func reportOf(e *view.Env, format compute.ReportFormat, keys compute.KeyFile) compute.Report {
+	from, to := e.SourceOf(e.Scenario.Ring), view.Source{}
+	if reviewed := e.Scenario.Reviewed(); reviewed != e.Scenario.Ring {
+		to = e.SourceOf(reviewed)
+	}
+	return compute.Report{
+		Scenario: e.Scenario, Link: e.Link(), Format: format, Keys: keys,
+		Source: from.Name, TargetSource: to.Name, Notes: strings.Join(slices.Concat(from.Notes, to.Notes), "\n"),
+	}
+}
+
 func (s *saver) poll(e *view.Env) {
-	if !s.busy {
-		return
+	if written := s.Finished(e); written != nil {
+		e.Save("review."+string(s.Job.Format), []byte(written.Content))
 	}
-	if view.Await(e, &s.report, s.job); !s.report.Fresh() {
-		return
-	}
-	if s.report.Err != nil {
-		e.Fail(s.report.Err)
-	} else {
-		e.Save("review."+string(s.job.Format), []byte(s.report.Result.Content))
-	}
-	*s = saver{}
-	e.Redraw()
 }

@@ -24,19 +24,19 @@ const invitation = "Load a file of keys, one a line with an optional count, to t
 
 func (c *traffic) loaded() bool { return c.keys.Name != "" }
 
-// await replays the keys, and returns the opacity for the last result. A file
+// await replays the keys, and reports whether the last result is stale. A file
 // that cannot be read gives way to the last one that could.
-func (c *traffic) await(e *view.Env) float64 {
+func (c *traffic) await(e *view.Env) bool {
 	if !c.loaded() {
-		return 1
+		return false
 	}
-	opacity := view.Await(e, &c.replay, compute.Replay{Ring: e.Scenario.Reviewed(), Keys: c.keys})
+	stale := view.Await(e, &c.replay, compute.Replay{Ring: e.Scenario.Reviewed(), Keys: c.keys})
 	if c.replay.Err != nil && c.replay.For.Keys != c.keys {
 		e.Fail(c.replay.Err)
 		*c = traffic{keys: c.replay.For.Keys}
 		e.Redraw()
 	}
-	return opacity
+	return stale
 }
 
 func (c *traffic) height(e *view.Env, width float64) float64 {
@@ -51,7 +51,7 @@ func (c *traffic) height(e *view.Env, width float64) float64 {
 
 func (c *traffic) card(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "traffic", Title: versioned(e, "Real traffic"), Plain: !c.loaded(), Tools: func(header *shape.Rect) { c.tools(e, header) }}
-	opacity := c.await(e)
+	stale := c.await(e)
 	result := c.replay.Result
 	if !c.loaded() || c.replay.Err != nil || c.replay.For.Keys != c.keys {
 		result = nil
@@ -62,7 +62,7 @@ func (c *traffic) card(e *view.Env, r shape.Rect) {
 	e.Card(r, card, func(body shape.Rect) {
 		switch note := e.Theme.Note(); {
 		case result != nil:
-			e.Faded(opacity, func() { c.draw(e, body, result) })
+			e.Dimmed(stale, func() { c.draw(e, body, result) })
 		case !c.loaded():
 			e.Prose(ui.ColumnIn(body), invitation, note)
 		case c.replay.Err != nil:

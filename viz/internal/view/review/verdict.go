@@ -41,7 +41,7 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 	r.CutTop(e.Gap())
 	e.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: verdict.Headline + ". " + verdict.Summary, Rect: box, SkipTab: true})
 	e.Panel(box, view.CardCorner, t.Card.Mix(color, 0.08), t.Card.Mix(color, 0.45))
-	e.Faded(v.shown.opacity, func() {
+	e.Dimmed(v.shown.stale, func() {
 		inner := box.Inset(padding, padding)
 		badge := inner.CutLeft(badgeW)
 		at := shape.Pt(badge.X+badgeW/2-7, badge.Y+min(badge.H/2, 24))
@@ -90,7 +90,7 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 		tiles = []view.Tile{busiest, movedTile(j.comparison, limits), memory, v.originTile(e)}
 	}
 	for i := range tiles {
-		tiles[i].Stale = tiles[i].Stale || j.opacity < 1
+		tiles[i].Stale = tiles[i].Stale || j.stale
 	}
 	return tiles
 }
@@ -111,7 +111,7 @@ func (v *View) originTile(e *view.Env) view.Tile {
 	if !e.Scenario.HasTarget() || v.shown.change.Diff == nil {
 		return tile
 	}
-	tile.Stale = view.Await(e, &v.rollouts, compute.SimulationOf(e.Scenario)) < 1
+	tile.Stale = view.Await(e, &v.rollouts, compute.SimulationOf(e.Scenario))
 	if r := v.rollouts.Result; r != nil && v.rollouts.Err == nil {
 		o := r.Peaks(e.Scenario.Migrate.Capacity)
 		other := format.Times(o.AtOnce) + " all at once"

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"strconv"
-
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/theme"
@@ -163,6 +161,3 @@ func (a *App) toggleTheme() {
 	}
 	a.host.SetDark(e.Theme.Dark)
 }
-
-// tabKey returns the key that opens the i-th view.
-func tabKey(i int) string { return strconv.Itoa(i + 1) }

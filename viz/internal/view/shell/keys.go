@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"ringscope/viz/internal/shape"
@@ -9,7 +10,8 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-func (a *App) shortcuts() []view.Shortcut {
+// Shortcuts lists the keys that now work, the view's own last.
+func (a *App) Shortcuts() []view.Shortcut {
 	e := &a.Env
 	list := []view.Shortcut{
 		{Chords: []string{"Tab"}, Label: "Next control; with Shift, the one before"},
@@ -27,10 +29,8 @@ func (a *App) shortcuts() []view.Shortcut {
 		{Chords: []string{"d"}, Label: "Light or dark", Do: a.toggleTheme},
 		{Chords: []string{"?"}, Label: "This list", Do: a.showHelp},
 	}
-	if len(a.tabs) > 1 {
-		for i, tab := range a.tabs {
-			list = append(list, view.Shortcut{Chords: []string{tabKey(i)}, Label: tab.title, Do: func() { a.showView(tab.name) }})
-		}
+	for i, tab := range a.tabs {
+		list = append(list, view.Shortcut{Chords: []string{strconv.Itoa(i + 1)}, Label: tab.title, Do: func() { a.showView(tab.name) }})
 	}
 	return slices.Concat(list, a.current().content.Shortcuts(e))
 }
@@ -42,7 +42,7 @@ func (a *App) runShortcuts() {
 	case ui.Paste:
 		a.opened("", event.Text)
 	case ui.KeyPress:
-		for _, s := range a.shortcuts() {
+		for _, s := range a.Shortcuts() {
 			if s.Do != nil && e.Key(s.Chords...) {
 				s.Do()
 			}
@@ -68,7 +68,7 @@ func (a *App) showHelp() {
 	e := &a.Env
 	a.dialog = func() {
 		e.Dialog("Keys", 880, a.closeDialog, func(col *ui.Column) {
-			list := slices.DeleteFunc(a.shortcuts(), func(s view.Shortcut) bool { return s.Label == "" })
+			list := slices.DeleteFunc(a.Shortcuts(), func(s view.Shortcut) bool { return s.Label == "" })
 			columns := 1
 			if col.W > 640 {
 				columns = 2

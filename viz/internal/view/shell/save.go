@@ -18,13 +18,31 @@ func (a *App) fileItems() []ui.Item {
 		{Label: "Save the scenario", Keys: "Ctrl+S", Do: a.saveScenario},
 		{Label: "Export the server table as CSV", Do: a.saveTable},
 	}
-	items = append(items, a.shareItems()...)
-	for _, picture := range a.Env.Pictures() {
-		items = append(items,
-			ui.Item{Label: "Export “" + picture.Title + "” as SVG", Do: func() { a.saveSVG(picture) }},
-			ui.Item{Label: "Export “" + picture.Title + "” as PNG", Do: func() { a.savePNG(picture) }})
+	if len(a.Env.Pictures()) > 0 {
+		items = append(items, ui.Item{Label: "Export a picture…", Do: a.showExport})
 	}
-	return items
+	return append(items, a.shareItems()...)
+}
+
+// showExport lists the cards of the view, each with a button for each format.
+func (a *App) showExport() {
+	e := &a.Env
+	a.dialog = func() {
+		e.Dialog("Export a picture", 480, a.closeDialog, func(col *ui.Column) {
+			for _, picture := range e.Pictures() {
+				row := col.Next(e.RowHeight())
+				col.Gap(6)
+				buttons := row.CutRight(136)
+				e.Describe(e.Label(picture.Title, row, e.Theme.Body()), picture.Title)
+				if e.Button(buttons.Column(0, 2, 6), ui.Button{ID: "export." + picture.ID + ".svg", Label: "SVG"}) {
+					a.saveSVG(picture)
+				}
+				if e.Button(buttons.Column(1, 2, 6), ui.Button{ID: "export." + picture.ID + ".png", Label: "PNG"}) {
+					a.savePNG(picture)
+				}
+			}
+		})
+	}
 }
 
 // Save offers the user a file.

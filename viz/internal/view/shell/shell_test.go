@@ -115,10 +115,12 @@ func TestPoolsAreOfferedAndTheListCanBeEdited(t *testing.T) {
 
 func TestChartsAndTheTableExport(t *testing.T) {
 	d := viewtest.Open(t, "", 1440, 900)
-	for _, item := range []string{"“Circle” as SVG", "“Number line” as PNG", "as CSV"} {
+	for _, item := range []string{"as CSV", "Export a picture"} {
 		d.Click("file")
 		choose(t, d, item)
 	}
+	d.Click("export.circle.svg")
+	d.Click("export.line.png")
 	var svg struct {
 		Texts []string `xml:"svg>text"`
 	}
@@ -182,5 +184,19 @@ func TestALinkCanHideTheControls(t *testing.T) {
 	d := viewtest.Open(t, "#n=5&k=2&hide-controls=true", 800, 600)
 	if d.CheckLayout(); d.Has("n") || d.Has("copy-link") || d.Has("presets") || d.Has("preset.0") || !d.Has("circle") {
 		t.Error("the controls show, or the picture does not")
+	}
+}
+
+func TestNoKeyHasTwoMeanings(t *testing.T) {
+	for _, name := range scenario.Views {
+		meanings := map[string]string{}
+		for _, s := range viewtest.Open(t, "#n=4&k=3&view="+name, 1024, 640).Shortcuts() {
+			for _, chord := range s.Chords {
+				if other, taken := meanings[chord]; taken && s.Do != nil {
+					t.Errorf("%s: %q is both %q and %q", name, chord, other, s.Label)
+				}
+				meanings[chord] = s.Label
+			}
+		}
 	}
 }

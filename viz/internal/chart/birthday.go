@@ -67,7 +67,7 @@ func (b Birthday) Draw(c *shape.Canvas, p Plot) {
 	even := EvenOdds(b.Bits)
 	at := p.At(even, theory.Collisions(even, b.Bits))
 	foot := labels.drop(at, t.Muted)
-	labels.beside("even odds of one: "+RoughCount(even), t.Small().In(t.Ink), 6, at, foot)
+	labels.beside("even odds of one: "+format.Rough(even), t.Small().In(t.Ink), 6, at, foot)
 	labels.along(format.Plural(b.Bits, "bit"), t.Small().Strong().In(t.Accent), own)
 	for i, o := range b.Overlays {
 		labels.along(o.Label, t.Small().Strong().In(t.Legible(o.Color)), overlays[i][:len(own)*2/3])

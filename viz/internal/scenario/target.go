@@ -2,91 +2,19 @@ package scenario
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"net/url"
-	"slices"
 	"sync"
 
 	"ringscope/ring"
 )
 
-// A Change is a common way to make v2 from v1. It is made afresh from v1, so a
-// server still joins after the fleet has been resized.
-type Change string
-
-// The changes.
-const (
-	FewerPoints Change = "points"
-	Join        Change = "join"
-	Fail        Change = "fail"
-	Reweigh     Change = "weights"
-	Widen       Change = "widen"
-	OtherSystem Change = "system"
-)
-
-// Changes lists every Change. Where none is chosen, or the chosen one cannot be
-// made, the first that can stands in.
-var Changes = []Change{FewerPoints, Join, Fail, Reweigh, Widen, OtherSystem}
-
-// Apply returns r after the change, or why it cannot be made.
-func (c Change) Apply(r Ring) (Ring, error) {
-	changed, err := c.apply(r)
-	if err != nil {
-		return r, err
-	}
-	return changed, changed.checkBriefly()
-}
-
-func (c Change) apply(r Ring) (Ring, error) {
-	switch c {
-	case FewerPoints:
-		if r.System == ring.PingoraV1 || r.System == ring.Nginx {
-			r = r.WithSystem(ring.PingoraV2) // the same points, and a k to choose
-		}
-		if !r.Accepts("k") || r.K == 1 {
-			return r, errors.New("this ring cannot have fewer points")
-		}
-		r.K = max((r.K+5)/10, 1)
-	case Join:
-		return r.WithNewServer()
-	case Fail:
-		return r.WithServerDown(r.firstUp(), true)
-	case Reweigh:
-		i := r.firstUp()
-		return r.WithServerWeight(i, min(2*r.Roster().At(i).Weight, MaxWeight)), nil
-	case Widen:
-		if !r.Accepts("bits") || r.Bits == MaxBits {
-			return r, errors.New("this ring's hash cannot be wider")
-		}
-		r.Bits = min(2*r.Bits, MaxBits)
-	case OtherSystem:
-		if r.System == ring.Nginx {
-			return r.WithSystem(ring.Envoy), nil
-		}
-		return r.WithSystem(ring.Nginx), nil
-	}
-	return r, nil
-}
-
-// checkBriefly is Check on the start of each run of generated servers, which are
-// all alike. v2 is checked in every frame of a drag, at any size of fleet.
-func (r Ring) checkBriefly() error {
-	const enough = 100 // for a tier of 1%
-	runs := r.Roster().runs
-	for i := range runs {
-		runs[i].count = min(runs[i].count, enough)
-	}
-	return r.withRuns(runs).Check()
-}
-
-func (r Ring) firstUp() int {
-	runs := r.Roster().runs
-	return runs[max(slices.IndexFunc(runs, func(each run) bool { return !each.Down }), 0)].start
-}
+// TargetChosen reports whether the user has chosen a ring v2.
+func (s Scenario) TargetChosen() bool { return s.Migrate.Change != "" || s.Migrate.To != "" }
 
 // HasTarget reports whether s speaks of a second ring: one was chosen, or the Migrate view shows one.
 func (s Scenario) HasTarget() bool {
-	return s.Migrate.Change != "" || s.Migrate.To != "" || s.Camera.View == "migrate"
+	return s.TargetChosen() || s.Camera.View == "migrate"
 }
 
 // Target returns ring v2, which is valid whatever has become of v1.
@@ -127,26 +55,28 @@ func (s Scenario) flagsFor(to Ring) []Pair {
 
 // targetPairs returns the ring flags that turn v1 into the chosen v2, without their to- prefix.
 func (s Scenario) targetPairs() []Pair {
-	if s.Migrate.Change == "" && s.Migrate.To == "" {
+	if !s.TargetChosen() {
 		return nil
 	}
 	return s.flagsFor(s.Target())
 }
 
-// setTarget is the inverse of targetPairs. It runs once the other keys are read.
-// Flags that disagree with a named change overrule it.
-func (s *Scenario) setTarget(flags Settings) error {
+// withTargetFlags returns s with v2 made from base by flags. Those that disagree with a named change overrule it.
+func (s Scenario) withTargetFlags(base Ring, flags Settings) (Scenario, error) {
 	if len(flags) == 0 {
-		return nil
+		return s, nil
 	}
-	to, err := s.Ring.With(flags)
+	to, err := base.With(flags)
+	if err == nil {
+		err = to.Check()
+	}
 	if err != nil {
-		return err
+		return s, fmt.Errorf("ring v2: %w", err)
 	}
-	if s.Migrate.Change == "" || s.Target() != to {
-		*s = s.WithTarget(to)
+	if s.Migrate.Change != "" && s.Target() == to {
+		return s, nil
 	}
-	return to.Check()
+	return s.WithTarget(to), nil
 }
 
 // A recipe is all that v2 depends on.

@@ -41,11 +41,6 @@ type Counsel struct {
 	RaisedFrom int
 }
 
-// ExpectedBytes returns the memory of a ring's distinct points as theory has them.
-func ExpectedBytes(p ring.Prediction) float64 {
-	return (float64(p.Generated) - p.Collisions) * float64(p.PointBytes)
-}
-
 func init() { register(Advise{}, &Counsel{}) }
 
 func (j Advise) run(ctx context.Context, w *Work) (any, error) {

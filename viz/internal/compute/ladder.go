@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"time"
 
 	"ringscope/ring"
 	"ringscope/viz/internal/advice"
@@ -136,15 +135,4 @@ func (c climber) measure(ctx context.Context, w *Work, r *Rung, from, to float64
 		r.CV, r.Collisions, r.Points = stats.CV, stats.Collisions, stats.Generated
 	}
 	return err
-}
-
-// A trickle spaces out a job's early results, each of which costs the page a pass.
-type trickle struct{ last time.Time }
-
-func (t *trickle) due() bool {
-	if time.Since(t.last) < reportEvery {
-		return false
-	}
-	t.last = time.Now()
-	return true
 }

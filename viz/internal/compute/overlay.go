@@ -1,48 +1,14 @@
 package compute
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"sort"
-	"strconv"
-
-	"github.com/cespare/xxhash/v2"
 
 	"ringscope/ring"
 	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/rollout"
 	"ringscope/viz/internal/scenario"
 )
-
-// An Overlap is a stretch of two rings, side by side. Its servers are places in
-// Diff.Servers, so that a server has one number on both.
-type Overlap struct {
-	Sides [2]Side // by rollout.Version
-	// Changes are the ranges whose owner differs, if both Sides have Regions and can be compared.
-	Changes []Stretch
-	// Moved stands in for Changes otherwise: the fraction that moves in equal parts of the ring.
-	Moved []float32
-	Keys  []MovingKey
-}
-
-// A Side is one ring of an Overlap. It has Regions or Lanes, or for hash mod N neither.
-type Side struct {
-	Bits    int
-	Regions []ring.Region
-	Lanes   *Lanes
-}
-
-// A MovingKey is a key to draw, with its position out of 2⁶⁴ and its owner on each ring.
-type MovingKey struct {
-	// Rank is that of a rollout.Item, or 0 for a mere hash value.
-	Rank int
-	// Serial tells keys apart, to spread them over data centers and over the picture.
-	Serial   uint32
-	Bucket   int
-	Position [2]uint64
-	Owner    [2]int
-}
 
 // Overlay asks for a comparison with its picture, which has so many keys.
 type Overlay struct {
@@ -69,18 +35,7 @@ type Overlaid struct {
 	Example MovingKey
 }
 
-// Excerpt asks for the Overlap of a stretch of two comparable rings, with a
-// hash value in place of a key in every 2^KeyBits positions.
-type Excerpt struct {
-	Rings   Compare
-	Stretch Stretch
-	KeyBits int
-}
-
-func init() {
-	register(Overlay{}, &Overlaid{})
-	register(Excerpt{}, &Overlap{})
-}
+func init() { register(Overlay{}, &Overlaid{}) }
 
 func (j Overlay) run(ctx context.Context, w *Work) (any, error) {
 	v1, v2, err := j.Rings.rings(ctx, w)
@@ -261,67 +216,4 @@ func exampleIn(catalogue []rollout.Key) int {
 		}
 	}
 	return max(slices.IndexFunc(catalogue, rollout.Key.Moves), 0)
-}
-
-func (j Excerpt) run(ctx context.Context, w *Work) (any, error) {
-	v1, v2, err := j.Rings.rings(ctx, w)
-	if err != nil {
-		return nil, err
-	}
-	o := &Overlap{}
-	for v, r := range []*ring.Ring{v1, v2} {
-		shift := 64 - r.Bits()
-		regions, err := collectRegions(ctx, r, j.Stretch.First>>shift, j.Stretch.Last>>shift, 0, w.Options(float64(v)/2, float64(v+1)/2))
-		if err != nil {
-			return nil, err
-		}
-		o.Sides[v] = Side{Bits: r.Bits(), Regions: regions}
-	}
-	o.Sides[rollout.V2].Regions = renumbered(o.Sides[rollout.V2].Regions, placesOf(v1, v2))
-	o.findChanges(j.Stretch)
-
-	// Each cell of a fixed grid has one hash value, so that they keep their places as the window moves.
-	for i := range (j.Stretch.Last-j.Stretch.First)>>j.KeyBits + 1 {
-		start := j.Stretch.First + i<<j.KeyBits
-		name := strconv.FormatUint(start, 16)
-		random := xxhash.Sum64String(name)
-		at := start + random>>(64-j.KeyBits)
-		o.Keys = append(o.Keys, MovingKey{Serial: uint32(random), Bucket: rollout.Bucket(name), Position: [2]uint64{at, at}, Owner: o.ownersAt(at)})
-	}
-	return o, nil
-}
-
-// findChanges fills in Changes, and leaves the regions in the order that ownersAt needs.
-func (o *Overlap) findChanges(s Stretch) {
-	offsets := []uint64{0}
-	for v, side := range o.Sides {
-		o.Sides[v].Regions = slices.SortedFunc(slices.Values(side.Regions), func(a, b ring.Region) int { return cmp.Compare(a.First, b.First) })
-		for _, region := range side.Regions {
-			if offset := region.First<<(64-side.Bits) - s.First; offset <= s.Last-s.First {
-				offsets = append(offsets, offset)
-			}
-		}
-	}
-	slices.Sort(offsets)
-	offsets = append(slices.Compact(offsets), s.Last-s.First+1)
-	for i, offset := range offsets[:len(offsets)-1] {
-		piece := Stretch{s.First + offset, s.First + offsets[i+1] - 1}
-		if owners := o.ownersAt(piece.First); owners[0] == owners[1] {
-			continue
-		}
-		if last := len(o.Changes) - 1; last >= 0 && o.Changes[last].Last+1 == piece.First {
-			o.Changes[last].Last = piece.Last
-		} else {
-			o.Changes = append(o.Changes, piece)
-		}
-	}
-}
-
-func (o *Overlap) ownersAt(position uint64) (owners [2]int) {
-	for v, side := range o.Sides {
-		n := len(side.Regions)
-		after := sort.Search(n, func(i int) bool { return side.Regions[i].First > position>>(64-side.Bits) })
-		owners[v] = side.Regions[(after+n-1)%n].Owner // before the first start comes the region that wraps
-	}
-	return owners
 }

@@ -110,7 +110,7 @@ func (v CVCurves) marks(p Plot) []curveMark {
 		marks = append(marks, curveMark{shape.Pt(at.X, shape.Clamp(at.Y, p.Area.Y, p.Area.Bottom())), label})
 	}
 	if best := v.Outlook.Curve.Best; v.turns() {
-		add(best, "best: "+RoughCount(best))
+		add(best, "best: "+format.Rough(best))
 	}
 	if p.Area.W < roomyPlot {
 		add(UsualPoints, "160")
@@ -118,15 +118,6 @@ func (v CVCurves) marks(p Plot) []curveMark {
 		add(UsualPoints, "160, the usual default: "+format.Percent(v.Outlook.CV(UsualPoints)))
 	}
 	return marks
-}
-
-// RoughCount writes an estimate of a count to three digits: 29,800, 588G.
-func RoughCount(v float64) string {
-	if v >= 1e7 {
-		return format.Short(v)
-	}
-	unit := max(math.Pow(10, math.Floor(math.Log10(max(v, 1)))-2), 1)
-	return format.Count(int64(math.Round(v/unit) * unit))
 }
 
 type theoryLine struct {

@@ -1,0 +1,58 @@
+package shell
+
+import (
+	"ringscope/assets"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// OpenFleet shows the list of servers as text, with the other ways to load one.
+func (a *App) OpenFleet() {
+	e := &a.Env
+	var listed compute.Slot[compute.FleetText, compute.Text]
+	area := &ui.TextArea{ID: "fleet.text", Label: "Servers"}
+	area.SetText("")
+	job, filled := compute.FleetText{Ring: e.Scenario.Ring}, false
+	e.Focus("fleet.pick")
+	a.dialog = func() {
+		if !filled {
+			view.Await(e, &listed, job)
+			if filled = listed.Fresh(); listed.Ready() != nil && area.Text() == "" {
+				area.SetText(listed.Result.Content)
+			}
+		}
+		e.Dialog("Servers", 680, a.closeDialog, func(col *ui.Column) { a.fleetDialog(col, area) })
+	}
+}
+
+func (a *App) fleetDialog(col *ui.Column, area *ui.TextArea) {
+	e := &a.Env
+	e.Prose(col, "Edit or paste one “name weight” a line, spreadsheet cells, or an nginx, twemproxy or Envoy configuration. "+
+		"A file can also be dropped anywhere on the app. Nothing leaves this machine.", e.Theme.Note())
+	col.Gap(12)
+	row := col.Next(e.RowHeight())
+	if e.Button(row.Column(0, 2, 8), ui.Button{ID: "fleet.pick", Label: "Choose a file…"}) {
+		a.pickDocument()
+	}
+	examples := ui.Choice[int]{ID: "fleet.examples", Label: "Examples"}
+	for i, example := range assets.Examples {
+		examples.Options = append(examples.Options, ui.Option[int]{Value: i, Label: example.Title})
+	}
+	ui.Select(e.Context, row.Column(1, 2, 8), -1, examples, func(i int) {
+		a.opened(assets.Examples[i].File, assets.Examples[i].Text)
+		a.opening.example = &assets.Examples[i]
+	})
+	col.Gap(12)
+	e.TextArea(col.Next(min(320, e.Screen.H*0.4)), area)
+	col.Gap(12)
+	row = col.Next(e.RowHeight())
+	if e.Button(row.CutRight(160), ui.Button{ID: "fleet.use", Label: "Use these servers", Primary: true}) || e.Key("Ctrl+Enter") {
+		a.opened("", area.Text())
+	}
+	if event := e.Event(); event.Kind == ui.Paste {
+		area.SetText(event.Text)
+		e.Focus("fleet.use")
+	}
+	col.Gap(4)
+}
