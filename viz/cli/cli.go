@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -37,19 +37,16 @@ type terminal struct {
 	in         io.Reader
 	out, err   io.Writer
 	openWindow OpenWindow
-	// sources, if not nil, collects the names of the files that are read.
-	sources *[]string
 }
 
-func (t terminal) noteSource(path, pool string) {
-	if t.sources == nil {
-		return
+// warnOfKeyHash says so if keys do not spread as the shares of one of the rings do.
+func (t terminal) warnOfKeyHash(rings ...scenario.Ring) {
+	for _, r := range rings {
+		if warning := r.KeyWarning(); warning != "" {
+			fmt.Fprintln(t.err, "ringscope: warning:", warning)
+			return
+		}
 	}
-	name := filepath.Base(path)
-	if pool != "" {
-		name += ", pool " + pool
-	}
-	*t.sources = append(*t.sources, name)
 }
 
 type commandLine struct {
@@ -84,7 +81,7 @@ func run(t terminal, args []string) (status int) {
 		kong.Name("ringscope"), kong.Description("An exact, interactive picture of consistent hashing."),
 		kong.Writers(t.out, t.err), kong.Exit(func(code int) { panic(exit(code)) }),
 		kong.Groups{"Ring v2": "Ring v2\nThe ring after the change. Each flag defaults to v1's value, not to the one shown here."},
-		kong.Vars{"version": "ringscope " + release, "baseURL": scenario.DefaultBaseURL, "systems": systemNames()})
+		kong.Vars{"version": "ringscope " + version(), "baseURL": scenario.DefaultBaseURL, "systems": systemNames()})
 	parsed, err := parser.Parse(args)
 	if err == nil {
 		err = parsed.Run(t)
@@ -115,4 +112,12 @@ func unknownCommand(app *kong.Application, args []string) error {
 }
 
 // release is set by the linker in a packaged build.
-var release = "development build"
+var release string
+
+// version falls back on the tag or commit that the go command stamps on a build from a clone.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return cmp.Or(release, "development build")
+}

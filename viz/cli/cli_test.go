@@ -106,7 +106,10 @@ func TestBadInputExits2AndNamesTheCause(t *testing.T) {
 		"stats --n 3 --fleet missing.txt":     "cannot both be given",
 		"stats --pool a":                      "needs a --fleet",
 		"stats --colour":                      "--colour",
-		"#n=x":                                "the link: n must be",
+		"--base-url ring.invalid":             "--base-url must be",
+		"stats #view=lessons&lesson=nine":     `the link: there is no lesson named "nine"`,
+		"stats #view=lessons&lesson=one-point&lesson-step=99": "has no step 99",
+		"#n=x": "the link: n must be",
 		"stats --fleet " + fileWith(t, "bad.txt", "a 1\nb x\n"):                  "line 2",
 		"stats --fleet " + fileWith(t, "big.txt", strings.Repeat("a", 16<<20+1)): "16 MB",
 	} {

@@ -6,7 +6,6 @@ import (
 
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
 )
 
 type diffCommand struct {
@@ -16,37 +15,26 @@ type diffCommand struct {
 }
 
 func (c *diffCommand) Run(t terminal) error {
-	s, err := c.From.scenario(t)
+	in, err := c.From.read(t)
 	if err != nil {
 		return err
 	}
-	to, err := c.To.target(t, s)
+	to, _, err := in.target(t, c.To)
 	if err != nil {
 		return err
 	}
-	comparison, err := runJob[compute.Comparison](t, compute.Compare{From: s.Ring, To: to})
+	comparison, err := runJob[compute.Comparison](t, compute.Compare{From: in.Ring, To: to})
 	if err != nil {
 		return err
 	}
 	if err := comparison.Uncompared(); err != nil {
 		return err
 	}
+	t.warnOfKeyHash(in.Ring, to)
 	if c.JSON {
 		return t.printJSON(comparison.Summary())
 	}
 	return printDiff(t, comparison)
-}
-
-// target returns ring v2: v1 with the flags applied or, without any, the v2 of a link or a saved scenario.
-func (f ringFlags) target(t terminal, s scenario.Scenario) (scenario.Ring, error) {
-	if !f.given() && s.HasTarget() {
-		return s.Target(), nil
-	}
-	to, err := f.apply(t, s.Ring)
-	if err != nil {
-		return to, fmt.Errorf("ring v2: %w", err)
-	}
-	return to, nil
 }
 
 // listedFlows is the most flows that plain output lists.

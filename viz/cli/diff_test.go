@@ -2,10 +2,10 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -13,9 +13,8 @@ import (
 )
 
 func diffOutput(t *testing.T, args ...string) (status int, text string) {
-	var out strings.Builder
-	status = run(terminal{ctx: t.Context(), out: &out, err: &out}, append([]string{"diff"}, args...))
-	return status, out.String()
+	o := command(t, "", append([]string{"diff"}, args...)...)
+	return o.status, o.out + o.err
 }
 
 func diffFigures(t *testing.T, args ...string) (summary compute.DiffSummary) {
@@ -76,13 +75,7 @@ func TestDiffOfALinkIsWhatTheViewShows(t *testing.T) {
 }
 
 func TestDiffMatchesFleetsByName(t *testing.T) {
-	write := func(content string) string {
-		path := filepath.Join(t.TempDir(), "fleet.txt")
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return path
-	}
+	write := func(content string) string { return fileWith(t, "fleet.txt", content) }
 	d := diffFigures(t, "--fleet", write("a 1\nb 2\nc 1\n"), "--to-fleet", write("c 1\nb 2\n"))
 	if math.Abs(d.Moved-d.From.Servers[0].Share) > 1e-12 || d.MovedBetweenSurvivors != 0 {
 		t.Errorf("a owned %v, but %v moved", d.From.Servers[0].Share, d.Moved)
@@ -91,13 +84,54 @@ func TestDiffMatchesFleetsByName(t *testing.T) {
 
 func TestDiffRefusesBadInput(t *testing.T) {
 	for args, want := range map[string]string{
-		"--to-system nginx --to-k 3":  "ring v2: k cannot be set",
-		"--to-n 0":                    "ring v2: n must be",
-		"--n 1000 --to-k 1000000":     "1,000,000,000 points, and the limit is 500,000,000",
-		"--to-fleet no-such-file.txt": "no-such-file.txt",
+		"--to-system nginx --to-k 3":       "ring v2: k cannot be set",
+		"--weight 6 --to-divide-weights 4": "ring v2: 4 does not divide every weight: the largest number that does is 6",
+		"--divide-weights 0":               "divide-weights must be a whole number",
+		"--to-pool b":                      "needs a --fleet",
+		"--to-n 0":                         "ring v2: n must be",
+		"--n 1000 --to-k 1000000":          "1,000,000,000 points, and the limit is 500,000,000",
+		"--to-fleet no-such-file.txt":      "no-such-file.txt",
 	} {
 		if status, text := diffOutput(t, strings.Fields(args)...); status != statusBadInput || !strings.Contains(text, want) {
 			t.Errorf("diff %s: status %d, %q; want %q", args, status, text, want)
 		}
+	}
+}
+
+func TestDividingWeightsIsWhatAReviewRecommends(t *testing.T) {
+	const conf = "../../assets/fleets/nginx-200.conf"
+	_, report, _ := runReport(t, "", conf, "--format", "markdown")
+	fix := regexp.MustCompile(`http\S+view=migrate[^\s)]+`).FindString(report)
+	if !strings.Contains(report, "Divide the weights by 20") || fix == "" {
+		t.Fatalf("no such fix: %.2000s", report)
+	}
+	got := diffFigures(t, conf, "--to-divide-weights", "20")
+	if got.From.Generated != 20*got.To.Generated || !reflect.DeepEqual(got, diffFigures(t, fix)) {
+		t.Errorf("%d points became %d, or the fix's link gives another diff", got.From.Generated, got.To.Generated)
+	}
+
+	d := diffFigures(t, "--n", "4", "--weight", "2,000", "--heavy-weight", "6,000", "--k", "1", "--divide-weights", "1,000", "--to-divide-weights", "2")
+	if got := [...]int{d.From.Servers[0].Weight, d.From.Servers[3].Weight, d.To.Servers[0].Weight, d.To.Servers[3].Weight}; got != [...]int{6, 2, 3, 1} {
+		t.Errorf("the tiers weigh %v", got)
+	}
+}
+
+func TestTheFileAndPoolOfV2DefaultToThoseOfV1(t *testing.T) {
+	const conf = "upstream a { hash $uri consistent; server 127.0.0.1:1; }\nupstream b { hash $uri consistent; server 127.0.0.1:%d; }"
+	old := fileWith(t, "old.conf", fmt.Sprintf(conf, 2))
+	for want, flags := range map[string][]string{
+		"127.0.0.1:1": {"--to-pool", "a"},
+		"127.0.0.1:3": {"--to-fleet", fileWith(t, "new.conf", fmt.Sprintf(conf, 3))},
+		"127.0.0.1:4": {"--to-fleet", fileWith(t, "list.txt", "127.0.0.1:4")},
+	} {
+		if d := diffFigures(t, append(flags, old, "--pool", "b")...); d.From.Servers[0].Name != "127.0.0.1:2" || d.To.Servers[0].Name != want {
+			t.Errorf("%v: from %v to %v", flags, d.From.Servers, d.To.Servers)
+		}
+	}
+}
+
+func TestDiffWarnsOfAKeyHashThatMissesMostOfTheRing(t *testing.T) {
+	if o := command(t, "", "diff", "--system", "twemproxy", "--n", "3", "--to-key-hash", "crc32"); !strings.Contains(o.err, "warning: crc32") {
+		t.Errorf("got %+v", o)
 	}
 }

@@ -36,24 +36,24 @@ type resolver struct {
 }
 
 func (c *lookupCommand) Run(t terminal) error {
-	s, err := c.From.scenario(t)
+	in, err := c.From.read(t)
 	if err != nil {
 		return err
 	}
-	r, err := ring.New(s.Ring.Config())
+	r, err := ring.New(in.Ring.Config())
 	if err != nil {
 		return err
 	}
 	v := &resolver{t: t, ring: r, servers: r.Config().Servers, out: bufio.NewWriter(t.out)}
-	in := t.in
+	keys := t.in
 	switch points := r.Predict().Generated; {
 	case points > ring.MaxPoints:
 		return compute.TooLarge(points)
 	case points <= storedPoints:
-		in = flushFirst{in, v.flush}
+		keys = flushFirst{keys, v.flush}
 	}
 	// The keys before a bad line are still answered.
-	err = fleet.ScanKeys(in, v.add)
+	err = fleet.ScanKeys(keys, v.add)
 	return cmp.Or(err, v.flush())
 }
 

@@ -8,12 +8,16 @@ type openCommand struct {
 }
 
 func (c *openCommand) Run(t terminal) error {
+	if err := c.Links.check(); err != nil {
+		return err
+	}
 	s := scenario.Welcome()
-	if c.From.Source != "" || c.From.Ring.given() {
-		var err error
-		if s, err = c.From.scenario(t); err != nil {
+	if c.From != (sourceFlags{}) {
+		in, err := c.From.read(t)
+		if err != nil {
 			return err
 		}
+		s = in.Scenario
 	}
 	return t.openWindow(s.Link(""), c.Links.BaseURL)
 }

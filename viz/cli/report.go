@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,26 +63,22 @@ func (c *reportCommand) job(t terminal) (job compute.Report, err error) {
 	if job.Format, err = c.format(); err != nil {
 		return job, err
 	}
-	if base, err := url.Parse(c.Links.BaseURL); err != nil || base.Scheme != "http" && base.Scheme != "https" {
-		return job, fmt.Errorf("--base-url must be an http or https address, not %q", c.Links.BaseURL)
+	if err := c.Links.check(); err != nil {
+		return job, err
 	}
-	// What the readers say of a fleet file belongs among the assumptions too.
-	var notes strings.Builder
-	var sources []string
-	t.err, t.sources = io.MultiWriter(t.err, &notes), &sources
-	s, err := c.From.scenario(t)
+	in, err := c.From.read(t)
 	if err != nil {
 		return job, err
 	}
-	job.Source, sources = strings.Join(sources, " and "), nil
-	to, err := c.To.target(t, s)
+	to, toFile, err := in.target(t, c.To)
 	if err != nil {
 		return job, err
 	}
-	if s = s.WithChange(""); to != s.Ring {
+	s := in.WithChange("")
+	if to != s.Ring {
 		s = s.WithTarget(to)
 	}
-	s.Camera.View, s.Camera.Enlarged = "review", ""
+	s.Camera.View, s.Camera.Enlarged, s.Lessons = "review", "", scenario.Default().Lessons
 	limits := scenario.Settings{}
 	for key, value := range map[string]*string{"max-load": c.MaxLoad, "max-moved": c.MaxMoved} {
 		if value != nil {
@@ -93,8 +88,7 @@ func (c *reportCommand) job(t terminal) (job compute.Report, err error) {
 	if s.Review.Limits, err = s.Review.Limits.With(limits); err != nil {
 		return job, err
 	}
-	job.TargetSource = strings.Join(sources, " and ")
-	job.Notes = strings.ReplaceAll(notes.String(), "ringscope: note: ", "")
+	job.Source, job.TargetSource, job.Notes = in.title(), toFile.title(), in.fleet.notes()+toFile.notes()
 	job.Scenario, job.Link = s, s.Link(c.Links.BaseURL)
 	return job, nil
 }

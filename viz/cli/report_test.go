@@ -9,9 +9,8 @@ import (
 )
 
 func runReport(t *testing.T, input string, args ...string) (status int, out, problems string) {
-	var stdout, stderr strings.Builder
-	status = run(terminal{ctx: t.Context(), in: strings.NewReader(input), out: &stdout, err: &stderr}, append([]string{"report"}, args...))
-	return status, stdout.String(), stderr.String()
+	o := command(t, input, append([]string{"report"}, args...)...)
+	return o.status, o.out, o.err
 }
 
 func TestReportExitStatus(t *testing.T) {
@@ -60,7 +59,7 @@ func TestReportFiles(t *testing.T) {
 		if !strings.Contains(said, "Fails: the busiest") || !strings.Contains(said, "Wrote "+path) || strings.Contains(string(content), "--base-url") {
 			t.Errorf("%s: the command said %q, or the report warns of its links", name, said)
 		}
-		for _, want := range []string{"Read from zones-and-disks.csv.", "https://rings.invalid/app/#v=1", "2 keys, 7 requests", "lose any one zone", "weight 1 is 1.92 TB"} {
+		for _, want := range []string{"Read from zones-and-disks.csv.", "https://rings.invalid/app/#v=1", "2 keys, 7 requests", "lose any one zone", "From zones-and-disks.csv: line 2: weights come from sizes: weight 1 is 1.92 TB"} {
 			if !strings.Contains(string(content), want) {
 				t.Errorf("%s lacks %q", name, want)
 			}

@@ -15,20 +15,18 @@ type statsCommand struct {
 }
 
 func (c *statsCommand) Run(t terminal) error {
-	s, err := c.From.scenario(t)
+	in, err := c.From.read(t)
 	if err != nil {
 		return err
 	}
-	m, err := runJob[compute.Measurement](t, compute.Measure{Ring: s.Ring})
+	m, err := runJob[compute.Measurement](t, compute.Measure{Ring: in.Ring})
 	if err != nil {
 		return err
 	}
 	if err := m.Unmeasured(); err != nil {
 		return err
 	}
-	if warning := s.Ring.KeyWarning(); warning != "" {
-		fmt.Fprintln(t.err, "ringscope: warning:", warning)
-	}
+	t.warnOfKeyHash(in.Ring)
 	if c.JSON {
 		return t.printJSON(m.Summary())
 	}

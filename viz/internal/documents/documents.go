@@ -55,6 +55,13 @@ func ReadPools(name, text string) ([]fleet.Pool, error) {
 	return pools, err
 }
 
+// SettingsOf returns the ring flags that give a pool's ring, its servers included.
+func SettingsOf(pool fleet.Pool) scenario.Settings {
+	settings := scenario.Settings{"fleet": string(scenario.FleetOf(pool.Servers))}
+	maps.Copy(settings, pool.Settings)
+	return settings
+}
+
 func openFleet(name, text string) (*compute.Opened, error) {
 	pools, err := ReadPools(name, text)
 	opened := &compute.Opened{}
@@ -63,8 +70,7 @@ func openFleet(name, text string) (*compute.Opened, error) {
 		if pool.Err != nil {
 			found.Problem = pool.Err.Error()
 		} else {
-			found.Settings = scenario.Settings{"fleet": string(scenario.FleetOf(pool.Servers))}
-			maps.Copy(found.Settings, pool.Settings)
+			found.Settings = SettingsOf(pool)
 		}
 		opened.Pools = append(opened.Pools, found)
 	}

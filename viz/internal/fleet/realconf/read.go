@@ -106,7 +106,7 @@ func Choose(pools []fleet.Pool, name string) (fleet.Pool, error) {
 		return pools[0], pools[0].Err
 	}
 	if name == "" {
-		return fleet.Pool{}, fmt.Errorf("the file holds %d pools; choose one with --pool: %s", len(pools), listPools(pools))
+		return fleet.Pool{}, fmt.Errorf("the file holds %d pools; choose one with --pool, or --to-pool for ring v2: %s", len(pools), listPools(pools))
 	}
 	if i := slices.IndexFunc(pools, func(p fleet.Pool) bool { return p.Name == name }); i >= 0 {
 		return pools[i], pools[i].Err

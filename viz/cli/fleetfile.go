@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"ringscope/viz/internal/documents"
+	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/fleet/realconf"
+	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/scenario"
+)
+
+// A fleetFile is a file that a ring takes its servers from.
+type fleetFile struct {
+	path  string
+	pools []fleet.Pool
+	// used is set by applyPool.
+	used fleet.Pool
+}
+
+func readText(path string) (string, error) {
+	content, err := host.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := fleet.Decode([]byte(content))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
+}
+
+// readFleet returns the file that --fleet names, or nil without that flag.
+func (f ringFlags) readFleet() (*fleetFile, error) {
+	if f.Fleet == nil {
+		return nil, nil
+	}
+	if f.N != nil {
+		return nil, errNAndFleet
+	}
+	text, err := readText(*f.Fleet)
+	if err != nil {
+		return nil, err
+	}
+	if scenario.IsFile(text) {
+		return nil, fmt.Errorf("%s: this is a saved scenario: give it without --fleet", *f.Fleet)
+	}
+	return parseFleet(*f.Fleet, text)
+}
+
+var errNAndFleet = errors.New("--n and a fleet cannot both be given: the fleet says how many servers there are")
+
+func parseFleet(path, text string) (*fleetFile, error) {
+	pools, err := documents.ReadPools(filepath.Base(path), text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &fleetFile{path: path, pools: pools}, nil
+}
+
+// applyPool returns base with the servers and settings of a pool, and prints the readers' notes on it.
+func (f *fleetFile) applyPool(t terminal, base scenario.Ring, name string) (r scenario.Ring, err error) {
+	if f.used, err = realconf.Choose(f.pools, name); err != nil {
+		return r, err
+	}
+	for _, note := range f.used.Notes {
+		fmt.Fprintf(t.err, "ringscope: note: %s: %s\n", f.path, note)
+	}
+	return base.WithFile(documents.SettingsOf(f.used))
+}
+
+// title names the file and its pool for a report, which goes to people who have no use for the folder.
+// Like notes, it is empty for a nil file.
+func (f *fleetFile) title() string {
+	switch {
+	case f == nil:
+		return ""
+	case f.used.Name == "":
+		return filepath.Base(f.path)
+	}
+	return filepath.Base(f.path) + ", pool " + f.used.Name
+}
+
+// notes returns what the readers said of the pool, one note to a line.
+func (f *fleetFile) notes() (lines string) {
+	if f == nil {
+		return ""
+	}
+	for _, note := range f.used.Notes {
+		lines += filepath.Base(f.path) + ": " + note + "\n"
+	}
+	return lines
+}

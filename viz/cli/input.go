@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"ringscope/viz/internal/scenario"
+)
+
+// sourceFlags say which scenario a command works on.
+type sourceFlags struct {
+	Ring   ringFlags `embed:"" group:"Ring"`
+	Source string    `arg:"" optional:"" name:"file-or-link" help:"A saved scenario, a link or a fleet file to start from."`
+}
+
+// An input is a scenario with the files that it came from.
+type input struct {
+	scenario.Scenario
+	// savedAs is the name of the saved scenario, if it is one.
+	savedAs string
+	// fleet is nil unless a fleet file was given.
+	fleet *fleetFile
+}
+
+// read returns the scene of the file or link, or the default one, with the ring flags applied.
+func (f sourceFlags) read(t terminal) (input, error) {
+	in, err := f.readSource()
+	switch {
+	case err != nil:
+	case in.fleet == nil:
+		in.fleet, err = f.Ring.readFleet()
+	case f.Ring.Fleet != nil:
+		err = errors.New(f.Source + ": this is a fleet, so --fleet cannot be given too")
+	}
+	if err != nil {
+		return in, err
+	}
+	if in.Ring, err = f.Ring.apply(t, in.Ring, in.fleet); err != nil {
+		return in, err
+	}
+	if inLesson(in.Scenario) && f.Ring.given() {
+		in.Lessons.Scene = in.SceneFragment() // or the window would go back to the step's own
+	}
+	return in, nil
+}
+
+func (f sourceFlags) readSource() (in input, err error) {
+	in.Scenario = scenario.Default()
+	source, parse, text := "the link", scenario.ParseLink, f.Source
+	if f.Source == "" {
+		return in, nil
+	}
+	if !scenario.IsLink(f.Source) {
+		if text, err = readText(f.Source); err != nil {
+			return in, err
+		}
+		if !scenario.IsFile(text) {
+			in.fleet, err = parseFleet(f.Source, text)
+			return in, err
+		}
+		source, parse, in.savedAs = f.Source, scenario.ParseFile, filepath.Base(f.Source)
+	}
+	if in.Scenario, err = parse(text); err == nil && inLesson(in.Scenario) {
+		in.Scenario, err = withLessonScene(in.Scenario)
+	}
+	if err != nil {
+		return in, fmt.Errorf("%s: %w", source, err)
+	}
+	return in, nil
+}
+
+// title names the files for a report.
+func (in input) title() string {
+	if in.savedAs != "" && in.fleet != nil {
+		return in.savedAs + " and " + in.fleet.title()
+	}
+	return in.savedAs + in.fleet.title()
+}
+
+// target returns ring v2, and its fleet file if it has one of its own. It is v1
+// with the flags applied or, without any, the v2 of a link or a saved scenario.
+func (in input) target(t terminal, flags ringFlags) (to scenario.Ring, file *fleetFile, err error) {
+	if !flags.given() && in.HasTarget() {
+		return in.Target(), nil, nil
+	}
+	if file, err = flags.readFleet(); err == nil {
+		// Like the other flags, the file and the pool each default to v1's.
+		switch {
+		case in.fleet == nil:
+		case file == nil && flags.Pool != "":
+			file = &fleetFile{path: in.fleet.path, pools: in.fleet.pools}
+		case file != nil && flags.Pool == "" && len(file.pools) > 1:
+			flags.Pool = in.fleet.used.Name
+		}
+		to, err = flags.apply(t, in.Ring, file)
+	}
+	if err != nil {
+		return to, nil, fmt.Errorf("ring v2: %w", err)
+	}
+	return to, file, nil
+}
