@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 )
@@ -18,9 +19,6 @@ const (
 	KnobWeight   Knob = "weight"        // k is fixed, so all weights are scaled together
 	KnobRingSize Knob = "min-ring-size" // in steps of one point on the lightest server
 )
-
-// envoyLargestRing is the most points that Envoy allows.
-const envoyLargestRing = 8 << 20
 
 // A Dial is a Knob on one fleet. Its positions are the whole numbers from 1 to Most.
 type Dial struct {
@@ -48,8 +46,8 @@ func DialOf(spec scenario.Ring, f Fleet) Dial {
 		factor, largest := spec.WeightFactor()
 		d.Knob, d.Step = KnobWeight, float64(spec.PointsPerWeight())*mean/float64(factor)
 		d.Most = min(max(scenario.MaxWeight/(largest/factor), 1), scenario.MaxK)
-	case spec.Accepts("min-ring-size") && d.Lightest*envoyLargestRing >= 1:
-		d.Knob, d.Most, d.Step = KnobRingSize, int(d.Lightest*envoyLargestRing), mean/float64(lightest)
+	case spec.Accepts("min-ring-size") && d.Lightest*fleet.EnvoyMaxRingSize >= 1:
+		d.Knob, d.Most, d.Step = KnobRingSize, int(d.Lightest*fleet.EnvoyMaxRingSize), mean/float64(lightest)
 	}
 	return d
 }

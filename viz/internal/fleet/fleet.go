@@ -6,11 +6,14 @@ package fleet
 // MaxFileBytes limits a fleet or scenario file, and a link once unpacked.
 const MaxFileBytes = 16 << 20
 
-// MaxServers limits the servers of one pool.
-const MaxServers = 65536
-
 // MaxFeatures limits the distinct features of one pool.
 const MaxFeatures = 8
+
+// Envoy's default ring sizes. The maximum is also the most that it allows.
+const (
+	EnvoyMinRingSize = 1024
+	EnvoyMaxRingSize = 8 << 20
+)
 
 // A Server is one entry of a fleet. No text in it holds a control character.
 type Server struct {

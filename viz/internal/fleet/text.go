@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,8 +15,8 @@ import (
 const maxKeyLineBytes = 1 << 20
 
 // CheckSize refuses a file of more than [MaxFileBytes].
-func CheckSize(bytes int) error {
-	if bytes > MaxFileBytes {
+func CheckSize(size int) error {
+	if size > MaxFileBytes {
 		return fmt.Errorf("the file is over the file size limit of %d MB (%d bytes)", MaxFileBytes>>20, MaxFileBytes)
 	}
 	return nil
@@ -35,6 +36,7 @@ func Decode(data []byte) (string, error) {
 // error from visit ends the scan and is returned as it is.
 func ScanKeys(r io.Reader, visit func(key string) error) error {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines.Split(splitLines())
 	lines.Buffer(make([]byte, 64<<10), maxKeyLineBytes)
 	line := 1
 	for ; lines.Scan(); line++ {
@@ -46,4 +48,23 @@ func ScanKeys(r io.Reader, visit func(key string) error) error {
 		return fmt.Errorf("line %d: over the line length limit of %d MB; keys go one a line", line, maxKeyLineBytes>>20)
 	}
 	return lines.Err()
+}
+
+// splitLines is bufio.ScanLines for LF, CRLF and CR alike. It ends a line at a
+// CR without waiting to see whether an LF follows.
+func splitLines() bufio.SplitFunc {
+	afterCR := false
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		if afterCR && len(data) > 0 && data[0] == '\n' {
+			advance, data = 1, data[1:]
+		}
+		switch end := bytes.IndexAny(data, "\r\n"); {
+		case end >= 0:
+			afterCR = data[end] == '\r'
+			return advance + end + 1, data[:end], nil
+		case atEOF && len(data) > 0:
+			return advance + len(data), data, nil
+		}
+		return 0, nil, nil
+	}
 }

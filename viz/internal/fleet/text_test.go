@@ -2,10 +2,12 @@ package fleet
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 )
 
 func TestDecode(t *testing.T) {
@@ -22,13 +24,16 @@ func TestDecode(t *testing.T) {
 func TestScanKeysKeepsBytes(t *testing.T) {
 	for text, want := range map[string][]string{
 		" a \r\n\n\xff#\tb":        {" a ", "", "\xff#\tb"},
+		"a\rb\r\rc\r\n\nd\r\n":     {"a", "b", "", "c", "", "d"},
 		"\ufeffa\n\xff\n":          {"a", "\xff"},
 		"\xff\xfea\x00\n\x00b\x00": {"a", "b"},
 	} {
-		var keys []string
-		err := ScanKeys(strings.NewReader(text), func(key string) error { keys = append(keys, key); return nil })
-		if err != nil || !slices.Equal(keys, want) {
-			t.Errorf("ScanKeys(%q) = %q, %v", text, keys, err)
+		for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
+			var keys []string
+			err := ScanKeys(r, func(key string) error { keys = append(keys, key); return nil })
+			if err != nil || !slices.Equal(keys, want) {
+				t.Errorf("ScanKeys(%q) = %q, %v", text, keys, err)
+			}
 		}
 	}
 	err := ScanKeys(strings.NewReader("a\n"+strings.Repeat("x", 2<<20)), func(string) error { return nil })

@@ -109,9 +109,6 @@ func chooseForm(sample []string) (*trafficForm, error) {
 		if strings.Contains(text, "\x00") {
 			return nil, fmt.Errorf("line %d: holds a zero byte; unpack the file, or save it as UTF-8 text", i+1)
 		}
-		if strings.Contains(text, "\r") {
-			return nil, fmt.Errorf("line %d: holds a carriage return; save the file with LF or CRLF line endings", i+1)
-		}
 	}
 	for i, text := range sample[:min(len(sample), maxTitleLines+1)] {
 		if form := formOfHeader(text, i == 0); form != nil {

@@ -8,12 +8,13 @@ import (
 
 	"ringscope/ring"
 	"ringscope/ring/theory"
+	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 )
 
 // EnvoyLargestRing is the most that Envoy's ring sizes can be.
-const EnvoyLargestRing = 8 << 20
+const EnvoyLargestRing = fleet.EnvoyMaxRingSize
 
 const (
 	// Under fewPoints, a server's load has a standard deviation of over 14%.
@@ -216,7 +217,7 @@ func (s *Subject) withMorePoints(fewest int64) (label string, to scenario.Ring) 
 		return label, to
 	case to.Accepts("min-ring-size"):
 		needed := usualPoints * s.upWeight / float64(lightest)
-		to.MinRingSize, to.MaxRingSize = int(min(math.Exp2(math.Ceil(math.Log2(needed))), EnvoyLargestRing)), 0
+		to.MinRingSize, to.MaxRingSize = int(min(math.Exp2(math.Ceil(math.Log2(needed))), fleet.EnvoyMaxRingSize)), 0
 		return "Raise the ring size to " + format.Count(to.MinRingSize), to
 	}
 	// The ketama family has no lever but the weights. Half the mean gives 64 points or more.

@@ -9,7 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/format"
 )
 
 const (
@@ -39,21 +41,21 @@ func printable(r rune) rune {
 	return r
 }
 
-func errorAt(line int, format string, args ...any) error {
-	return fmt.Errorf("line %d: %s", line, strings.Map(printable, fmt.Sprintf(format, args...)))
+func errorAt(line int, wording string, args ...any) error {
+	return fmt.Errorf("line %d: %s", line, strings.Map(printable, fmt.Sprintf(wording, args...)))
 }
 
-func (b *builder) note(line int, format string, args ...any) {
+func (b *builder) note(line int, wording string, args ...any) {
 	if len(b.pool.Notes) == maxNotes {
 		b.omittedNotes++
 		return
 	}
-	b.pool.Notes = append(b.pool.Notes, errorAt(line, format, args...).Error())
+	b.pool.Notes = append(b.pool.Notes, errorAt(line, wording, args...).Error())
 }
 
 func checkServerCount(line, before int) error {
-	if before >= fleet.MaxServers {
-		return errorAt(line, "over the server limit of 65,536")
+	if before >= ring.MaxServers {
+		return errorAt(line, "over the server limit of %s", format.Count(ring.MaxServers))
 	}
 	return nil
 }

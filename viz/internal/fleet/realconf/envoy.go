@@ -12,11 +12,8 @@ import (
 	"ringscope/viz/internal/fleet"
 )
 
-const (
-	envoyMinRingSize  = 1024
-	envoyMaxRingSize  = 8 << 20
-	envoyPanicPercent = 50
-)
+// envoyPanicPercent is the default healthy_panic_threshold.
+const envoyPanicPercent = 50
 
 // envoyPools finds clusters wherever they stand: alone, in a bootstrap, in a
 // discovery response or in a configuration dump.
@@ -121,16 +118,16 @@ func (c *envoyCluster) readPolicy() error {
 }
 
 func (c *envoyCluster) readRingSizes(ring node) error {
-	least, err := ring.get("minimum_ring_size").number("minimum_ring_size", envoyMinRingSize)
+	least, err := ring.get("minimum_ring_size").number("minimum_ring_size", fleet.EnvoyMinRingSize)
 	if err != nil {
 		return err
 	}
-	most, err := ring.get("maximum_ring_size").number("maximum_ring_size", envoyMaxRingSize)
+	most, err := ring.get("maximum_ring_size").number("maximum_ring_size", fleet.EnvoyMaxRingSize)
 	if err != nil {
 		return err
 	}
-	if least < 1 || least > most || most > envoyMaxRingSize {
-		return errorAt(ring.Line, "minimum_ring_size %d and maximum_ring_size %d must be in order, from 1 to %d", least, most, envoyMaxRingSize)
+	if least < 1 || least > most || most > fleet.EnvoyMaxRingSize {
+		return errorAt(ring.Line, "minimum_ring_size %d and maximum_ring_size %d must be in order, from 1 to %d", least, most, fleet.EnvoyMaxRingSize)
 	}
 	if ring.get("minimum_ring_size").present() {
 		c.pool.Settings["min-ring-size"] = strconv.Itoa(least)

@@ -34,7 +34,7 @@ const (
 // table has several for one role, the earliest here is used.
 var headings = [roleCount][]string{
 	nameRole: {"name", "server", "servername", "address", "serveraddress", "addr", "hostport", "endpoint", "host", "hostname",
-		"ip", "ipaddress", "serverip", "backend", "node", "nodename", "instance", "servers", "hosts"},
+		"ip", "ipaddress", "serverip", "backend", "node", "nodename", "instance", "fqdn", "machine", "servers", "hosts"},
 	weightRole: {"weight", "weights", "serverweight",
 		"disk", "disksize", "diskcapacity", "diskspace", "size", "capacity", "storage", "cachesize", "memory", "mem", "ram"},
 	portRole:     {"port"},
@@ -115,7 +115,7 @@ func findHeader(text string) (best header, found bool) {
 		trimmed := strings.TrimSpace(line)
 		// A lone # heads a column of row numbers.
 		numbered := len(line) > 1 && line[0] == '#' && strings.ContainsRune(",;", rune(line[1]))
-		if strings.Trim(trimmed, ",;") == "" || trimmed[0] == '#' && !numbered {
+		if strings.Trim(trimmed, ",;") == "" || isRule(trimmed) || trimmed[0] == '#' && !numbered {
 			continue
 		}
 		if seen++; seen > maxHeaderLine || len(line) > maxHeaderBytes {
@@ -124,7 +124,11 @@ func findHeader(text string) (best header, found bool) {
 		if strings.ContainsAny(line, "{}") || strings.HasSuffix(strings.Fields(line)[0], ":") {
 			continue
 		}
-		for _, separator := range "\t,; " {
+		separators := "\t,; "
+		if trimmed[0] == '|' {
+			separators = "|" // as in Markdown
+		}
+		for _, separator := range separators {
 			h := header{line: number, text: line, first: seen == 1, separator: separator, cells: splitCells(line, separator)}
 			if h.first && line == formatHeader {
 				return h, true

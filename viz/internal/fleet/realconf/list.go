@@ -17,11 +17,14 @@ func readList(b *builder, text string) error {
 		if err != nil {
 			return errorAt(number, "%v", err)
 		}
-		if len(words) == 0 {
+		if len(words) == 0 || isRule(line) {
 			continue
 		}
 		if err := checkServerCount(number, len(entries)); err != nil {
 			return err
+		}
+		if err := checkListedName(words[0]); err != nil {
+			return errorAt(number, "%v", err)
 		}
 		e := entry{line: number, server: fleet.Server{Name: words[0]}}
 		rest := words[1:]
@@ -36,6 +39,25 @@ func readList(b *builder, text string) error {
 		entries = append(entries, e)
 	}
 	return b.addEntries(entries, weighting{})
+}
+
+// checkListedName refuses what is far likelier a line of another format than a
+// name. A table with a header takes any name.
+func checkListedName(name string) error {
+	switch colons := strings.Count(name, ":"); {
+	case colons == 0 && name[0] == '[' && name[len(name)-1] == ']':
+		return fmt.Errorf("%.60q looks like the heading of a section; remove it, or start it with #", name)
+	case colons == 2 && !strings.HasPrefix(name, "["):
+		if server, err := twemproxyServer(name); err == nil {
+			return fmt.Errorf("%.60q looks like twemproxy's host:port:weight; open the whole pool, or write `%.60s %d`", name, server.Name, server.Weight)
+		}
+	}
+	return nil
+}
+
+// isRule reports whether a line is only drawn, as under the headings of a table.
+func isRule(line string) bool {
+	return strings.Trim(line, "-=+|: \t") == "" && (strings.Contains(line, "--") || strings.Contains(line, "=="))
 }
 
 // listWords splits a line at spaces, or at the separator of a table that has no header.

@@ -20,6 +20,8 @@ const (
 	maxNginxBlocks = 100_000
 	// endMarker is appended to the text, since the parser stops at a stray } without a word.
 	endMarker = "ringscope_end_of_file"
+	// dumpMarker heads each file in the output of nginx -T, which holds all that is included.
+	dumpMarker = "# configuration file /"
 )
 
 var (
@@ -60,6 +62,9 @@ func readNginx(text string) ([]fleet.Pool, error) {
 		}
 	}
 	visit(directives)
+	if strings.Contains(text, dumpMarker) {
+		includes = nil
+	}
 
 	var pools []fleet.Pool
 	for _, upstream := range upstreams {

@@ -56,7 +56,7 @@ func readAnyFormat(extension, text string) ([]fleet.Pool, error) {
 		return readYAML(text)
 	case looksLikeNginx(text):
 		return readNginx(text)
-	case extension == ".yaml" || extension == ".yml" || extension == ".json":
+	case slices.Contains([]string{".yaml", ".yml", ".json"}, extension) && strings.TrimSpace(text) != "":
 		return readYAML(text)
 	}
 	b := newBuilder("")

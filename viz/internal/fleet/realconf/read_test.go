@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/fleet"
 )
 
@@ -30,15 +31,25 @@ var readable = map[string]string{
 	"a 2 TB\nb 3TB\n":                         "[{a 2 false  []} {b 3 false  []}] map[] [line 1: weights come from sizes: weight 1 is 1 TB",
 	"NAME   WEIGHT\na      2\n":               "[{a 2 false  []}]",
 
+	"fqdn\n----\na\n":        "[{a 1 false  []}]",
+	"a\n---\n::1:2\n[::1]\n": "[{a 1 false  []} {::1:2 1 false  []} {[::1] 1 false  []}]",
+	"name  disk  zone\n----  ----  ----\na  2 TB  B\nb  4TB  B\n":   "[{a 1 false B []} {b 2 false B []}]",
+	"| Host | Weight |\n|:--|--:|\n| a | 2 |\n":                     "[{a 2 false  []}] map[] []",
+	"+---+---+\n| ip | weight |\n+---+---+\n| a | 2 |\n+---+---+\n": "[{a 2 false  []}] map[] []",
+	"name,weight\na,2\nb,4\nTotal,6\nAverage,3\n":                   "[{a 2 false  []} {b 4 false  []}]",
+	"name,enabled\na,x\nb,\n":                                       `[{a 1 false  []} {b 1 false  []}] map[] [line 3: an empty cell under "enabled" counts as up`,
+
 	"Servers;;\n\nDisk (TB);Owner;HOST\n7,68;web;a\n;;\n1,92;ops;b\n9,6;;Total\n": "[{a 4 false  []} {b 1 false  []}]",
 	"ip,port,ssd,gpu,up\n::1,80.0,yes,,no\n10.0.0.1,81,no,x,yes\n":                "[{[::1]:80 1 true  [ssd]} {10.0.0.1:81 1 false  [gpu]}]",
 	"name\tzone\tfeatures\na\t\tssd gpu\nb\teast\t\n":                             "[{a 1 false  [ssd gpu]} {b 1 false east []}]",
 
-	upstream("server \"[::1]:80\" 'weight=2' down; # c\nserver unix:/s max_fails=2;"):          "[{[::1]:80 2 true  []} {unix:/s 1 false  []}] map[system:nginx]",
-	"http { upstream u {\nserver b backup;\nhash $uri consistent;\nserver a;\n}\ninclude x; }": "[{a 1 false  []}] map[system:nginx] [line 2: backup server b has no points and is left out line 6: include x",
+	upstream("server \"[::1]:80\" 'weight=2' down; # c\nserver unix:/s max_fails=2;"):                                   "[{[::1]:80 2 true  []} {unix:/s 1 false  []}] map[system:nginx]",
+	"http { upstream u {\nserver b backup;\nhash $uri consistent;\nserver a;\n}\ninclude x; }":                          "[{a 1 false  []}] map[system:nginx] [line 2: backup server b has no points and is left out line 6: include x",
+	"# configuration file /n.conf:\nhttp { include /u.conf; }\n# configuration file /u.conf:\n" + upstream("server a;"): "[{a 1 false  []}] map[system:nginx] []",
 	"server a weight=2;\n": "[{a 2 false  []}] map[system:nginx] [line 1: no upstream block",
 
 	twemproxy(`hash_tag: "{}"`, "a:11211:2\n  - b:1:1 two\n  - /s:3"): "[{a:11211 2 false  []} {two 1 false  []} {/s: 3 false  []}] map[hash-tag:{} key-hash:fnv1a_64 system:twemproxy]",
+	`{"p": {"servers": ["a:1:1 \ud83d\ude00\\ud83d"]}}`:               `[{😀\ud83d 1 false  []}]`,
 	"base: &b {hash: md5}\n" + twemproxy("<<: *b", "a:1:1"):           "[{a:1 1 false  []}] map[key-hash:md5",
 
 	envoy("ring_hash_lb_config: {minimum_ring_size: 64}", envoyHost):                      "[{10.0.0.1:80 1 false  []}] map[min-ring-size:64 system:envoy]",
@@ -70,6 +81,8 @@ func TestRefusals(t *testing.T) {
 		{"# nothing\n", "no servers"},
 		{"a\nb\na\n", `line 3: duplicate server "a", first listed on line 1`},
 		{"a 0\n", "line 1: weight 0 is under 1"},
+		{"[cache]\na\n", `line 1: "[cache]" looks like the heading of a section`},
+		{"10.0.0.1:11211:2\n", "write `10.0.0.1:11211 2`"},
 		{"a 1.5\n", "not a whole number"},
 		{"a 1.000\n", "ambiguous"},
 		{"a 1 TB\nb 2\n", "line 2: weight \"2\" of \"b\" is not a size"},
@@ -103,8 +116,8 @@ func TestRefusals(t *testing.T) {
 		{bomb, "aliases expanded"},
 		{"servers: &a [*a]", "anchor"},
 		{"servers: " + strings.Repeat("[", 500) + strings.Repeat("]", 500), "nesting limit"},
-		{bigFile("list", fleet.MaxServers+1), "line 65537: over the server limit of 65,536"},
-		{bigFile("csv", fleet.MaxServers+9), "line 65538: over the server limit"},
+		{bigFile("list", ring.MaxServers+1), "line 65537: over the server limit of 65,536"},
+		{bigFile("csv", ring.MaxServers+9), "line 65538: over the server limit"},
 	} {
 		if _, err := Read("", c[0]); err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%.80q gave %v, want %s", c[0], err, c[1])
@@ -139,7 +152,7 @@ func TestFormat(t *testing.T) {
 	if got := Format([]fleet.Server{{Name: "a", Weight: 2}, {Name: "b", Weight: 1, Down: true}}); got != "a 2\nb 1 down\n" {
 		t.Errorf("got %q", got)
 	}
-	for _, name := range []string{"name", "#a", `"a"`, "a b", "a,2", "{", "servers:", "total", "upstream u {"} {
+	for _, name := range []string{"name", "#a", `"a"`, "a b", "a,2", "{", "servers:", "total", "upstream u {", "---", "[a]", "a:1:1", "|"} {
 		checkRoundTrip(t, []fleet.Server{{Name: name, Weight: 1}})
 		checkRoundTrip(t, []fleet.Server{{Name: "z", Weight: 1000}, {Name: name, Weight: 1, Zone: name, Features: []string{"tier 1"}}})
 	}
@@ -179,7 +192,7 @@ func bigFile(format string, servers int) string {
 
 func BenchmarkReadLargest(b *testing.B) {
 	for format := range bigFormats {
-		text := bigFile(format, fleet.MaxServers-1)
+		text := bigFile(format, ring.MaxServers-1)
 		b.Run(format, func(b *testing.B) {
 			for b.Loop() {
 				if _, err := Read("", text); err != nil {

@@ -57,9 +57,14 @@ func readTable(b *builder, h header, text string) error {
 	if err := t.assignColumns(b); err != nil {
 		return err
 	}
-	if last := len(t.rows) - 1; last > 0 && h.text != formatHeader && t.isTotal(t.rows[last]) {
-		b.note(t.rows[last].line, "the row of totals was skipped")
+	for last := len(t.rows) - 1; last > 0 && h.text != formatHeader && t.isTotal(t.rows[last]); last-- {
+		b.note(t.rows[last].line, "this row sums up the others, and was skipped")
 		t.rows = t.rows[:last]
+	}
+	if column := t.column[upRole]; column >= 0 {
+		if i := slices.IndexFunc(t.rows, func(r row) bool { return r.cell(column) == "" }); i >= 0 {
+			b.note(t.rows[i].line, "an empty cell under %q counts as up; write no for a server that is down", h.cells[column])
+		}
 	}
 	// Spaces separate features only in a column that uses nothing else.
 	separatesFeatures := unicode.IsSpace
@@ -88,7 +93,7 @@ func readTable(b *builder, h header, text string) error {
 func isFeatureSeparator(r rune) bool { return strings.ContainsRune(featureSeparators, r) }
 
 func (t *table) isTotal(r row) bool {
-	totalWords := []string{"total", "totals", "total:", "sum", "grand total"}
+	totalWords := []string{"total", "totals", "total:", "sum", "grand total", "subtotal", "average", "mean"}
 	name := r.cell(t.column[nameRole])
 	return isOneOf(totalWords, name) || name == "" && isOneOf(totalWords, r.cell(0))
 }
@@ -111,8 +116,11 @@ func (t *table) readRows(text string) error {
 		}
 		line, _ := reader.FieldPos(0)
 		line += t.line
-		if cells = trimCells(cells); isBlank(cells) || slices.Equal(cells, t.cells) {
+		if cells = trimCells(cells); isBlank(cells) || slices.Equal(cells, t.cells) || isRule(strings.Join(cells, "")) {
 			continue
+		}
+		if t.separator == ' ' {
+			cells = joinUnits(cells)
 		}
 		if len(cells) > len(t.cells) && !isBlank(cells[len(t.cells):]) {
 			return errorAt(line, "%d cells under the %d headings of line %d; put a cell that holds %q in quotes", len(cells), len(t.cells), t.line, t.separator)
@@ -123,6 +131,16 @@ func (t *table) readRows(text string) error {
 		}
 		t.rows = append(t.rows, row{line, cells})
 	}
+}
+
+// joinUnits mends sizes such as 2 TB, which spaces between cells have cut in two.
+func joinUnits(cells []string) []string {
+	for i := len(cells) - 1; i > 0; i-- {
+		if _, err := fleet.ParseNumber(cells[i-1]); err == nil && len(cells[i]) > 1 && strings.HasSuffix(cells[i], "B") && unitBytes(cells[i]) > 0 {
+			cells = slices.Replace(cells, i-1, i+1, cells[i-1]+" "+cells[i])
+		}
+	}
+	return cells
 }
 
 func (t *table) assignColumns(b *builder) error {
