@@ -24,10 +24,12 @@ type Diff struct {
 	Margin  float64
 	// Servers lists those of the old ring in order, then the newcomers.
 	Servers []ServerChange
-	// Flows holds the 1,024 largest at most, largest first. If keys move
-	// between more than half a million pairs of servers, in a fleet of more
-	// than about 2,200, their shares are lower bounds.
+	// Flows holds the 1,024 largest at most, largest first.
 	Flows []Flow
+	// FlowsPartial is set if keys move between more than half a million pairs of
+	// servers, in a fleet of more than about 2,200. The shares in Flows are then
+	// lower bounds, and larger flows may be missing. The other figures stay exact.
+	FlowsPartial bool
 	// Bins is the fraction moved in each of Options.Bins equal parts of the
 	// hash space: that of the old ring, if keys were sampled.
 	Bins []float32
@@ -68,7 +70,7 @@ func Compare(ctx context.Context, from, to *Ring, o Options) (*Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Flows = c.flows.largest()
+	c.Flows, c.FlowsPartial = c.flows.largest(), c.flows.forgot
 	meter.Finish()
 	return c.Diff, nil
 }

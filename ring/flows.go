@@ -18,6 +18,7 @@ const (
 type flows struct {
 	rows, columns int
 	sparse        map[uint64]float64
+	forgot        bool
 	matrix        []float64
 	// A large matrix misses the cache on every addition, so additions wait
 	// in a queue for their block of it, which then stays in cache.
@@ -64,6 +65,7 @@ func (f *flows) add(from, to int, share float64) {
 	} else if len(f.sparse) > maxSparseFlows {
 		median := slices.Sorted(maps.Values(f.sparse))[maxSparseFlows/2]
 		maps.DeleteFunc(f.sparse, func(_ uint64, share float64) bool { return share <= median })
+		f.forgot = true
 	}
 }
 

@@ -70,10 +70,10 @@ func (r *Ring) Inheritance(ctx context.Context, groups []int, o Options) ([]Outa
 		if err := p.run(); err != nil {
 			return nil, err
 		}
-		review := r.newReview(groups, p.shares, maxHeirs/len(estates))
+		executor := r.newExecutor(groups, p.shares, maxHeirs/len(estates))
 		for i := range round {
 			work := len(round[i].gifts) + len(round[i].byHeir)
-			outages = append(outages, review.outage(len(outages), &round[i]))
+			outages = append(outages, executor.outage(len(outages), &round[i]))
 			round[i] = estate{}
 			if err := meter.Add(16 * work); err != nil {
 				return nil, err
@@ -145,8 +145,8 @@ func planRounds(estates []estate, servers, memory int) (rounds [][]estate) {
 	return append(rounds, estates[start:])
 }
 
-// A review turns estates into outages.
-type review struct {
+// An executor turns estates into outages.
+type executor struct {
 	ring     *Ring
 	groups   []int
 	shares   []float64 // by server, before any outage
@@ -156,29 +156,29 @@ type review struct {
 	heirs    []Heir    // scratch
 }
 
-func (r *Ring) newReview(groups []int, shares []float64, maxHeirs int) *review {
-	v := &review{ring: r, groups: groups, shares: shares, byLoad: slices.Clone(r.up), maxHeirs: maxHeirs, gains: make([]float64, len(shares))}
-	slices.SortFunc(v.byLoad, func(a, b int) int { return cmp.Or(cmp.Compare(v.perWeight(b, 0), v.perWeight(a, 0)), a-b) })
-	return v
+func (r *Ring) newExecutor(groups []int, shares []float64, maxHeirs int) *executor {
+	x := &executor{ring: r, groups: groups, shares: shares, byLoad: slices.Clone(r.up), maxHeirs: maxHeirs, gains: make([]float64, len(shares))}
+	slices.SortFunc(x.byLoad, func(a, b int) int { return cmp.Or(cmp.Compare(x.perWeight(b, 0), x.perWeight(a, 0)), a-b) })
+	return x
 }
 
-func (v *review) perWeight(server int, gain float64) float64 {
-	return (v.shares[server] + gain) / float64(v.ring.config.Servers[server].Weight)
+func (x *executor) perWeight(server int, gain float64) float64 {
+	return (x.shares[server] + gain) / float64(x.ring.config.Servers[server].Weight)
 }
 
-func (v *review) outage(group int, e *estate) Outage {
-	heirs := v.totalByHeir(e)
+func (x *executor) outage(group int, e *estate) Outage {
+	heirs := x.totalByHeir(e)
 	slices.SortFunc(heirs, func(a, b Heir) int { return cmp.Or(cmp.Compare(b.Share, a.Share), a.Server-b.Server) })
 	out := Outage{Share: e.share, Unowned: e.unowned, HeirCount: len(heirs), Busiest: -1}
-	out.Heirs = append(out.Heirs, heirs[:min(len(heirs), v.maxHeirs)]...)
+	out.Heirs = append(out.Heirs, heirs[:min(len(heirs), x.maxHeirs)]...)
 
 	consider := func(server int, gain float64) {
-		if load := v.perWeight(server, gain) * (v.ring.upWeight - e.weight); out.Busiest < 0 || load > out.MaxLoad {
+		if load := x.perWeight(server, gain) * (x.ring.upWeight - e.weight); out.Busiest < 0 || load > out.MaxLoad {
 			out.Busiest, out.MaxLoad = server, load
 		}
 	}
-	if i := slices.IndexFunc(v.byLoad, func(server int) bool { return v.groups[server] != group }); i >= 0 {
-		consider(v.byLoad[i], 0)
+	if i := slices.IndexFunc(x.byLoad, func(server int) bool { return x.groups[server] != group }); i >= 0 {
+		consider(x.byLoad[i], 0)
 	}
 	for _, h := range heirs {
 		consider(h.Server, h.Share)
@@ -186,21 +186,21 @@ func (v *review) outage(group int, e *estate) Outage {
 	return out
 }
 
-func (v *review) totalByHeir(e *estate) []Heir {
-	v.heirs = v.heirs[:0]
+func (x *executor) totalByHeir(e *estate) []Heir {
+	x.heirs = x.heirs[:0]
 	for server, share := range e.byHeir {
 		if share > 0 {
-			v.heirs = append(v.heirs, Heir{server, share})
+			x.heirs = append(x.heirs, Heir{server, share})
 		}
 	}
 	for _, gift := range e.gifts {
-		v.gains[gift.Server] += gift.Share
+		x.gains[gift.Server] += gift.Share
 	}
 	for _, gift := range e.gifts {
-		if share := v.gains[gift.Server]; share > 0 {
-			v.heirs = append(v.heirs, Heir{gift.Server, share})
-			v.gains[gift.Server] = 0
+		if share := x.gains[gift.Server]; share > 0 {
+			x.heirs = append(x.heirs, Heir{gift.Server, share})
+			x.gains[gift.Server] = 0
 		}
 	}
-	return v.heirs
+	return x.heirs
 }

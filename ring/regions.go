@@ -85,14 +85,6 @@ func (r *Ring) Regions(ctx context.Context, first, last uint64, o Options, visit
 	return finish(job, reader)
 }
 
-// finish returns the reader's error, or else reports that the job is done.
-func finish(job *sweep.Job, reader *sweep.Reader) error {
-	if reader.Err() == nil {
-		job.Meter.Finish()
-	}
-	return reader.Err()
-}
-
 const maxIndexedPoints = 65536
 
 // A placedPoint is the key under which a point's index is found.

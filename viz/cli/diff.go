@@ -74,5 +74,8 @@ func printDiff(t terminal, c *compute.Comparison) error {
 	for _, f := range d.Flows[:min(len(d.Flows), listedFlows)] {
 		fmt.Fprintf(w, "%s\t%s\t%s\n", d.Servers[f.From].Name, d.Servers[f.To].Name, format.Percent(f.Share))
 	}
+	if d.FlowsPartial {
+		fmt.Fprintln(w, "Keys move between too many pairs of servers to follow them all, so these flows are lower bounds.")
+	}
 	return w.Flush()
 }

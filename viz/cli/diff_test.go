@@ -135,3 +135,11 @@ func TestDiffWarnsOfAKeyHashThatMissesMostOfTheRing(t *testing.T) {
 		t.Errorf("got %+v", o)
 	}
 }
+
+func TestDiffSaysWhenFlowsAreLowerBounds(t *testing.T) {
+	for k, want := range map[string]bool{"1": false, "120": true} {
+		if _, text := diffOutput(t, "--n", "3000", "--k", k, "--to-seed", "1"); strings.Contains(text, "lower bounds") != want {
+			t.Errorf("k = %s:\n%s", k, text)
+		}
+	}
+}
