@@ -23,7 +23,6 @@ type Assessment struct {
 	// Points counts the distinct ones, which are what takes memory.
 	Points     int64
 	PointBytes int
-	Zones      int
 	// Findings come gravest first. Passed says what was looked for and is in order.
 	Findings []Finding
 	Passed   []string
@@ -89,7 +88,7 @@ type check struct {
 func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, error) {
 	a := &Assessment{
 		Ring: s.spec, Up: len(s.up), Measured: s.stats != nil, Found: s.found(), Predicted: predicted(s.prediction),
-		Points: s.prediction.Generated - int64(math.Round(s.found().Collisions)), PointBytes: s.prediction.PointBytes, Zones: len(s.groups(scenario.LoseZone)),
+		Points: s.prediction.Generated - int64(math.Round(s.found().Collisions)), PointBytes: s.prediction.PointBytes,
 	}
 	if a.Measured {
 		a.Busiest = s.servers[s.stats.Busiest].Name

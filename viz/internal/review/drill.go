@@ -236,12 +236,12 @@ func (s *Subject) sharesOf(ctx context.Context, config ring.Config, options ring
 	if err != nil {
 		return nil, err
 	}
+	if s.partialHash() {
+		return reachedShares(ctx, engine, len(s.servers), options)
+	}
 	stats, err := engine.Measure(ctx, options)
 	if err != nil {
 		return nil, err
-	}
-	if s.partialHash() {
-		return reachedShares(ctx, engine, len(s.servers))
 	}
 	shares := make([]float64, len(s.servers))
 	for i, server := range stats.Servers {

@@ -43,18 +43,13 @@ func (s *Subject) findWaste() *Finding {
 	if s.meanPoints() > 2*amplePoints && s.found().Bytes >= notableBytes {
 		return s.largeWeights()
 	}
-	factor := 0
-	for _, server := range s.servers {
-		for rest := server.Weight; rest != 0; {
-			factor, rest = rest, factor%rest
-		}
-	}
+	factor, _ := s.spec.WeightFactor()
 	// With a low k, the factor is what gives the lightest server enough points.
 	lightest, _ := s.weightRange()
 	if factor == 1 || len(s.servers) == 1 || lightest/factor*s.spec.PointsPerWeight() < fewPoints {
 		return nil
 	}
-	fix := s.fix("Divide the weights by "+format.Count(factor), s.reweighted(func(weight int) int { return max(weight/factor, 1) }))
+	fix := s.fix("Divide the weights by "+format.Count(factor), s.spec.WithWeightFactor(1))
 	now, after := s.found(), fix.Predicted
 	return &Finding{
 		Kind: CommonFactor, Severity: severityOfWaste(now.Bytes - after.Bytes), Fix: fix,

@@ -35,7 +35,7 @@ func NewSubject(ctx context.Context, spec scenario.Ring, engine *ring.Ring, stat
 		}
 	}
 	if stats != nil && s.partialHash() {
-		shares, err := reachedShares(ctx, engine, len(s.servers))
+		shares, err := reachedShares(ctx, engine, len(s.servers), ring.Options{})
 		if err != nil {
 			return nil, err
 		}
@@ -54,12 +54,12 @@ const reachedSlots = 1 << 15
 func (s *Subject) partialHash() bool { return s.spec.KeyWarning() != "" }
 
 // reachedShares returns each server's share of the slots that the partial key hash reaches.
-func reachedShares(ctx context.Context, engine *ring.Ring, servers int) ([]float64, error) {
+func reachedShares(ctx context.Context, engine *ring.Ring, servers int, options ring.Options) ([]float64, error) {
 	slots := make([]uint64, reachedSlots)
 	for i := range slots {
 		slots[i] = uint64(i)
 	}
-	owners, err := engine.Owners(ctx, slots, ring.Options{})
+	owners, err := engine.Owners(ctx, slots, options)
 	shares := make([]float64, servers)
 	for _, owner := range owners {
 		shares[owner] += 1.0 / reachedSlots

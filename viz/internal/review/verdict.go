@@ -140,7 +140,7 @@ func (v *Verdict) check(value, limit, scale float64, unit, wording string) {
 	v.Checks = append(v.Checks, Check{passed, fmt.Sprintf(wording, format.Digits(scale*value, digits)+unit, relation, limitText(scale*limit)+unit)})
 }
 
-// Failures says which limits were passed, or is empty.
+// Failures says which limits were exceeded, or is empty.
 func (v Verdict) Failures() string {
 	var failed []string
 	for _, c := range v.Checks {

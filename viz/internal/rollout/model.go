@@ -31,7 +31,6 @@ type model struct {
 	keys      []Key
 	requests  []request // by key
 	missRatio float64   // the chance that a request misses the warmed caches
-	moved     float64   // the fraction of keys that change server
 
 	sampler sampler
 	stream  [][]request // by second, drawn on demand
@@ -64,11 +63,7 @@ func newModel(t task, r *Router, s Settings, scale Scale) (*model, error) {
 	}
 	for i, k := range keys {
 		m.requests[i] = newRequest(i, k)
-		if k.Moves() {
-			m.moved++
-		}
 	}
-	m.moved /= float64(len(keys))
 	source := rand.NewPCG(s.Seed, 0)
 	if err := m.warmUp(t.part(0.8, 1), p, rand.New(source)); err != nil {
 		return nil, err

@@ -68,7 +68,7 @@ func TestCachesMatchAPlainLRUOnEachServer(t *testing.T) {
 		misses := 0
 		for _, req := range m.requestsAt(second) {
 			k := m.keys[req>>keyShift]
-			server := k.Route(dials, 0).Server
+			server := k.Routes[dials.Choose(0, k.Bucket)].Server
 			held := plain[server]
 			if i := slices.Index(held, k.Name); i >= 0 {
 				held = slices.Delete(held, i, i+1)

@@ -42,7 +42,6 @@ type Outcome struct {
 	Settings Settings
 	Scale    Scale
 
-	Moved          float64      // the fraction of simulated keys that change server
 	NormalHitRatio float64      // of the warmed caches on v1
 	Rings          [2]Footprint // by Version
 
@@ -77,16 +76,12 @@ func (o Outcome) Noise() float64 {
 
 // Moment is the state of a rollout during one second.
 type Moment struct {
-	Phase       Phase
-	Stage       int // as Plan.StageAt
-	Dials       Dials
-	Coverage    float64 // as Dials.Coverage
-	Origin      float64
-	WorstOrigin float64
-	WorstSite   int // the first data center at WorstOrigin
-	HitRatio    float64
-	Requests    [2]float64 // a second in all data centers at full scale, by Version
-	Held        Footprint
+	Phase     Phase
+	Dials     Dials
+	WorstSite int // the first data center with the most origin traffic
+	HitRatio  float64
+	Requests  [2]float64 // a second in all data centers at full scale, by Version
+	Held      Footprint
 }
 
 // At returns the state in a second, or in the nearest one that was simulated.
@@ -94,15 +89,11 @@ func (o Outcome) At(second int) Moment {
 	second = min(max(second, 0), len(o.Origin)-1)
 	rate := float64(o.Settings.Sites * o.Settings.Rate)
 	m := Moment{
-		Phase:       o.Plan.PhaseAt(second, o.Settings.Sites),
-		Stage:       o.Plan.StageAt(second),
-		Dials:       o.Plan.DialsAt(second),
-		Origin:      o.Origin[second],
-		WorstOrigin: o.WorstOrigin[second],
-		HitRatio:    o.HitRatio[second],
-		Requests:    [2]float64{rate * (1 - o.OnV2[second]), rate * o.OnV2[second]},
+		Phase:    o.Plan.PhaseAt(second, o.Settings.Sites),
+		Dials:    o.Plan.DialsAt(second),
+		HitRatio: o.HitRatio[second],
+		Requests: [2]float64{rate * (1 - o.OnV2[second]), rate * o.OnV2[second]},
 	}
-	m.Coverage = m.Dials.Coverage(o.Settings.Sites)
 	m.Held = o.held(m.Phase)
 	for site, origin := range o.SiteOrigin {
 		if origin[second] > o.SiteOrigin[m.WorstSite][second] {

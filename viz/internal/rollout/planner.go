@@ -15,15 +15,14 @@ var headrooms = []float64{1, 0.9, 0.75, 0.5}
 
 // Offer is the result of a search for a plan within the origin's capacity.
 type Offer struct {
-	Capacity float64 // a multiple of normal origin traffic
-	Found    bool    // false if no plan tried stays within Capacity; the rest is then zero
-	Seconds  int     // from Start until all traffic uses v2
-	Outcome  Outcome // the plan and its simulation
+	Found   bool    // false if no plan tried stays within the capacity; the rest is then zero
+	Seconds int     // from Start until all traffic uses v2
+	Outcome Outcome // the plan and its simulation
 }
 
-// Fastest searches for a quick plan that keeps origin traffic within capacity,
-// overall and in every data center. It raises the share everywhere, as far and
-// as soon as the simulation allows. A faster plan may exist.
+// Fastest searches for a quick plan that keeps origin traffic within capacity
+// times normal, overall and in every data center. It raises the share everywhere,
+// as far and as soon as the simulation allows. A faster plan may exist.
 func (s *Simulator) Fastest(ctx context.Context, capacity float64, progress Progress) (Offer, error) {
 	if !(capacity > 0) {
 		return Offer{}, fmt.Errorf("origin capacity is %v; want a positive multiple of normal", capacity)
@@ -56,10 +55,10 @@ func (s *Simulator) Fastest(ctx context.Context, capacity float64, progress Prog
 		}
 		if peak, _ := outcome.WorstOrigin.Peak(); peak <= capacity {
 			seconds := plan.StageStart(plan.Len()-1) - Start
-			return Offer{Capacity: capacity, Found: true, Seconds: seconds, Outcome: outcome}, t.report(1)
+			return Offer{Found: true, Seconds: seconds, Outcome: outcome}, t.report(1)
 		}
 	}
-	return Offer{Capacity: capacity}, t.report(1)
+	return Offer{}, t.report(1)
 }
 
 // climb is one greedy attempt to reach a share of 100%.

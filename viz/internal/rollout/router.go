@@ -43,18 +43,7 @@ type Key struct {
 // Moves reports whether the rings give the key to different servers.
 func (k Key) Moves() bool { return k.Routes[V1].Server != k.Routes[V2].Server }
 
-// Route returns where a data center sends the key under the given dials.
-func (k Key) Route(d Dials, site int) Route { return k.Routes[d.Choose(site, k.Bucket)] }
-
-// Place looks keys up on both rings, in one pass over each.
-func (r *Router) Place(ctx context.Context, names []string, progress Progress) ([]Key, error) {
-	keys := make([]Key, len(names))
-	if err := r.place(newTask(ctx, progress), keys, func(i int) string { return names[i] }); err != nil {
-		return nil, err
-	}
-	return keys, nil
-}
-
+// place looks keys up on both rings, in one pass over each.
 func (r *Router) place(t task, keys []Key, name func(i int) string) error {
 	hashes := [2][]uint64{make([]uint64, len(keys)), make([]uint64, len(keys))}
 	err := t.part(0, 0.1).each(len(keys), func(i int) {
@@ -80,6 +69,12 @@ func (r *Router) place(t task, keys []Key, name func(i int) string) error {
 		}
 	}
 	return t.report(1)
+}
+
+func (r *Router) placeOne(t task, name string) (Key, error) {
+	keys := make([]Key, 1)
+	err := r.place(t, keys, func(int) string { return name })
+	return keys[0], err
 }
 
 // Catalogue places Item(1) to Item(n). Keys that a simulation has used need no

@@ -24,9 +24,10 @@ func TestBucketIsStable(t *testing.T) {
 	}
 	a, b := fewerPoints(3), fewerPoints(7)
 	rapid.Check(t, func(t *rapid.T) {
-		names := []string{rapid.String().Draw(t, "key")}
-		onA, onB := must(a.Place(t.Context(), names, nil))[0], must(b.Place(t.Context(), names, nil))[0]
-		if onA.Bucket != onB.Bucket || onA.Bucket != Bucket(names[0]) {
+		name := rapid.String().Draw(t, "key")
+		placed := func(r *Router) Key { return must(r.placeOne(newTask(t.Context(), nil), name)) }
+		onA, onB := placed(a), placed(b)
+		if onA.Bucket != onB.Bucket || onA.Bucket != Bucket(name) {
 			t.Fatalf("the bucket depends on the rings: %v, %v", onA, onB)
 		}
 	})
@@ -86,7 +87,7 @@ func TestRollbackRestoresEveryOwner(t *testing.T) {
 		dials := drawPlan(t).RollBack(at).DialsAt(at + rapid.IntRange(0, 500).Draw(t, "later"))
 		site := rapid.IntRange(0, MaxSites-1).Draw(t, "site")
 		for i, k := range keys {
-			if got := k.Route(dials, site).Owner; got != owners[i] {
+			if got := k.Routes[dials.Choose(site, k.Bucket)].Owner; got != owners[i] {
 				t.Fatalf("%s is on server %d, was on %d", k.Name, got, owners[i])
 			}
 		}
@@ -97,8 +98,8 @@ func TestServersAreMatchedByName(t *testing.T) {
 	reversed := servers(10)
 	slices.Reverse(reversed)
 	o := simulate(t, NewRouter(ideal(servers(10), 20), ideal(reversed, 20)), smallSettings(), AllAtOnce())[0]
-	if o.Moved != 0 || o.Scale.Servers != 10 {
-		t.Errorf("moved %v among %d servers", o.Moved, o.Scale.Servers)
+	if peak(o.Origin) != 1 || o.Scale.Servers != 10 {
+		t.Errorf("origin traffic peaks at %v among %d servers", peak(o.Origin), o.Scale.Servers)
 	}
 }
 

@@ -98,7 +98,6 @@ func (s *Simulator) outcome(m *model, p Plan, bySite [][]tally) Outcome {
 		Plan:           p,
 		Settings:       s.settings,
 		Scale:          m.scale,
-		Moved:          m.moved,
 		NormalHitRatio: 1 - m.missRatio,
 		Rings:          [2]Footprint{s.router.footprint(V1), s.router.footprint(V2)},
 		Origin:         make(Series, seconds),

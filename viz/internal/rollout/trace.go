@@ -38,9 +38,7 @@ func (s *Simulator) Follow(ctx context.Context, p Plan, key string, site int, pr
 		trace.Key = m.keys[rank-1]
 		err = m.watch(t, scheduleOf(p, site), m.requests[rank-1], trace.Steps)
 	} else {
-		placed := make([]Key, 1)
-		err = s.router.place(t, placed, func(int) string { return key })
-		trace.Key = placed[0]
+		trace.Key, err = s.router.placeOne(t, key)
 	}
 	if err != nil {
 		return Trace{}, err
