@@ -23,7 +23,10 @@ func folderOf(folder string, files map[string][]byte) fs.FS {
 			file.Mode = 0o755
 		}
 		tree[folder+"/"+name] = file
-		tree[path.Dir(folder+"/"+name)] = tree[folder]
+		// A folder that MapFS made up would be read-only once unpacked.
+		for parent := path.Dir(name); parent != "."; parent = path.Dir(parent) {
+			tree[folder+"/"+parent] = tree[folder]
+		}
 	}
 	return tree
 }

@@ -102,13 +102,23 @@ func desktopArchive(t target, version string) (name string, content []byte, err 
 	if files[noticesName], err = notices(t, "."); err != nil {
 		return "", nil, err
 	}
-	pages, _ := filepath.Glob("docs/*.md") // the pattern is valid
-	for _, page := range append(pages, "README.md") {
-		if files[filepath.ToSlash(page)], err = os.ReadFile(page); err != nil {
-			return "", nil, err
-		}
+	if err := addManual(files); err != nil {
+		return "", nil, err
 	}
 	name = fmt.Sprintf("ringscope_%s_%s_%s", version, t.os, t.arch)
 	content, err = pack(name, files)
 	return name + suffix, content, err
+}
+
+// addManual adds the manual to files, with the picture and the example fleets that it refers to.
+func addManual(files map[string][]byte) (err error) {
+	for _, pattern := range []string{"README.md", "docs/*.md", "docs/images/*", "assets/fleets/*"} {
+		names, _ := filepath.Glob(pattern) // the patterns are valid
+		for _, name := range names {
+			if files[filepath.ToSlash(name)], err = os.ReadFile(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
