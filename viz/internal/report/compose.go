@@ -17,11 +17,12 @@ type composer struct {
 	judged  compute.ReviewedRing
 	roster  *scenario.Roster
 	palette chart.Palette
+	ending  ending
 }
 
 func compose(e *compute.Evidence) *document {
-	c := composer{Evidence: e, judged: e.Rings[len(e.Rings)-1]}
-	c.palette = paletteOf(c.judged.Measurement)
+	c := composer{Evidence: e, judged: e.Rings[len(e.Rings)-1], ending: endingOf(e.Rings)}
+	c.palette = c.ending.palette(c.judged.Measurement)
 	c.roster = c.palette.Roster
 	first := e.Rings[0].Ring
 	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link, LinkNote: linkNote(e.Link)}
@@ -32,7 +33,7 @@ func compose(e *compute.Evidence) *document {
 	}
 	d.Sections = []section{c.figures(), c.charts(), c.findings()}
 	for _, drill := range e.Drills {
-		d.Sections = append(d.Sections, c.drill(drill))
+		d.Sections = append(d.Sections, c.drill(c.ending.shortenDrill(*drill)))
 	}
 	if e.Traffic != nil {
 		d.Sections = append(d.Sections, c.traffic())
@@ -68,7 +69,7 @@ func (c composer) figures() section {
 			return cell{Text: format.Count(r.Up) + " of " + format.Count(r.Ring.N)}
 		}},
 		{"Busiest server", func(r compute.ReviewedRing) cell {
-			return cell{format.Times(r.Found.MaxLoad) + " on " + r.Busiest, "theory " + format.Times(r.Predicted.MaxLoad)}
+			return cell{format.Times(r.Found.MaxLoad) + " on " + c.ending.shorten(r.Busiest), "theory " + format.Times(r.Predicted.MaxLoad)}
 		}},
 		{"Imbalance (CV)", func(r compute.ReviewedRing) cell {
 			return cell{format.Percent(r.Found.CV), "theory " + format.Percent(r.Predicted.CV)}
@@ -107,9 +108,9 @@ func (c composer) changeRows() [][]cell {
 }
 
 func (c composer) findings() section {
-	s := section{Title: "Findings", Items: c.judged.Passed, Ticked: true}
+	s := section{Title: "Findings", Items: c.judged.Passed, ItemsTitle: "Checks that passed", Ticked: true}
 	if len(c.Verdict.Findings) == 0 {
-		s.Text = []string{"None. These were checked:"}
+		s.Text = []string{"None."}
 	}
 	for _, judged := range c.Verdict.Findings {
 		f := finding{Judged: judged}
@@ -148,12 +149,12 @@ func (c composer) drill(d *review.Drill) section {
 
 func (c composer) traffic() section {
 	traffic := c.Traffic
-	causes := table{Head: []string{"Imbalance (CV)", "Measured"}, Align: "ll", Rows: [][]cell{
-		{{Text: "From the ring"}, {format.Percent(traffic.RingCV), "theory " + format.Percent(c.judged.Predicted.CV)}},
-		{{Text: "From hot keys"}, {format.Percent(traffic.KeysCV), "theory " + format.Percent(traffic.PredictedKeysCV)}},
+	causes := table{Title: "Where the imbalance comes from", Head: []string{"Cause", "Imbalance (CV)"}, Align: "ll", Rows: [][]cell{
+		{{Text: "The ring"}, {format.Percent(traffic.RingCV), "theory " + format.Percent(c.judged.Predicted.CV)}},
+		{{Text: "The keys"}, {format.Percent(traffic.KeysCV), "theory " + format.Percent(traffic.PredictedKeysCV)}},
 		{{Text: "Together"}, {format.Percent(traffic.CV), "busiest " + format.Times(traffic.Busiest[0].Load)}},
 	}}
-	keys := table{Head: []string{"Hottest keys", "Server", "Requests"}, Align: "llr"}
+	keys := table{Title: "The hottest keys", Head: []string{"Key", "Server", "Requests"}, Align: "llr"}
 	shares := format.PercentColumn(traffic.Hottest, func(key review.HotKey) float64 { return key.Share })
 	for i, key := range traffic.Hottest {
 		server := "round robin"
@@ -180,9 +181,9 @@ func (c composer) servers() section {
 	listed := m.ByLoad
 	if len(listed) > listedServers {
 		listed = listed[:min(m.Up, listedServers)]
-		s.Text = []string{fmt.Sprintf("The %d busiest of %s.", len(listed), format.Count(c.roster.Len()))}
+		s.Text = []string{fmt.Sprintf("The %d busiest of the %s that are up.", len(listed), format.Count(m.Up))}
 	}
-	t := table{Head: []string{"Label", "Server", "Weight", "Points", "Share", "Load"}, Align: "llrrrr"}
+	t := table{Head: []string{"Label", "Server", "Weight", "Points", "Share", "Load"}, Align: "llrrrr", Labelled: true}
 	shares := format.PercentColumn(listed, func(i int32) float64 { return m.Stats.Servers[i].Share })
 	loads := format.TimesColumn(listed, func(i int32) float64 { return m.Stats.Servers[i].Load })
 	for row, i := range listed {

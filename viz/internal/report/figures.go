@@ -27,19 +27,21 @@ func picture(title string, width, height float64, draw func(c *shape.Canvas, r s
 	return figure{Title: title, SVG: shape.SVG(canvas.Shapes, bounds, title), Wide: width == fullWidth}
 }
 
-func paletteOf(m *compute.Measurement) chart.Palette {
-	return chart.Palette{Theme: theme.Light, Roster: m.Ring.Roster(), Busiest: m.Stats.Busiest, Idlest: m.Stats.Idlest, Lit: -1}
-}
+// barBlocks is the length of a full textBar.
+const barBlocks = 16
 
 // textBar draws a fraction in block characters.
 func textBar(fraction float64) string {
-	const width = 16
-	return strings.Repeat("█", int(math.Round(width*shape.Clamp(fraction, 0, 1))))
+	return strings.Repeat("█", int(math.Round(barBlocks*shape.Clamp(fraction, 0, 1))))
 }
 
 // fromFair draws a load's distance from its fair share, on the side where it lies. A full bar is reach.
 func fromFair(load, reach float64) (under, over string) {
 	return textBar((1 - load) / reach), textBar((load - 1) / reach)
+}
+
+func fromFairCaption(reach float64) string {
+	return "Each block is " + format.Digits(100*reach/barBlocks, 2) + "% of a fair share."
 }
 
 // sparkline draws a series in block characters, keeping each stretch's peak.
@@ -60,20 +62,20 @@ func (c composer) charts() section {
 		reach = max(reach, chart.LoadReach(r.Measurement))
 	}
 	if !c.changes() {
-		s.Figures = []figure{loadsFigure("Load against fair share", fullWidth, c.judged.Measurement, reach)}
+		s.Figures = []figure{c.loadsFigure("Load against fair share", fullWidth, c.judged.Measurement, reach)}
 		return s
 	}
 	s.Figures = []figure{
-		loadsFigure("Load before (v1)", halfWidth, c.Rings[0].Measurement, reach),
-		loadsFigure("Load after (v2)", halfWidth, c.judged.Measurement, reach),
+		c.loadsFigure("Load before (v1)", halfWidth, c.Rings[0].Measurement, reach),
+		c.loadsFigure("Load after (v2)", halfWidth, c.judged.Measurement, reach),
 		c.originFigure(),
 	}
 	return s
 }
 
-func loadsFigure(title string, width float64, m *compute.Measurement, reach float64) figure {
-	loads := chart.Loads{Measured: m, Reach: reach, Palette: paletteOf(m)}
-	f := picture(title, width, min(float64(m.Up)*34+24, 230), func(c *shape.Canvas, r shape.Rect) { loads.Draw(c, r) })
+func (c composer) loadsFigure(title string, width float64, m *compute.Measurement, reach float64) figure {
+	loads := chart.Loads{Measured: m, Reach: reach, Palette: c.ending.palette(m)}
+	f := picture(title, width, min(float64(m.Up)*34+24, 230), func(canvas *shape.Canvas, r shape.Rect) { loads.Draw(canvas, r) })
 	f.Caption = fmt.Sprintf("Busiest: %s. Idlest: %s. The band is the predicted ±1 standard deviation.",
 		loads.Palette.Name(m.Stats.Busiest), loads.Palette.Name(m.Stats.Idlest))
 
@@ -82,6 +84,9 @@ func loadsFigure(title string, width float64, m *compute.Measurement, reach floa
 	ranks := make([]int, min(m.Up, mostRows))
 	for row := range ranks {
 		ranks[row] = row * (m.Up - 1) / max(len(ranks)-1, 1)
+	}
+	if f.PlainCaption = fromFairCaption(reach); len(ranks) < m.Up {
+		f.PlainCaption = fmt.Sprintf("%d of %s servers, evenly spaced from the busiest to the idlest. %s", len(ranks), format.Count(m.Up), f.PlainCaption)
 	}
 	loadAt := func(rank int) float64 { return m.Stats.Servers[m.ByLoad[rank]].Load }
 	for row, load := range format.TimesColumn(ranks, loadAt) {
@@ -103,7 +108,8 @@ func (c composer) originFigure() figure {
 	for _, plan := range plans {
 		top, seconds = max(top, slices.Max(plan.Origin)), max(seconds, len(plan.Origin))
 	}
-	f.Plain = table{Head: []string{"Plan", "Peak", "Worst data center", "Over " + chart.TickSeconds(float64(seconds))}, Align: "lrrl"}
+	f.Plain = table{Head: []string{"Plan", "Peak", "Peak in the worst data center", "From 0 to " + chart.TickSeconds(float64(seconds))}, Align: "lrrl"}
+	f.PlainCaption = fmt.Sprintf("%s The bars run from normal traffic to %s; the origin's capacity is %s×.", f.Caption, format.Times(top), format.Trim(origin.Capacity))
 	peaks := format.TimesColumn(plans, func(plan compute.Rollout) float64 { return slices.Max(plan.Origin) })
 	worst := format.TimesColumn(plans, func(plan compute.Rollout) float64 { return slices.Max(plan.WorstOrigin) })
 	for i, plan := range plans {
@@ -128,13 +134,14 @@ func barsFigure(title, caption string, width float64, bars chart.LoadBars) figur
 		largest, reach = max(largest, row.Part), max(reach, math.Abs(row.Load-1))
 	}
 	if bars.Whole != "" {
-		f.Plain = table{Head: []string{"Server", bars.Note + ", of " + bars.Whole, "", "Load afterwards"}, Align: "lrlr"}
+		f.Plain, f.PlainCaption = table{Head: []string{"Server", "Load afterwards", "Share of " + bars.Whole}, Align: "lrl"}, caption
 		for i, row := range bars.Rows {
-			f.Plain.add(bars.Name(row), row.Note, textBar(row.Part/largest), loads[i])
+			f.Plain.add(bars.Name(row), loads[i], textBar(row.Part/largest)+" "+row.Note)
 		}
 		return f
 	}
 	f.Plain = table{Head: []string{"Server", bars.Note, "Load", "Under fair", "Over fair"}, Align: "lrrrl"}
+	f.PlainCaption = fromFairCaption(reach)
 	for i, row := range bars.Rows {
 		under, over := fromFair(row.Load, reach)
 		f.Plain.add(bars.Name(row), row.Note, loads[i], under, over)

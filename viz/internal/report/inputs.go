@@ -10,7 +10,7 @@ import (
 	"ringscope/viz/internal/scenario"
 )
 
-// inputs says which files the rings came from, and which of their servers are down.
+// inputs says which files the rings came from, how their servers are named here, and which are down.
 func (c composer) inputs() (lines []string) {
 	if c.Source != "" {
 		lines = append(lines, "Read from "+c.Source+".")
@@ -18,7 +18,10 @@ func (c composer) inputs() (lines []string) {
 	if c.TargetSource != "" {
 		lines = append(lines, "v2's servers are from "+c.TargetSource+".")
 	}
-	switch v1, v2 := downServers(c.Rings[0].Ring), downServers(c.judged.Ring); {
+	if c.ending != "" {
+		lines = append(lines, "At the end of a server's name, … stands for “"+string(c.ending)+"”.")
+	}
+	switch v1, v2 := c.downServers(c.Rings[0].Ring), c.downServers(c.judged.Ring); {
 	case !slices.Equal(v1, v2):
 		lines = append(lines, "Down in v1: "+listNames(v1)+". Down in v2: "+listNames(v2)+".")
 	case len(v1) > 0:
@@ -27,10 +30,10 @@ func (c composer) inputs() (lines []string) {
 	return lines
 }
 
-func downServers(spec scenario.Ring) (names []string) {
+func (c composer) downServers(spec scenario.Ring) (names []string) {
 	for _, server := range spec.Roster().All() {
 		if server.Down {
-			names = append(names, server.Name)
+			names = append(names, c.ending.shorten(server.Name))
 		}
 	}
 	return names

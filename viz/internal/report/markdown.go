@@ -3,12 +3,17 @@ package report
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"ringscope/viz/internal/review"
 )
 
-type markdown struct{ strings.Builder }
+type markdown struct {
+	strings.Builder
+	// links holds the addresses of the links so far. Each has a whole fleet in it, so they go at the end.
+	links []string
+}
 
 func (d *document) markdown() string {
 	var m markdown
@@ -20,11 +25,20 @@ func (d *document) markdown() string {
 		m.section(s)
 	}
 	m.block("## Reproduce it")
-	fmt.Fprintf(&m, "[Open this review in Ringscope](%s), or give that link to `ringscope report` in quotes.\n", destination(d.Link))
+	fmt.Fprintf(&m, "%s, or give that link to `ringscope report` in quotes.\n\n", m.link("Open this review in Ringscope", d.Link))
 	if d.LinkNote != "" {
-		m.WriteString("\n" + inert(d.LinkNote) + "\n")
+		m.block("%s", d.LinkNote)
+	}
+	for i, address := range m.links {
+		fmt.Fprintf(&m, "[ringscope-%d]: %s\n", i+1, destination(address))
 	}
 	return m.String()
+}
+
+// link returns a reference to an address.
+func (m *markdown) link(text, address string) string {
+	m.links = append(m.links, address)
+	return fmt.Sprintf("[%s][ringscope-%d]", inert(text), len(m.links))
 }
 
 // block writes a paragraph whose layout is ours and whose texts may be anyone's.
@@ -58,13 +72,14 @@ func (m *markdown) section(s section) {
 			m.block("**%s: %s.** %s", f.Tag(), f.Cost, f.Detail)
 		}
 		if f.Preview != "" {
-			fmt.Fprintf(m, "Fix: [%s](%s). %s\n\n", inert(f.Fix.Label), destination(f.Preview), inert(f.Outlook()))
+			fmt.Fprintf(m, "Fix: %s. %s\n\n", m.link(f.Fix.Label, f.Preview), inert(f.Outlook()))
 		}
 	}
 	for _, f := range s.Figures {
 		if len(f.Plain.Rows) > 0 {
 			m.block("**%s**", f.Title)
 			m.table(f.Plain)
+			m.block("%s", f.PlainCaption)
 		}
 	}
 	for _, t := range s.Tables {
@@ -73,6 +88,9 @@ func (m *markdown) section(s section) {
 		}
 		m.table(t)
 	}
+	if s.ItemsTitle != "" && len(s.Items) > 0 {
+		m.block("### %s", s.ItemsTitle)
+	}
 	if s.Ticked {
 		m.list("✓ ", s.Items)
 	} else {
@@ -80,28 +98,29 @@ func (m *markdown) section(s section) {
 	}
 }
 
+// table leaves out the columns that are empty, or that label pictures.
 func (m *markdown) table(t table) {
-	row := func(texts []string) {
-		for _, text := range texts {
-			m.WriteString("| " + strings.ReplaceAll(inert(text), "|", `\|`) + " ")
+	var columns []int
+	for i := range t.Head {
+		if (i > 0 || !t.Labelled) && slices.ContainsFunc(t.Rows, func(row []cell) bool { return row[i].Text != "" }) {
+			columns = append(columns, i)
+		}
+	}
+	row := func(text func(column int) string) {
+		for _, i := range columns {
+			m.WriteString("| " + strings.ReplaceAll(inert(text(i)), "|", `\|`) + " ")
 		}
 		m.WriteString("|\n")
 	}
-	var head []string
-	for _, text := range t.Head {
-		head = append(head, sentence(text))
-	}
-	row(head)
-	m.WriteString(strings.NewReplacer("l", "|---", "r", "|--:").Replace(t.Align) + "|\n")
+	row(func(i int) string { return sentence(t.Head[i]) })
+	row(func(i int) string { return map[byte]string{'l': "---", 'r': "--:"}[t.Align[i]] })
 	for _, cells := range t.Rows {
-		var texts []string
-		for _, c := range cells {
-			if c.Note != "" {
-				c.Text += " (" + c.Note + ")"
+		row(func(i int) string {
+			if cells[i].Note == "" {
+				return cells[i].Text
 			}
-			texts = append(texts, c.Text)
-		}
-		row(texts)
+			return cells[i].Text + " (" + cells[i].Note + ")"
+		})
 	}
 	m.WriteString("\n")
 }

@@ -22,12 +22,13 @@ type document struct {
 
 // A section shows whichever of its parts it has, in this order.
 type section struct {
-	Title    string
-	Text     []string
-	Findings []finding
-	Figures  []figure
-	Tables   []table
-	Items    []string
+	Title      string
+	Text       []string
+	Findings   []finding
+	Figures    []figure
+	Tables     []table
+	ItemsTitle string
+	Items      []string
 	// Ticked marks the Items as checks that passed, and Folded has HTML hide the section until it is opened.
 	Ticked, Folded bool
 }
@@ -44,6 +45,8 @@ type figure struct {
 	SVG            string
 	Wide           bool
 	Plain          table
+	// PlainCaption says how to read Plain.
+	PlainCaption string
 }
 
 type table struct {
@@ -52,6 +55,8 @@ type table struct {
 	// Align has an l or an r for each column.
 	Align string
 	Rows  [][]cell
+	// Labelled says that the first column only holds the servers' labels in the pictures.
+	Labelled bool
 }
 
 // A cell is a figure, with a note that says what to hold it against.

@@ -117,7 +117,7 @@ func TestNamesStayTextInMarkdown(t *testing.T) {
 		}
 	}
 	spans := regexp.MustCompile("``` \\S+ ```|`[^`\n]+`")
-	ours := regexp.MustCompile(`\[[\w ,'–=]+\]\(` + regexp.QuoteMeta(scenario.DefaultBaseURL) + `[^ ()]*\)|(?m)^\*\*[^*]+\*\*|^#+ `)
+	ours := regexp.MustCompile(`\[[\w ,'–=]+\]\[ringscope-\d\]|(?m)^\[ringscope-\d\]: ` + regexp.QuoteMeta(scenario.DefaultBaseURL) + `\S*$|^\*\*[^*]+\*\*|^#+ `)
 	if left := regexp.MustCompile("[][<>*~`&$@\\\\]|www|:smile:").FindAllString(ours.ReplaceAllString(spans.ReplaceAllString(text, ""), ""), -1); left != nil {
 		t.Errorf("outside code spans: %q", left)
 	}
@@ -157,7 +157,9 @@ func TestMarkdownTablesReadRight(t *testing.T) {
 	text := write(t, parse(t, "system=nginx&n=60&weight=20"), compute.Markdown, compute.KeyFile{})
 	for _, want := range []string{
 		`\| 1 \| \S+ \| 1\.\d{3}× \|  \| █+ \|`, `\| 60 \| \S+ \| 0\.\d{3}× \| █+ \|  \|`,
-		`Inherits, of moved keys \|  \| Load afterwards \|\n.*\n\| \S+ \| \S+% \| █+ \|`, `\*\*The worst losses\*\*\n\n\| Lost`,
+		`9 of 60 servers, evenly spaced .* Each block is \S+% of a fair share`, `\| Server \| Weight \|`,
+		`(?s)Fix: \[Divide the weights by 20\]\[ringscope-1\].*\n\[ringscope-1\]: \S+view=migrate\S+\n\[ringscope-2\]: \S+view=review`,
+		`Load afterwards \| Share of moved keys \|\n.*\n\| \S+ \| \S+× \| █+ \S+% \|`, `\*\*The worst losses\*\*\n\n\| Lost`,
 	} {
 		if !regexp.MustCompile(want).MatchString(text) {
 			t.Errorf("nothing matches %s", want)
@@ -165,5 +167,21 @@ func TestMarkdownTablesReadRight(t *testing.T) {
 	}
 	if _, tables, _ := strings.Cut(text, "## Servers"); regexp.MustCompile(`\.\d\d× \|`).MatchString(tables) {
 		t.Errorf("the loads differ in their decimals: %.2000s", tables)
+	}
+}
+
+func TestLongNamesLoseTheEndingThatTheyShare(t *testing.T) {
+	const ending = ".prod.eu-west-1.compute.internal.example:11211"
+	s := parse(t, "change=join") // the newcomer's name is short, and shares nothing
+	var servers []fleet.Server
+	for _, name := range []string{"cache-frontend-0101", "cache-frontend-0201", "cache-frontend-0301"} {
+		servers = append(servers, fleet.Server{Name: name + ending, Weight: 1})
+	}
+	s.Ring.Fleet, s.Ring.N, s.Ring.Weights = scenario.FleetOf(servers), len(servers), scenario.Own
+	for _, format := range []compute.ReportFormat{compute.HTML, compute.Markdown} {
+		_, rest, explained := strings.Cut(write(t, s, format, compute.KeyFile{}), "… stands for “"+ending+"”")
+		if !explained || strings.Contains(rest, ending) || !strings.Contains(rest, "cache-frontend-0201…") || !strings.Contains(rest, "10.0.0.0:443") {
+			t.Errorf("%s: explained is %v, or the names are not short: %.3000s", format, explained, rest)
+		}
 	}
 }
