@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
+	"unicode/utf8"
 
 	"ringscope/assets/fonts"
 	"ringscope/viz/internal/review"
@@ -25,6 +26,7 @@ func (d *document) html() (string, error) {
 		},
 		"svg":      func(svg string) template.HTML { return template.HTML(svg) }, // shape.SVG has escaped its text
 		"right":    func(align string, column int) bool { return align[column] == 'r' },
+		"long":     func(c cell) bool { return c.Note != "" || utf8.RuneCountInString(c.Text) > longName },
 		"grade":    func(g review.Grade) string { return [...]string{"sound", "caution", "failed"}[g] },
 		"mark":     func(g review.Grade) string { return [...]string{"✓", "!", "✕"}[g] },
 		"resolved": func(f finding) bool { return f.Status == review.Resolved },
