@@ -92,3 +92,11 @@ func BenchmarkMillionKeys(b *testing.B) {
 		})
 	}
 }
+
+func TestTrafficSize(t *testing.T) {
+	for requests, want := range map[float64]string{1: "1 key, 1 request", 0.5: "1 key, 0.5 requests", 1250: "1 key, 1,250 requests"} {
+		if got := (&Traffic{Keys: 1, Requests: requests}).Size(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -45,7 +45,7 @@ func (t *Traffic) Summary() string {
 	switch {
 	case t.KeysCV <= t.RingCV:
 	case t.Hottest[0].Share*float64(t.Keys) < 2:
-		text = "The keys are the larger cause, but none is hot: there are too few to spread evenly."
+		text = "The keys are the larger cause of imbalance, as there are too few to spread evenly."
 	default:
 		text = "Hot keys are the larger cause of imbalance, and no ring can split a key."
 	}
@@ -57,7 +57,11 @@ func (t *Traffic) Summary() string {
 
 // Size says how much traffic there was.
 func (t *Traffic) Size() string {
-	return format.Plural(t.Keys, "key") + ", " + format.Digits(t.Requests, 1) + " requests"
+	requests := format.Digits(t.Requests, 1) + " requests" // counts may be rates, and so not whole
+	if t.Requests == 1 {
+		requests = "1 request"
+	}
+	return format.Plural(t.Keys, "key") + ", " + requests
 }
 
 // Printable returns the key cut to a length that can be shown, with escapes for what cannot be.
