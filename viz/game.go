@@ -82,7 +82,9 @@ func (g *game) Draw(screen *ebiten.Image) {
 func (g *game) LayoutF(outsideW, outsideH float64) (screenW, screenH float64) {
 	factor := ebiten.Monitor().DeviceScaleFactor()
 	screenW, screenH = math.Floor(outsideW*factor), math.Floor(outsideH*factor)
-	g.scale = g.platform.scale() * g.app.Zoom()
+	pixels := g.platform.scale()
+	g.app.Fit(screenW/pixels, screenH/pixels, pixels)
+	g.scale = pixels * g.app.Zoom()
 	g.screen = shape.Box(0, 0, screenW/g.scale, screenH/g.scale)
 	return screenW, screenH
 }

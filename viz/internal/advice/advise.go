@@ -6,6 +6,7 @@ import (
 
 	"ringscope/ring"
 	"ringscope/ring/theory"
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 )
 
@@ -65,6 +66,18 @@ type Option struct {
 
 // Setting names the position: k = 11.
 func (o Option) Setting() string { return o.Dial.Describe(o.Position) }
+
+// Action says what to change in a ring to reach the option: Multiply the weights by 7.
+func (o Option) Action(from scenario.Ring) string {
+	factor, _ := from.WeightFactor()
+	switch {
+	case o.Ring.System != from.System:
+		return "Move to " + string(o.Ring.System) + " with " + o.Setting()
+	case o.Dial.Knob == KnobWeight && o.Position%factor == 0:
+		return "Multiply the weights by " + format.Count(o.Position/factor)
+	}
+	return "Use " + o.Setting()
+}
 
 // Raised returns the option a step further, for the attempt-th time. The steps
 // grow by 2% each, so that a dozen span more than a factor of three.

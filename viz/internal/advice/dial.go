@@ -29,6 +29,8 @@ type Dial struct {
 	// Lightest is the least fair share of any server.
 	Lightest float64
 	Equal    bool // the weights
+	// Units are the lightest and the heaviest weight at position 1 of KnobWeight.
+	Units [2]int
 }
 
 // DialOf returns the dial of a ring, given its fleet.
@@ -45,6 +47,7 @@ func DialOf(spec scenario.Ring, f Fleet) Dial {
 	case spec.PointsPerWeight() > 0:
 		factor, largest := spec.WeightFactor()
 		d.Knob, d.Step = KnobWeight, float64(spec.PointsPerWeight())*mean/float64(factor)
+		d.Units = [2]int{lightest / factor, heaviest / factor}
 		d.Most = min(max(scenario.MaxWeight/(largest/factor), 1), scenario.MaxK)
 	case spec.Accepts("min-ring-size") && d.Lightest*fleet.EnvoyMaxRingSize >= 1:
 		d.Knob, d.Most, d.Step = KnobRingSize, int(d.Lightest*fleet.EnvoyMaxRingSize), mean/float64(lightest)
@@ -81,19 +84,21 @@ func (d Dial) ringSize(points int) int {
 
 // Name returns what the dial is called.
 func (d Dial) Name() string {
-	switch {
-	case d.Knob == KnobRingSize:
+	if d.Knob == KnobRingSize {
 		return "ring size"
-	case d.Knob == KnobWeight && !d.Equal:
-		return "weight unit"
 	}
 	return string(d.Knob)
 }
 
-// Describe names a position: k = 11, weight = 43.
+// Describe names a position: k = 11, weight = 7 to 28.
 func (d Dial) Describe(position int) string {
-	if d.Knob == KnobRingSize {
+	switch {
+	case d.Knob == KnobRingSize:
 		position = d.ringSize(position)
+	case d.Knob == KnobWeight && !d.Equal:
+		return d.Name() + " = " + format.Count(position*d.Units[0]) + " to " + format.Count(position*d.Units[1])
+	case d.Knob == KnobWeight:
+		position *= d.Units[0]
 	}
 	return d.Name() + " = " + format.Count(position)
 }

@@ -149,9 +149,9 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 	var lines []theoryLine
 	switch {
 	case coincide(fixed, clean):
-		own.label = "any tie rule"
+		own.label = "theory"
 		if p.Area.W >= roomyPlot {
-			own.label += ": collisions hardly count"
+			own.label += ", with or without collisions"
 		}
 		lines = []theoryLine{*own}
 	case coincide(fair, clean):

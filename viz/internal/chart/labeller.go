@@ -80,6 +80,7 @@ func (l *labeller) beside(text string, style shape.Style, distance float64, anch
 			case !inside || slices.ContainsFunc(l.taken, box.Overlaps):
 			case !l.crossesLine(box.Inset(-2, -1)):
 				l.write(text, style, box)
+				l.lead(box, anchor, distance, style.Color)
 				return
 			case fallback.Empty():
 				fallback = box
@@ -89,6 +90,15 @@ func (l *labeller) beside(text string, style shape.Style, distance float64, anch
 	if !fallback.Empty() {
 		l.canvas.Fill(fallback.Inset(-3, -1), 3, l.ground)
 		l.write(text, style, fallback)
+	}
+}
+
+// lead joins a label to its anchor, if it had to stand further off than a distance.
+func (l *labeller) lead(box shape.Rect, anchor shape.Point, distance float64, color shape.Color) {
+	box = box.Inset(-2, -2)
+	from := shape.Pt(shape.Clamp(anchor.X, box.X, box.Right()), shape.Clamp(anchor.Y, box.Y, box.Bottom()))
+	if length := from.Distance(anchor); length > distance+4 {
+		l.canvas.Line(1, color.Alpha(0.6), from, anchor.Toward(from, (distance-3)/length))
 	}
 }
 

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -34,8 +35,14 @@ type LoadBar struct {
 func HeirBars(p Palette, o review.Outage) LoadBars {
 	bars := LoadBars{Palette: p, Base: "its own keys", Extra: "inherited", Note: "inherits", Whole: "moved keys", Magnified: true}
 	part := func(heir review.Heir) float64 { return heir.Gained / o.Gained }
-	notes := format.PercentColumn(o.Heirs, part)
-	for i, heir := range o.Heirs {
+	heirs := o.Heirs
+	if len(heirs) > 0 {
+		// The server that ends up busiest comes first, however little it inherits.
+		others := slices.DeleteFunc(slices.Clone(heirs), func(heir review.Heir) bool { return heir.Server == o.Busiest })
+		heirs = append([]review.Heir{o.BusiestHeir}, others...)
+	}
+	notes := format.PercentColumn(heirs, part)
+	for i, heir := range heirs {
 		bars.Rows = append(bars.Rows, LoadBar{Server: heir.Server, Base: heir.Before, Load: heir.After, Part: part(heir), Note: notes[i]})
 		bars.Magnified = bars.Magnified && heir.After < 1.08*heir.Before
 	}
@@ -92,7 +99,7 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 		scale.Max, nameW, noteW = max(scale.Max, row.Load, row.Base), max(nameW, text.Width(l.Name(row))), max(noteW, t.Small().Width(row.Note))
 	}
 	if l.Magnified {
-		scale.Max = rows[0].Part
+		scale.Max = max(slices.MaxFunc(rows, func(a, b LoadBar) int { return cmp.Compare(a.Part, b.Part) }).Part, 1e-9)
 	}
 	bars := r
 	if l.Palette.Colourful() {
@@ -112,7 +119,7 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 			c.Fill(line.Inset(-4, 0), 4, t.Tint(t.Accent))
 		}
 		l.bar(c, shape.Box(bars.X, line.Y, bars.W, pitch).Inset(0, math.Round(pitch*0.2)), scale, row)
-		c.Label(l.Name(row), shape.Box(names.X, line.Y, names.W, pitch), text)
+		c.Label(l.Palette.FitName(row.Server, text, names.W), shape.Box(names.X, line.Y, names.W, pitch), text)
 		if l.Palette.Colourful() {
 			c.Dot(shape.Pt(r.X+5, line.Center().Y), 5, l.Palette.Own(row.Server))
 			c.Text(l.Palette.Tag(row.Server), shape.Pt(r.X+15, line.Center().Y), text.Strong())

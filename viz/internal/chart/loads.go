@@ -59,7 +59,8 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	axis := r.CutBottom(rowsAxisH)
 	bars := r
 	bars.CutLeft(max(24, t.Body().Strong().Width(p.Tag(p.Roster.Len()-1))+10))
-	bars.CutRight(112)
+	shareW := max(t.Small().Width(format.Percent(m.Stats.Servers[m.Stats.Idlest].Share))+14, 56)
+	bars.CutRight(shareW + 56)
 	scale := Scale{Max: 1 + max(l.Reach, 0.5)}
 	x := func(load float64) float64 { return bars.X + bars.W*shape.Clamp(scale.Fraction(load), 0, 1) }
 
@@ -74,7 +75,7 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 		thickness := min(pitch*0.68, 26)
 		c.Fill(shape.Box(bars.X, y-thickness/2, x(l.eased(server, "load", stats.Load))-bars.X, thickness), 4, p.Color(server))
 		c.Text(p.Tag(server), shape.Pt(r.X, y), text.Strong())
-		c.Text(format.TimesWithin(stats.Load, l.Reach), shape.Pt(r.Right()-56, y), text.Strong().Righted())
+		c.Text(format.TimesWithin(stats.Load, l.Reach), shape.Pt(r.Right()-shareW, y), text.Strong().Righted())
 		c.Text(format.Percent(stats.Share), shape.Pt(r.Right(), y), t.Small().Righted())
 	}
 	c.Dashed(1.2, t.Ink, shape.Pt(x(1), r.Y), shape.Pt(x(1), r.Bottom()+2))
@@ -86,7 +87,7 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	if end := TickTimes(math.Round(scale.Max*100) / 100); fair.Right()+8 < bars.Right()-t.Small().Width(end) {
 		c.Text(end, shape.Pt(bars.Right(), y), t.Small().Righted())
 	}
-	c.Text("load", shape.Pt(r.Right()-56, y), t.Small().Righted())
+	c.Text("load", shape.Pt(r.Right()-shareW, y), t.Small().Righted())
 	c.Text("share", shape.Pt(r.Right(), y), t.Small().Righted())
 	return func(at shape.Point) int { return l.ranked((at.Y - r.Y) / r.H) }
 }

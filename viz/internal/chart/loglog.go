@@ -6,7 +6,7 @@ import (
 	"ringscope/viz/internal/shape"
 )
 
-// logCurve is Curve for two logarithmic scales, at a third of the cost: a pass may draw twenty.
+// logCurve returns the points of y = f(x) across a plot with two logarithmic scales.
 func (p Plot) logCurve(f func(x float64) float64) []shape.Point {
 	steps := min(max(int(p.Area.W/10), 32), 100)
 	ratio, pixelsPerLog := math.Pow(p.X.Max/p.X.Min, 1/float64(steps)), p.Area.H/math.Log(p.Y.Max/p.Y.Min)

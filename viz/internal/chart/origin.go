@@ -119,7 +119,7 @@ func (o Origin) scale(height float64) Scale {
 		}
 		y.Min, y.Max = max(low-0.06*(high-low), 0), high+0.06*(high-low)
 	}
-	y.Ticks = y.ticks(shape.Clamp(height/40, 4, 9))
+	y.Ticks = y.ticks(shape.Clamp(height/40, min(height/50, 4), 9))
 	return y
 }
 

@@ -77,7 +77,8 @@ func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point)
 		}
 	}
 	if labels == nil {
-		c.Label(format.Plural(len(all), string(o.Drill.Loss))+", each lost alone, worst first", shape.Box(a.X, a.Bottom()+6, a.W, 14), t.Small().Centered())
+		count := format.Plural(len(all), string(o.Drill.Loss))
+		c.Label(t.Small().Best(a.W, count+", each lost alone, worst first", count+", worst first"), shape.Box(a.X, a.Bottom()+6, a.W, 14), t.Small().Centered())
 	}
 	if o.Chosen >= 0 {
 		width := max(pitch-gap, 3)

@@ -71,6 +71,15 @@ func (p Palette) Name(server int) string {
 	return p.Tag(server) + " " + p.Roster.At(server).Name
 }
 
+// FitName returns as much of a server's name as fits in a width, or "" if that is too little to tell anything.
+func (p Palette) FitName(server int, style shape.Style, width float64) string {
+	const leastLegible = 84
+	if width < leastLegible {
+		return style.First(width, p.Roster.ShortNames(server)...)
+	}
+	return style.Best(width, p.Roster.ShortNames(server)...)
+}
+
 // Role returns a server's tag, and in a large fleet why it has a colour.
 func (p Palette) Role(server int) string {
 	switch {

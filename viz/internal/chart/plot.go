@@ -148,14 +148,3 @@ func (p Plot) Axes(c *shape.Canvas) {
 	c.Label(p.X.Title, shape.Box(a.X, a.Bottom()+22, a.W, 14), t.Small().Centered())
 	c.Label(p.Y.Title, shape.Box(p.bounds.X, p.bounds.Y, p.bounds.W, 14), t.Small())
 }
-
-// Curve returns the points of y = f(x) across the plot, one every few pixels.
-func (p Plot) Curve(f func(x float64) float64) []shape.Point {
-	steps := min(max(int(p.Area.W/4), 2), 160)
-	points := make([]shape.Point, steps+1)
-	for i := range points {
-		x := p.X.Value(float64(i) / float64(steps))
-		points[i] = p.At(x, f(x))
-	}
-	return points
-}

@@ -31,7 +31,7 @@ func (o TieOrder) Stride() int { return (len(o.Order) + mostTieDots - 1) / mostT
 // Plot returns the chart's layout in r.
 func (o TieOrder) Plot(r shape.Rect) Plot {
 	n := float64(len(o.Order))
-	x := Scale{Min: 0.5, Max: n + 0.5, Title: "Place in the tie order (1 wins every tie)", Format: func(v float64) string { return format.Count(int(v)) }}
+	x := Scale{Min: 0.5, Max: n + 0.5, Title: "Place in the tie order (1 wins)", Format: func(v float64) string { return format.Count(int(v)) }}
 	if o.Fair {
 		x.Title = "Place in the list (ties ignore it)"
 	}

@@ -109,7 +109,7 @@ func (w Waterfall) DrawFlat(c *shape.Canvas, r shape.Rect) {
 	for i, step := range steps {
 		row := r.Row(i, len(steps), 0)
 		c.Label(step.name, row.CutLeft(80), t.Small())
-		figure := row.CutRight(60)
+		figure := row.CutRight(68)
 		row = row.Inset(0, min(row.H/6, 3))
 		width := max(row.W*math.Abs(step.to-step.from)/w.Top, 1.5)
 		bar := shape.Box(row.X+row.W*min(step.from, step.to)/w.Top, row.Y, width, row.H)

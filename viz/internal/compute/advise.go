@@ -43,7 +43,10 @@ type Counsel struct {
 
 func init() { register(Advise{}, &Counsel{}) }
 
-func (j Advise) run(ctx context.Context, w *Work) (any, error) {
+func (j Advise) run(ctx context.Context, w *Work) (any, error) { return j.counsel(ctx, w, w.Early) }
+
+// counsel passes early what theory says, before any ring is measured.
+func (j Advise) counsel(ctx context.Context, w *Work, early func(result any)) (*Counsel, error) {
 	const mostChecks = 12
 	found, err := advice.Advise(j.Ring, j.Target, w.breather(ctx))
 	if err != nil {
@@ -67,7 +70,7 @@ func (j Advise) run(ctx context.Context, w *Work) (any, error) {
 		case next.Verdict == Unmeasurable || !next.Met || !j.Check:
 			return &next, nil
 		case attempt == 0:
-			w.Early(new(next))
+			early(new(next))
 		}
 		stats, err := w.measureAside(ctx, r, 0, 1)
 		if err != nil {

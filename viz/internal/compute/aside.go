@@ -11,7 +11,7 @@ import (
 // measureAside measures a ring that is not on screen. It takes one core and
 // half the usual memory, and holds the turn for huge rings only while it sweeps.
 func (w *Work) measureAside(ctx context.Context, r *ring.Ring, from, to float64) (*ring.Stats, error) {
-	if pointsOf(r) > hugePoints {
+	if pointsOf(r) > hugePoints && !w.sweeping {
 		select {
 		case w.server.sweeping <- struct{}{}:
 			defer func() { <-w.server.sweeping }()

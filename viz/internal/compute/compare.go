@@ -40,8 +40,10 @@ type DiffSummary struct {
 	Margin      float64         `json:"margin"`
 	Changes     []ChangeSummary `json:"changes"`
 	Flows       []FlowSummary   `json:"flows"`
-	From        Summary         `json:"from"`
-	To          Summary         `json:"to"`
+	// FlowsPartial says that the shares of Flows are lower bounds.
+	FlowsPartial bool    `json:"flows_partial"`
+	From         Summary `json:"from"`
+	To           Summary `json:"to"`
 }
 
 // A ChangeSummary is one server of a DiffSummary.
@@ -63,7 +65,8 @@ func (c *Comparison) Summary() DiffSummary {
 	d := c.Diff
 	summary := DiffSummary{
 		Moved: d.Moved, MovedBetweenSurvivors: d.MovedBetweenSurvivors, MovedTheory: c.Predicted,
-		SampledKeys: d.Sampled, Margin: d.Margin, Flows: []FlowSummary{}, From: c.From.Summary(), To: c.To.Summary(),
+		SampledKeys: d.Sampled, Margin: d.Margin, Flows: []FlowSummary{}, FlowsPartial: d.FlowsPartial,
+		From: c.From.Summary(), To: c.To.Summary(),
 	}
 	for _, s := range d.Servers {
 		summary.Changes = append(summary.Changes, ChangeSummary{s.Name, s.Gained, s.Lost})

@@ -86,7 +86,7 @@ func (j Report) run(ctx context.Context, w *Work) (any, error) {
 		if subject, reviewed.Measurement, err = w.subject(ctx, spec, from, to); err != nil {
 			return nil, err
 		}
-		if reviewed.Assessment, err = subject.Assess(ctx, w.between(to, to)); err != nil {
+		if reviewed.Assessment, err = w.assess(ctx, subject, j.Scenario.Review.Limits.MaxLoad, to, to); err != nil {
 			return nil, err
 		}
 		e.Rings = append(e.Rings, reviewed)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/advice"
 	"ringscope/viz/internal/review"
 	"ringscope/viz/internal/scenario"
 )
@@ -16,6 +17,8 @@ type Assess struct {
 	Ring scenario.Ring
 	// From is v1, if Ring is the end of a change.
 	From scenario.Ring
+	// MaxLoad is the limit on the busiest server, or scenario.NoLoadLimit.
+	MaxLoad float64
 }
 
 // A ReviewedRing is a ring's findings, and its loads as keys meet them.
@@ -86,12 +89,29 @@ func (w *Work) measuredSubject(ctx context.Context, spec scenario.Ring, from, to
 	return subject, m, m.Unmeasured()
 }
 
+// assess finds a ring's troubles, and holds it to a limit on the busiest server.
+func (w *Work) assess(ctx context.Context, subject *review.Subject, maxLoad, from, to float64) (*review.Assessment, error) {
+	a, err := subject.Assess(ctx, w.between(from, to))
+	if err != nil {
+		return nil, err
+	}
+	return a, subject.HoldTo(maxLoad, a, func() (review.Remedy, error) {
+		job := Advise{Ring: a.Ring, Target: advice.Target{Goal: scenario.GoalLoad, Limit: maxLoad}, Check: true}
+		c, err := job.counsel(ctx, w, func(any) {})
+		// An ideal ring that stands in for a system with no dial is no fix for it.
+		if err != nil || !c.Met || c.Verdict == Missed || c.Option.Ring.System == ring.Ideal && a.Ring.System != ring.Ideal {
+			return review.Remedy{}, err
+		}
+		return review.Remedy{Label: c.Option.Action(a.Ring), Ring: c.Option.Ring, MeasuredLoad: c.Found}, nil
+	})
+}
+
 func (j Assess) run(ctx context.Context, w *Work) (any, error) {
 	subject, m, err := w.subject(ctx, j.Ring, 0, 0.9)
 	if err != nil {
 		return nil, err
 	}
-	assessment, err := subject.Assess(ctx, w.between(0.9, 1))
+	assessment, err := w.assess(ctx, subject, j.MaxLoad, 0.9, 1)
 	if err == nil && j.From != (scenario.Ring{}) && len(assessment.Findings) > 0 {
 		var v1 *ring.Ring
 		if v1, err = w.Build(j.From); err == nil {
@@ -105,7 +125,8 @@ func (j Assess) run(ctx context.Context, w *Work) (any, error) {
 func (r *Rollouts) Peaks(capacity float64) *review.Origin {
 	planned, _ := r.Chosen.Origin.Peak()
 	atOnce, _ := r.Standard[0].Origin.Peak()
-	return &review.Origin{Strategy: r.Chosen.Strategy, Planned: planned, AtOnce: atOnce, Capacity: capacity}
+	worst, _ := r.Chosen.WorstOrigin.Peak()
+	return &review.Origin{WorstSite: worst, Strategy: r.Chosen.Strategy, Planned: planned, AtOnce: atOnce, Capacity: capacity}
 }
 
 func (j Describe) run(context.Context, *Work) (any, error) {

@@ -17,8 +17,8 @@ type Combination int
 // Has reports whether the i-th feature is in the set.
 func (c Combination) Has(i int) bool { return c>>i&1 == 1 }
 
-// Letter returns the short name of the i-th feature.
-func Letter(i int) string { return string(rune('A' + i)) }
+// Letter returns the short name of the i-th feature. It is Greek, since servers have the Latin letters.
+func Letter(i int) string { return string(rune('α' + i)) }
 
 // Letters returns the short names of the features in the set, run together.
 func (c Combination) Letters() (letters string) {

@@ -60,7 +60,16 @@ func Trim(v float64) string {
 }
 
 // Percent writes a fraction to three digits: 7.87%.
-func Percent(fraction float64) string { return Digits(100*fraction, 3) + "%" }
+// One that is next to nothing gets fewer.
+func Percent(fraction float64) string {
+	switch size := math.Abs(fraction); {
+	case size > 1e-14 && size < 1e-6:
+		return strings.Replace(strconv.FormatFloat(100*fraction, 'e', 1, 64), "e-0", "e-", 1) + "%"
+	case size < 1e-4:
+		return Digits(100*fraction, 2) + "%"
+	}
+	return Digits(100*fraction, 3) + "%"
+}
 
 // Times writes a ratio, with a third decimal when it is close to 1: 1.37×, 1.004×.
 func Times(ratio float64) string {

@@ -118,7 +118,7 @@ var Figures = []Figure{
 
 	{Name: "moved", Label: "Keys that move", Source: FromComparison, Theory: "moved-theory", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.Moved) }},
 	{Name: "moved-theory", Label: "Predicted to move", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.Predicted) }},
-	{Name: "moved-between", Label: "Among the others", Source: FromComparison, Note: "between servers in both rings", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.MovedBetweenSurvivors) }},
+	{Name: "moved-between", Label: "Moved needlessly", Source: FromComparison, Note: "between servers in both rings", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.MovedBetweenSurvivors) }},
 	{Name: "to-cv", Label: "CV after", Source: FromComparison, Theory: "to-cv-theory", Read: func(f *Facts) Value { return percent(f.Comparison.To.Stats.CV) }},
 	{Name: "to-cv-theory", Label: "Predicted CV after", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.To.Prediction.CV) }},
 	{Name: "to-busiest", Label: "Busiest after", Source: FromComparison, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Comparison.To.Stats.MaxLoad) }},

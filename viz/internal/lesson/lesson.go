@@ -100,13 +100,15 @@ type Picture struct {
 	ID, View, Title string
 	// Wide pictures are stacked, and the others stand side by side.
 	Wide bool
+	// Round pictures name their own parts, and need all their height.
+	Round bool
 	// Height is the least that it can be read at, without a card's header.
 	Height float64
 }
 
 // Pictures lists all that a step can show.
 var Pictures = []Picture{
-	{ID: "circle", View: "explore", Title: "Ring", Height: 200},
+	{ID: "circle", View: "explore", Title: "Ring", Round: true, Height: 200},
 	{ID: "line", View: "explore", Title: "Number line", Wide: true, Height: 160},
 	{ID: "loads", View: "explore", Title: "Loads", Height: 160},
 	{ID: "sizes", View: "explore", Title: "Regions", Wide: true, Height: 200},
@@ -118,7 +120,7 @@ var Pictures = []Picture{
 	{ID: "bytes", View: "memory", Title: "One point", Height: 240},
 	{ID: "features", View: "memory", Title: "Rings", Height: 300},
 	{ID: "waterfall", View: "memory", Title: "Savings", Wide: true, Height: 220},
-	{ID: "moving", View: "migrate", Title: "Moving keys", Height: 220},
+	{ID: "moving", View: "migrate", Title: "Moving keys", Round: true, Height: 220},
 	{ID: "moving-line", View: "migrate", Title: "Both rings", Wide: true, Height: 140},
 	{ID: "origin", View: "migrate", Title: "Origin", Wide: true, Height: 200},
 	{ID: "sites", View: "migrate", Title: "Data centers", Wide: true, Height: 160},

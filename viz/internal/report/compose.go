@@ -32,6 +32,9 @@ func compose(e *compute.Evidence) *document {
 		}
 	}
 	d.Sections = []section{c.figures(), c.charts(), c.findings()}
+	if c.changes() {
+		d.Sections = append(d.Sections, c.rollout())
+	}
 	for _, drill := range e.Drills {
 		d.Sections = append(d.Sections, c.drill(c.ending.shortenDrill(*drill)))
 	}
@@ -55,7 +58,7 @@ func (c composer) versioned(title string) string {
 func (c composer) figures() section {
 	s, t := section{Title: "The ring"}, table{Head: []string{"Figure", "Measured"}, Align: "ll"}
 	if c.changes() {
-		s = section{Title: "Before and after", Text: []string{"In v2, " + c.Text + "."}}
+		s.Title = "Before and after"
 		t = table{Head: []string{"Figure", "Before (v1)", "After (v2)"}, Align: "lll"}
 	}
 	for _, line := range []struct {
@@ -130,6 +133,9 @@ func (c composer) drill(d *review.Drill) section {
 	worst := d.Outages[0]
 	if worst.Busiest < 0 {
 		return s
+	}
+	if limit := c.Scenario.Review.Limits.MaxLoad; limit != scenario.NoLoadLimit && worst.MaxLoad > limit {
+		s.Text = append(s.Text, "That is over the limit of "+chart.TickTimes(limit)+", which the verdict applies only while no server is lost.")
 	}
 	s.Figures = []figure{outagesFigure(c.palette, d)}
 	if len(worst.Heirs) > 0 {

@@ -41,9 +41,9 @@ func TestAChangeIsReportedInOrder(t *testing.T) {
 	for _, format := range []compute.ReportFormat{compute.HTML, compute.Markdown} {
 		rest := write(t, s, format, compute.KeyFile{})
 		for _, text := range []string{
-			"Fails: the busiest server is at", "Before and after", "k becomes 4", "Busiest server", "× on 10.0.0.", "Imbalance (CV)", "Collisions",
+			"Fails: the busiest server is at", "k becomes 4", "Before and after", "Busiest server", "× on 10.0.0.", "Imbalance (CV)", "Collisions",
 			"Ring memory", "11.5 kB", "288 B", "Keys moved", "Origin peak", "Load before", "Origin traffic", "Findings", "too few points",
-			"new in v2", "Raise k to 160", "Drill: lose any one server", "Assumptions", "Reproduce it", "to-k=4",
+			"new in v2", "Raise k to 160", "Rollout: staged", "Drill: lose any one server", "Assumptions", "Reproduce it", "to-k=4",
 		} {
 			var found bool
 			if _, rest, found = strings.Cut(rest, text); !found {

@@ -36,6 +36,7 @@ type Kind string
 
 // The troubles that Assess looks for.
 const (
+	OverLimit    Kind = "over-limit"
 	PartialHash  Kind = "partial-hash"
 	RoundRobin   Kind = "round-robin"
 	FewPoints    Kind = "few-points"
@@ -75,6 +76,8 @@ type Fix struct {
 	// Predicted and Moved, the fraction of keys that change server, are from theory.
 	Predicted Figures
 	Moved     float64
+	// MeasuredLoad is that of its busiest server, or 0 if it was not measured.
+	MeasuredLoad float64
 }
 
 // A check looks for one trouble, and returns nil if the ring is free of it.
@@ -120,8 +123,12 @@ func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, e
 			a.Passed = append(a.Passed, c.passed)
 		}
 	}
-	slices.SortStableFunc(a.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	a.sortFindings()
 	return a, ctx.Err()
+}
+
+func (a *Assessment) sortFindings() {
+	slices.SortStableFunc(a.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 }
 
 func predicted(p ring.Prediction) Figures {

@@ -33,7 +33,12 @@ type Description struct {
 type Origin struct {
 	Strategy                  scenario.Strategy
 	Planned, AtOnce, Capacity float64
+	// WorstSite is the highest that the plan takes any one data center, which is what Capacity bounds.
+	WorstSite float64
 }
+
+// Overloads reports whether the plan goes past the capacity, as Migrate judges it.
+func (o *Origin) Overloads() bool { return max(o.Planned, o.WorstSite) > o.Capacity }
 
 // concerns returns what a reviewer must know of the change itself, as phrases for a headline and as sentences.
 func (c Change) concerns() (phrases []string, detail string) {
@@ -42,14 +47,17 @@ func (c Change) concerns() (phrases []string, detail string) {
 		detail = " Fair shares change with the weights (" + c.Ratios + "), so check that they still match the servers' capacities."
 	}
 	o := c.Origin
-	if o == nil || max(o.AtOnce, o.Planned) <= o.Capacity {
+	if o == nil || o.AtOnce <= o.Capacity && !o.Overloads() {
 		return phrases, detail
 	}
 	phrase := "the change has to be staged"
-	detail += fmt.Sprintf(" Switching at once takes the origin to %s its normal traffic, against a capacity of %s×", format.Times(o.AtOnce), format.Trim(o.Capacity))
+	detail += fmt.Sprintf(" Switching at once takes the origin to %s its normal traffic, against an assumed capacity of %s×", format.Times(o.AtOnce), format.Trim(o.Capacity))
 	if o.Strategy != scenario.AllAtOnce {
 		detail += fmt.Sprintf("; the %s plan peaks at %s", o.Strategy.Title(), format.Times(o.Planned))
-		if o.Planned > o.Capacity {
+		if format.Times(o.WorstSite) != format.Times(o.Planned) && o.WorstSite > o.Planned {
+			detail += ", and " + format.Times(o.WorstSite) + " in its worst data center"
+		}
+		if o.Overloads() {
 			phrase += ", and even the " + o.Strategy.Title() + " plan overloads the origin"
 		}
 	}

@@ -41,14 +41,14 @@ func TestPointsAreThoseThatTakeMemory(t *testing.T) {
 func TestTheVerdictWeighsTheChangeItself(t *testing.T) {
 	before, after := assess(t, ringOf("n=10")), assess(t, ringOf("n=11"))
 	peaks := func(strategy scenario.Strategy, planned, atOnce float64) Change {
-		return Change{Origin: &Origin{strategy, planned, atOnce, 1.75}}
+		return Change{Origin: &Origin{strategy, planned, atOnce, 1.75, planned}}
 	}
 	for _, c := range []struct {
 		change            Change
 		headline, summary string
 	}{
 		{peaks(scenario.Staged, 1.1, 1.7), "No problems found", ""},
-		{peaks(scenario.Staged, 1.5, 4.42), "Needs attention: the change has to be staged", "4.42× its normal traffic, against a capacity of 1.75×; the staged plan peaks at 1.50×"},
+		{peaks(scenario.Staged, 1.5, 4.42), "Needs attention: the change has to be staged", "4.42× its normal traffic, against an assumed capacity of 1.75×; the staged plan peaks at 1.50×"},
 		{peaks(scenario.AllAtOnce, 4.42, 4.42), "Needs attention: the change has to be staged", "1.75× (simulated)"},
 		{peaks(scenario.Staged, 2, 4.42), "Needs attention: the change has to be staged, and even the staged plan overloads the origin", "2.00×"},
 		{Change{Description: Description{Ratios: "20, 40 → 1"}}, "Needs attention: the weights' ratios change", "20, 40 → 1"},

@@ -48,6 +48,8 @@ type Outage struct {
 	// Busiest is the server with MaxLoad afterwards, or -1 if none is left.
 	Busiest int
 	MaxLoad float64
+	// BusiestHeir is what that server inherits, if any server does.
+	BusiestHeir Heir
 	// EvenLoad is what every survivor would have on a perfect ring.
 	EvenLoad float64
 }
@@ -161,6 +163,10 @@ func (s *Subject) outage(g group, found ring.Outage) Outage {
 	for _, heir := range found.Heirs[:min(len(found.Heirs), listedHeirs)] {
 		before := s.stats.Servers[heir.Server].Load
 		o.Heirs = append(o.Heirs, Heir{heir.Server, heir.Share, before, before + heir.Share/s.fairShare(heir.Server)})
+	}
+	if o.Busiest >= 0 && len(o.Heirs) > 0 {
+		before := s.stats.Servers[o.Busiest].Load
+		o.BusiestHeir = Heir{o.Busiest, max(o.MaxLoad-before, 0) * s.fairShare(o.Busiest), before, o.MaxLoad}
 	}
 	return o
 }

@@ -18,7 +18,7 @@ func (s *Subject) fix(label string, to scenario.Ring) Fix {
 	if err != nil || to == s.spec {
 		return Fix{Predicted: predicted(s.prediction)}
 	}
-	return Fix{label, to, predicted(engine.Predict()), ring.PredictMoved(s.engine, engine)}
+	return Fix{Label: label, Ring: to, Predicted: predicted(engine.Predict()), Moved: ring.PredictMoved(s.engine, engine)}
 }
 
 // MovingFrom has the fixes count the keys that they move from v1, where the assessed ring is only a proposal.

@@ -13,9 +13,6 @@ import (
 	"ringscope/viz/internal/scenario"
 )
 
-// EnvoyLargestRing is the most that Envoy's ring sizes can be.
-const EnvoyLargestRing = fleet.EnvoyMaxRingSize
-
 const (
 	// Under fewPoints, a server's load has a standard deviation of over 14%.
 	fewPoints = 50

@@ -67,7 +67,7 @@ type churn struct {
 
 func (c churn) passed() string {
 	if c.change == "" {
-		return "Keys never move between servers that stay when one joins or leaves"
+		return "A server that joins or leaves moves no other server's keys"
 	}
 	return "Removing or adding one server at the end moves no other server's keys"
 }

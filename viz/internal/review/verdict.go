@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -57,7 +58,7 @@ type Judged struct {
 // Judge gives the verdict on a change. For a ring by itself, after is before.
 func Judge(before, after *Assessment, change Change, limits scenario.Limits) Verdict {
 	diff := change.Diff
-	v := Verdict{Findings: judgeFindings(before, after, limits), Summary: summarize(before, after, diff)}
+	v := Verdict{Findings: judgeFindings(before, after, limits), Summary: summarize(before, after, change)}
 	if limits.MaxLoad != scenario.NoLoadLimit {
 		v.check(after.Found.MaxLoad, limits.MaxLoad, 1, "×", "the busiest server is "+predictedly(after)+"at %s, %s the limit of %s")
 	}
@@ -87,6 +88,15 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 	default:
 		v.Headline = "No problems found"
 	}
+	for _, f := range v.Findings {
+		switch {
+		case f.Kind != OverLimit:
+		case f.Status == Resolved:
+			v.Summary += " Without the change, the ring fails the limit."
+		case f.Fix.Label != "":
+			v.Summary += " To meet the limit, " + lowerFirst(f.Fix.Label) + "."
+		}
+	}
 	if notes := len(after.Findings); v.Grade == Sound && notes > 0 {
 		v.Headline += ", with " + format.Plural(notes, "note")
 	}
@@ -110,7 +120,7 @@ func (f Fix) breaks(limits scenario.Limits) (broken []string) {
 	if f.Label == "" {
 		return nil
 	}
-	if limits.MaxLoad != scenario.NoLoadLimit && !within(f.Predicted.MaxLoad, limits.MaxLoad) {
+	if limits.MaxLoad != scenario.NoLoadLimit && !within(cmp.Or(f.MeasuredLoad, f.Predicted.MaxLoad), limits.MaxLoad) {
 		broken = append(broken, "the limit of "+limitText(limits.MaxLoad)+"× on the busiest server")
 	}
 	if !within(f.Moved, limits.MaxMoved) {
@@ -166,6 +176,9 @@ func judgeFindings(before, after *Assessment, limits scenario.Limits) []Judged {
 	}
 	var all []Judged
 	for _, f := range after.Findings {
+		if f.Fix.Ring == before.Ring && f.Severity == Note {
+			f.Fix = Fix{} // it would only undo the change
+		}
 		judged := Judged{Finding: f, Breaks: f.Fix.breaks(limits)}
 		switch {
 		case before.Ring == after.Ring:
@@ -192,18 +205,25 @@ func formerly(write func(float64) string, was, is float64) string {
 	return " (" + write(was) + " before)"
 }
 
-func summarize(before, after *Assessment, diff *ring.Diff) string {
-	was, is := before.Found, after.Found
+func summarize(before, after *Assessment, change Change) string {
+	was, is, diff := before.Found, after.Found, change.Diff
 	busiest := "the busiest server"
 	if after.Measured {
 		busiest += ", " + after.Busiest + ","
 	}
 	var text string
 	if before.Ring == after.Ring {
-		text = fmt.Sprintf("With %s on %s, %s carries %s its fair share. The ring takes %s.",
-			format.Plural(after.Up, "server"), after.Ring.Info().Title, busiest, format.Times(is.MaxLoad), format.Bytes(is.Bytes))
+		servers := format.Plural(after.Ring.N, "server")
+		if after.Up < after.Ring.N {
+			servers += ", " + format.Count(after.Ring.N-after.Up) + " down"
+		}
+		text = fmt.Sprintf("%s, %s: %s carries %s its fair share. The ring takes %s.",
+			after.Ring.Info().Title, servers, busiest, format.Times(is.MaxLoad), format.Bytes(is.Bytes))
 	} else {
-		text = fmt.Sprintf("After the change %s carries %s its fair share%s, and the ring takes %s%s.", busiest,
+		if change.Text != "" {
+			text = "In v2, " + change.Text + ". "
+		}
+		text += fmt.Sprintf("After the change %s carries %s its fair share%s, and the ring takes %s%s.", busiest,
 			format.Times(is.MaxLoad), formerly(format.Times, was.MaxLoad, is.MaxLoad), format.Bytes(is.Bytes), formerly(format.Bytes, was.Bytes, is.Bytes))
 	}
 	if diff != nil {

@@ -81,6 +81,9 @@ func (j Judged) Outlook() string {
 	}
 	text := fmt.Sprintf("Predicted: CV %s, busiest %s, %s; %s of keys %s.",
 		format.Percent(after.CV), format.Times(after.MaxLoad), format.Bytes(after.Bytes), format.Percent(j.Fix.Moved), moves)
+	if j.Fix.MeasuredLoad > 0 {
+		text += " Measured on that ring, the busiest is at " + format.Times(j.Fix.MeasuredLoad) + "."
+	}
 	if len(j.Breaks) > 0 {
 		text += " That would break " + strings.Join(j.Breaks, " and ") + "."
 	}

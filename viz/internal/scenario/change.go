@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/fleet"
 )
 
 // A Change is a common way to make v2 from v1. It is made afresh from v1, so a
@@ -19,11 +20,21 @@ const (
 	Reweigh     Change = "weights"
 	Widen       Change = "widen"
 	OtherSystem Change = "system"
+	MorePoints  Change = "more-points"
+	Leave       Change = "leave"
 )
 
 // Changes lists every Change. Where none is chosen, or the chosen one cannot be
 // made, the first that can stands in.
-var Changes = []Change{FewerPoints, Join, Fail, Reweigh, Widen, OtherSystem}
+var Changes = []Change{FewerPoints, Join, Fail, Reweigh, Widen, OtherSystem, MorePoints, Leave}
+
+// Title names the change on a button.
+func (c Change) Title() string {
+	return map[Change]string{
+		FewerPoints: "Fewer points", MorePoints: "More points", Join: "A server joins", Leave: "A server leaves", Fail: "A server fails",
+		Reweigh: "Weights change", Widen: "The hash widens", OtherSystem: "Another system",
+	}[c]
+}
 
 // Apply returns r after the change, or why it cannot be made.
 func (c Change) Apply(r Ring) (Ring, error) {
@@ -44,6 +55,10 @@ func (c Change) apply(r Ring) (Ring, error) {
 			return r, errors.New("this ring cannot have fewer points")
 		}
 		r.K = max((r.K+5)/10, 1)
+	case MorePoints:
+		return r.withMorePoints(4)
+	case Leave:
+		return r.WithoutServer(r.firstUp())
 	case Join:
 		return r.WithNewServer()
 	case Fail:
@@ -61,6 +76,22 @@ func (c Change) apply(r Ring) (Ring, error) {
 			return r.WithSystem(ring.Envoy), nil
 		}
 		return r.WithSystem(ring.Nginx), nil
+	}
+	return r, nil
+}
+
+// withMorePoints multiplies the points by the means that the system offers.
+func (r Ring) withMorePoints(times int) (Ring, error) {
+	factor, largest := r.WeightFactor()
+	switch least, _ := r.RingSizes(); {
+	case r.Accepts("k") && r.K <= MaxK/times:
+		r.K *= times
+	case r.PointsPerWeight() > 0 && largest <= MaxWeight/times:
+		r = r.WithWeightFactor(factor * times)
+	case r.Accepts("min-ring-size") && least <= fleet.EnvoyMaxRingSize/times:
+		r.MinRingSize, r.MaxRingSize = least*times, 0
+	default:
+		return r, errors.New("this ring cannot have more points")
 	}
 	return r, nil
 }

@@ -116,6 +116,9 @@ func parseFileServers(raw []byte) (string, error) {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&listed); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			err = fmt.Errorf("a server's %s cannot be the %s", wrong.Field, wrong.Value)
+		}
 		return "", err
 	}
 	if len(listed) == 0 {
@@ -123,8 +126,10 @@ func parseFileServers(raw []byte) (string, error) {
 	}
 	servers := make([]fleet.Server, len(listed))
 	for i, s := range listed {
-		if err := checkText(s.Name + s.Zone + strings.Join(s.Features, "")); err != nil {
-			return "", fmt.Errorf("server %d %w", i+1, err)
+		for _, text := range append([]string{s.Name, s.Zone}, s.Features...) {
+			if err := checkText(text); err != nil {
+				return "", fmt.Errorf("server %d %w", i+1, err)
+			}
 		}
 		servers[i] = fleet.Server(s)
 	}

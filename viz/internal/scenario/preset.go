@@ -24,8 +24,11 @@ var Presets = []Preset{
 	preset("8-bit collisions", "With 256 slots, points land on each other", 0.125, func(r *Ring) { r.N, r.K, r.Bits = 6, 16, 8 }),
 	preset("nginx, 100 × 160", "The ring that nginx builds for 100 servers", 1.0/512, func(r *Ring) { r.System = ring.Nginx }),
 	preset("2,048 × 160", "A large fleet on Pingora v2", 1.0/8192, func(r *Ring) { r.System, r.N = ring.PingoraV2, 2048 }),
-	preset("2,048 × 100,000", "Full scale: 204.8 million points, computed exactly", 1.0/(1<<22), func(r *Ring) { r.System, r.N, r.Weight = ring.PingoraV2, 2048, 625 }),
+	FullScale,
 }
+
+// FullScale is the ring of Cloudflare's post.
+var FullScale = preset("2,048 × 100,000", "Full scale: 204.8 million points, computed exactly", 1.0/(1<<22), func(r *Ring) { r.System, r.N, r.Weight = ring.PingoraV2, 2048, 625 })
 
 // With returns s showing a preset.
 func (s Scenario) With(p Preset) Scenario {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/fleet"
 )
 
 // The limits of a Ring's numbers.
@@ -15,12 +16,6 @@ const (
 	MaxWeight = 1_000_000_000
 	MinBits   = 4
 	MaxBits   = 64
-)
-
-// Envoy's default ring sizes. The larger is also the most that it accepts.
-const (
-	EnvoyMinRingSize = 1024
-	EnvoyMaxRingSize = 8 << 20
 )
 
 // Weights says where the servers' weights come from.
@@ -122,7 +117,7 @@ func (r Ring) TieRule() ring.Ties {
 
 // RingSizes returns Envoy's minimum and maximum ring size, whether chosen or its default.
 func (r Ring) RingSizes() (least, most int) {
-	return cmp.Or(r.MinRingSize, EnvoyMinRingSize), cmp.Or(r.MaxRingSize, EnvoyMaxRingSize)
+	return cmp.Or(r.MinRingSize, fleet.EnvoyMinRingSize), cmp.Or(r.MaxRingSize, fleet.EnvoyMaxRingSize)
 }
 
 // KeyWarning says why keys do not spread as the ring's shares do, or "" if they do.

@@ -19,6 +19,7 @@ type Roster struct {
 	ranks int
 	// places remembers what Index found, since a frame asks for the lit server many times.
 	places map[string]int
+	shared *affixes
 }
 
 // Roster returns the ring's servers.
@@ -28,7 +29,7 @@ func (r Ring) Roster() *Roster {
 		runs = []run{{Server: fleet.Server{Name: GeneratedName(0), Weight: r.Weight}, count: r.N}}
 	}
 	last := runs[len(runs)-1]
-	roster := &Roster{ring: r, runs: runs, count: last.start + last.count, places: map[string]int{}}
+	roster := &Roster{ring: r, runs: runs, count: last.start + last.count, places: map[string]int{}, shared: &affixes{}}
 	for _, each := range runs {
 		if each.generated < 0 {
 			roster.ranks = 0
@@ -47,7 +48,7 @@ func (r *Roster) For(next Ring) *Roster {
 	case r.ring == next:
 		return r
 	}
-	return &Roster{next, r.runs, r.count, r.ranks, r.places}
+	return &Roster{next, r.runs, r.count, r.ranks, r.places, r.shared}
 }
 
 // Len returns the number of servers, those that are down included.

@@ -3,9 +3,11 @@ package scenario
 // weightFields returns pointers to the weights that are in use: r's own, or those of runs.
 func (r *Ring) weightFields() (weights []*int, runs []run) {
 	switch {
-	case r.Weights == Tiers:
+	case r.Weights == Tiers && r.Roster().heavy() == r.N:
+		return []*int{&r.HeavyWeight}, nil
+	case r.Weights == Tiers && r.Roster().heavy() > 0:
 		return []*int{&r.Weight, &r.HeavyWeight}, nil
-	case r.Weights == Equal || r.Fleet == "":
+	case r.Weights != Own || r.Fleet == "":
 		return []*int{&r.Weight}, nil
 	}
 	runs = r.Roster().runs

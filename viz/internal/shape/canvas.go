@@ -48,6 +48,9 @@ func (c *Canvas) Reset(bounds Rect) {
 // Visible returns the area where shapes now show.
 func (c *Canvas) Visible() Rect { return c.clip }
 
+// Frame returns the area that shapes are now cut to, even the part that is scrolled away.
+func (c *Canvas) Frame() Rect { return c.asked }
+
 func (c *Canvas) setClip(r, asked Rect) {
 	c.clip, c.asked = r, asked
 	corners := c.keep([]Point{{asked.X, asked.Y}, {asked.Right(), asked.Bottom()}})

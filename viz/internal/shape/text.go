@@ -29,6 +29,15 @@ func (s Style) In(c Color) Style { s.Color = c; return s }
 // Sized returns s at another size.
 func (s Style) Sized(size float64) Style { s.Size = size; return s }
 
+// Shrunk returns s at the largest size, down to the least that is legible, at which text fits in width.
+func (s Style) Shrunk(text string, width float64) Style {
+	const least = 12
+	for s.Size > least && s.Width(text) > width {
+		s.Size--
+	}
+	return s
+}
+
 // Centered returns s aligned to the centre.
 func (s Style) Centered() Style { s.Align = Center; return s }
 
@@ -51,6 +60,14 @@ func (s Style) First(width float64, wordings ...string) string {
 		}
 	}
 	return ""
+}
+
+// Best returns the first wording that fits in width, or else the last one shortened.
+func (s Style) Best(width float64, wordings ...string) string {
+	if text := s.First(width, wordings...); text != "" || len(wordings) == 0 {
+		return text
+	}
+	return s.Fit(wordings[len(wordings)-1], width)
 }
 
 // Wrap breaks text into lines that fit in width.

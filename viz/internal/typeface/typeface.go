@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/draw"
 	"math"
-	"strings"
 	"sync"
 
 	"golang.org/x/image/font"
@@ -121,60 +120,6 @@ func (f *Face) Width(text string, size float64) float64 {
 		previous = r
 	}
 	return ems * size
-}
-
-// Fit shortens text to a width by putting an ellipsis in its middle, since the
-// names in a fleet tend to differ at their ends.
-func (f *Face) Fit(text string, size, width float64) string {
-	if f.Width(text, size) <= width {
-		return text
-	}
-	runes := []rune(text)
-	room := width/size - f.Glyph('…').Advance
-	if room < 0 {
-		return ""
-	}
-	head, tail := 0, len(runes)
-	for head < tail {
-		fromHead := head <= len(runes)-tail
-		next := runes[tail-1]
-		if fromHead {
-			next = runes[head]
-		}
-		if room -= f.Glyph(next).Advance; room < 0 {
-			break
-		}
-		if fromHead {
-			head++
-		} else {
-			tail--
-		}
-	}
-	return string(runes[:head]) + "…" + string(runes[tail:])
-}
-
-// Wrap breaks text into lines no wider than width, at spaces and newlines.
-func (f *Face) Wrap(text string, size, width float64) []string {
-	var lines []string
-	space := f.Glyph(' ').Advance * size
-	for paragraph := range strings.SplitSeq(text, "\n") {
-		line, used := "", 0.0
-		for word := range strings.FieldsFuncSeq(paragraph, func(r rune) bool { return r == ' ' }) {
-			word = f.Fit(word, size, width)
-			w := f.Width(word, size)
-			switch {
-			case line == "":
-				line, used = word, w
-			case used+space+w <= width:
-				line, used = line+" "+word, used+space+w
-			default:
-				lines = append(lines, line)
-				line, used = word, w
-			}
-		}
-		lines = append(lines, line)
-	}
-	return lines
 }
 
 // Rasterize returns a glyph's coverage at a size in pixels, shifted right by a

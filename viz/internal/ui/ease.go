@@ -42,8 +42,3 @@ func (c *Context) Ease(id string, target float64) float64 {
 	}
 	return value
 }
-
-// EaseRect is Ease for a rectangle.
-func (c *Context) EaseRect(id string, r shape.Rect) shape.Rect {
-	return shape.Box(c.Ease(id+".x", r.X), c.Ease(id+".y", r.Y), c.Ease(id+".w", r.W), c.Ease(id+".h", r.H))
-}

@@ -58,13 +58,18 @@ func (e *editor) moveTo(at int, selecting bool) {
 	}
 }
 
-func (e *editor) replaceSelection(text string) {
-	inserted := []rune(strings.Map(func(r rune) rune {
+// admitted returns text less the control characters that the field cannot hold.
+func (e *editor) admitted(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && (!e.multiline || r != '\n' && r != '\t') {
 			return -1
 		}
 		return r
-	}, text))
+	}, text)
+}
+
+func (e *editor) replaceSelection(text string) {
+	inserted := []rune(e.admitted(text))
 	from, to := e.selection()
 	e.text, e.changed = slices.Replace(e.text, from, to, inserted...), true
 	e.moveTo(from+len(inserted), false)
@@ -88,8 +93,8 @@ func (e *editor) lineEnd(at int) int {
 func (e *editor) handle(event Event, copyText func(string)) bool {
 	switch {
 	case event.Kind == TextEdited:
-		e.changed = e.changed || string(e.text) != event.Text
-		e.text = []rune(event.Text)
+		text := e.admitted(event.Text)
+		e.changed, e.text = e.changed || string(e.text) != text, []rune(text)
 		e.moveTo(event.Anchor, false)
 		e.moveTo(event.Caret, true)
 	case event.Kind == Paste:

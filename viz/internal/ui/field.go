@@ -53,8 +53,8 @@ func (c *Context) Field(r shape.Rect, value string, f Field) (string, bool) {
 	if value == "" {
 		value, style.Color = f.Placeholder, t.Muted
 	}
-	if style.Width(value) > inner.W {
-		style.Size = 12
+	if style = style.Shrunk(value, inner.W); f.Numeric && style.Width(value) > inner.W {
+		inner = r.Inset(3, 0)
 	}
 	c.Label(value, inner, style)
 	return entered, done

@@ -9,6 +9,7 @@ import (
 type scroll struct {
 	offset   float64
 	contentH float64 // as of the last pass
+	flick    flick
 }
 
 func (c *Context) scrollState(id string) *scroll {
@@ -28,6 +29,11 @@ func (c *Context) Scroll(id string, r shape.Rect, content func(col *Column)) {
 		bar = c.Interact(Control{ID: id + ".bar", Role: RolePicture, Rect: gutter, Drags: true, SkipTab: true})
 	}
 
+	if s.flick.gliding && c.Event().Kind == PointerDown && c.Over(r) {
+		// A touch stops a glide, and presses nothing.
+		c.Consume()
+		s.flick, c.pointer.captor, c.pointer.captorDrags = flick{}, id, true
+	}
 	first := len(c.Controls)
 	c.Clipped(r, func() {
 		col := Column{r.X, r.Y - math.Round(s.offset), r.W}
@@ -41,7 +47,8 @@ func (c *Context) Scroll(id string, r shape.Rect, content func(col *Column)) {
 		s.offset = (c.Pointer().Y - gutter.Y - thumbH/2) / (gutter.H - thumbH) * reach
 	}
 	if reach > 0.5 {
-		s.offset += c.scrolledBy(id, r, s.offset, reach)
+		by := c.scrolledBy(id, r, s.offset, reach)
+		s.offset += by + s.flick.carry(c, c.pointer.captor == id, by)
 		c.revealFocus(s, r, c.Controls[first:])
 		color := c.Theme.PaleGrey
 		if bar.Hovered || bar.Held {
@@ -49,7 +56,9 @@ func (c *Context) Scroll(id string, r shape.Rect, content func(col *Column)) {
 		}
 		c.Fill(shape.Box(gutter.X+4, gutter.Y+(gutter.H-thumbH)*shape.Clamp(drawnAt/reach, 0, 1), 4, thumbH), 2, color)
 	}
-	s.offset = shape.Clamp(s.offset, 0, reach)
+	if s.offset < 0 || s.offset > reach {
+		s.offset, s.flick = shape.Clamp(s.offset, 0, reach), flick{}
+	}
 	if s.offset != drawnAt || math.Abs(s.contentH-drawnH) > 0.01 {
 		c.Redraw()
 	}

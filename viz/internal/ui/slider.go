@@ -115,7 +115,8 @@ func (c *Context) NumberField(r shape.Rect, value float64, s Slider, f Field) fl
 func (c *Context) sliderField(col *Column, value float64, s Slider) float64 {
 	row := col.Next(c.SmallRowHeight())
 	box := row.CutRight(max(96, c.Theme.Body().Strong().Width(s.text(s.Max))+22))
-	c.Label(s.Label, shape.Box(row.X, row.Y, row.W-6, row.H), c.Theme.Body())
+	row.CutRight(6)
+	c.Label(s.Label, row, c.Theme.Body().Shrunk(s.Label, row.W))
 	return c.NumberField(box, value, s, Field{ID: s.ID + ".field", Disabled: s.Fixed})
 }
 

@@ -2,11 +2,9 @@ package view
 
 import "ringscope/viz/internal/shape"
 
-// Borrowed holds the cards and tiles of another view, live, to be drawn
+// Borrowed holds the cards of another view, live, to be drawn
 // elsewhere in the same pass.
 type Borrowed struct {
-	Tiles []Tile
-
 	env   *Env
 	cards map[string]borrowedCard
 }
@@ -35,12 +33,19 @@ func (b *Borrowed) Card(id string, r shape.Rect) bool {
 	return ok
 }
 
-// Picture is Card without the header: no title and no tools.
-func (b *Borrowed) Picture(id string, r shape.Rect) bool {
+// Picture is Card without tools, and with a small title and legend if it is captioned.
+func (b *Borrowed) Picture(id string, r shape.Rect, captioned bool) bool {
 	found, ok := b.cards[id]
 	if e := b.env; ok {
 		e.Panel(r, CardCorner, e.Theme.Card, e.Theme.Rule)
-		e.Clipped(r, func() { found.body(r.Inset(12, 10)) })
+		inner, style := r.Inset(12, 10), e.Theme.Small()
+		if captioned {
+			inner.Y, inner.H = inner.Y-4, inner.H+4
+			caption := inner.CutTop(20)
+			caption.CutLeft(e.Label(style.Strong().First(caption.W, found.card.Title), caption, style.Strong().In(e.Theme.Ink)).W + 12)
+			e.Label(style.First(caption.W, found.card.Legend...), caption, style.Righted())
+		}
+		e.Clipped(r, func() { found.body(inner) })
 	}
 	return ok
 }

@@ -1,7 +1,7 @@
 package view
 
 import (
-	"slices"
+	"cmp"
 
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
@@ -15,6 +15,8 @@ type Card struct {
 	// ID is kept in links, and names the exported file.
 	ID    string
 	Title string
+	// Brief stands in for Title where that does not fit.
+	Brief string
 	// Legend explains the picture and Hint how to work it. Each lists wordings,
 	// longest first, of which the first that fits is shown; Legend comes first.
 	Legend, Hint []string
@@ -22,68 +24,6 @@ type Card struct {
 	Tools func(header *shape.Rect)
 	// Plain cards hold no chart, and are not offered for export.
 	Plain bool
-}
-
-// A Picture is a card as it was drawn in this pass.
-type Picture struct {
-	ID, Title string
-	Bounds    shape.Rect
-	from, to  int
-}
-
-// A stage is the room that cards share, and that an enlarged one fills.
-type stage struct {
-	room     shape.Rect
-	pictures []Picture
-	cardIDs  []string
-	growing  string // the card that is enlarged, or shrinking back
-	grown    float64
-	// borrowing collects the cards, while another view borrows them.
-	borrowing *Borrowed
-}
-
-func (s *stage) begin(e *Env) {
-	target := 0.0
-	if id := e.Scenario.Camera.Enlarged; id != "" && slices.Contains(s.cardIDs, id) {
-		s.growing, target = id, 1
-	}
-	if s.cardIDs == nil {
-		e.Redraw() // only the first pass tells which cards there are
-	}
-	s.grown = e.Ease("stage", target)
-	if e.Covered = (shape.Rect{}); s.grown == 1 {
-		e.Covered = s.room
-	}
-	s.pictures, s.cardIDs = s.pictures[:0], s.cardIDs[:0]
-}
-
-// SetStage says which room an enlarged card fills; the shell starts it as the whole scene.
-func (e *Env) SetStage(r shape.Rect) { e.stage.room = r }
-
-// Enlarged reports whether some card fills the stage.
-func (e *Env) Enlarged() bool { return e.stage.grown == 1 }
-
-// ToggleEnlarged enlarges a card, or shrinks it back.
-func (e *Env) ToggleEnlarged(id string) {
-	if e.Scenario.Camera.Enlarged == id {
-		id = ""
-	}
-	e.Scenario.Camera.Enlarged = id
-}
-
-// Pictures returns the cards drawn so far in this pass.
-func (e *Env) Pictures() []Picture { return e.stage.pictures }
-
-// ShapesOf returns the shapes of a picture, which are valid until the pass ends.
-func (e *Env) ShapesOf(p Picture) []shape.Shape {
-	shapes := append([]shape.Shape{{Kind: shape.KindBox, Rect: p.Bounds, Color: e.Theme.Card}}, e.Shapes[p.from:p.to]...)
-	// On screen, every clip is also cut to what the scrolled scene shows.
-	for i, s := range shapes {
-		if s.Kind == shape.KindClip {
-			shapes[i].Rect = s.Asked()
-		}
-	}
-	return shapes
 }
 
 // Card draws a card in r, and body inside its padding.
@@ -107,11 +47,16 @@ func (e *Env) Card(r shape.Rect, card Card, body func(r shape.Rect)) {
 	}
 }
 
-func (e *Env) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
-	t, padding := e.Theme, 16.0
+// CardPadding is the space at the sides of a card's body.
+func (e *Env) CardPadding() float64 {
 	if e.Narrow {
-		padding = 12
+		return 12
 	}
+	return 16
+}
+
+func (e *Env) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
+	t, padding := e.Theme, e.CardPadding()
 	inner := r
 	header := inner.CutTop(e.RowHeight() + 8)
 	header.CutLeft(padding)
@@ -129,7 +74,7 @@ func (e *Env) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
 	picture.from = len(e.Shapes)
 	legend := ""
 	e.Clipped(r, func() {
-		header.CutLeft(e.Label(card.Title, header, t.Title()).W + 16)
+		header.CutLeft(e.Label(t.Title().Best(header.W, card.Title, cmp.Or(card.Brief, card.Title)), header, t.Title()).W + 16)
 		legend = t.Note().First(header.W, card.Legend...)
 		e.Label(legend, header, t.Note().Righted())
 		body(inner.Inset(padding, 0))
@@ -177,4 +122,13 @@ func (e *Env) Notice(r shape.Rect, text string) {
 	box := shape.Around(r.Center(), width, style.Height(text, width))
 	e.Paragraph(text, box, style)
 	e.Describe(box, text)
+}
+
+// CircleHeight returns how tall a circle's card is in a single column, which has room left on screen.
+func (e *Env) CircleHeight(room shape.Rect) float64 {
+	height := min(room.W, 440) + 76
+	if e.Short {
+		return shape.Clamp(room.H, 240, height)
+	}
+	return height
 }

@@ -61,8 +61,9 @@ type Env struct {
 	Pool *compute.Pool
 	// Scenario is edited in place. Use SetRing for an edit that the engine might refuse.
 	Scenario scenario.Scenario
-	// Narrow is a phone's layout, in one column. Compact is a short window.
-	Narrow, Compact bool
+	// Narrow is a phone's layout, in one column. Compact is a laptop's window or less, and
+	// Short one where height is scarce: when presenting, or above a phone's open controls.
+	Narrow, Compact, Short bool
 
 	// Measured is the measurement of the scenario's ring, which may so far be only theory.
 	Measured compute.Slot[compute.Measure, compute.Measurement]
@@ -102,7 +103,8 @@ func (e *Env) SourceOf(r scenario.Ring) Source {
 
 // Begin prepares a pass, after the Context's own Begin.
 func (e *Env) Begin() {
-	e.Narrow, e.Compact = e.Screen.W < 600 || e.Screen.W < 900 && e.Screen.H > e.Screen.W, e.Screen.H < 780
+	e.Narrow = e.Screen.W < 600 || e.Screen.W < 900 && e.Screen.H > e.Screen.W
+	e.Compact, e.Short = e.Screen.H < 780, e.Screen.H < 600
 	e.Waiting = -1
 	Await(e, &e.Measured, compute.Measure{Ring: e.Scenario.Ring})
 	if m := e.Measured.Result; m != nil && m.Stats != nil && m != e.Shown {
@@ -183,6 +185,9 @@ func (e *Env) Gap() float64 {
 	}
 	return 12
 }
+
+// OneColumn reports whether a scene's room is too narrow for cards side by side.
+func (e *Env) OneColumn(r shape.Rect) bool { return e.Narrow || r.W < 540 }
 
 // Stale reports whether Shown has been out of date for long enough to be dimmed.
 func (e *Env) Stale() bool {

@@ -62,8 +62,12 @@ func (c RingControls) Servers(col *ui.Column) {
 
 // Points adds the slider for k.
 func (c RingControls) Points(col *ui.Column) {
+	label := "Points per weight k"
+	if c.Prefix != "" {
+		label = c.Prefix + "Points k"
+	}
 	slider := ui.Slider{
-		ID: c.ID + "k", Label: c.Prefix + "Points per weight k", Min: 1, Max: scenario.MaxK, Log: true,
+		ID: c.ID + "k", Label: label, Min: 1, Max: scenario.MaxK, Log: true,
 		Stops: []float64{160}, Ticks: []float64{1, 160, 1e4, scenario.MaxK}, Fixed: c.Ring.WhyFixed("k"),
 	}
 	if c.Ring.PointsPerWeight() == 0 {

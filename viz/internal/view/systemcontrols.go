@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 
+	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/ui"
 )
@@ -41,7 +42,7 @@ func (c RingControls) keyHash(col *ui.Column) {
 
 func (c RingControls) ringSizes(col *ui.Column) {
 	slider := func(id, label string) ui.Slider {
-		return ui.Slider{ID: c.ID + id, Label: c.Prefix + label, Min: 1, Max: scenario.EnvoyMaxRingSize, Log: true, Stops: []float64{scenario.EnvoyMinRingSize}}
+		return ui.Slider{ID: c.ID + id, Label: c.Prefix + label, Min: 1, Max: fleet.EnvoyMaxRingSize, Log: true, Stops: []float64{fleet.EnvoyMinRingSize}}
 	}
 	r := c.Ring
 	least, most := r.RingSizes()

@@ -34,7 +34,7 @@ func readList(b *builder, text string) error {
 		e.weight = strings.TrimPrefix(strings.Join(rest, " "), "weight=")
 		digits, _ := splitUnit(e.weight)
 		if strings.HasSuffix(words[0], ":") || strings.Contains(digits, " ") || strings.IndexFunc(digits, unicode.IsLetter) == 0 {
-			return errorAt(number, "%.60q is not `name [weight] [down]`; start a comment with #, or give a table a header with a column called name", line)
+			return errorAt(number, "%.60q is not “name [weight] [down]”; start a comment with #, or give a table a header with a column called name", line)
 		}
 		entries = append(entries, e)
 	}
@@ -49,7 +49,7 @@ func checkListedName(name string) error {
 		return fmt.Errorf("%.60q looks like the heading of a section; remove it, or start it with #", name)
 	case colons == 2 && !strings.HasPrefix(name, "["):
 		if server, err := twemproxyServer(name); err == nil {
-			return fmt.Errorf("%.60q looks like twemproxy's host:port:weight; open the whole pool, or write `%.60s %d`", name, server.Name, server.Weight)
+			return fmt.Errorf("%.60q looks like twemproxy's host:port:weight; open the whole pool, or write “%.60s %d”", name, server.Name, server.Weight)
 		}
 	}
 	return nil

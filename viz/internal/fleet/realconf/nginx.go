@@ -162,16 +162,16 @@ func readUpstream(b *builder, directives []config.IDirective, endLine int) error
 			method = directive
 		}
 	}
-	const needed = "only `hash KEY consistent` builds a ring"
+	const needed = "only “hash KEY consistent” builds a ring"
 	switch {
 	case method == nil && endLine == 0:
-		b.note(servers[0].GetLine(), "no upstream block surrounds these servers; `hash KEY consistent` is assumed")
+		b.note(servers[0].GetLine(), "no upstream block surrounds these servers; “hash KEY consistent” is assumed")
 	case method == nil:
 		return errorAt(endLine, "the upstream that ends here uses round robin; %s", needed)
 	case method.GetName() != "hash":
 		return errorAt(method.GetLine(), "%s is not modelled; %s", method.GetName(), needed)
 	case len(nginxArguments(method)) != 2 || nginxArguments(method)[1] != "consistent":
-		return errorAt(method.GetLine(), "hash without `consistent` is not modelled; %s", needed)
+		return errorAt(method.GetLine(), "hash without “consistent” is not modelled; %s", needed)
 	}
 	for _, directive := range servers {
 		server, backup, err := nginxServer(nginxArguments(directive))

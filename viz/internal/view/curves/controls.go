@@ -46,10 +46,22 @@ func overlayRow(e *view.Env, col *ui.Column, id, unit string, overlays *scenario
 }
 
 func budgetControl(e *view.Env, col *ui.Column) {
-	e.Heading(col, "Dots and rolls")
+	e.Heading(col, "Budget for dots and rolls")
 	ui.Slide(e.Context, col, &e.Scenario.Curves.Budget, ui.Slider{
-		ID: "curves-budget", Label: "Budget, million points", Min: 1, Max: scenario.MaxBudget, Log: true,
+		ID: "curves-budget", Label: "Million points", Min: 1, Max: scenario.MaxBudget, Log: true,
 		Stops: []float64{100}, Ticks: []float64{1, 100, scenario.MaxBudget},
 	})
 	e.Prose(col, "The dots may place this many points, and the rolls as many again. More reaches larger rings, and takes longer.", e.Theme.Small())
+}
+
+// postButton offers the ring whose error Cloudflare's post saw rise.
+func postButton(e *view.Env, col *ui.Column) {
+	button := ui.Button{
+		ID: "curves.post", Label: "Cloudflare's post: 2,048 × 100,000", On: e.Scenario.Ring == scenario.FullScale.Ring,
+		Tip: "The post's 2,048 servers of 100,000 points, on Pingora v2, whose fixed tie order makes the error rise",
+	}
+	if e.Button(col.Next(e.RowHeight()), button) {
+		e.Scenario = e.Scenario.With(scenario.FullScale)
+	}
+	col.Gap(6)
 }

@@ -36,6 +36,7 @@ func New() *View { return &View{} }
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	c := e.RingControls()
+	postButton(e, col)
 	e.Heading(col, "Ring")
 	c.System(col)
 	c.Servers(col)
@@ -60,6 +61,9 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	rest := r
 	e.Tiles(&rest, v.tiles(e)...)
 	mainH, across := shape.Clamp(rest.H-glimpse-e.Gap(), 380, max(0.7*r.W, 440)), 2
+	if e.Short {
+		mainH = max(rest.H, 230)
+	}
 	if r.W < 680 {
 		across = 1
 	}

@@ -63,7 +63,7 @@ func TestFiguresStandBesideTheory(t *testing.T) {
 func TestHoverTellsWhatTenfoldBuysAndCosts(t *testing.T) {
 	d := open(t, "n=100&bits=64")
 	d.Send(ui.Event{Kind: ui.PointerMove, At: onCurve(d, 1e4)})
-	d.Sees("From 10,000 per server, ten times the points lowers the CV from 0.995% to 0.315% in theory, and takes 160 MB in place of 16 MB.")
+	d.Sees("From 10,000 per server, ten times the points lowers the CV by 0.68 of a percentage point, from 0.995% to 0.315% in theory, and takes 160 MB in place of 16 MB.")
 	d.Sees("Click for k = 10,000.")
 }
 
@@ -125,7 +125,7 @@ func TestTheSelectedServerIsTheOneRolled(t *testing.T) {
 	d := open(t, "n=8&k=10")
 	d.Send(ui.Event{Kind: ui.FocusOn, Text: "tie-order.plot"})
 	d.Press("ArrowRight", "ArrowRight", "ArrowRight")
-	says(t, d, "share-rolls.plot", "Share of 10.0.0.2:443, with 10 points over 100 rolls")
+	says(t, d, "share-rolls.plot", "Share of C, with 10 points over 100 rolls")
 	before := d.Control("busiest-rolls.plot").Value
 	if d.Click("busiest-rolls.roll"); d.Control("busiest-rolls.plot").Value == before {
 		t.Errorf("rolling again still gives %s", before)

@@ -14,6 +14,9 @@ import (
 	"ringscope/viz/internal/view"
 )
 
+// postNote explains why the post's own system does not show the post's upturn.
+const postNote = "The upturn in Cloudflare’s post takes a fixed tie order, which Pingora v2 has and v1 does not."
+
 // cvAxes are the ends of the main chart's axes, which change only between gestures.
 type cvAxes struct{ mostPoints, leastCV, mostCV float64 }
 
@@ -73,13 +76,14 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *compute.Measurement, o *com
 	curves.Rungs, curves.RungOpacity = v.rungs(e)
 
 	reading := "From this ring, " + tenfold(o, mark.X, m.Prediction.PointBytes)
-	lines := 1.0
-	if r.W < 760 {
-		lines = math.Ceil(760 / r.W)
+	if r.H > 240 {
+		note, longest := reading, 1000.0 // pixels; the room is fixed, so that the plot holds still
+		if m.Ring.System == ring.PingoraV1 {
+			note, longest = note+" "+postNote, longest+t.Note().Width(postNote)
+		}
+		e.Paragraph(note, r.CutBottom(math.Ceil(longest/r.W)*t.Note().LineHeight()), t.Note().In(t.Ink))
+		r.CutBottom(8)
 	}
-	footer := r.CutBottom(lines * t.Note().LineHeight())
-	r.CutBottom(8)
-	e.Paragraph(reading, footer, t.Note().In(t.Ink))
 	plot := curves.Plot(r)
 	curves.Draw(&e.Canvas, plot)
 
@@ -165,10 +169,12 @@ func tenfold(o *compute.Outlook, each float64, pointBytes int) string {
 	bytes := func(each float64) string {
 		return format.Bytes(math.Round(o.Curve.Distinct(each)) * float64(pointBytes))
 	}
-	change := "lowers the CV from " + format.Percent(before) + " to "
+	change := "lowers the CV by " + format.Digits(100*(before-after), 2) + " of a percentage point, from " + format.Percent(before) + " to "
 	switch {
 	case format.Percent(before) == format.Percent(after):
 		change = "leaves the CV at "
+	case before-after >= 0.01:
+		change = "lowers the CV from " + format.Percent(before) + " to "
 	case after > before:
 		change = "raises the CV from " + format.Percent(before) + " to "
 	}

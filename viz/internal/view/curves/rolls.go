@@ -84,6 +84,14 @@ func percentiles(h chart.RollHistogram) string {
 	return text + "."
 }
 
+// percent writes a share to some digits, unless it is next to nothing.
+func percent(share float64, digits int) string {
+	if share < 1e-6 {
+		return format.Percent(share)
+	}
+	return format.Digits(100*share, digits) + "%"
+}
+
 // digitsFor returns how many significant digits tell a figure's percentiles apart.
 func digitsFor(odds advice.Odds) int {
 	low, high := odds.Percentiles[0], odds.Percentiles[2]
@@ -96,9 +104,9 @@ func digitsFor(odds advice.Odds) int {
 func (v *View) shareCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "share-rolls", Title: "One server’s share", Legend: []string{"line: Beta density"}}
 	v.rollCard(e, r, card, func(h *chart.RollHistogram, rolls *compute.Rolls, own *compute.Measurement) string {
-		h.Outcomes, h.Title = rolls.Share, "Share of "+rolls.Name+", with "+format.Plural(rolls.ServerPoints, "point")
+		h.Outcomes, h.Title = rolls.Share, "Share of "+e.Roster().For(v.roll.For.Ring).Tag(rolls.Server)+", with "+format.Plural(rolls.ServerPoints, "point")
 		h.Tick = func(share float64) string { return format.Exact(100*share) + "%" }
-		h.Figure = func(share float64) string { return format.Digits(100*share, digitsFor(rolls.Share.Odds)) + "%" }
+		h.Figure = func(share float64) string { return percent(share, digitsFor(rolls.Share.Odds)) }
 		if own != nil {
 			h.Own = own.Stats.Servers[rolls.Server].Share
 		}

@@ -9,10 +9,10 @@ import (
 
 func (v *View) tiles(e *view.Env) []view.Tile {
 	tiles := []view.Tile{
-		{Label: "Imbalance (CV)", Tip: "The root mean square of each server’s distance from its fair load."},
-		{Label: "Without collisions", Tip: "The CV that theory gives if no two points ever shared a slot: the post’s formula, with h points on each server."},
-		{Label: "Points lost", Tip: "Points that fell on a slot already taken."},
-		{Label: "Best points per server", Tip: "Where theory puts the lowest CV. Past it, the servers that lose every tie lose too many points."},
+		{Label: "Imbalance (CV)", Brief: "CV", Tip: "The root mean square of each server’s distance from its fair load."},
+		{Label: "Without collisions", Brief: "Formula", Tip: "The CV that theory gives if no two points ever shared a slot: the post’s formula, with h points on each server."},
+		{Label: "Points lost", Brief: "Lost", Tip: "Points that fell on a slot already taken."},
+		{Label: "Best points per server", Brief: "Best points", Tip: "Where theory puts the lowest CV. Past it, the servers that lose every tie lose too many points."},
 	}
 	m, o := e.Measured.Result, v.forecast.Result
 	for i := range tiles {

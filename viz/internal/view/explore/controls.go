@@ -14,6 +14,10 @@ import (
 
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
+	if e.Short && !e.Narrow {
+		presets(e, col.Next(e.RowHeight()+2)) // the scene has no row to spare
+		col.Gap(8)
+	}
 	ring := e.RingControls()
 	ring.System(col)
 	ring.Servers(col)
@@ -124,7 +128,7 @@ func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
 	cell.CutLeft(5)
 	tag := t.Body().Sized(13).Strong()
 	cell.CutLeft(max(e.Label(p.Tag(i), cell, tag).W, 12) + 6)
-	if shown := e.Label(server.Name, cell, name); server.Down {
+	if shown := e.Label(p.FitName(i, name, cell.W), cell, name); server.Down {
 		e.HLine(shown.X, shown.Right(), shown.Center().Y, t.Muted)
 	}
 	if state.Hovered && name.Width(server.Name) > cell.W {

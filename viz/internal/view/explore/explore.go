@@ -7,7 +7,6 @@ import (
 	"ringscope/ring"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -15,38 +14,49 @@ import (
 
 // View is the Explore view.
 type View struct {
-	circle circle
-	line   line
-	loads  loads
-	keys   keys
-	list   serverList
-	drag   pointDrag
+	circle  circle
+	line    line
+	loads   loads
+	keys    keys
+	list    serverList
+	drag    pointDrag
+	welcome welcome
 }
 
 // New returns the view.
 func New() *View { return &View{loads: loads{column: compute.ByLoad, falling: true}} }
 
+// allCardsH is the least height in which all four cards can be read.
+const allCardsH = 400
+
 // Scene lays out the presets, the figures and the four cards.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.keys.want(e)
 	gap, top := e.Gap(), r.Y
-	if !e.Scenario.Camera.Bare {
-		presets(e, &r)
+	if !e.Scenario.Camera.Bare && !e.Short {
+		v.welcome.draw(e, &r)
+		presets(e, r.CutTop(e.SmallRowHeight()))
+		r.CutTop(gap)
 	}
 	e.Tiles(&r, figures(e)...)
+	if !e.Narrow && !e.Scenario.Camera.Bare {
+		e.SetStage(r)
+	}
 
 	var circle, line, loads, sizes shape.Rect
-	if e.Narrow {
-		col := ui.ColumnIn(r)
-		next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+gap).Y, r.W, h) }
-		circle, line, loads, sizes = next(min(r.W, 440)+76), next(300), next(280), next(220)
-		r.H = sizes.Bottom() - r.Y
-	} else {
-		if !e.Scenario.Camera.Bare {
-			e.SetStage(r)
-		}
-		r.H = max(r.H, 450)
-		rest := r
+	col := ui.ColumnIn(r)
+	next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+gap).Y, r.W, h) }
+	switch {
+	case e.OneColumn(r):
+		circle, line, loads, sizes = next(e.CircleHeight(r)), next(300), next(280), next(220)
+	case e.Short || r.H < allCardsH:
+		// The number line's header shows under the first two cards, so that it is found.
+		loads = next(max(r.H-gap-36, 250))
+		circle = loads.CutLeft(r.W * 0.52)
+		loads.CutLeft(gap)
+		line, sizes = next(210), next(190)
+	default:
+		rest := next(r.H)
 		line = rest.CutBottom(shape.Clamp(r.H*0.3, 164, 280))
 		rest.CutBottom(gap)
 		circle = rest.CutLeft(shape.Clamp(rest.H*1.25, rest.W*0.42, rest.W*0.52))
@@ -62,44 +72,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	if !e.Gesture() {
 		v.drag = pointDrag{}
 	}
-	return r.Bottom() - top
-}
-
-// presets cuts a row of one-click rings from the top of r, or a list where they do not fit.
-func presets(e *view.Env, r *shape.Rect) {
-	row := r.CutTop(e.SmallRowHeight())
-	r.CutTop(e.Gap())
-	choice := ui.Choice[int]{ID: "presets", Label: "Try a ring…"}
-	current, width := -1, 0.0
-	for i, p := range scenario.Presets {
-		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: p.Title})
-		width += e.Theme.Note().Strong().Width(p.Title) + 16
-		if p.Ring == e.Scenario.Ring {
-			current = i
-		}
-	}
-	spare := (row.W - width) / float64(len(scenario.Presets))
-	if spare < 0 {
-		ui.Select(e.Context, row, current, choice, func(i int) { e.Scenario = e.Scenario.With(scenario.Presets[i]) })
-		return
-	}
-	if learn := "New here? Take the lessons"; spare*float64(len(scenario.Presets)) > e.ButtonWidth(learn)+70 {
-		if e.Button(row.CutRight(e.ButtonWidth(learn)-8), ui.Button{ID: "learn", Label: learn, Quiet: true}) {
-			e.Scenario.Camera.View = "lessons"
-		}
-		spare = (row.W - width) / float64(len(scenario.Presets))
-	}
-	if spare > 9 {
-		e.Label("Try", row.CutLeft(32), e.Theme.Note())
-		spare = min(spare-5, 18)
-	}
-	for i, p := range scenario.Presets {
-		cell := row.CutLeft(e.Theme.Note().Strong().Width(p.Title) + 16 + spare)
-		cell.CutRight(6)
-		if e.Button(cell, ui.Button{ID: fmt.Sprint("preset.", i), Label: p.Title, Tip: p.Story, On: i == current}) {
-			e.Scenario = e.Scenario.With(p)
-		}
-	}
+	return col.Y - gap - top
 }
 
 // whenMeasured draws a card's picture of the ring, dimmed while a newer one is

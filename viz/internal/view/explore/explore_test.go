@@ -177,6 +177,7 @@ func TestNothingOverlapsAndNothingIsDrawnWhenIdle(t *testing.T) {
 			for _, size := range [][2]float64{{1920, 1080}, {1440, 900}, {1280, 720}, {1024, 640}, {960, 540}, {820, 1180}, {390, 844}} {
 				d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
 				d.Settle()
+				d.LongNames = strings.Contains(d.Env.Scenario.Key, "frankfurt") || d.Env.Scenario.Ring.Fleet != ""
 				d.CheckLayout()
 				if d.Frame(time.Minute) {
 					t.Errorf("%v: it redraws when idle", size)

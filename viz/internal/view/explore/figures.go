@@ -14,10 +14,10 @@ const alarmingLoad = 1.25
 // figures returns the four tiles: measured where they are, else predicted and marked so.
 func figures(e *view.Env) []view.Tile {
 	tiles := []view.Tile{
-		{Label: "Imbalance (CV)", Tip: "How far a typical server's load is from its fair share: the root mean square of load − 1."},
-		{Label: "Busiest server", Tip: "The highest load: a server's share of the keys divided by its fair share. The prediction is the median over random rings."},
-		{Label: "Collisions", Tip: "Points that fell on a slot that was already taken, and so count for nothing."},
-		{Label: "Ring memory", Tip: "The distinct points, at the bytes that this system takes for one."},
+		{Label: "Imbalance (CV)", Brief: "CV", Tip: "How far a typical server's load is from its fair share: the root mean square of load − 1."},
+		{Label: "Busiest server", Brief: "Busiest", Tip: "The highest load: a server's share of the keys divided by its fair share. The prediction is the median over random rings."},
+		{Label: "Collisions", Brief: "Collisions", Tip: "Points that fell on a slot that was already taken, and so count for nothing."},
+		{Label: "Ring memory", Brief: "Memory", Tip: "The distinct points, at the bytes that this system takes for one."},
 	}
 	switch m := e.Measured.Result; {
 	case m == nil || e.Measured.Err != nil:
@@ -45,16 +45,16 @@ func predictedFigures(tiles []view.Tile, m *compute.Measurement) {
 func measuredFigures(tiles []view.Tile, m *compute.Measurement, e *view.Env) {
 	s, p := m.Stats, m.Prediction
 	tiles[0].Value = format.Percent(s.CV)
-	tiles[0].Note = []string{"theory predicts " + format.Percent(p.CV)}
+	tiles[0].Note = view.Predicted(format.Percent(p.CV))
 	if s.UnownedShare > 0 {
 		unowned := format.Percent(s.UnownedShare)
-		tiles[0].Note = []string{"theory " + format.Percent(p.CV) + "; " + unowned + " unowned", tiles[0].Note[0]}
+		tiles[0].Note = []string{"theory " + format.Percent(p.CV) + "; " + unowned + " unowned", tiles[0].Note[1]}
 		tiles[0].Tip += " " + unowned + " of keys meet too many down points, and nginx deals them out in turn."
 	}
 
 	tag, expected := e.PaletteFor(m.Ring).Tag(s.Busiest), format.Times(p.MaxLoad)
 	tiles[1].Value, tiles[1].Warn = format.Times(s.MaxLoad), s.MaxLoad >= alarmingLoad
-	tiles[1].Note = []string{tag + "; theory predicts " + expected, tag + "; theory " + expected}
+	tiles[1].Note = []string{tag + "; theory predicts " + expected, tag + "; theory " + expected, "theory " + expected}
 
 	if warning := m.Ring.KeyWarning(); warning != "" {
 		tiles[1].Warn, tiles[1].Tip = true, "This counts the whole ring, but "+warning+". Review counts what keys can reach."

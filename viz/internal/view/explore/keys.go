@@ -1,9 +1,11 @@
 package explore
 
 import (
+	"math"
 	"slices"
 	"strings"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
@@ -76,7 +78,11 @@ func (k *keys) drawKey(e *view.Env, s chart.Strip, height, landing float64) (sha
 }
 
 // A story is the typed key's way, in words.
-type story struct{ key, hash, owner, name, walk, failover string }
+type story struct {
+	key, hash, owner, walk, failover string
+	// names are the owner's name and its shorter forms.
+	names []string
+}
 
 func (k *keys) story(e *view.Env) (story, bool) {
 	route := k.route(e)
@@ -89,7 +95,7 @@ func (k *keys) story(e *view.Env) (story, bool) {
 	if route.Owner < 0 {
 		return s, true
 	}
-	s.owner, s.name = "goes to "+p.Tag(route.Owner), p.Roster.At(route.Owner).Name
+	s.owner, s.names = "goes to "+p.Tag(route.Owner), p.Roster.ShortNames(route.Owner)
 	if len(route.Steps) > 0 {
 		s.walk = "walks to " + format.Hash(route.Steps[0].Point, bits)
 		var next []string
@@ -104,6 +110,23 @@ func (k *keys) story(e *view.Env) (story, bool) {
 }
 
 func (s story) String() string {
-	return strings.Join(slices.DeleteFunc([]string{s.key, s.hash, s.walk, strings.TrimSpace(s.owner + " " + s.name), s.failover},
+	owner := s.owner
+	if len(s.names) > 0 {
+		owner += " " + s.names[0]
+	}
+	return strings.Join(slices.DeleteFunc([]string{s.key, s.hash, s.walk, owner, s.failover},
 		func(part string) bool { return part == "" }), "; ")
+}
+
+// walkBounds returns the room that the walk of a key drawn at a place takes on a straight strip.
+func (k *keys) walkBounds(e *view.Env, s chart.Strip, from shape.Point) shape.Rect {
+	route := k.route(e)
+	if len(route.Steps) == 0 {
+		return shape.Rect{}
+	}
+	to := s.Track.At(on(e, s, k.lookup.For.Ring).Axis.Middle(route.Steps[0].Point), 0).X
+	if wraps := to < from.X != (k.lookup.For.Ring.Direction == ring.Previous); wraps {
+		return shape.Box(s.Track.Origin.X, from.Y-2, s.Track.Length, 4)
+	}
+	return shape.Box(min(from.X, to), from.Y-2, math.Abs(to-from.X), 4)
 }

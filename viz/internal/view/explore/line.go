@@ -28,6 +28,7 @@ type line struct {
 }
 
 func (v *View) lineCard(e *view.Env, r shape.Rect) {
+	stacked := e.OneColumn(r)
 	card := view.Card{
 		ID: lineID, Title: "Number line",
 		Hint: []string{"scroll or pinch to zoom, down to single hash values", "scroll or pinch to zoom"},
@@ -38,14 +39,14 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 			if e.Tool(header, ui.Button{ID: "zoom-out", Label: "Zoom out", Icon: ui.IconMinus}) {
 				v.line.zoomBy(e, 4)
 			}
-			if !e.Narrow {
+			if !stacked {
 				header.CutRight(8)
 				v.keyTools(e, header.CutRight(min(header.W-110, 340)))
 			}
 		},
 	}
 	e.Card(r, card, func(r shape.Rect) {
-		if e.Narrow {
+		if stacked {
 			v.keyTools(e, r.CutTop(e.RowHeight()))
 			r.CutTop(8)
 		}
@@ -77,10 +78,12 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	above := r // the window, with its pins and its ruler
 	r.CutBottom(20)
 	bandH := shape.Clamp(math.Round(r.H*0.42), 30, 200)
+	gutter := 0.0
 	if tooDense(m, windowAxis(e), r.W) {
-		bandH = r.H - 26 // lanes have no pins above them
+		bandH, gutter = r.H-26, laneNameWidth(p, r.W) // lanes have no pins above them, and names beside them
 	}
 	band := r.CutBottom(bandH)
+	band.CutLeft(e.Ease("line.gutter", gutter))
 
 	overview := chart.Strip{Track: chart.Line(whole), Axis: chart.WholeRing(axis.Bits), Thickness: whole.H, Palette: p}
 	window := chart.Strip{Track: chart.Line(band), Axis: axis, Thickness: band.H, Palette: p}
@@ -135,7 +138,7 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	pins.Stack = max(int((headroom-4-pins.Height-pins.Radius)/pins.Pitch()), 1)
 
 	s.Track.Fill(&e.Canvas, 0, 1, -s.Thickness, 0, t.Well)
-	drawn, regions, lanes := l.drawDetail(e, s, m, pins)
+	drawn, regions, lanes := l.drawDetail(e, s, m, pins, s.Track.Origin.X-area.X)
 	l.points = l.points[:0]
 	for i := range regions {
 		if s.Axis.Bits == drawn.Axis.Bits && s.Axis.Middle(regions[i].Point) <= 1 {
@@ -161,7 +164,7 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 			style.Align, offset = shape.Left, 10
 		}
 		l.label(e, text, at.Add(offset, 0), area, style)
-		l.labelled = append(l.labelled, shape.Around(at, 16, 16))
+		l.labelled = append(l.labelled, shape.Around(at, 16, 16), v.keys.walkBounds(e, s, at))
 	}
 
 	for i := range regions {
@@ -202,72 +205,4 @@ func (l *line) label(e *view.Env, text string, anchor shape.Point, bounds shape.
 		e.Fill(box, 4, e.Theme.Card.Alpha(0.7))
 		e.Text(text, anchor, style)
 	}
-}
-
-// drawDetail fills the window as its density allows. It returns the strip for the
-// ring that it drew, and that ring's regions or the servers of its lanes.
-func (l *line) drawDetail(e *view.Env, s chart.Strip, m *compute.Measurement, pins chart.Pins) (chart.Strip, []ring.Region, []int) {
-	regions := m.Regions
-	var bins chart.Bins
-	if regions == nil {
-		s, regions, bins = l.fetch(e, s, m)
-	}
-	if bins.Lanes == nil {
-		s.Regions(&e.Canvas, regions, true)
-		s.Pins(&e.Canvas, regions, pins)
-		return s, regions, nil
-	}
-	servers := s.Palette.LaneServers()
-	if bins.Servers != nil {
-		servers = slices.DeleteFunc(servers, func(server int) bool { return !slices.Contains(bins.Servers, server) })
-	}
-	if len(servers) == 0 {
-		return s, nil, nil
-	}
-	s.Track.Fill(&e.Canvas, 0, 1, -s.Thickness, 0, e.Theme.Card)
-	s.Lanes(&e.Canvas, bins, servers, len(servers))
-	if pitch := s.Thickness / float64(len(servers)); pitch >= 14.5 {
-		for i, server := range servers {
-			at := s.Track.At(0, -(float64(i)+0.5)*pitch+1).Add(6, 0)
-			l.label(e, s.Palette.Role(server), at, e.Screen, e.Theme.Small().Strong().In(e.Theme.Ink))
-		}
-	}
-	return s, nil, servers
-}
-
-// tooDense reports whether a window of a width would have regions too narrow to read.
-func tooDense(m *compute.Measurement, window chart.Axis, width float64) bool {
-	const narrowestRegion = 6
-	return m.Regions == nil && float64(m.Stats.Distinct)*window.Span*narrowestRegion > width
-}
-
-// fetch asks for the window of a dense ring, and returns the best there is for now.
-func (l *line) fetch(e *view.Env, s chart.Strip, m *compute.Measurement) (chart.Strip, []ring.Region, chart.Bins) {
-	target := windowAxis(e)
-	job := compute.Window{Ring: m.Ring, Stretch: compute.StretchOf(target.From, target.Span).WithMargins()}
-	job.Lanes = tooDense(m, target, s.Track.Length)
-	if job.Lanes && job.Stretch.Whole() {
-		return s, nil, chart.WholeBins(m.Lanes)
-	}
-	if job.Lanes {
-		// Only a selection adds a lane here: a hover would sweep the ring again.
-		p := s.Palette
-		p.Lit = p.Roster.Index(e.Scenario.Camera.Selected)
-		job.Servers = [8]int{-1, -1, -1, -1, -1, -1, -1, -1}
-		copy(job.Servers[:], p.LaneServers())
-	}
-	if !e.Stale() {
-		view.Await(e, &l.detail, job)
-	}
-	detail, held := l.detail.Result, l.detail.For
-	current := detail != nil && (held.Ring == m.Ring || !l.detail.Slow(e.Pool))
-	switch covered := current && held.Stretch.Covers(compute.StretchOf(s.Axis.From, s.Axis.Span)); {
-	case covered && held.Lanes:
-		return on(e, s, held.Ring), nil, chart.Bins{Lanes: detail.Lanes, Stretch: held.Stretch, Servers: held.Servers[:]}
-	case current && !held.Lanes && (covered || !job.Lanes):
-		return on(e, s, held.Ring), detail.Regions, chart.Bins{}
-	case s.Axis.Span*float64(m.Lanes.Bins) >= 4:
-		return s, nil, chart.WholeBins(m.Lanes)
-	}
-	return s, nil, chart.Bins{}
 }

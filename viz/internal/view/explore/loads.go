@@ -25,7 +25,7 @@ type loads struct {
 
 func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 	table := &e.Scenario.Camera.Table
-	card := view.Card{ID: "loads", Title: "Load against fair share", Tools: func(header *shape.Rect) {
+	card := view.Card{ID: "loads", Title: "Load against fair share", Brief: "Load", Tools: func(header *shape.Rect) {
 		if e.Tool(header, ui.Button{ID: "table", Label: "Table", On: *table}) {
 			*table = !*table
 		}
@@ -47,8 +47,9 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 }
 
 func (l *loads) bars(e *view.Env, r shape.Rect, m *compute.Measurement) {
-	if !e.Dragging() || l.reach == 0 {
-		l.reach = chart.LoadReach(m)
+	// An axis that shrank with every gain in balance would hide the gain.
+	if reach := chart.LoadReach(m); l.reach == 0 || !e.Dragging() && (reach > l.reach || reach < l.reach/3) {
+		l.reach = reach
 	}
 	p := e.Palette()
 	bars := chart.Loads{

@@ -125,8 +125,11 @@ func tableRow(e *view.Env, row shape.Rect, columns []tableColumn, m *compute.Mea
 		case i > 1:
 			style.Align, style.Bold = shape.Right, column.key == compute.ByLoad
 		}
-		e.Label(text, cell, style)
 		words = append(words, column.title+" "+text)
+		if column.key == compute.ByName {
+			text = p.FitName(server, style, cell.W)
+		}
+		e.Label(text, cell, style)
 	}
 	return strings.Join(words[1:], ", ")
 }

@@ -70,7 +70,7 @@ func (p *page) markedBox(r shape.Rect, look mark) {
 
 // boxHeight returns the height of a marked box around text of a height.
 func (p *page) boxHeight(textH float64) float64 {
-	if p.short() {
+	if p.Short {
 		return max(textH+10, p.RowHeight())
 	}
 	return max(textH+16, 44)

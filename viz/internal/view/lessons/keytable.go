@@ -57,13 +57,14 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	keyW := style.Width(compute.SampleKey(tableKeys)) + 12
 	hashW := style.Width(format.Hash(0, k.sides[0].For.Ring.HashBits())) + 16
 	sideW, verdictW := 56.0, float64(sides-1)*(style.Width("moves")+10)
-	// Where the columns do not fit the hash gives way, unless the servers are its remainders.
-	spare := &hashW
 	if k.sides[0].For.Ring.System == ring.Modulo {
-		sideW, spare = 90, &keyW
+		sideW = 66
 	}
-	if keyW+hashW+float64(sides)*sideW+verdictW > r.W {
-		*spare = 0
+	// Where the columns do not fit, the hash gives up its first digits, and then its place.
+	for _, narrower := range []float64{style.Width("…DDD") + 12, 0} {
+		if keyW+hashW+float64(sides)*sideW+verdictW > r.W {
+			hashW = narrower
+		}
 	}
 	stretch := r.W / (keyW + hashW + float64(sides)*sideW + verdictW)
 	cells := func(row shape.Rect) (key, hash shape.Rect, servers [2]shape.Rect, verdict shape.Rect) {
@@ -75,27 +76,24 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	}
 
 	key, hash, servers, _ := cells(r.CutTop(24))
-	if keyW > 0 {
-		e.Label("Key", key, t.Small().Strong())
-	}
+	e.Label("Key", key, t.Small().Strong())
 	if hashW > 0 {
 		e.Label("Hash", hash, t.Small().Strong())
 	}
 	var palettes [2]chart.Palette
 	for i := range sides {
 		palettes[i] = e.PaletteFor(k.sides[i].For.Ring)
-		e.Label(heading(k.sides[i].For.Ring, i, sides), servers[i], t.Small().Strong())
+		e.Label(t.Small().Strong().Best(servers[i].W, headings(k.sides[i].For.Ring, i, sides)...), servers[i], t.Small().Strong())
 	}
 	for n := range rows {
 		row := r.CutTop(rowH)
 		e.HLine(row.X, row.Right(), row.Y, t.Rule)
 		key, hash, servers, verdict := cells(row)
-		if keyW > 0 {
-			e.Label(compute.SampleKey(n), key, style)
-		}
+		e.Label(compute.SampleKey(n), key, style)
 		if hashW > 0 {
 			hash.CutRight(10)
-			e.Label(format.Hash(k.sides[0].Result.Hashes[n], k.sides[0].For.Ring.HashBits()), hash, style.In(t.Muted))
+			digits := format.Hash(k.sides[0].Result.Hashes[n], k.sides[0].For.Ring.HashBits())
+			e.Label(style.First(hash.W, digits, "…"+digits[len(digits)-3:]), hash, style.In(t.Muted))
 		}
 		var names [2]string
 		for i := range sides {
@@ -115,15 +113,15 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	}
 }
 
-// heading names a column of servers.
-func heading(r scenario.Ring, side, sides int) string {
+// headings names a column of servers, longest wording first.
+func headings(r scenario.Ring, side, sides int) []string {
 	switch {
 	case r.System == ring.Modulo:
-		return "Hash mod " + format.Count(r.N)
+		return []string{"Hash mod " + format.Count(r.N), "mod " + format.Count(r.N)}
 	case sides == 1:
-		return "Server"
+		return []string{"Server"}
 	}
-	return [...]string{"Before", "After"}[side]
+	return []string{"Before", "After"}[side : side+1]
 }
 
 // ownerCell draws a server's tag on its colour, after the remainder that chose it, and returns its name.

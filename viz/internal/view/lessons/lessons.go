@@ -3,8 +3,6 @@
 package lessons
 
 import (
-	"fmt"
-
 	"ringscope/viz/internal/lesson"
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
@@ -94,15 +92,12 @@ func (v *View) pageFor(e *view.Env) *page {
 	if v.readCourse(e); at.Name == "" {
 		return nil
 	}
-	lessons := v.course.lessons
-	switch i := lesson.Index(lessons, at.Name); {
+	switch i, step, err := lesson.Find(v.course.lessons, *at); {
 	case at.Own != "" && !v.course.fromFile: // the list names the mistakes
-	case i < 0:
-		e.Fail(fmt.Errorf("there is no lesson named %.40q", at.Name))
-	case at.Step > len(lessons[i].Steps):
-		e.Fail(fmt.Errorf("the lesson “%s” ends at step %d, and has no step %d", lessons[i].Title, len(lessons[i].Steps), at.Step))
+	case err != nil:
+		e.Fail(err)
 	default:
-		return &page{e, v, i, lessons[i], lessons[i].Steps[at.Step-1]}
+		return &page{e, v, i, v.course.lessons[i], step}
 	}
 	*at = listOf(*at)
 	return nil
@@ -133,7 +128,7 @@ func (v *View) Page(e *view.Env, r shape.Rect) {
 		p.resume()
 	}
 	if v.hinted {
-		e.Say("") // on a phone it would cover Next
+		e.Say("") // it has been followed
 	}
 	v.lastPass, v.hinted = e.Pass(), false
 	p.draw(r)

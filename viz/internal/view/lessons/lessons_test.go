@@ -189,8 +189,8 @@ func TestNamesHaveTheirColourAndFiguresAreLive(t *testing.T) {
 func TestRemaindersKeepTheirHashOnAPhone(t *testing.T) {
 	for step := 1; step <= 3; step++ {
 		d := viewtest.Open(t, linkTo("modulo", step), 390, 844)
-		if !slices.ContainsFunc(d.Env.Shapes, func(s shape.Shape) bool { return s.Text == "Hash" }) {
-			t.Errorf("step %d has no column of hashes", step)
+		if !strings.Contains(d.Text(), "Key\nHash\n") {
+			t.Errorf("step %d lacks its keys or their hashes", step)
 		}
 	}
 }

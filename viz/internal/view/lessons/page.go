@@ -17,12 +17,9 @@ const (
 	toTop = -1e9
 )
 
-// short reports whether height is scarce, as when presenting.
-func (p *page) short() bool { return p.Screen.H < 600 }
-
 // padding is the space at the sides of the words.
 func (p *page) padding() float64 {
-	if p.Narrow || p.short() {
+	if p.Narrow || p.Short {
 		return 16
 	}
 	return 28
@@ -65,13 +62,13 @@ func (p *page) draw(r shape.Rect) {
 		p.judge(p.step.Task)
 	}
 	barH, footH := p.RowHeight()+8, p.RowHeight()+16
-	if !p.Narrow && !p.short() {
+	if !p.Narrow && !p.Short {
 		barH, footH = barH+12, footH+24
 	}
 	var bar, panel shape.Rect
 	if p.Narrow && r.H > r.W {
 		bar = r.CutTop(barH)
-		leastStage := min(p.stageHeight(), r.H*0.52)
+		leastStage := min(p.stageHeight(), r.H*0.46)
 		panel = r.CutBottom(shape.Clamp(p.visit.wordsH+footH, r.H*0.3, r.H-leastStage))
 		p.Fill(panel, 0, t.Card)
 		p.HLine(panel.X, panel.Right(), panel.Y+0.5, t.Rule)
@@ -127,7 +124,7 @@ func (p *page) bar(r shape.Rect, later func(func())) {
 		place = fmt.Sprintf("%d/%d", p.index+1, len(p.course.lessons))
 	}
 	r.CutLeft(p.Label(place, r, strong).W + 10)
-	p.Label(p.lesson.Title, r, t.Note())
+	p.Label(t.Note().First(r.W, p.lesson.Title), r, t.Note())
 }
 
 // iconRestart is the bar and chevron that skip back to a start.

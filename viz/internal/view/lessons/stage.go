@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// stripH is the height of the figures where there is no room for tiles.
-	stripH = 46
 	// leastSide is the least that a picture is cut down to, to make room for another.
 	leastSide = 270
 	// titledW is the narrowest picture that has room for a title and tools.
@@ -25,7 +23,7 @@ func (p *page) stageHeight() float64 {
 		height = max(height, picture.Height+20)
 	}
 	if len(stage.Figures) > 0 {
-		height += stripH + p.Gap()
+		height += view.TileStripHeight + p.Gap()
 	}
 	return height + 2*p.Gap()
 }
@@ -54,7 +52,7 @@ func (p *page) drawStage(r shape.Rect) {
 		if titled || p.Scenario.Camera.Enlarged != "" {
 			borrowed[picture.View].Card(picture.ID, r)
 		} else {
-			borrowed[picture.View].Picture(picture.ID, r)
+			borrowed[picture.View].Picture(picture.ID, r, !picture.Round)
 		}
 	}
 	if places, fit := arrange(stage.Pictures, r, p.Gap()); fit && (!p.Narrow || places[0].H >= leastSide) {
@@ -132,36 +130,15 @@ func (p *page) figures(r *shape.Rect, figures []*lesson.Figure) {
 		value, current := p.readings.read(p.Env, figure)
 		tile := view.Tile{Label: figure.Label, Value: value.Text, Stale: !current && p.Stale()}
 		if i := slices.IndexFunc(lesson.Figures, func(f lesson.Figure) bool { return f.Name == figure.Theory }); i >= 0 {
-			predicted := p.show(&lesson.Figures[i])
-			tile.Note = []string{"theory predicts " + predicted, "theory " + predicted}
+			tile.Note = view.Predicted(p.show(&lesson.Figures[i]))
 		} else if figure.Note != "" {
 			tile.Note = []string{figure.Note}
 		}
 		tiles = append(tiles, tile)
 	}
-	if !p.Narrow && !p.short() {
+	if p.Narrow {
+		p.TileStrip(r, tiles...)
+	} else {
 		p.Tiles(r, tiles...)
-		return
 	}
-	strip := r.CutTop(stripH)
-	r.CutTop(p.Gap())
-	for i, tile := range tiles {
-		p.smallTile(strip.Column(i, len(tiles), p.Gap()), tile)
-	}
-}
-
-// smallTile is a tile on two lines.
-func (p *page) smallTile(r shape.Rect, tile view.Tile) {
-	t := p.Theme
-	p.Panel(r, view.CardCorner, t.Card, t.Rule)
-	inner := r.Inset(10, 4)
-	p.Label(tile.Label, inner.CutTop(16), t.Small())
-	inner.CutLeft(p.Label(tile.Value, inner, t.Title().Sized(17)).W + 6)
-	inner.Y += 2
-	p.Label(t.Small().First(inner.W, tile.Note...), inner, t.Small())
-	value := tile.Value
-	if len(tile.Note) > 0 {
-		value += ", " + tile.Note[0]
-	}
-	p.Interact(ui.Control{ID: "tile." + tile.Label, Role: ui.RolePicture, Label: tile.Label, Value: value, Rect: r, SkipTab: true})
 }

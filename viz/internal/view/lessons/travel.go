@@ -17,17 +17,10 @@ func (p *page) stage() *lesson.Stage { return p.step.StageAt(p.revealed()) }
 
 // resume brings back the scene as the step was left, whatever free play has made of it.
 func (p *page) resume() {
-	at, scene := &p.Scenario.Lessons, p.stage().Scene
-	if at.Scene != "" && at.Scene != scenario.SceneAtStart {
-		if left, err := scenario.ParseLink("#" + at.Scene); err == nil {
-			left.Camera = scene.Camera
-			scene = left
-		}
+	var err error
+	if p.Scenario, err = p.stage().Resume(p.Scenario); err != nil {
+		p.Fail(err)
 	}
-	if at.Scene == "" || !p.Scenario.SameScene(scene) {
-		p.Scenario = p.Scenario.WithScene(scene)
-	}
-	at.Scene = cmp.Or(at.Scene, scenario.SceneAtStart)
 }
 
 // remember keeps the scene for resume.
@@ -85,6 +78,7 @@ func (v *View) forward(e *view.Env) {
 	default:
 		p.leave()
 		v.left = scenario.Lessons{}
+		e.Say("That was the last lesson. Explore, Migrate and Review take your own servers too.")
 	}
 }
 

@@ -55,6 +55,9 @@ func (s *scene) emblem(r shape.Rect, c footprint.Combination) {
 		Theme: s.Theme, Features: len(s.set.Features.Names), Needs: c,
 		Before: min(fall.Before/full, 1), After: min(fall.After/full, 1),
 	}
+	if !s.changes() {
+		emblem.After = 0
+	}
 	emblem.Draw(&s.Canvas, r.Center(), min(r.W, r.H)/2)
 }
 
@@ -85,7 +88,7 @@ func (s *scene) ringCell(r shape.Rect, c footprint.Combination, plan cellPlan) {
 		s.Fill(r.Inset(1, 1), min(4, r.H/4), shade)
 		if note.Color = size.Color; !holdsFigures(r) {
 			if r.W >= figuresW && r.H >= 15 {
-				s.Label(format.Bytes(bytes), r, note)
+				s.Label(note.First(r.W, format.Bytes(bytes)), r, note)
 			}
 			return
 		}
@@ -108,7 +111,7 @@ func (s *scene) ringCell(r shape.Rect, c footprint.Combination, plan cellPlan) {
 		size.Size = 14
 	}
 	s.Label(format.Bytes(bytes), block.CutTop(plan.lineH), size)
-	s.Label(imbalance, block.CutTop(plan.lineH), note)
+	s.Label(note.First(block.W, imbalance, cv(variant)), block.CutTop(plan.lineH), note)
 	if plan.large && variant.Measured {
 		s.Label("theory "+format.Percent(variant.PredictedCV), block, note)
 	}

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"ringscope/ring"
+	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/footprint"
@@ -104,6 +105,8 @@ func howThinned(job compute.FeatureRings, set *compute.RingSet) string {
 		return "Every point stays."
 	case from.System != to.System:
 		return "Moves to " + string(to.System) + ", with " + k + "."
+	case from.K != to.K && 100*to.K != (100-job.CutPercent)*from.K:
+		return "k is a whole number, so the cut is " + chart.TickPercent(1-float64(to.K)/float64(from.K)) + ": " + k + "."
 	case from.K != to.K:
 		return "Lowers " + k + "."
 	case from.Accepts("k"):

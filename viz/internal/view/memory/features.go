@@ -28,7 +28,9 @@ func (s *scene) featuresCard(r shape.Rect) {
 
 func (s *scene) features(r shape.Rect) {
 	t, top := s.Theme, r.CutTop(s.SmallRowHeight())
-	s.sideChoice(&top)
+	if s.changes() {
+		s.sideChoice(&top)
+	}
 	sizeLegend := top.CutLeft(156)
 	detail := r.CutBottom(s.detailHeight(r.W))
 	cell := fitMatrix(r.Inset(0, 6), len(s.set.Features.Names)).cell(0)
@@ -46,6 +48,9 @@ func (s *scene) features(r shape.Rect) {
 	m, shaded := layOut()
 
 	sizes := []chart.Entry{{Color: t.Grey, Label: "size before"}, {Color: t.Ink, Label: "after"}}
+	if !s.changes() {
+		sizes = []chart.Entry{{Color: t.Grey, Label: "disc: its memory"}}
+	}
 	if shaded {
 		sizes = []chart.Entry{{Color: s.heat(0.1), Label: "smaller"}, {Color: s.heat(1), Label: "larger"}}
 	}
@@ -71,6 +76,9 @@ func (s *scene) measureAllTool(header *shape.Rect) {
 	}
 }
 
+// changes reports whether there is an after to tell from the before.
+func (s *scene) changes() bool { return s.falls.Process.Before != s.falls.Process.After }
+
 // picked returns the ring in focus, less any features that there no longer are.
 func (s *scene) picked() footprint.Combination {
 	return footprint.Combination(s.Scenario.Memory.Picked % len(s.set.Rings))
@@ -95,11 +103,11 @@ func (s *scene) budgetNotes() []string {
 	}
 	budget := format.Short(float64(s.job.Budget))
 	if measured == s.falls.Rings {
-		return []string{"CVs all measured, within a budget of " + budget + " points", "CVs measured; budget " + budget, "CVs measured"}
+		return []string{"CVs all measured"}
 	}
 	count := format.Count(measured) + " of " + format.Count(s.falls.Rings) + " CVs measured"
 	return []string{
-		count + " within a budget of " + budget + " points; ≈ predicted", count + "; ≈ predicted, past " + budget + " points",
+		count + "; ≈ predicted, past a budget of " + budget + " points", count + "; ≈ predicted",
 		"≈ CV predicted, past " + budget + " points", "≈ CV predicted", "≈ predicted",
 	}
 }
@@ -179,8 +187,8 @@ func (s *scene) facts(c footprint.Combination) (servers, memory, imbalance strin
 	}
 	v, _ := s.shown(r)
 	servers = format.Plural(v.Servers, "server") + ", " + format.Short(float64(v.Points)) + " points"
-	imbalance = "CV " + cv(r.Before) + " → " + cv(r.After) +
-		", theory " + format.Percent(r.Before.PredictedCV) + " → " + format.Percent(r.After.PredictedCV)
+	imbalance = "CV " + step(cv(r.Before), cv(r.After)) +
+		", theory " + step(format.Percent(r.Before.PredictedCV), format.Percent(r.After.PredictedCV))
 	return servers, fromTo(r.Fall(s.Scenario.Memory)), imbalance
 }
 
@@ -207,7 +215,8 @@ func (s *scene) detail(r shape.Rect, c footprint.Combination) {
 	servers, memory, imbalance := s.facts(c)
 	button := ui.Button{ID: "features.open", Label: "Open in Explore"}
 	if r.W < wideDetail {
-		s.Label(imbalance, r.CutBottom(18), t.Small())
+		measured, _, _ := strings.Cut(imbalance, ", theory")
+		s.Label(t.Small().Best(r.W, imbalance, measured), r.CutBottom(18), t.Small())
 		button.Label = "Explore"
 	} else if imbalance != "" {
 		memory += "; " + imbalance
@@ -223,7 +232,8 @@ func (s *scene) detail(r shape.Rect, c footprint.Combination) {
 	title := r.CutTop(22)
 	name := t.Body().Strong().Fit(s.needs(c), max(title.W-t.Small().Width(servers)-8, title.W/3))
 	title.CutLeft(s.Label(name, title, t.Body().Strong()).W + 8)
-	s.Label(servers, title, t.Small())
+	counted, _, _ := strings.Cut(servers, ", ")
+	s.Label(t.Small().First(title.W, servers, counted), title, t.Small())
 	s.Label(memory, r, t.Small())
 }
 

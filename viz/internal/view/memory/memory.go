@@ -129,13 +129,13 @@ func (s *scene) tiles() []view.Tile {
 
 	processes := format.Count(s.Scenario.Memory.Processes)
 	tiles[2].Value = format.Bytes(max(falls.Fleet.Saved(), -falls.Fleet.Saved()))
-	tiles[2].Note = []string{"assuming " + s.processes(), "× " + processes + ", assumed"}
+	tiles[2].Note = []string{"assuming " + s.processes(), "× " + processes + ", assumed", "assumed"}
 	if falls.Fleet.Saved() < 0 {
 		tiles[2].Label, tiles[2].Warn = "Added in the fleet", true
 	}
 
-	predicted := format.Percent(whole.Before.PredictedCV) + " → " + format.Percent(whole.After.PredictedCV)
-	tiles[3].Value = cv(whole.Before) + " → " + cv(whole.After)
+	predicted := step(format.Percent(whole.Before.PredictedCV), format.Percent(whole.After.PredictedCV))
+	tiles[3].Value = step(cv(whole.Before), cv(whole.After))
 	tiles[3].Note = []string{"theory predicts " + predicted, "theory " + predicted, predicted}
 	tiles[3].Warn = whole.After.PredictedCV > max(whole.Before.PredictedCV, poorCV)
 	explainTies(&tiles[3], s.job.Ring, whole)
@@ -174,7 +174,15 @@ func (s *scene) processes() string {
 	return "1 process"
 }
 
-func fromTo(f footprint.Fall) string { return format.Bytes(f.Before) + " → " + format.Bytes(f.After) }
+func fromTo(f footprint.Fall) string { return step(format.Bytes(f.Before), format.Bytes(f.After)) }
+
+// step writes a figure before and after, or once if it stays.
+func step(before, after string) string {
+	if before == after {
+		return before
+	}
+	return before + " → " + after
+}
 
 // cv writes a ring's measured CV, or else its prediction, marked as one.
 func cv(v footprint.Variant) string {

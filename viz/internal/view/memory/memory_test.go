@@ -108,7 +108,7 @@ func TestARingOpensInExploreWithTheSameCV(t *testing.T) {
 		},
 		"table": func(d *viewtest.Driver) {
 			d.Press("t")
-			d.Click("features.row.AB")
+			d.Click("features.row.αβ")
 			d.Press("ArrowDown", "ArrowDown", "Enter")
 		},
 	} {
@@ -124,7 +124,7 @@ func TestARingOpensInExploreWithTheSameCV(t *testing.T) {
 			if s := d.Env.Scenario; s.Camera.View != "memory" || s.Ring != whole {
 				t.Fatalf("undo led to %s with %d servers", s.Camera.View, s.Ring.N)
 			}
-			expect(t, d, "features.rings", "A + C: 36 servers, 5.76k points; 46.1 kB → 3.46 kB; CV "+inExplore)
+			expect(t, d, "features.rings", "α + γ: 36 servers, 5.76k points; 46.1 kB → 3.46 kB; CV "+inExplore)
 		})
 	}
 }
@@ -149,7 +149,7 @@ func TestTheCutOpensInMigrate(t *testing.T) {
 func TestPredictionsAreMarkedUntilTheBudgetIsRaised(t *testing.T) {
 	d := open(t, "&k=4000&memory-budget=1&memory-ring=1")
 	expect(t, d, "features.rings", "CV ≈")
-	d.Sees("predicted, past 1M points")
+	d.Sees("≈ predicted")
 	d.Click("features.measure")
 	if regexp.MustCompile(`≈\d`).MatchString(d.Text()) || d.Has("features.measure") {
 		t.Errorf("predictions remain with a budget of %d million", d.Env.Scenario.Memory.BudgetMillions)
@@ -161,7 +161,7 @@ const featuredFleet = "name,features\na,video\nb,video|pci\nc,\nd,images\n"
 func TestAFleetsOwnFeaturesAreNotAssumed(t *testing.T) {
 	d := open(t, "")
 	d.Drop("fleet.csv", featuredFleet)
-	d.Sees("A video B pci C images")
+	d.Sees("α video β pci γ images")
 	expect(t, d, "tile.Rings in a process", "5, from 3 features")
 	if d.Has("memory.features") {
 		t.Error("the rule's slider is offered")
@@ -205,6 +205,7 @@ func TestLayout(t *testing.T) {
 					d.Env.Scenario.Camera.Enlarged = card
 					d.Send(ui.Event{Kind: ui.FocusOn})
 					d.Settle()
+					d.LongNames = d.Env.Scenario.Ring.Fleet != ""
 					d.CheckLayout()
 					if shapes := len(d.Env.Shapes); shapes > 4000 {
 						t.Errorf("%v: %d shapes", size, shapes)

@@ -22,14 +22,21 @@ type preset struct {
 
 // presets come in pairs, as they are laid out. Of two that fit a scenario, the later is shown as chosen.
 var presets = []preset{
-	{"points", "Fewer points", "v2 has a tenth of the points", scenario.FewerPoints, ""},
+	plain(scenario.FewerPoints, "v2 has a tenth of the points"),
+	plain(scenario.MorePoints, "v2 has four times the points, which halves the imbalance"),
+	plain(scenario.Join, "v2 has one more server"),
+	plain(scenario.Leave, "The first server is not in v2's list"),
+	plain(scenario.Fail, "The first server is down in v2. A sudden failure is the all-at-once plan."),
+	plain(scenario.Reweigh, "The first server has twice the weight in v2"),
+	plain(scenario.Widen, "v2 has twice the bits, on the ideal ring"),
+	plain(scenario.OtherSystem, "v2 is nginx's ring, or Envoy's if v1 is nginx's"),
 	{"post", "Pingora v1 to v2", "Cloudflare's change: Pingora v1 to v2, with 90% fewer points", scenario.FewerPoints, ring.PingoraV1},
-	{"join", "A server joins", "v2 has one more server", scenario.Join, ""},
-	{"fail", "A server fails", "The first server is down in v2. A sudden failure is the all-at-once plan.", scenario.Fail, ""},
-	{"weights", "Weights change", "The first server has twice the weight in v2", scenario.Reweigh, ""},
-	{"widen", "The hash widens", "v2 has twice the bits, on the ideal ring", scenario.Widen, ""},
-	{"system", "Another system", "v2 is nginx's ring, or Envoy's if v1 is nginx's", scenario.OtherSystem, ""},
 	{"modulo", "Hash mod N", "The baseline without a ring: one server joins, and nearly every key moves", scenario.Join, ring.Modulo},
+}
+
+// plain returns the preset for a change that starts from any system.
+func plain(change scenario.Change, tip string) preset {
+	return preset{id: string(change), label: change.Title(), tip: tip, change: change}
 }
 
 // A changePicker offers the presets. Some have to alter v1; it remembers the
@@ -87,7 +94,7 @@ func (p preset) startFrom(r scenario.Ring) (scenario.Ring, error) {
 		return r, nil
 	}
 	switch defaults := scenario.DefaultRing(); p.change {
-	case scenario.FewerPoints:
+	case scenario.FewerPoints, scenario.MorePoints:
 		r = r.WithSystem(ring.Ideal)
 		r.K = defaults.K
 	case scenario.Widen:

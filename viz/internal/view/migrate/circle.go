@@ -1,14 +1,12 @@
 package migrate
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/rollout"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -18,6 +16,9 @@ const circleID = "moving"
 
 func (v *View) circleCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: circleID, Title: "Keys moving", Legend: []string{"outer v1, inner v2"}}
+	if v.shown != nil && v.shown.Enriched {
+		card.Legend = []string{"outer v1, inner v2; moving keys oversampled", "moving keys oversampled", "oversampled"}
+	}
 	e.Card(r, card, func(r shape.Rect) {
 		v.whenCompared(e, r, func(p *picture) { v.drawCircle(e, r, p) })
 	})
@@ -33,21 +34,18 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	from, span := v.line.window(e, p)
 	entries := circleLegend(m, p)
 	crowded := m.Palette.Colourful() && len(entries) > 2
-	if span < 1 {
-		entries = append(entries, chart.Entry{Color: e.Theme.Accent, Label: "outer tick: number line"})
-	}
 	if crowded {
 		cutLegend(e, &r, entries) // the servers belong together
 	} else {
 		placeLegend(e, &r, entries)
 	}
 	radius := max(min(r.W, r.H)/2-3, 40)
-	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), 12, 34)
+	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), min(radius/5, 16), 34)
 	v.drawMoves(e, m, p, &p.Whole, p.Whole.Keys, float64(len(p.Whole.Keys)))
 	m.Track.Tick(&e.Canvas, 0, -m.Band-3, 3, 1.5, e.Theme.Ink)
 	if span < 1 {
 		at := m.Axis().Place(from)
-		e.Line(3, e.Theme.Accent, m.Track.Path(at, at+max(span, 6/m.Track.Length), 3.5)...)
+		e.Line(3, e.Theme.Ink, m.Track.Path(at, at+max(span, 6/m.Track.Length), 3.5)...)
 	}
 	circleCaption(e, p, r.Center(), radius-m.Depth)
 
@@ -106,15 +104,12 @@ func circleLegend(m chart.Moves, p *picture) []chart.Entry {
 		if m.Palette.Lit >= 0 {
 			entries = append(entries, chart.Entry{Color: m.Palette.Own(m.Palette.Lit), Label: p.all.Tag(m.Palette.Lit)})
 		} else {
-			entries = append(entries, chart.Entry{Color: t.Accent, Label: "key has moved"}, chart.Entry{Color: t.Muted, Label: "key will move"})
+			entries = append(entries, chart.Entry{Color: t.Accent, Label: "has moved"}, chart.Entry{Color: t.Muted, Label: "will move"})
 		}
 	} else if slices.ContainsFunc(p.Whole.Sides[:], func(s compute.Side) bool { return s.Regions == nil }) {
 		for _, server := range m.Palette.LaneServers() {
 			entries = append(entries, chart.Entry{Color: m.Palette.Own(server), Label: p.all.Tag(server)})
 		}
-	}
-	if p.Enriched {
-		entries = append(entries, chart.Entry{Color: t.Muted, Label: "moving keys oversampled"})
 	}
 	return entries
 }
@@ -155,95 +150,4 @@ func (v *View) drawMoves(e *view.Env, m chart.Moves, p *picture, o *compute.Over
 		m.Keys(&e.Canvas, keys, inView, v.travel.flight)
 		v.drawFollowed(e, m, p)
 	}
-}
-
-// drawFollowed rings the key that is traced.
-func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
-	k, ok := v.followedKey(p)
-	if !ok || justTheOutcome(e) && e.Scenario.Migrate.Follow == "" {
-		return
-	}
-	travelled := v.travel.flightIn(&k, followedSite(e)).Now
-	at, shown := m.KeyAt(&k, travelled)
-	if !shown {
-		return
-	}
-	from, _ := m.KeyAt(&k, 0)
-	half, _ := m.KeyAt(&k, 0.5)
-	to, _ := m.KeyAt(&k, 1)
-	e.Dashed(1, e.Theme.Ink, from, half, to)
-	e.Dot(at, 8, e.Theme.Ink)
-	e.Dot(at, 6, e.Theme.Card)
-	e.Dot(at, 4.5, m.KeyColor(&k, travelled))
-}
-
-// followedKey returns the traced key, if the trace is of the rings in the picture.
-func (v *View) followedKey(p *picture) (k compute.MovingKey, ok bool) {
-	if v.trace.Result == nil || v.trace.For.Migration.Rings != p.rings() {
-		return k, false
-	}
-	return p.Locate(v.trace.Result.Key), true
-}
-
-// point lights the server under the pointer, or offers to follow the key there.
-// It reports whether there is either.
-func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, o *compute.Overlap) bool {
-	if !state.Hovered {
-		return false
-	}
-	spot := shape.Around(e.Pointer(), 12, 12)
-	if server := m.ServerAt(o, e.Pointer()); server >= 0 {
-		e.Point(state, p.name(server))
-		e.Tip(spot, p.label(server))
-		return true
-	}
-	var nearest *compute.MovingKey
-	reach := e.RowHeight() / 4
-	for i := range o.Keys {
-		if k := &o.Keys[i]; k.Rank > 0 {
-			if at, shown := m.KeyAt(k, v.travel.flight(k).Now); shown && at.Distance(e.Pointer()) < reach {
-				nearest, reach = k, at.Distance(e.Pointer())
-			}
-		}
-	}
-	if nearest == nil {
-		return false
-	}
-	from, to := nearest.Owner[rollout.V1], nearest.Owner[rollout.V2]
-	way := "stays on " + m.Palette.Tag(from)
-	if from != to {
-		way = "goes from " + m.Palette.Tag(from) + " to " + m.Palette.Tag(to)
-	}
-	e.Cursor = ui.CursorHand
-	e.Tip(spot, fmt.Sprintf("%s in DC %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.travel.siteOf(nearest)+1, way))
-	if state.Clicked {
-		v.follow(e, nearest)
-		e.Scenario.Migrate.FollowSite = v.travel.siteOf(nearest) + 1
-	}
-	return true
-}
-
-func (v *View) follow(e *view.Env, k *compute.MovingKey) {
-	e.Scenario.Migrate.Follow = rollout.Item(k.Rank)
-	v.line.centerOn(e, v.shown, k.Position[rollout.V1])
-}
-
-// followNext follows the next key round the ring that changes server.
-func (v *View) followNext(e *view.Env) {
-	if v.shown == nil {
-		return
-	}
-	current, _ := v.followedKey(v.shown)
-	past := func(k *compute.MovingKey) uint64 { return k.Position[rollout.V1] - current.Position[rollout.V1] - 1 }
-	var next *compute.MovingKey
-	for i := range v.shown.Whole.Keys {
-		if k := &v.shown.Whole.Keys[i]; k.Owner[rollout.V1] != k.Owner[rollout.V2] && (next == nil || past(k) < past(next)) {
-			next = k
-		}
-	}
-	if next == nil {
-		e.Say("None of the keys that are drawn changes server")
-		return
-	}
-	v.follow(e, next)
 }

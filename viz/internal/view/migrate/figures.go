@@ -21,7 +21,7 @@ func (v *View) figures(e *view.Env) []view.Tile {
 }
 
 func (v *View) movedTile() view.Tile {
-	tile := view.Tile{Label: "Keys that change server", Value: unknown, Tip: "Counted exactly, in one sweep over both rings."}
+	tile := view.Tile{Label: "Keys that change server", Brief: "Will move", Value: unknown, Tip: "Counted exactly, in one sweep over both rings."}
 	if v.overlay.Result == nil || v.overlay.Err != nil {
 		return tile
 	}
@@ -48,7 +48,7 @@ func (v *View) movedTile() view.Tile {
 func (v *View) soFarTile(e *view.Env) view.Tile {
 	dials, sites := dialsNow(e), e.Scenario.Migrate.Workload.Sites
 	tile := view.Tile{
-		Label: "Moved so far", Value: unknown, Note: []string{dialsText(dials, sites)}, Stale: v.comparing,
+		Label: "Moved so far", Brief: "So far", Value: unknown, Note: []string{dialsText(dials, sites)}, Stale: v.comparing,
 		Tip: "The keys that change server, times the share of all traffic that is on v2.",
 	}
 	if v.shown != nil && v.problem() == "" {
@@ -66,7 +66,7 @@ func dialsText(d rollout.Dials, sites int) string {
 
 func (v *View) peakTile(e *view.Env) view.Tile {
 	tile := view.Tile{
-		Label: "Peak origin traffic", Value: unknown, Stale: v.simulating,
+		Label: "Peak origin traffic", Brief: "Origin peak", Value: unknown, Stale: v.simulating,
 		Tip: "The busiest simulated second of this plan, against normal, over all data centers.",
 	}
 	sim := v.simulated()
@@ -90,7 +90,7 @@ func (v *View) peakTile(e *view.Env) view.Tile {
 
 func (v *View) memoryTile(e *view.Env) view.Tile {
 	tile := view.Tile{
-		Label: "Ring memory now", Value: unknown, Stale: v.simulating,
+		Label: "Ring memory now", Brief: "Memory", Value: unknown, Stale: v.simulating,
 		Tip: "In one process: the points of each ring that is held, times its system's bytes a point.",
 	}
 	sim := v.simulated()

@@ -44,10 +44,10 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	}
 	col := ui.ColumnIn(r)
 	next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+e.Gap()).Y, r.W, h) }
-	if e.Narrow || r.W < 640 {
-		v.stackCards(e, r.W, next)
+	if e.OneColumn(r) || r.W < 640 {
+		v.stackCards(e, r, next)
 	} else {
-		v.tileCards(e, r.H, next)
+		v.tileCards(e, r, next)
 	}
 	if sim := v.simulated(); sim != nil && !e.Enlarged() {
 		v.footnote.draw(e, col, &sim.Chosen.Outcome)
@@ -55,8 +55,9 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	return col.Y - top
 }
 
-func (v *View) stackCards(e *view.Env, width float64, next func(h float64) shape.Rect) {
-	v.circleCard(e, next(min(width, 440)+70))
+func (v *View) stackCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
+	width := room.W
+	v.circleCard(e, next(e.CircleHeight(room)))
 	v.originCard(e, next(380))
 	v.sitesCard(e, next(sitesHeight(e, width)))
 	v.lineCard(e, next(220))
@@ -68,18 +69,21 @@ func (v *View) stackCards(e *view.Env, width float64, next func(h float64) shape
 	}
 }
 
-func (v *View) tileCards(e *view.Env, height float64, next func(h float64) shape.Rect) {
+func (v *View) tileCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
 	const leastOrigin = 280
-	gap, lineH := e.Gap(), shape.Clamp(height*0.25, 164, 240)
-	main := next(0)
-	circleW := main.W * 0.45
-	sitesH := sitesHeight(e, main.W-circleW-gap)
-	main.H = max(min(height-lineH-gap, circleW+60), leastOrigin+gap+sitesH)
-	next(main.H - gap)
+	gap, lineH := e.Gap(), shape.Clamp(room.H*0.25, 164, 240)
+	circleW := room.W * 0.45
+	var main, sites shape.Rect
+	if e.Short {
+		main, sites = next(max(room.H, leastOrigin)), next(sitesHeight(e, room.W))
+	} else {
+		sitesH := sitesHeight(e, room.W-circleW-gap)
+		main = next(max(min(room.H-lineH-gap, circleW+60), leastOrigin+gap+sitesH))
+		sites = shape.Box(main.X+circleW+gap, main.Bottom()-sitesH, main.W-circleW-gap, sitesH)
+	}
 	v.circleCard(e, main.CutLeft(circleW))
 	main.CutLeft(gap)
-	sites := main.CutBottom(sitesH)
-	main.CutBottom(gap)
+	main.H = min(main.H, sites.Y-gap-main.Y)
 	v.originCard(e, main)
 	v.sitesCard(e, sites)
 

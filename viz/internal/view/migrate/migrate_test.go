@@ -284,6 +284,7 @@ func TestLayoutHolds(t *testing.T) {
 			d := open(t, strings.TrimPrefix(keys, "long"))
 			if keys == "long" {
 				d.Drop("long.txt", long+"a 1\n"+long+"b 2\n")
+				d.LongNames = true
 			}
 			for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {1024, 2400}, {780, 3600}, {390, 844}, {390, 3600}, {320, 3600}} {
 				d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 800

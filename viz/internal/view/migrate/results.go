@@ -135,6 +135,16 @@ func (p *picture) name(server int) string {
 	return p.Comparison.Diff.Servers[server].Name
 }
 
+// shortNames is Roster.ShortNames, on v1 if the server is there.
+func (p *picture) shortNames(server int) []string {
+	for _, roster := range []*scenario.Roster{p.v1, p.v2} {
+		if i := roster.Index(p.name(server)); i >= 0 {
+			return roster.ShortNames(i)
+		}
+	}
+	return []string{p.name(server)}
+}
+
 // label returns a server's tag and name.
 func (p *picture) label(server int) string {
 	if server < 0 {

@@ -2,8 +2,6 @@ package migrate
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/format"
@@ -12,19 +10,8 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// figureW is the room for a shortPercent with its sign.
-const figureW = 72
-
-// exactFlowServers is the size of fleet past which ring.Diff may give lower bounds for flows.
-const exactFlowServers = 2200
-
-// shortPercent writes a share in few characters, however small it is.
-func shortPercent(share float64) string {
-	if share < 1e-5 {
-		return strings.Replace(strconv.FormatFloat(100*share, 'e', 1, 64), "e-0", "e-", 1) + "%"
-	}
-	return format.Percent(share)
-}
+// figureW is the room for a percentage with its sign.
+const figureW = 80
 
 // A serverList is a scrolling list whose rows each stand for a server.
 type serverList struct {
@@ -66,9 +53,7 @@ func serverName(e *view.Env, r shape.Rect, p *picture, palette chart.Palette, se
 	e.Dot(r.CutLeft(10).Center(), 4.5, palette.Own(server))
 	r.CutLeft(5)
 	r.CutLeft(e.Label(palette.Tag(server), r, e.Theme.Small().Strong().In(e.Theme.Ink)).W + 5)
-	if r.W > 30 {
-		e.Label(p.name(server), r, e.Theme.Small())
-	}
+	e.Label(e.Theme.Small().First(r.W, p.shortNames(server)...), r, e.Theme.Small())
 }
 
 // whenKeysMove is whenCompared for a list, which is empty if nothing moves.
@@ -110,7 +95,7 @@ func (v *View) gainsCard(e *view.Env, r shape.Rect) {
 				},
 				draw: func(row int, box shape.Rect) {
 					lost, gained := changeOf(row)
-					serverName(e, box.CutLeft(min(box.W*0.4, 260)), p, palette, int(p.ByChange[row]))
+					serverName(e, box.CutLeft(min(box.W*0.4, 260, box.W-2*figureW-16)), p, palette, int(p.ByChange[row]))
 					e.Label(signed("−", lost), box.CutLeft(figureW), t.Small().Righted())
 					e.Label(signed("+", gained), box.CutRight(figureW), t.Small())
 					half, middle := box.W/2-4, box.Center()
@@ -127,7 +112,7 @@ func signed(sign string, share float64) string {
 	if share == 0 {
 		return "0"
 	}
-	return sign + shortPercent(share)
+	return sign + format.Percent(share)
 }
 
 // summarize cuts a sentence from the top of r.
@@ -142,7 +127,7 @@ func summarize(e *view.Env, r *shape.Rect, text string) {
 
 func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "flows", Title: "Largest flows", Legend: []string{v.sharesOf()}}
-	if p := v.shown; p != nil && len(p.ByChange) > exactFlowServers && p.Comparison.Diff.MovedBetweenSurvivors > 0 {
+	if p := v.shown; p != nil && p.Comparison.Diff.FlowsPartial {
 		card.Legend = []string{v.sharesOf() + ", at least"}
 	}
 	e.Card(r, card, func(r shape.Rect) {
@@ -158,7 +143,7 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 				},
 				draw: func(row int, box shape.Rect) {
 					f := d.Flows[row]
-					e.Label(shortPercent(f.Share), box.CutRight(figureW), t.Small().Righted())
+					e.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
 					if box.W > 380 {
 						bar := box.CutRight(box.W * 0.2)
 						e.Fill(shape.Box(bar.X, bar.Center().Y-5, bar.W*f.Share/d.Flows[0].Share, 10), 0, t.Grey)

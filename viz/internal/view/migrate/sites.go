@@ -11,18 +11,14 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-const (
-	siteGap = 5
-	// oneLineSiteW is the width from which a cell has its name and its figure side by side.
-	oneLineSiteW = 84
-)
+const siteGap = 5
 
 // siteGrid returns how to lay the data centers out in a width: few rows, of cells wide enough to touch.
 func siteGrid(e *view.Env, width float64) (columns, rows int) {
 	sites := e.Scenario.Migrate.Workload.Sites
-	leastW := 50.0
+	leastW := 74.0
 	if sites > 16 {
-		leastW = 44
+		leastW = 60
 	}
 	fit := max(int((width+siteGap)/(leastW+siteGap)), 1)
 	rows = (sites + fit - 1) / fit
@@ -33,17 +29,14 @@ func siteGrid(e *view.Env, width float64) (columns, rows int) {
 }
 
 func sitesHeight(e *view.Env, width float64) float64 {
-	columns, rows := siteGrid(e, width-32)
-	cellH := 44.0
-	if !e.Touch && (width-32+siteGap)/float64(columns)-siteGap >= oneLineSiteW {
-		cellH = 34
-	}
+	_, rows := siteGrid(e, width-2*e.CardPadding())
+	cellH := max(e.RowHeight(), 38)
 	return e.RowHeight() + 20 + float64(rows)*(cellH+siteGap) - siteGap
 }
 
 func (v *View) sitesCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "sites", Title: "Data centers", Legend: []string{
-		"share on v2 and origin traffic; click to include", "origin traffic; click to include", "origin traffic",
+		"× origin traffic, % on v2; click to include", "× origin traffic, % on v2",
 	}}
 	e.Card(r, card, func(r shape.Rect) {
 		columns, rows := siteGrid(e, r.W)
@@ -84,19 +77,17 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials
 		v.turnSites(e, dials)
 	}
 
-	inner, name := r.Inset(6, 4), t.Small().Strong().In(t.Ink)
-	bar := shape.Around(inner.CutBottom(7).Center(), inner.W, 4)
+	inner, name := shape.Around(r.Center(), r.W-12, 32), t.Small().Strong().In(t.Ink)
+	top := inner.CutTop(16)
+	if name.Width(fmt.Sprint("DC ", e.Scenario.Migrate.Workload.Sites))+max(style.Width("8.8×"), style.Width(traffic))+2 < top.W {
+		number = "DC " + number
+	}
+	e.Label(number, top, name)
+	e.Dimmed(v.simulating, func() { e.Label(traffic, top, style.Righted()) })
+	e.Label(fmt.Sprint(share, "%"), inner.CutRight(t.Small().Width("100%")+3), t.Small().Righted())
+	bar := shape.Around(inner.Center(), inner.W, 4)
 	e.Fill(bar, 2, t.Rule)
 	if bar.W *= e.Ease(control.ID, float64(share)/100); bar.W > 0 {
 		e.Fill(bar, 2, t.Accent)
 	}
-	nameBox, trafficBox := inner.Row(0, 2, 0), inner.Row(1, 2, 0)
-	if r.W >= oneLineSiteW {
-		nameBox, trafficBox, style = inner, inner, style.Righted()
-	}
-	if name.Width(fmt.Sprint("DC ", e.Scenario.Migrate.Workload.Sites)) <= inner.W {
-		number = "DC " + number
-	}
-	e.Label(number, nameBox, name)
-	e.Dimmed(v.simulating, func() { e.Label(traffic, trafficBox, style) })
 }

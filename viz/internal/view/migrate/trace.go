@@ -16,7 +16,7 @@ import (
 const (
 	traceSteps = 5
 	// A trace is a row of boxes from traceRowWidth up, and a list below it.
-	traceRowWidth           = 640
+	traceRowWidth           = 900
 	traceBoxH, traceLineH   = 66, 42
 	traceHistoryH, traceGap = 64, 8
 )
@@ -107,7 +107,7 @@ func (v *View) stepsOf(e *view.Env, trace *rollout.Trace) [traceSteps]traceStep 
 		if key.Routes[version].Owner == rollout.Unowned {
 			return "round robin"
 		}
-		return key.Routes[version].Server
+		return v.shortened(key.Routes[version].Server)
 	}
 	steps := [traceSteps]traceStep{
 		{"Hash", hash(chosen), "the same on " + other.String(), t.Ink},
@@ -134,6 +134,14 @@ func (v *View) stepsOf(e *view.Env, trace *rollout.Trace) [traceSteps]traceStep 
 	return steps
 }
 
+// shortened drops from a server's name the long end that all of v1's share.
+func (v *View) shortened(name string) string {
+	if v.shown == nil {
+		return name
+	}
+	return v.shown.v1.Shorten(name)
+}
+
 func drawSteps(e *view.Env, r shape.Rect, steps [traceSteps]traceStep) {
 	const arrowW = 18
 	t := e.Theme
@@ -145,14 +153,14 @@ func drawSteps(e *view.Env, r shape.Rect, steps [traceSteps]traceStep) {
 			e.Fill(box, 6, t.Well)
 			inner := box.Inset(10, 3)
 			e.Label(step.label, inner.CutLeft(100), t.Small())
-			e.Label(step.value, inner.Row(0, 2, 0), figure)
+			e.Label(step.value, inner.Row(0, 2, 0), figure.Shrunk(step.value, inner.W))
 			e.Label(step.note, inner.Row(1, 2, 0), t.Small())
 		} else {
 			box = shape.Box(r.X, r.Y, r.W, min(r.H, 2*traceBoxH)).Column(i, traceSteps, arrowW)
 			e.Fill(box, 6, t.Well)
 			inner := box.Inset(10, 5)
 			e.Label(step.label, inner.Row(0, 3, 0), t.Small())
-			e.Label(step.value, inner.Row(1, 3, 0), figure)
+			e.Label(step.value, inner.Row(1, 3, 0), figure.Shrunk(step.value, inner.W))
 			e.Label(step.note, inner.Row(2, 3, 0), t.Small())
 			if i > 0 {
 				ui.IconRight(&e.Canvas, shape.Pt(box.X-arrowW/2, box.Center().Y), t.Muted)

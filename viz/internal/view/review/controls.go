@@ -66,11 +66,17 @@ func limit(e *view.Env, col *ui.Column, value *float64, s ui.Slider, scale, off,
 func (v *View) changeControls(e *view.Env, col *ui.Column) {
 	s := &e.Scenario
 	if s.Reviewed() == s.Ring {
-		if e.Button(col.Next(e.RowHeight()), ui.Button{ID: "change.try", Label: "Try a change in Migrate"}) {
-			*s = s.WithChange("")
-			*s = s.WithChange(s.TargetChange())
-			s.Camera.View = "migrate"
+		choice := ui.Choice[scenario.Change]{ID: "change.try", Label: "Try a change…"}
+		for _, change := range scenario.Changes {
+			choice.Options = append(choice.Options, ui.Option[scenario.Change]{Value: change, Label: change.Title()})
 		}
+		ui.Select(e.Context, col.Next(e.RowHeight()), "", choice, func(change scenario.Change) {
+			if _, err := change.Apply(s.Ring); err != nil {
+				e.Fail(err)
+			} else {
+				*s = s.WithChange(change)
+			}
+		})
 		col.Gap(12)
 		return
 	}

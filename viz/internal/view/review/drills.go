@@ -29,7 +29,7 @@ func (d *drills) await(e *view.Env) {
 }
 
 func (d *drills) tile() view.Tile {
-	tile := view.Tile{Label: "After the worst loss", Value: "–", Stale: d.stale, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
+	tile := view.Tile{Label: "After the worst loss", Brief: "Worst loss", Value: "–", Stale: d.stale, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
 	drill := d.all.Result
 	if drill == nil || d.all.Err != nil || len(drill.Outages) == 0 {
 		return tile
@@ -59,7 +59,7 @@ func (d *drills) card(e *view.Env, r shape.Rect) {
 			e.Notice(body, "No drill: "+d.all.Err.Error()+".")
 		case drill == nil:
 		case drill.Possible == 0:
-			e.Notice(body, "These servers have no zones. Open a spreadsheet with a zone column, or an Envoy cluster with localities.")
+			e.Notice(body, "These servers have no zones. Paste them as a table with a zone column: the system stays as it is.")
 		default:
 			e.Dimmed(d.stale, func() { d.draw(e, body, drill) })
 		}
@@ -68,7 +68,7 @@ func (d *drills) card(e *view.Env, r shape.Rect) {
 
 func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
 	t := e.Theme
-	summary := drill.Summary(d.roster)
+	summary := d.roster.Shorten(drill.Summary(d.roster))
 	// The room is fixed where it can be, so that the charts hold still.
 	text := r.CutTop(max(t.Note().Height(summary, r.W), 2*t.Note().LineHeight()) + 8)
 	e.Paragraph(summary, text, t.Note())
@@ -99,7 +99,7 @@ func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
 
 	r.CutTop(8)
 	caption := t.Note().Strong().In(t.Ink)
-	r.CutTop(e.Paragraph(outage.Summary(), r, caption) + 6)
+	r.CutTop(e.Paragraph(d.roster.Shorten(outage.Summary()), r, caption) + 6)
 	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(paletteOf(e, d.roster), outage))
 }
 

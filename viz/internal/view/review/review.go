@@ -49,9 +49,9 @@ func (v *View) Shortcuts(*view.Env) []view.Shortcut {
 
 func (v *View) judge(e *view.Env) {
 	s, j := e.Scenario, &v.shown
-	j.stale = view.Await(e, &v.before, compute.Assess{Ring: s.Ring})
+	j.stale = view.Await(e, &v.before, compute.Assess{Ring: s.Ring, MaxLoad: s.Review.Limits.MaxLoad})
 	if to := s.Reviewed(); to != s.Ring {
-		j.stale = view.Await(e, &v.after, compute.Assess{Ring: to, From: s.Ring}) || j.stale
+		j.stale = view.Await(e, &v.after, compute.Assess{Ring: to, From: s.Ring, MaxLoad: s.Review.Limits.MaxLoad}) || j.stale
 		j.stale = view.Await(e, &v.change, compute.Describe{From: s.Ring, To: to}) || j.stale
 		j.stale = view.Await(e, &v.comparison, compute.Compare{From: s.Ring, To: to}) || j.stale
 		if v.before.Ready() != nil && v.after.Ready() != nil && v.comparison.Ready() != nil && v.change.Ready() != nil {
@@ -89,7 +89,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 		v.verdictBanner(e, &rest)
 		e.Tiles(&rest, v.tiles(e)...)
 	}
-	if e.Narrow {
+	if e.OneColumn(r) {
 		v.findingsCard(e, rest.CutTop(v.findingsHeight(e)))
 		rest.CutTop(gap)
 		v.loadsCard(e, rest.CutTop(240))

@@ -56,8 +56,7 @@ func TestChoicesSurviveTheLinkAndTheFile(t *testing.T) {
 	d := open(t, "n=5")
 	dropExample(d, "zones-and-disks.csv")
 	d.Click("change.try")
-	d.Env.Scenario.Camera.View = "review"
-	d.Press("Escape")
+	d.Press("Enter")
 	d.Type("max-load", "1.05")
 	d.Type("max-moved", "7.3%")
 	d.Sees("over the limit of 1.05×")
@@ -156,6 +155,7 @@ func TestLayout(t *testing.T) {
 				d.CheckLayout()
 				d.Control("drill.loss.A zone")
 				d.CheckLayout()
+				d.LongNames = true
 				loadKeys(d, "keys.csv", hotKeys)
 				d.Control("traffic.servers")
 				d.CheckLayout()
@@ -186,4 +186,36 @@ func TestTheVerdictSaysWhenAChangeHasToBeStaged(t *testing.T) {
 	d = open(t, "n=20&heavy-weight=3&to-weight=1&to-heavy-weight=2")
 	d.Sees("the weights' ratios change")
 	d.CheckLayout()
+}
+
+func TestAFleetOverItsLimitGetsAFixThatPassesAndAReportThatSaysSo(t *testing.T) {
+	var conf strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&conf, "server 127.0.%d.%d:80 weight=%d;\n", i/25, i%25, 1<<(i%3))
+	}
+	d := open(t, "max-load=1.1")
+	d.Drop("nginx.conf", "upstream edge { hash $uri consistent;\n"+conf.String()+"}")
+	d.Sees("To meet the limit, multiply the weights by")
+	d.Click("fix.over-limit")
+	d.Click("migrate.review")
+	d.Click("report.md")
+	report := string(d.Host.Files["review.md"])
+	for _, want := range []string{"Read from nginx.conf", "within the limit of 1.1×", "Without the change, the ring fails the limit", "Rollout: staged", "needs this many points"} {
+		if !strings.Contains(report, want) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+	if strings.Contains(report, "Fix:") {
+		t.Errorf("the report wants the change undone:\n%.3000s", report)
+	}
+}
+
+func TestAFixSavesOnlyTheMemoryThatTheLimitLeaves(t *testing.T) {
+	d := open(t, "system=nginx&n=20&weight=100&max-load=1.1")
+	d.Sees("more points than the limit needs")
+	d.Click("fix.large-weights")
+	d.Click("migrate.review")
+	if d.Sees("ithin the limits"); d.Env.Scenario.Target().Weight >= 20 {
+		t.Errorf("the weights became %d", d.Env.Scenario.Target().Weight)
+	}
 }

@@ -22,6 +22,9 @@ type traffic struct {
 const invitation = "Load a file of keys, one a line with an optional count, to tell the ring's imbalance from that of hot keys. " +
 	"Keys stay on this machine and out of the link."
 
+// trafficRowW is the width from which the card's three parts stand side by side.
+const trafficRowW = 760
+
 func (c *traffic) loaded() bool { return c.keys.Name != "" }
 
 // await replays the keys, and reports whether the last result is stale. A file
@@ -41,7 +44,7 @@ func (c *traffic) await(e *view.Env) bool {
 
 func (c *traffic) height(e *view.Env, width float64) float64 {
 	switch {
-	case c.loaded() && e.Narrow:
+	case c.loaded() && width < trafficRowW:
 		return 560
 	case c.loaded():
 		return 240
@@ -86,7 +89,7 @@ func (c *traffic) draw(e *view.Env, r shape.Rect, result *review.Traffic) {
 	c.roster = c.roster.For(c.replay.For.Ring)
 	r.CutTop(4)
 	var causes, servers, keys shape.Rect
-	if e.Narrow {
+	if r.H > 400 && r.W < trafficRowW {
 		causes, keys = r.CutTop(170), r.CutBottom(140)
 		servers = r.Inset(0, 8)
 	} else {

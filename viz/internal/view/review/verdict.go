@@ -32,6 +32,10 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 			verdict.Headline, verdict.Summary = "No verdict", v.rollouts.Err.Error()
 		}
 	}
+	spoken := verdict.Headline + ". " + verdict.Summary
+	if v.shown.roster != nil {
+		verdict.Summary = v.shown.roster.Shorten(verdict.Summary)
+	}
 	headline, summary, padding, badgeW := t.Title().Sized(20), t.Body().In(t.Muted), 16.0, 52.0
 	if e.Compact || e.Narrow {
 		headline, summary, padding, badgeW = headline.Sized(16), t.Note(), 10, 44
@@ -39,7 +43,7 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 	width := r.W - 2*padding - badgeW
 	box := r.CutTop(headline.Height(verdict.Headline, width) + summary.Height(verdict.Summary, width) + 2*padding)
 	r.CutTop(e.Gap())
-	e.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: verdict.Headline + ". " + verdict.Summary, Rect: box, SkipTab: true})
+	e.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: spoken, Rect: box, SkipTab: true})
 	e.Panel(box, view.CardCorner, t.Card.Mix(color, 0.08), t.Card.Mix(color, 0.45))
 	e.Dimmed(v.shown.stale, func() {
 		inner := box.Inset(padding, padding)
@@ -62,21 +66,21 @@ func (v *View) changeErr(e *view.Env) error {
 func (v *View) tiles(e *view.Env) []view.Tile {
 	j := &v.shown
 	if j.after == nil {
-		return []view.Tile{{Label: "Busiest server", Value: "–"}, {Label: "Imbalance (CV)", Value: "–"}, {Label: "Ring memory", Value: "–"}, v.drills.tile()}
+		return []view.Tile{{Label: "Busiest server", Brief: "Busiest", Value: "–"}, {Label: "Imbalance (CV)", Brief: "CV", Value: "–"}, {Label: "Ring memory", Brief: "Memory", Value: "–"}, v.drills.tile()}
 	}
 	was, is, theory, limits := j.before.Found, j.after.Found, j.after.Predicted, e.Scenario.Review.Limits
 	busiest := view.Tile{
-		Label: "Busiest server", Value: format.Times(is.MaxLoad), Warn: limits.MaxLoad != scenario.NoLoadLimit && is.MaxLoad > limits.MaxLoad,
-		Note: []string{j.after.Busiest + "; theory " + format.Times(theory.MaxLoad), "theory predicts " + format.Times(theory.MaxLoad)},
+		Label: "Busiest server", Brief: "Busiest", Value: format.Times(is.MaxLoad), Warn: limits.MaxLoad != scenario.NoLoadLimit && is.MaxLoad > limits.MaxLoad,
+		Note: []string{j.after.Busiest + "; theory " + format.Times(theory.MaxLoad), "theory " + format.Times(theory.MaxLoad)},
 		Tip:  "The highest load: a server's share of the keys over its share of the weight.",
 	}
 	memory := view.Tile{
-		Label: "Ring memory", Value: format.Bytes(is.Bytes),
+		Label: "Ring memory", Brief: "Memory", Value: format.Bytes(is.Bytes),
 		Note: []string{format.Plural(j.after.Points, "point") + " at " + format.Count(j.after.PointBytes) + " B", format.Short(float64(j.after.Points)) + " points"},
 		Tip:  "One ring in one process, as its system stores points.",
 	}
 	imbalance := view.Tile{
-		Label: "Imbalance (CV)", Value: format.Percent(is.CV), Note: []string{"theory predicts " + format.Percent(theory.CV)},
+		Label: "Imbalance (CV)", Brief: "CV", Value: format.Percent(is.CV), Note: view.Predicted(format.Percent(theory.CV)),
 		Tip: "How far a typical server is from its fair share.",
 	}
 	if !j.after.Measured {
@@ -96,9 +100,9 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 }
 
 func movedTile(c *compute.Comparison, limits scenario.Limits) view.Tile {
-	tile := view.Tile{Label: "Keys that move", Value: format.Percent(c.Predicted), Note: []string{"theory alone"}, Tip: "The keys whose server differs between v1 and v2."}
+	tile := view.Tile{Label: "Keys that move", Brief: "Will move", Value: format.Percent(c.Predicted), Note: []string{"theory alone"}, Tip: "The keys whose server differs between v1 and v2."}
 	if d := c.Diff; d != nil {
-		tile.Value, tile.Note, tile.Warn = format.Percent(d.Moved), []string{"theory predicts " + format.Percent(c.Predicted)}, d.Moved > limits.MaxMoved
+		tile.Value, tile.Note, tile.Warn = format.Percent(d.Moved), view.Predicted(format.Percent(c.Predicted)), d.Moved > limits.MaxMoved
 		if d.Sampled > 0 {
 			tile.Note = []string{"sampled; theory " + format.Percent(c.Predicted)}
 		}
@@ -107,7 +111,7 @@ func movedTile(c *compute.Comparison, limits scenario.Limits) view.Tile {
 }
 
 func (v *View) originTile(e *view.Env) view.Tile {
-	tile := view.Tile{Label: "Peak origin traffic", Value: "–", Tip: "Simulated, against normal, with the plan and the workload of the Migrate view."}
+	tile := view.Tile{Label: "Peak origin traffic", Brief: "Origin peak", Value: "–", Tip: "Simulated, against normal, with the plan and the workload of the Migrate view."}
 	if !e.Scenario.HasTarget() || v.shown.change.Diff == nil {
 		return tile
 	}
@@ -115,8 +119,11 @@ func (v *View) originTile(e *view.Env) view.Tile {
 	if r := v.rollouts.Result; r != nil && v.rollouts.Err == nil {
 		o := r.Peaks(e.Scenario.Migrate.Capacity)
 		other := format.Times(o.AtOnce) + " all at once"
-		tile.Value, tile.Warn = format.Times(o.Planned), o.Planned > o.Capacity
+		tile.Value, tile.Warn = format.Times(o.Planned), o.Overloads()
 		tile.Note = []string{o.Strategy.Title() + "; " + other, other}
+		if o.Overloads() && o.Planned <= o.Capacity {
+			tile.Note = []string{"worst DC " + format.Times(o.WorstSite)}
+		}
 	}
 	return tile
 }

@@ -14,7 +14,7 @@ import (
 func (a *App) Shortcuts() []view.Shortcut {
 	e := &a.Env
 	list := []view.Shortcut{
-		{Chords: []string{"Tab"}, Label: "Next control; with Shift, the one before"},
+		{Chords: []string{"Tab"}, Label: "Next control; Shift goes back"},
 		{Chords: []string{"Enter"}, Label: "Press a button, or take a typed value"},
 		{Chords: []string{"← →"}, Label: "Move a slider; with Shift, in large steps"},
 		{Chords: []string{"Escape"}, Label: "Close, shrink, or let go of the server", Do: a.escape},
@@ -101,5 +101,5 @@ func (a *App) helpRow(r shape.Rect, s view.Shortcut) {
 	keycap := shape.Box(cell.X, cell.Y+4, max(style.Width(name)+14, 24), 22)
 	e.Panel(keycap, 5, t.Well, t.Rule)
 	e.Label(name, keycap, style)
-	e.Label(s.Label, r, t.Body().Sized(13))
+	e.Label(s.Label, r, t.Body().Sized(13).Shrunk(s.Label, r.W))
 }

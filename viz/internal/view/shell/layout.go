@@ -43,6 +43,7 @@ func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 	case e.Scenario.Camera.Bare:
 	case e.Narrow:
 		panel = a.sheet(&rest)
+		e.Short = e.Short || a.sheetOpen
 	default:
 		panel = rest.CutLeft(panelW)
 		e.Fill(panel, 0, t.Card)
@@ -77,7 +78,7 @@ func (a *App) sheet(r *shape.Rect) shape.Rect {
 	const barH = 44
 	target, label, icon := 0.0, "Show controls", ui.IconUp
 	if a.sheetOpen {
-		target, label, icon = 0.42, "Hide controls", ui.IconDown
+		target, label, icon = 0.36, "Hide controls", ui.IconDown
 	}
 	sheet := r.CutBottom(barH + e.Ease("sheet", target)*r.H)
 	e.Fill(sheet, 0, t.Card)
@@ -101,6 +102,9 @@ func (a *App) progress(scene shape.Rect) {
 	}
 	e.Fill(shape.Box(scene.X, scene.Y, scene.W, 3), 0, t.Accent.Alpha(0.2))
 	e.Fill(shape.Box(scene.X, scene.Y, scene.W*e.Waiting, 3), 0, t.Accent)
+	if e.Narrow {
+		return // the figure would cover a control or a title
+	}
 	label, style := "Computing "+format.Count(int(100*e.Waiting))+"%", t.Small().Strong().In(t.OnAccent).Centered()
 	pill := shape.Around(shape.Pt(scene.Center().X, scene.Y+2), 124, 22)
 	e.Fill(pill, 11, t.Accent)

@@ -29,9 +29,10 @@ func TestEveryViewFitsEveryScreenAndFleet(t *testing.T) {
 					t.Fatal(err)
 				}
 				d := viewtest.Open(t, s.Link(""), 1440, 900)
-				// Scale factors of 1.5 and 2 turn 1920 × 1080 into 1280 × 720 and 960 × 540.
-				for _, size := range [][2]float64{{1920, 1080}, {1280, 720}, {1024, 640}, {960, 540}, {820, 1180}, {390, 844}} {
-					d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
+				d.LongNames = label == "long names"
+				// Scale factors and presenting make the smaller ones of a projector's 1920 × 1080 and 1280 × 720.
+				for _, size := range [][2]float64{{1920, 1080}, {1280, 720}, {1024, 640}, {960, 540}, {640, 360}, {820, 1180}, {390, 844}, {844, 390}} {
+					d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900 && size[0] != 640
 					d.Env.ScrollBy(name+".scene", -1e6)
 					for range 5 {
 						d.Settle()

@@ -64,7 +64,11 @@ func (a *App) drawMessage() {
 	}
 	width := min(style.Width(text)+1, 620, e.Screen.W-24-2*padX-closeW)
 	height := min(style.Height(text, width), 10*style.LineHeight())
-	m.bounds = shape.Around(shape.Pt(e.Screen.Center().X, e.Screen.Bottom()-28-height/2-padY), width+2*padX+closeW, height+2*padY)
+	bottom := e.Screen.Bottom() - 28
+	if e.Narrow {
+		bottom -= 40 // clear of the buttons along a phone's lower edge
+	}
+	m.bounds = shape.Around(shape.Pt(e.Screen.Center().X, bottom-height/2-padY), width+2*padX+closeW, height+2*padY)
 	e.Fill(m.bounds, 10, fill)
 	inner := m.bounds.Inset(padX, padY)
 	ui.IconClose(&e.Canvas, inner.CutRight(closeW).Center().Add(8, 0), style.Color)

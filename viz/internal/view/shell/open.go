@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ringscope/assets"
@@ -117,7 +118,7 @@ func (a *App) usePool(pool compute.FoundPool, source string) {
 // showPools lets the user choose among the pools of a file.
 func (a *App) showPools(pools []compute.FoundPool) {
 	e := &a.Env
-	e.Focus("pool.0")
+	e.Focus(fmt.Sprint("pool.", slices.IndexFunc(pools, func(p compute.FoundPool) bool { return p.Problem == "" })))
 	a.dialog = func() {
 		e.Dialog("Which pool of "+a.opening.name()+"?", 520, a.closeDialog, func(col *ui.Column) {
 			for i, pool := range pools {

@@ -14,13 +14,16 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
-// Zoom returns how much the whole interface is enlarged. Presenting doubles it,
-// which makes the smallest text 24 px.
-func (a *App) Zoom() float64 {
-	if a.presenting {
-		return 2
+// Zoom returns how much the whole interface is enlarged.
+func (a *App) Zoom() float64 { return a.zoom }
+
+// Fit tells the app its window's size, and how many device pixels make one of the window's.
+// Presenting fills any screen with the same slide, unless its text would be under 24 device pixels.
+func (a *App) Fit(width, height, devicePixels float64) {
+	const slideW, slideH = 960, 540
+	if a.zoom = 1; a.presenting {
+		a.zoom = max(min(width/slideW, height/slideH), 2/devicePixels, 1)
 	}
-	return 1
 }
 
 func (a *App) togglePresenting() {

@@ -59,6 +59,7 @@ type App struct {
 	// sheetOpen shows the controls under the scene, on a phone.
 	sheetOpen  bool
 	presenting bool
+	zoom       float64
 
 	addressed scenario.Scenario // as the address bar has it
 	addressAt time.Duration
@@ -69,7 +70,7 @@ const addressEvery = 350 * time.Millisecond
 
 // New returns an App that shows a scenario, and computes with the runner that start makes.
 func New(h host.Host, start func(deliver func(compute.Message)) compute.Runner, s scenario.Scenario) *App {
-	a := &App{host: h, tabs: newTabs(), history: scenario.NewHistory(s), addressAt: -addressEvery}
+	a := &App{host: h, tabs: newTabs(), history: scenario.NewHistory(s), addressAt: -addressEvery, zoom: 1}
 	a.Env = view.Env{Context: ui.New(), Shell: a, Pool: compute.NewPool(start), Scenario: s}
 	a.Env.Copy = h.Copy
 	if h.Dark() {

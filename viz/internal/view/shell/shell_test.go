@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ringscope/viz/internal/host"
 	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )
@@ -146,8 +148,13 @@ func TestHelpListsTheKeys(t *testing.T) {
 
 func TestPresenting(t *testing.T) {
 	d := viewtest.Open(t, "", 960, 540)
-	if d.Press("p", "q"); d.Zoom() != 2 || !d.Host.FullScreen {
-		t.Error("it is not full screen at double size")
+	if d.Press("p", "q"); !d.Host.FullScreen {
+		t.Error("it is not full screen")
+	}
+	for _, c := range []struct{ width, height, pixels, zoom float64 }{{1920, 1080, 1, 2}, {3840, 2160, 1, 4}, {1280, 720, 1, 2}, {1440, 900, 2, 1.5}, {390, 844, 3, 1}} {
+		if d.Fit(c.width, c.height, c.pixels); d.Zoom() != c.zoom {
+			t.Errorf("%v: the zoom is %g", c, d.Zoom())
+		}
 	}
 	d.Sees("This address is local")
 	d.Press("Escape")
@@ -199,4 +206,53 @@ func TestNoKeyHasTwoMeanings(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAFlickGlidesOnAndATouchStopsIt(t *testing.T) {
+	d := viewtest.Open(t, "#view=migrate&n=4&k=3", 390, 844)
+	top := func() float64 {
+		return d.Env.Controls[slices.IndexFunc(d.Env.Controls, func(c ui.Control) bool { return c.ID == "play" })].Rect.Y
+	}
+	touch := func(kind ui.EventKind, y float64) {
+		d.Frame(16*time.Millisecond, ui.Event{Kind: kind, At: shape.Pt(100, y), Touch: true})
+	}
+	wait := func() {
+		for range 10 {
+			d.Frame(16 * time.Millisecond)
+		}
+	}
+	touch(ui.PointerDown, 600)
+	for y := 580.0; y >= 500; y -= 20 {
+		touch(ui.PointerMove, y)
+	}
+	touch(ui.PointerUp, 500)
+	released := top()
+	if wait(); released-top() < 100 {
+		t.Errorf("it glided %.0f px", released-top())
+	}
+	touch(ui.PointerDown, 400)
+	touch(ui.PointerUp, 400)
+	stopped, scene := top(), d.Env.Scenario
+	if wait(); top() != stopped || d.Env.Scenario != scene {
+		t.Errorf("after a touch it went on for %.0f px", stopped-top())
+	}
+}
+
+func TestAnOnScreenKeyboardCannotPutALineBreakInAKey(t *testing.T) {
+	d := viewtest.Open(t, "", 390, 844)
+	d.Click("key")
+	if d.Send(ui.Event{Kind: ui.TextEdited, Text: "cat\n", Anchor: 4, Caret: 4}); d.Env.Scenario.Key != "cat" {
+		t.Errorf("the key is %q", d.Env.Scenario.Key)
+	}
+}
+
+func TestAPhonesOpenControlsLeaveTheCircleInView(t *testing.T) {
+	d := viewtest.Open(t, "", 390, 844)
+	d.Click("sheet")
+	for _, c := range d.Env.Controls {
+		if (c.ID == "circle" || strings.HasPrefix(c.ID, "tile.")) && c.Shown.H < c.Rect.H-0.5 {
+			t.Errorf("%s shows %.0f of its %.0f px", c.ID, c.Shown.H, c.Rect.H)
+		}
+	}
+	d.CheckLayout()
 }

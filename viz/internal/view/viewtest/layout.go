@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"ringscope/viz/internal/shape"
 )
@@ -16,7 +17,7 @@ func (d *Driver) CheckLayout() {
 	}
 }
 
-// LayoutProblems lists text that is too small, cut off at the side or on top of
+// LayoutProblems lists text that is too small, shortened, cut off at the side or on top of
 // other text, and shapes that are not numbers. Text that a later opaque box
 // hides, as under a dialog or a tip, does not count.
 func (d *Driver) LayoutProblems() []string {
@@ -50,6 +51,9 @@ func (d *Driver) LayoutProblems() []string {
 			}
 			if ink.X < clip.X || ink.Right() > clip.Right() {
 				problems = append(problems, fmt.Sprintf("%q is cut off at the side", s.Text))
+			}
+			if head, tail, cut := strings.Cut(s.Text, "…"); cut && head != "" && tail != "" && !d.LongNames {
+				problems = append(problems, fmt.Sprintf("%q is shortened", s.Text))
 			}
 			visible = append(visible, piece{s.Text, ink.Intersect(clip)})
 		}

@@ -64,6 +64,8 @@ type Driver struct {
 	Host   *Host
 	Screen shape.Rect
 	Now    time.Duration
+	// LongNames lets text be shortened, in a scene whose names cannot all fit.
+	LongNames bool
 
 	t testing.TB
 }

@@ -116,6 +116,11 @@ self.ringscopeInput = (() => {
   const runes = (/** @type {number} */ units) => [...editor.value.slice(0, units)].length;
   editor.addEventListener("compositionstart", () => composing = true);
   editor.addEventListener("compositionend", () => composing = false);
+  editor.addEventListener("beforeinput", (event) => {
+    if (event.inputType !== "insertLineBreak" || editor.enterKeyHint !== "done") return;
+    event.preventDefault();
+    queue.push({ kind: "key", key: "Enter" });
+  });
   editor.addEventListener("input", () => {
     queue.push({ kind: "edited", text: editor.value, anchor: runes(editor.selectionStart), caret: runes(editor.selectionEnd) });
   });

@@ -1,0 +1,68 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+
+	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// A welcome says what the app is, during a first stay on the welcome scene. It
+// outlasts an edit, since nothing may move during a drag.
+type welcome struct {
+	shown  bool
+	inPass int
+}
+
+func (w *welcome) draw(e *view.Env, r *shape.Rect) {
+	w.shown, w.inPass = e.Scenario == scenario.Welcome() || w.shown && w.inPass == e.Pass()-1 && e.Scenario.Ring.Fleet == "", e.Pass()
+	if !w.shown {
+		return
+	}
+	learn, style := ui.Button{ID: "learn", Label: "New here? Take the lessons", On: true}, e.Theme.Body()
+	if e.OneColumn(*r) {
+		learn.Label, style = "Lessons", style.Sized(13)
+	}
+	row := r.CutTop(e.SmallRowHeight())
+	r.CutTop(e.Gap() / 2)
+	if e.Button(row.CutRight(e.ButtonWidth(learn.Label)), learn) {
+		e.Scenario.Camera.View = "lessons"
+	}
+	row.CutRight(8)
+	text := style.First(row.W, "Consistent hashing spreads keys over servers: a key goes to the next server's point on a ring. Drag a slider to see.")
+	text = cmp.Or(text, "Consistent hashing: a key goes to the next server's point on a ring.")
+	box := shape.Around(row.Center(), row.W, style.Height(text, row.W))
+	e.Prose(ui.ColumnIn(box), text, style)
+}
+
+// presets fills a row with one-click rings, or with a list where they do not fit.
+func presets(e *view.Env, row shape.Rect) {
+	choice := ui.Choice[int]{ID: "presets", Label: "Try a ring…"}
+	current, width := -1, 0.0
+	for i, p := range scenario.Presets {
+		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: p.Title})
+		width += e.Theme.Note().Strong().Width(p.Title) + 16
+		if p.Ring == e.Scenario.Ring {
+			current = i
+		}
+	}
+	spare := (row.W - width) / float64(len(scenario.Presets))
+	if spare < 0 {
+		ui.Select(e.Context, row, current, choice, func(i int) { e.Scenario = e.Scenario.With(scenario.Presets[i]) })
+		return
+	}
+	if spare > 9 {
+		e.Label("Try", row.CutLeft(32), e.Theme.Note())
+		spare = min(spare-5, 18)
+	}
+	for i, p := range scenario.Presets {
+		cell := row.CutLeft(e.Theme.Note().Strong().Width(p.Title) + 16 + spare)
+		cell.CutRight(6)
+		if e.Button(cell, ui.Button{ID: fmt.Sprint("preset.", i), Label: p.Title, Tip: p.Story, On: i == current}) {
+			e.Scenario = e.Scenario.With(p)
+		}
+	}
+}

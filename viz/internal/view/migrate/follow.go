@@ -1,0 +1,103 @@
+package migrate
+
+import (
+	"fmt"
+
+	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/rollout"
+	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
+)
+
+// drawFollowed rings the key that is traced.
+func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
+	k, ok := v.followedKey(p)
+	if !ok || justTheOutcome(e) && e.Scenario.Migrate.Follow == "" {
+		return
+	}
+	travelled := v.travel.flightIn(&k, followedSite(e)).Now
+	at, shown := m.KeyAt(&k, travelled)
+	if !shown {
+		return
+	}
+	from, _ := m.KeyAt(&k, 0)
+	half, _ := m.KeyAt(&k, 0.5)
+	to, _ := m.KeyAt(&k, 1)
+	e.Dashed(1, e.Theme.Ink, from, half, to)
+	e.Dot(at, 8, e.Theme.Ink)
+	e.Dot(at, 6, e.Theme.Card)
+	e.Dot(at, 4.5, m.KeyColor(&k, travelled))
+}
+
+// followedKey returns the traced key, if the trace is of the rings in the picture.
+func (v *View) followedKey(p *picture) (k compute.MovingKey, ok bool) {
+	if v.trace.Result == nil || v.trace.For.Migration.Rings != p.rings() {
+		return k, false
+	}
+	return p.Locate(v.trace.Result.Key), true
+}
+
+// point lights the server under the pointer, or offers to follow the key there.
+// It reports whether there is either.
+func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, o *compute.Overlap) bool {
+	if !state.Hovered {
+		return false
+	}
+	spot := shape.Around(e.Pointer(), 12, 12)
+	if server := m.ServerAt(o, e.Pointer()); server >= 0 {
+		e.Point(state, p.name(server))
+		e.Tip(spot, p.label(server))
+		return true
+	}
+	var nearest *compute.MovingKey
+	reach := e.RowHeight() / 4
+	for i := range o.Keys {
+		if k := &o.Keys[i]; k.Rank > 0 {
+			if at, shown := m.KeyAt(k, v.travel.flight(k).Now); shown && at.Distance(e.Pointer()) < reach {
+				nearest, reach = k, at.Distance(e.Pointer())
+			}
+		}
+	}
+	if nearest == nil {
+		return false
+	}
+	from, to := nearest.Owner[rollout.V1], nearest.Owner[rollout.V2]
+	way := "stays on " + m.Palette.Tag(from)
+	if from != to {
+		way = "goes from " + m.Palette.Tag(from) + " to " + m.Palette.Tag(to)
+	}
+	e.Cursor = ui.CursorHand
+	e.Tip(spot, fmt.Sprintf("%s in DC %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.travel.siteOf(nearest)+1, way))
+	if state.Clicked {
+		v.follow(e, nearest)
+		e.Scenario.Migrate.FollowSite = v.travel.siteOf(nearest) + 1
+	}
+	return true
+}
+
+func (v *View) follow(e *view.Env, k *compute.MovingKey) {
+	e.Scenario.Migrate.Follow = rollout.Item(k.Rank)
+	v.line.centerOn(e, v.shown, k.Position[rollout.V1])
+}
+
+// followNext follows the next key round the ring that changes server.
+func (v *View) followNext(e *view.Env) {
+	if v.shown == nil {
+		return
+	}
+	current, _ := v.followedKey(v.shown)
+	past := func(k *compute.MovingKey) uint64 { return k.Position[rollout.V1] - current.Position[rollout.V1] - 1 }
+	var next *compute.MovingKey
+	for i := range v.shown.Whole.Keys {
+		if k := &v.shown.Whole.Keys[i]; k.Owner[rollout.V1] != k.Owner[rollout.V2] && (next == nil || past(k) < past(next)) {
+			next = k
+		}
+	}
+	if next == nil {
+		e.Say("None of the keys that are drawn changes server")
+		return
+	}
+	v.follow(e, next)
+}
