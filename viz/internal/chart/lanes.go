@@ -55,7 +55,7 @@ func (s Strip) Lanes(c *shape.Canvas, b Bins, servers []int, slots int) {
 	gap := min(3, pitch/5)
 	limit := min(maxBars/slots, int(s.Track.LengthAt(-s.Thickness)/3))
 	// One scale for all lanes, so that more colour is more keys. Thin lanes give up
-	// their tallest bars, to keep the usual ones visible.
+	// their tallest bars, to keep the usual ones visible, and even ones stay half empty.
 	var sum, count, peak float64
 	for _, server := range servers {
 		if lane := b.lane(server); lane >= 0 {
@@ -68,7 +68,8 @@ func (s Strip) Lanes(c *shape.Canvas, b Bins, servers []int, slots int) {
 			})
 		}
 	}
-	full := max(min(peak, shape.Clamp(pitch/5, 2, 4)*sum/max(count, 1)), 1e-12)
+	mean := sum / max(count, 1)
+	full := max(shape.Clamp(peak, min(2*mean, 1), shape.Clamp(pitch/5, 2, 4)*mean), 1e-12)
 	for i, server := range servers {
 		top := -float64(i) * pitch
 		floor, color := top-pitch+gap, s.Palette.Color(server)

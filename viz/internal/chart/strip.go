@@ -57,9 +57,9 @@ func (s Strip) Regions(c *shape.Canvas, regions []ring.Region, labelled bool) {
 }
 
 func (s Strip) regionTags(c *shape.Canvas, regions []ring.Region, length float64) {
-	style := shape.Style{Size: 13, Bold: s.Palette.Colourful(), Align: shape.Center}
-	if !style.Bold {
-		style.Size = 12
+	style := shape.Style{Size: 12, Align: shape.Center}
+	if s.Palette.Colourful() {
+		style.Bold, style.Size = true, shape.Clamp(math.Floor(s.Thickness*0.36), 13, 20)
 	}
 	for i := range regions {
 		region := &regions[i]
@@ -71,8 +71,9 @@ func (s Strip) regionTags(c *shape.Canvas, regions []ring.Region, length float64
 			if !s.Track.Straight() {
 				room = min(room, s.Thickness+4)
 			}
-			if tag := s.Palette.Tag(region.Owner); style.Width(tag)+5 <= room {
-				c.Text(tag, s.Track.At((t0+t1)/2, -s.Thickness/2), style.In(theme.On(s.Palette.Color(region.Owner))))
+			tag := s.Palette.Tag(region.Owner)
+			if fitted := style.Shrunk(tag, room-8); fitted.Width(tag)+5 <= room {
+				c.Text(tag, s.Track.At((t0+t1)/2, -s.Thickness/2), fitted.In(theme.On(s.Palette.Color(region.Owner))))
 			}
 		})
 	}

@@ -48,7 +48,9 @@ func Digits(v float64, significant int) string {
 }
 
 // Exact writes a round value in full, for ticks that may lie close together: 1.0025.
-func Exact(v float64) string { return strconv.FormatFloat(math.Round(v*1e9)/1e9, 'f', -1, 64) }
+func Exact(v float64) string {
+	return strconv.FormatFloat(math.Round(v*1e9)/1e9+0, 'f', -1, 64) // the sum turns −0 into 0
+}
 
 // Trim writes v to at most three significant digits: 0.1, 2.5, 160.
 func Trim(v float64) string {

@@ -45,8 +45,12 @@ func layOutCircle(e *view.Env, body shape.Rect) (circle, caption shape.Rect, cor
 func ends(e *view.Env, g chart.Ring, bend float64) {
 	style := e.Theme.Small().Centered()
 	if bend < 0.9 {
-		e.Text("0", g.Track.At(0, -g.Depth-14), style)
-		e.Text(format.PowerOfTwo(g.Axis.Bits)+" − 1", g.Track.At(1, -g.Depth-16), style)
+		below := -g.Depth - 15
+		if e.Scenario.Key != "" || e.Scenario.Samples > 0 {
+			below -= 38 // under the keys, and the name of the typed one
+		}
+		e.Text("0", g.Track.At(0, below), style)
+		e.Text(format.PowerOfTwo(g.Axis.Bits)+" − 1", g.Track.At(1, below), style)
 		return
 	}
 	at := g.Track.At(0, 17)
@@ -118,20 +122,21 @@ func (v *View) centerLines(e *view.Env, m *compute.Measurement) []centerLine {
 
 // centerText fills the circle's hole with the typed key's way, or else with what the ring is.
 func (v *View) centerText(e *view.Env, center shape.Point, radius float64, m *compute.Measurement) {
-	const lineH, markW = 20, 16
+	const markW = 16
+	scale := shape.Clamp(math.Floor(radius/30)/4, 1, 1.75) // a circle that fills a slide is read from afar
+	lineH := 20 * scale
 	room := max(int(radius*1.6/lineH), 1)
 	lines := slices.DeleteFunc(v.centerLines(e, m), func(l centerLine) bool {
 		return l.need >= room || !l.isKey && l.style.Sized(12).First(2*radius+10, l.wordings...) == ""
 	})
 	for i, l := range lines {
+		l.style.Size = math.Round(l.style.Size * scale)
 		y := (float64(i) - float64(len(lines)-1)/2) * lineH
 		chord := shape.Around(center.Add(0, y), 2*math.Sqrt(max((radius+10)*(radius+10)-y*y, 0)), lineH)
 		if l.isKey {
 			chord.CutLeft(markW)
 		}
-		if l.style.Width(l.wordings[0]) > chord.W {
-			l.style.Size = 12
-		}
+		l.style = l.style.Shrunk(l.wordings[0], chord.W)
 		text := l.style.First(chord.W, l.wordings...)
 		if l.isKey && (text != "" || chord.W >= 120) {
 			text = l.wordings[0] // a long key is shortened, if enough would be left

@@ -101,7 +101,12 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *compute.Measurement) {
 			hole -= 12 // the key walks there
 		}
 		v.keys.drawSamples(e, g.Strip, -g.Depth-band-4, -g.Depth-7)
-		v.keys.drawKey(e, g.Strip, -g.Depth-15, -g.Depth-2)
+		if at, drawn := v.keys.drawKey(e, g.Strip, -g.Depth-15, -g.Depth-2); drawn && g.Track.Straight() {
+			style := e.Theme.Body().Strong().Centered()
+			name := style.Fit(v.keys.lookup.For.Key, r.W/2)
+			half := style.Width(name) / 2
+			e.Text(name, shape.Pt(shape.Clamp(at.X, r.X+half, r.Right()-half), at.Y+19), style)
+		}
 	} else {
 		v.keys.drawSamples(e, g.Strip, 5, 17)
 		v.keys.drawKey(e, g.Strip, 16, 0)

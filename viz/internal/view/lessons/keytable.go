@@ -83,7 +83,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	var palettes [2]chart.Palette
 	for i := range sides {
 		palettes[i] = e.PaletteFor(k.sides[i].For.Ring)
-		e.Label(t.Small().Strong().Best(servers[i].W, headings(k.sides[i].For.Ring, i, sides)...), servers[i], t.Small().Strong())
+		e.Label(t.Small().Strong().Best(servers[i].W-10, headings(k.sides[i].For.Ring, i, sides)...), servers[i], t.Small().Strong())
 	}
 	for n := range rows {
 		row := r.CutTop(rowH)

@@ -19,7 +19,9 @@ func (a *App) layOut() {
 		panelW = 280
 	}
 	a.takeMessageClick()
-	if !e.Scenario.Camera.Bare {
+	// A presented lesson is a slide, and has a bar of its own. Escape and the other keys still work.
+	slide := a.presenting && !e.Touch && e.Scenario.Camera.View == "lessons" && e.Scenario.Lessons.Name != ""
+	if !e.Scenario.Camera.Bare && !slide {
 		a.header(rest.CutTop(headerH), panelW)
 	}
 	switch content := a.current().content.(type) {

@@ -12,7 +12,7 @@ self.ringscopeInput = (() => {
   let queue = [{ kind: "" }];
   /** @type {Map<number, {x: number, y: number}>} the fingers that are down */
   const fingers = new Map();
-  let pinching = false, tabLeaves = false, composing = false;
+  let pinching = false, tabLeaves = false, composing = false, keyTaken = false;
 
   /**
    * @param {string} type
@@ -102,11 +102,14 @@ self.ringscopeInput = (() => {
     const leaving = tabLeaves && key === "Tab";
     if (key !== "Shift") tabLeaves = false;
     const ours = ctrl ? /^(z|y|Enter)$/.test(key) || /^[soa]$/.test(key) && !event.shiftKey : namedKeys.test(key) || [...key].length === 1;
-    if (!ours || leaving || event.isComposing || event.altKey && !altGr) return;
+    keyTaken = ours && !leaving && !event.isComposing && (!event.altKey || altGr);
+    if (!keyTaken) return;
     // Keys that only scroll still reach the page around an embedded app, unless a control has the focus.
     if (!embedded || document.activeElement !== document.body) event.preventDefault();
     queue.push({ kind: "key", key, shift: event.shiftKey, ctrl });
   });
+  // Some sources of keys type a character even after its keydown was cancelled, and it would count twice.
+  take("keypress", (/** @type {KeyboardEvent} */ event) => keyTaken && !editor.hidden && event.preventDefault());
   take("paste", (/** @type {ClipboardEvent} */ event) => {
     event.preventDefault();
     queue.push({ kind: "paste", text: event.clipboardData.getData("text") });
