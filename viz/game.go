@@ -32,12 +32,14 @@ type game struct {
 	platform platform
 	painter  *paint.Painter
 
-	start    time.Time
-	screen   shape.Rect
-	scale    float64
-	dirty    bool
-	drawnOn  *ebiten.Image
-	stepTime time.Duration
+	start      time.Time
+	screen     shape.Rect
+	scale      float64
+	dirty      bool
+	drawnOn    *ebiten.Image
+	drawnScale float64
+	painted    shape.Painted
+	stepTime   time.Duration
 }
 
 // exportScale makes an exported picture sharp on a slide.
@@ -73,9 +75,14 @@ func (g *game) Draw(screen *ebiten.Image) {
 		return
 	}
 	began := time.Now()
-	g.painter.Draw(screen, g.app.Env.Shapes, shape.Point{}, g.scale)
+	if screen != g.drawnOn || g.scale != g.drawnScale {
+		g.painted = shape.Painted{}
+	}
+	if changed := g.painted.Replace(g.app.Env.Shapes, g.screen); !changed.Empty() {
+		g.painter.Draw(screen, g.app.Env.Shapes, changed, shape.Point{}, g.scale)
+	}
 	g.platform.measured(g.stepTime + time.Since(began))
-	g.dirty, g.drawnOn, g.stepTime = false, screen, 0
+	g.dirty, g.drawnOn, g.drawnScale, g.stepTime = false, screen, g.scale, 0
 }
 
 // LayoutF makes the screen image as large as the device's pixels, so nothing is resampled.

@@ -76,7 +76,21 @@ func BenchmarkBrowserEdit(b *testing.B) {
 	}
 }
 
-// BenchmarkBrowserFrame measures Update plus Draw while the pointer moves, after the app has come to rest.
+// medianFrame sends an event, a JavaScript expression of times.length, for each of 200 frames.
+func (b *tab) medianFrame(event string) float64 {
+	return median(eval[[]float64](b, `(async () => {
+		const times = [];
+		while (times.length < 200) {
+			ringscopeInput.push(`+event+`);
+			times.push(await new Promise((done) => addEventListener("ringscope-frame", (e) => done(e.detail), { once: true })));
+		}
+		ringscopeInput.push({ kind: "cancel" });
+		return times.slice(50); // once the browser has optimised the code
+	})()`))
+}
+
+// BenchmarkBrowserFrame measures Update plus Draw after the app has come to rest: while the pointer
+// crosses the scene, and while it drags k, which changes every picture.
 func BenchmarkBrowserFrame(b *testing.B) {
 	page := launchUndrawn(b)
 	page.visit("")
@@ -87,15 +101,12 @@ func BenchmarkBrowserFrame(b *testing.B) {
 		b.Run(scene, func(b *testing.B) {
 			eval[string](page, "location.hash = "+quoted(scene))
 			eventually(b, "drawing stops", func() bool { return page.idleFor(1000) })
-			times := eval[[]float64](page, `(async () => {
-				const times = [];
-				while (times.length < 150) {
-					ringscopeInput.push({ kind: "move", x: 400 + 3 * times.length, y: 20 });
-					times.push(await new Promise((done) => addEventListener("ringscope-frame", (e) => done(e.detail), { once: true })));
-				}
-				return times.slice(50); // once the browser has optimised the code
-			})()`)
-			b.ReportMetric(median(times), "ms/frame")
+			b.ReportMetric(page.medianFrame(`{ kind: "move", x: 400 + 3 * times.length, y: 200 + 2 * times.length }`), "ms/pointer-frame")
+			if !strings.Contains(scene, "view=") || strings.Contains(scene, "curves") {
+				k := page.box("k")
+				at := fmt.Sprintf("x: %g + 4 * (times.length %% 5), y: %g", k.X+k.Width/4, k.Y+k.Height/2)
+				b.ReportMetric(page.medianFrame(`{ kind: times.length ? "move" : "down", `+at+` }`), "ms/drag-frame")
+			}
 			b.ReportMetric(0, "ns/op")
 		})
 	}

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -179,4 +180,26 @@ func TestCanvasFollowsTheScaleFactorAndRestsWhenIdle(t *testing.T) {
 	b.waitFor(element("help") + ".getBoundingClientRect().right > 1050")
 	b.screenshot("scale-1.5")
 	eventually(t, "drawing stops", func() bool { return b.idleFor(1500) })
+}
+
+func TestPartialRepaintsLeaveWhatAWholeOneWould(t *testing.T) {
+	b := launch(t, 1024, 640)
+	b.resize(1024, 640, 1.5)
+	b.visit("#n=6&k=4&key=a")
+	for _, id := range []string{"add", "tile.Collisions", "k", "circle", "theme", "server.2.down"} {
+		r := b.box(id)
+		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, r.X+r.Width/2, r.Y+r.Height/2))
+	}
+	b.press("s")
+	settled := func() []byte {
+		eventually(t, "drawing stops", func() bool { return b.idleFor(500) })
+		return b.screenshot("repainted")
+	}
+	partial := settled()
+	b.press("d")
+	b.frames()
+	b.press("d")
+	if !bytes.Equal(settled(), partial) {
+		t.Error("the two screenshots differ")
+	}
 }

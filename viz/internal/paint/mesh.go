@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"image"
 	"math"
 	"slices"
 
@@ -37,6 +38,12 @@ func round(v float64) float64 { return math.Floor(v + 0.5) }
 func (m *mesh) snap(r shape.Rect) (x0, y0, x1, y1 float64) {
 	a, b := m.device(shape.Pt(r.X, r.Y)), m.device(shape.Pt(r.Right(), r.Bottom()))
 	return round(a.X), round(a.Y), round(b.X), round(b.Y)
+}
+
+// pixels returns the device pixels that r snaps to, none if r is Empty.
+func (m *mesh) pixels(r shape.Rect) image.Rectangle {
+	x0, y0, x1, y1 := m.snap(r)
+	return image.Rectangle{image.Pt(int(x0), int(y0)), image.Pt(int(x1), int(y1))}
 }
 
 // pair adds two vertices in the current colour, and unless they start a strip

@@ -30,41 +30,42 @@ func New() (*Painter, error) {
 	return &Painter{shader: shader, atlas: newAtlas()}, err
 }
 
-// Draw paints shapes on dst, with origin at its corner and scale device pixels
-// to a layout pixel.
-func (p *Painter) Draw(dst *ebiten.Image, shapes []shape.Shape, origin shape.Point, scale float64) {
+// Draw paints what lies in an area of shapes on dst, with origin at its corner
+// and scale device pixels to a layout pixel.
+func (p *Painter) Draw(dst *ebiten.Image, shapes []shape.Shape, area shape.Rect, origin shape.Point, scale float64) {
 	m := &p.mesh
 	m.origin, m.scale = origin, scale
-	p.target = dst
-	p.clip = shape.Box(origin.X, origin.Y, float64(dst.Bounds().Dx())/scale, float64(dst.Bounds().Dy())/scale)
+	areaPx := m.pixels(area).Intersect(dst.Bounds())
+	// A line's bounds cost nearly as much as its triangles, and pay only where most is left out.
+	partial := areaPx != dst.Bounds()
+	clipTo := func(r shape.Rect) {
+		p.flush()
+		p.clip, p.target = r.Intersect(area).Inset(-1, -1), dst.SubImage(m.pixels(r).Intersect(areaPx)).(*ebiten.Image)
+	}
+	clipTo(area)
+	hidden := false
 	for i := range shapes {
 		s := &shapes[i]
-		if s.Kind != shape.KindClip && p.clip.Empty() {
-			continue // scrolled out of sight
+		if s.Kind == shape.KindClip {
+			clipTo(s.Rect)
+			hidden = p.target.Bounds().Empty()
+			continue
+		}
+		if hidden || partial && !p.clip.Overlaps(s.Bounds()) || !partial && s.Points == nil && !p.clip.Overlaps(s.Rect) {
+			continue
 		}
 		m.setColor(s.Color)
 		switch s.Kind {
-		case shape.KindClip:
-			p.flush()
-			x0, y0, x1, y1 := m.snap(s.Rect)
-			p.clip = s.Rect
-			p.target = dst.SubImage(image.Rectangle{image.Pt(int(x0), int(y0)), image.Pt(int(x1), int(y1))}).(*ebiten.Image)
 		case shape.KindBox:
-			if p.clip.Overlaps(s.Rect) {
-				m.box(s)
-			}
+			m.box(s)
 		case shape.KindDisc:
-			if p.clip.Overlaps(s.Rect) {
-				m.disc(s)
-			}
+			m.disc(s)
 		case shape.KindLine:
 			m.line(s)
 		case shape.KindBand:
 			m.band(s)
 		case shape.KindText:
-			if p.clip.Overlaps(s.Rect) {
-				p.text(s)
-			}
+			p.text(s)
 		}
 	}
 	p.flush()
@@ -76,7 +77,7 @@ func (p *Painter) Picture(shapes []shape.Shape, bounds shape.Rect, scale float64
 	picture := image.NewRGBA(image.Rect(0, 0, int(math.Round(bounds.W*scale)), int(math.Round(bounds.H*scale))))
 	offscreen := ebiten.NewImage(picture.Rect.Dx(), picture.Rect.Dy())
 	defer offscreen.Deallocate()
-	p.Draw(offscreen, shapes, shape.Pt(bounds.X, bounds.Y), scale)
+	p.Draw(offscreen, shapes, bounds, shape.Pt(bounds.X, bounds.Y), scale)
 	offscreen.ReadPixels(picture.Pix)
 	return picture
 }

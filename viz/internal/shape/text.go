@@ -84,14 +84,18 @@ func (s Style) Height(text string, width float64) float64 {
 }
 
 // Bounds returns the rectangle that text would fill at an anchor.
-func (s Style) Bounds(text string, anchor Point) Rect {
-	w := s.Width(text)
+func (s Style) Bounds(text string, anchor Point) Rect { return s.place(s.Width(text), anchor) }
+
+func (s Style) place(w float64, anchor Point) Rect {
 	return Rect{anchor.X - w*float64(s.Align)/2, anchor.Y - s.Size/2, w, s.Size}
 }
 
 // Text draws one line with its capitals centred on anchor.Y, and returns its bounds.
 func (c *Canvas) Text(text string, anchor Point, style Style) Rect {
-	bounds := style.Bounds(text, anchor)
+	return c.textIn(style.Bounds(text, anchor), text, style)
+}
+
+func (c *Canvas) textIn(bounds Rect, text string, style Style) Rect {
 	if text != "" {
 		s := c.add(KindText, style.Color)
 		s.Text, s.Rect, s.Size, s.Bold = text, bounds, style.Size, style.Bold
@@ -101,7 +105,12 @@ func (c *Canvas) Text(text string, anchor Point, style Style) Rect {
 
 // Label draws one line in r, shortened if it must be, and returns its bounds.
 func (c *Canvas) Label(text string, r Rect, style Style) Rect {
-	return c.Text(style.Fit(text, r.W), Pt(r.X+r.W*float64(style.Align)/2, r.Y+r.H/2), style)
+	width := style.Width(text)
+	if width > r.W {
+		text = style.Fit(text, r.W)
+		width = style.Width(text)
+	}
+	return c.textIn(style.place(width, Pt(r.X+r.W*float64(style.Align)/2, r.Y+r.H/2)), text, style)
 }
 
 // Paragraph draws text wrapped to the width of r, from its top, and returns its height.
