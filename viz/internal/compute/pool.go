@@ -53,10 +53,10 @@ const patience = 150 * time.Millisecond
 
 // A Pool connects Slots to a Runner. All but its inbox belongs to one goroutine.
 type Pool struct {
-	runner Runner
-	now    time.Duration
-	lastID uint64
-	active map[uint64]*ticket
+	runner         Runner
+	now            time.Duration
+	lastID, sentID uint64
+	active         map[uint64]*ticket
 
 	mu    sync.Mutex
 	inbox []Message
@@ -64,6 +64,8 @@ type Pool struct {
 
 // A ticket is a running job.
 type ticket struct {
+	// unsent is the job until the end of the pass, during which an edit may still replace it.
+	unsent   Job
 	started  time.Duration
 	receive  func(Message)
 	drop     func()
@@ -109,13 +111,18 @@ func (p *Pool) Poll(now time.Duration) bool {
 	return changed
 }
 
-// EndPass cancels the jobs that nothing asked for since the last call.
+// EndPass cancels the jobs that nothing asked for since the last call, and starts the new ones in order.
 func (p *Pool) EndPass() {
 	for id, t := range p.active {
 		if !t.wanted {
 			p.cancel(id)
 		}
 		t.wanted = false
+	}
+	for ; p.sentID < p.lastID; p.sentID++ {
+		t := p.active[p.sentID+1]
+		p.runner.Start(p.sentID+1, t.unsent)
+		t.unsent = nil
 	}
 }
 

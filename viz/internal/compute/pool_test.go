@@ -24,21 +24,39 @@ func scripted() (*Pool, *script) {
 
 func lookupOf(key string) Lookup { return Lookup{scenario.DefaultRing(), key} }
 
+// pass wants the lookup of each key in turn, within one pass.
+func pass(pool *Pool, slot *Slot[Lookup, Route], keys ...string) {
+	for _, key := range keys {
+		slot.Want(pool, lookupOf(key))
+	}
+	pool.EndPass()
+}
+
+func TestAPassStartsOnlyTheJobThatItWantsLast(t *testing.T) {
+	pool, s := scripted()
+	var slot Slot[Lookup, Route]
+	pass(pool, &slot, "before the edit", "after")
+	s.deliver(Message{ID: 1, Done: true, Result: &Route{}})
+	if pool.Poll(0); slot.Ready() == nil || slot.For.Key != "after" || len(s.started) != 1 {
+		t.Errorf("started %v and ended on %+v", s.started, slot)
+	}
+}
+
 func TestADragShowsQuickResultsAndEndsOnTheNewest(t *testing.T) {
 	pool, s := scripted()
 	var slot Slot[Lookup, Route]
 	for _, key := range []string{"a", "b", "c"} {
-		slot.Want(pool, lookupOf(key))
+		pass(pool, &slot, key)
 	}
 	s.deliver(Message{ID: 1, Done: true, Result: &Route{Hash: 1}})
 	pool.Poll(time.Millisecond)
 	if slot.For.Key != "a" || slot.Ready() != nil {
 		t.Errorf("the outdated result should show without being ready: %+v", slot)
 	}
-	slot.Want(pool, lookupOf("c"))
+	pass(pool, &slot, "c")
 	s.deliver(Message{ID: 2, Done: true, Result: &Route{Hash: 3}})
 	pool.Poll(2 * time.Millisecond)
-	if slot.Want(pool, lookupOf("c")); slot.Ready().Hash != 3 || len(s.started) != 2 {
+	if pass(pool, &slot, "c"); slot.Ready().Hash != 3 || len(s.started) != 2 {
 		t.Errorf("started %v and ended on %+v", s.started, slot)
 	}
 }
@@ -46,10 +64,10 @@ func TestADragShowsQuickResultsAndEndsOnTheNewest(t *testing.T) {
 func TestSlowOutdatedAndUnreadJobsAreCancelled(t *testing.T) {
 	pool, s := scripted()
 	var slot Slot[Lookup, Route]
-	slot.Want(pool, lookupOf("a"))
-	slot.Want(pool, lookupOf("b"))
+	pass(pool, &slot, "a")
+	pass(pool, &slot, "b")
 	pool.Poll(2 * patience)
-	slot.Want(pool, lookupOf("b"))
+	pass(pool, &slot, "b")
 	s.deliver(Message{ID: 1, Done: true, Result: &Route{}})
 	if pool.Poll(2 * patience); slot.Result != nil {
 		t.Error("a cancelled job's result was taken")
@@ -65,7 +83,7 @@ func TestALostJobIsTriedOnceMore(t *testing.T) {
 	pool, s := scripted()
 	var slot Slot[Lookup, Route]
 	for id := range uint64(4) {
-		slot.Want(pool, lookupOf("a"))
+		pass(pool, &slot, "a")
 		s.deliver(Message{ID: id + 1, Done: true, Lost: true, Err: "died"})
 		pool.Poll(0)
 	}

@@ -32,6 +32,9 @@ func (s *Slot[J, R]) Want(p *Pool, job J) {
 	if s.ticket == nil && !s.Fresh() {
 		s.start(p, job)
 	}
+	if s.ticket != nil && s.ticket.unsent != nil {
+		s.running, s.ticket.unsent = job, job
+	}
 	if s.ticket != nil {
 		s.ticket.wanted, s.ticket.outdated = true, s.running != job
 	}
@@ -39,10 +42,9 @@ func (s *Slot[J, R]) Want(p *Pool, job J) {
 
 func (s *Slot[J, R]) start(p *Pool, job J) {
 	s.running, s.Progress, s.Err, s.anyFinished = job, 0, nil, false
-	s.ticket = &ticket{started: p.now, receive: s.receive, drop: func() { s.ticket = nil }}
+	s.ticket = &ticket{unsent: job, started: p.now, receive: s.receive, drop: func() { s.ticket = nil }}
 	p.lastID++
 	p.active[p.lastID] = s.ticket
-	p.runner.Start(p.lastID, job)
 }
 
 func (s *Slot[J, R]) receive(m Message) {

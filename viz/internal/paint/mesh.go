@@ -97,8 +97,30 @@ func (m *mesh) box(s *shape.Shape) {
 	m.roundedBox(shape.Pt(x0+halfW, y0+halfH), 1, 0, halfW, halfH, radius, outline)
 }
 
+// largestDotPx is the radius up to which a vertex saved is worth more than the pixels that it adds.
+const largestDotPx = 10
+
+// dot adds a disc as the one triangle around it.
+func (m *mesh) dot(c shape.Point, radius, outline float64) {
+	const sqrt3 = 1.7320508
+	n, reach := uint32(len(m.vertices)), radius+fringePx
+	for _, corner := range [...][2]float64{{0, -2 * reach}, {sqrt3 * reach, reach}, {-sqrt3 * reach, reach}} {
+		u, v := corner[0], corner[1]
+		m.vertices = append(m.vertices, ebiten.Vertex{
+			DstX: float32(c.X + u), DstY: float32(c.Y + v), SrcX: float32(radius), SrcY: float32(outline),
+			ColorR: m.r, ColorG: m.g, ColorB: m.b, ColorA: m.a,
+			Custom0: float32(u), Custom1: float32(v), Custom2: float32(radius), Custom3: float32(radius),
+		})
+	}
+	m.indices = append(m.indices, n, n+1, n+2)
+}
+
 func (m *mesh) disc(s *shape.Shape) {
 	radius := s.Rect.W / 2 * m.scale
+	if radius <= largestDotPx {
+		m.dot(m.device(s.Rect.Center()), radius, s.Width*m.scale)
+		return
+	}
 	m.roundedBox(m.device(s.Rect.Center()), 1, 0, radius, radius, radius, s.Width*m.scale)
 }
 

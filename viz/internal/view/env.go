@@ -115,7 +115,7 @@ func (e *Env) Begin() {
 
 // End finishes a pass, after the Context's own End.
 func (e *Env) End() {
-	e.Measured.Want(e.Pool, compute.Measure{Ring: e.Scenario.Ring}) // without waiting a frame, after an edit
+	e.Measured.Want(e.Pool, compute.Measure{Ring: e.Scenario.Ring}) // what an edit in this pass has made of it
 	if e.hovered != e.nextHovered {
 		e.Redraw()
 	}
