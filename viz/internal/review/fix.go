@@ -37,28 +37,6 @@ func (a *Assessment) MovingFrom(v1 *ring.Ring) error {
 	return nil
 }
 
-// reweighted returns the ring with every weight changed, in the form that it had them.
-func (s *Subject) reweighted(change func(weight int) int) scenario.Ring {
-	r := s.spec
-	switch r.Weights {
-	case scenario.Tiers:
-		r.Weight, r.HeavyWeight = change(r.Weight), change(r.HeavyWeight)
-	case scenario.Equal:
-		r.Weight = change(r.Weight)
-	case scenario.Own:
-		if r.Fleet == "" {
-			r.Weight = change(r.Weight)
-			break
-		}
-		servers := slices.Clone(s.servers)
-		for i := range servers {
-			servers[i].Weight = change(servers[i].Weight)
-		}
-		r.Fleet = scenario.FleetOf(servers)
-	}
-	return r
-}
-
 func scaled(n int, factor float64) int { return max(int(math.Round(float64(n)*factor)), 1) }
 
 // withFewerPoints returns the ring with about factor times the points, and what
@@ -76,7 +54,7 @@ func (s *Subject) withFewerPoints(factor float64) (label string, to scenario.Rin
 	if lightest == heaviest {
 		label = "Lower the weights to " + format.Count(scaled(lightest, factor))
 	}
-	return label, s.reweighted(func(weight int) int { return scaled(weight, factor) })
+	return label, s.spec.Reweighted(func(weight int) int { return scaled(weight, factor) })
 }
 
 func (s *Subject) weightRange() (lightest, heaviest int) {

@@ -214,5 +214,5 @@ func (s *Subject) withMorePoints(fewest int64) (label string, to scenario.Ring) 
 	}
 	// The ketama family has no lever but the weights. Half the mean gives 64 points or more.
 	floor := int(math.Ceil(s.upWeight / float64(len(s.up)) / 2))
-	return "Raise the lightest weights to " + format.Count(floor), s.reweighted(func(weight int) int { return max(weight, floor) })
+	return "Raise the lightest weights to " + format.Count(floor), s.spec.Reweighted(func(weight int) int { return max(weight, floor) })
 }

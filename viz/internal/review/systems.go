@@ -131,7 +131,7 @@ func (s *Subject) findUnstable(c churn) *Finding {
 	}
 	// Here weights are only ratios and may be huge, but in nginx each unit costs points.
 	factor := math.Min(1, amplePoints/usualPoints*float64(len(s.up))/s.upWeight)
-	f.Fix = s.fix("Use a stable ring, such as nginx's", s.reweighted(func(weight int) int { return scaled(weight, factor) }).WithSystem(ring.Nginx))
+	f.Fix = s.fix("Use a stable ring, such as nginx's", s.spec.Reweighted(func(weight int) int { return scaled(weight, factor) }).WithSystem(ring.Nginx))
 	return f
 }
 

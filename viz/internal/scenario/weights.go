@@ -32,9 +32,14 @@ func (r Ring) WeightFactor() (factor, largest int) {
 // WithWeightFactor returns r with its weights in the same proportions and another WeightFactor.
 func (r Ring) WithWeightFactor(factor int) Ring {
 	old, _ := r.WeightFactor()
+	return r.Reweighted(func(weight int) int { return weight / old * factor })
+}
+
+// Reweighted returns r with every weight changed, in the form that it had them.
+func (r Ring) Reweighted(change func(weight int) int) Ring {
 	weights, runs := r.weightFields()
 	for _, weight := range weights {
-		*weight = *weight / old * factor
+		*weight = change(*weight)
 	}
 	if runs != nil {
 		r.Fleet = fleetOfRuns(runs)
