@@ -83,7 +83,9 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *compute.Measurement) {
 		bandH, gutter = r.H-26, laneNameWidth(p, r.W) // lanes have no pins above them, and names beside them
 	}
 	band := r.CutBottom(bandH)
-	band.CutLeft(e.Ease("line.gutter", gutter))
+	gutter = e.Ease("line.gutter", gutter)
+	band.CutLeft(gutter)
+	e.Label(t.Small().First(gutter-8, "whole ring"), whole.CutLeft(gutter), t.Small())
 
 	overview := chart.Strip{Track: chart.Line(whole), Axis: chart.WholeRing(axis.Bits), Thickness: whole.H, Palette: p}
 	window := chart.Strip{Track: chart.Line(band), Axis: axis, Thickness: band.H, Palette: p}

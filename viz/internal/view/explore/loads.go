@@ -15,7 +15,9 @@ import (
 
 // loads shows the servers, as bars or as a table.
 type loads struct {
-	reach float64
+	// reach is that of the bars' axis, which was set for a fleet of reachN servers.
+	reach  float64
+	reachN int
 
 	column  compute.Column
 	falling bool
@@ -48,8 +50,8 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 
 func (l *loads) bars(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	// An axis that shrank with every gain in balance would hide the gain.
-	if reach := chart.LoadReach(m); l.reach == 0 || !e.Dragging() && (reach > l.reach || reach < l.reach/3) {
-		l.reach = reach
+	if reach := chart.LoadReach(m); l.reach == 0 || !e.Dragging() && (reach > l.reach || reach < l.reach/3 || m.Ring.N != l.reachN) {
+		l.reach, l.reachN = reach, m.Ring.N
 	}
 	p := e.Palette()
 	bars := chart.Loads{

@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"math"
-	"slices"
 
 	"ringscope/viz/internal/chart"
 	"ringscope/viz/internal/compute"
@@ -32,13 +31,7 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	}
 
 	from, span := v.line.window(e, p)
-	entries := circleLegend(m, p)
-	crowded := m.Palette.Colourful() && len(entries) > 2
-	if crowded {
-		cutLegend(e, &r, entries) // the servers belong together
-	} else {
-		placeLegend(e, &r, entries)
-	}
+	placeLegend(e, &r, circleLegend(m, p))
 	radius := max(min(r.W, r.H)/2-3, 40)
 	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), min(radius/5, 16), 34)
 	v.drawMoves(e, m, p, &p.Whole, p.Whole.Keys, float64(len(p.Whole.Keys)))
@@ -60,58 +53,6 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 			v.line.centerOn(e, p, m.Axis().Position(t))
 		}
 	}
-}
-
-func cutLegend(e *view.Env, r *shape.Rect, entries []chart.Entry) {
-	chart.WrappedLegend(&e.Canvas, r, e.Theme.Small(), entries...)
-	r.CutTop(6)
-}
-
-// placeLegend draws entries in the corners beside the circle that fills r, or else cuts rows from its top.
-func placeLegend(e *view.Env, r *shape.Rect, entries []chart.Entry) {
-	style, boxes := e.Theme.Small(), make([]shape.Rect, len(entries))
-	for i, entry := range entries {
-		box := shape.Box(r.X, r.Y+float64(i/4)*18, 15+style.Width(entry.Label), 18)
-		if i%4 >= 2 {
-			box.X = r.Right() - box.W
-		}
-		if i%2 == 1 {
-			box.Y = r.Bottom() - 18 - (box.Y - r.Y)
-		}
-		center := r.Center()
-		nearest := shape.Pt(shape.Clamp(center.X, box.X, box.Right()), shape.Clamp(center.Y, box.Y, box.Bottom()))
-		if nearest.Distance(center) < min(r.W, r.H)/2+2 {
-			cutLegend(e, r, entries)
-			return
-		}
-		boxes[i] = box
-	}
-	for i, entry := range entries {
-		chart.Legend(&e.Canvas, boxes[i], style, entry)
-	}
-}
-
-func circleLegend(m chart.Moves, p *picture) []chart.Entry {
-	t := m.Palette.Theme
-	entries := []chart.Entry{{Color: m.Shade(), Label: "owner changes"}}
-	if !m.Palette.Colourful() {
-		for i, server := range []int{p.Loser, p.Gainer} {
-			if server >= 0 {
-				entries = append(entries, chart.Entry{Color: m.Palette.Own(server), Label: p.all.Tag(server) + [2]string{" loses most", " gains most"}[i]})
-			}
-		}
-		entries = append(entries, chart.Entry{Color: t.Grey, Label: "key stays"})
-		if m.Palette.Lit >= 0 {
-			entries = append(entries, chart.Entry{Color: m.Palette.Own(m.Palette.Lit), Label: p.all.Tag(m.Palette.Lit)})
-		} else {
-			entries = append(entries, chart.Entry{Color: t.Accent, Label: "has moved"}, chart.Entry{Color: t.Muted, Label: "will move"})
-		}
-	} else if slices.ContainsFunc(p.Whole.Sides[:], func(s compute.Side) bool { return s.Regions == nil }) {
-		for _, server := range m.Palette.LaneServers() {
-			entries = append(entries, chart.Entry{Color: m.Palette.Own(server), Label: p.all.Tag(server)})
-		}
-	}
-	return entries
 }
 
 // justTheOutcome reports whether there is no rollout to tell of: its only data center is wholly on v2.

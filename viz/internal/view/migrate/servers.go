@@ -145,7 +145,8 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 					f := d.Flows[row]
 					e.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
 					if box.W > 380 {
-						bar := box.CutRight(box.W * 0.2)
+						bar := box.CutRight(box.W * 0.16)
+						box.CutRight(8)
 						e.Fill(shape.Box(bar.X, bar.Center().Y-5, bar.W*f.Share/d.Flows[0].Share, 10), 0, t.Grey)
 					}
 					from := box.CutLeft((box.W - 26) / 2)
