@@ -14,8 +14,7 @@ func NewHistory(s Scenario) *History { return &History{present: s} }
 
 // Record makes s the present. It is a step to undo unless only the camera moved.
 func (h *History) Record(s Scenario) {
-	moved := h.present
-	if moved.Camera = s.Camera; moved != s {
+	if h.isStep(s) {
 		h.past = append(h.past[max(len(h.past)+1-maxUndo, 0):], h.present)
 		h.future = nil
 	}
@@ -29,8 +28,13 @@ func (h *History) Amend(from, s Scenario) {
 	}
 }
 
-// CanUndo reports whether there is a step to undo.
-func (h *History) CanUndo() bool { return len(h.past) > 0 }
+func (h *History) isStep(s Scenario) bool {
+	s.Camera = h.present.Camera
+	return s != h.present
+}
+
+// CanUndo reports whether there is a step to undo from s, which may be yet to be recorded.
+func (h *History) CanUndo(s Scenario) bool { return len(h.past) > 0 || h.isStep(s) }
 
 // CanRedo reports whether there is a step to redo.
 func (h *History) CanRedo() bool { return len(h.future) > 0 }

@@ -132,9 +132,9 @@ func (c *Context) WakeAt(at time.Duration) { c.wakeAt = min(c.wakeAt, at) }
 // Due reports whether a pass is needed even though nothing has happened.
 func (c *Context) Due(now time.Duration) bool { return now >= c.wakeAt }
 
-// Gesture reports whether a drag or some typing is under way. All that a
+// Gesture reports whether a drag is under way, or typing in a Live field. All that a
 // gesture changes is one step to undo.
-func (c *Context) Gesture() bool { return c.pointer.captor != "" || c.editor.id != "" }
+func (c *Context) Gesture() bool { return c.pointer.captor != "" || c.editor.live }
 
 // Event returns the event of this pass, unless something has consumed it or
 // lies on top.

@@ -14,7 +14,7 @@ type editor struct {
 	text          []rune
 	anchor, caret int // the selection's fixed and moving ends
 	multiline     bool
-	numeric       bool
+	numeric, live bool
 	changed       bool
 	scrollX       float64
 }

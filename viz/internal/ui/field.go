@@ -79,7 +79,7 @@ func (c *Context) edit(state Response, value string, f Field) (string, bool) {
 	// Untouched text follows the value, which undo or a slider may change.
 	if e.id == "" || !e.changed && string(e.text) != value {
 		e.start(f.ID, value)
-		e.numeric = f.Numeric
+		e.numeric, e.live = f.Numeric, f.Live
 	}
 	switch {
 	case c.Key("Escape"):

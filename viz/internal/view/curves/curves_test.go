@@ -219,3 +219,11 @@ func BenchmarkPass(b *testing.B) {
 		})
 	}
 }
+
+func TestATypedValueIsMeasuredWhileItsFieldKeepsTheFocus(t *testing.T) {
+	d := open(t, "n=8&k=10")
+	d.Click("n.field")
+	d.Press("9", "Enter")
+	d.Sees("Checked on the actual one")
+	d.Sees("9 servers, 32-bit hashes; dots took")
+}

@@ -103,7 +103,7 @@ func (a *App) actions(r shape.Rect) {
 
 func (a *App) undoButton(r shape.Rect) {
 	undo := ui.Button{ID: "undo", Label: "Undo", Icon: ui.IconUndo}
-	if !a.history.CanUndo() {
+	if !a.history.CanUndo(a.Env.Scenario) {
 		undo.Disabled = "Nothing to undo"
 	}
 	if a.Env.Button(r, undo) {

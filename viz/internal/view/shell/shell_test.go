@@ -256,3 +256,16 @@ func TestAPhonesOpenControlsLeaveTheCircleInView(t *testing.T) {
 	}
 	d.CheckLayout()
 }
+
+func TestEachTypedValueIsAStepToUndoEvenWhileItsFieldKeepsTheFocus(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	d.Click("k.field")
+	d.Press("9", "Enter", "7", "Enter")
+	d.Click("key")
+	d.Press("x")
+	for _, want := range []int{7, 9, 4} {
+		if d.Click("undo"); d.Env.Scenario.Ring.K != want || d.Env.Scenario.Key != scenario.Welcome().Key {
+			t.Fatalf("undo left k = %d and the key %q, want k = %d", d.Env.Scenario.Ring.K, d.Env.Scenario.Key, want)
+		}
+	}
+}

@@ -129,7 +129,13 @@ func TestTenThousandRandomActions(t *testing.T) {
 			early = m.restingBytes()
 		}
 	}
-	if late := m.restingBytes(); late > early+32<<20 {
+	// A cancelled sweep keeps its scratch memory until it has noticed.
+	late := m.restingBytes()
+	for try := 0; late > early+32<<20 && try < 100; try++ {
+		time.Sleep(100 * time.Millisecond)
+		late = liveBytes()
+	}
+	if late > early+32<<20 {
 		t.Errorf("the heap grew from %d to %d bytes", early, late)
 	}
 }
