@@ -79,9 +79,9 @@ func modifier(keys ...ebiten.Key) bool {
 }
 
 func (p *poller) pollKeys(clipboard func() string) {
-	for _, r := range ebiten.AppendInputChars(nil) {
-		p.queue = append(p.queue, ui.Event{Kind: ui.KeyPress, Key: string(r)})
-	}
+	// A frame's keys come in no order. Typing is likelier to follow a Ctrl chord, and to come before Enter.
+	typed := string(ebiten.AppendInputChars(nil))
+	var named []ui.Event
 	shift := modifier(ebiten.KeyShiftLeft, ebiten.KeyShiftRight)
 	// AltGr arrives as Ctrl and Alt, and types characters.
 	ctrl := modifier(ebiten.KeyControlLeft, ebiten.KeyControlRight, ebiten.KeyMetaLeft, ebiten.KeyMetaRight) && !modifier(ebiten.KeyAltRight)
@@ -98,10 +98,17 @@ func (p *poller) pollKeys(clipboard func() string) {
 			name = strings.ToLower(ebiten.KeyName(key))
 		}
 		switch {
-		case ctrl && name == "v":
+		case name == "" || strings.Contains(typed, name): // it was typed, once Ctrl was up
+		case namedKeys[key] != "":
+			named = append(named, ui.Event{Kind: ui.KeyPress, Key: name, Shift: shift, Ctrl: ctrl && typed == ""})
+		case name == "v":
 			p.queue = append(p.queue, ui.Event{Kind: ui.Paste, Text: clipboard()})
-		case name != "":
+		default:
 			p.queue = append(p.queue, ui.Event{Kind: ui.KeyPress, Key: name, Shift: shift, Ctrl: ctrl})
 		}
 	}
+	for _, r := range typed {
+		p.queue = append(p.queue, ui.Event{Kind: ui.KeyPress, Key: string(r)})
+	}
+	p.queue = append(p.queue, named...)
 }

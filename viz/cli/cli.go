@@ -82,6 +82,9 @@ func run(t terminal, args []string) (status int) {
 		kong.Writers(t.out, t.err), kong.Exit(func(code int) { panic(exit(code)) }),
 		kong.Groups{"Ring v2": "Ring v2\nThe ring after the change. Each flag defaults to v1's value, not to the one shown here."},
 		kong.Vars{"version": "ringscope " + version(), "baseURL": scenario.DefaultBaseURL, "systems": systemNames()})
+	if len(args) > 0 && args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
+	}
 	parsed, err := parser.Parse(args)
 	if err == nil {
 		err = parsed.Run(t)

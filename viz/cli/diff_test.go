@@ -86,6 +86,7 @@ func TestDiffRefusesBadInput(t *testing.T) {
 	for args, want := range map[string]string{
 		"--to-system nginx --to-k 3":       "ring v2: k cannot be set",
 		"--weight 6 --to-divide-weights 4": "ring v2: 4 does not divide every weight: the largest number that does is 6",
+		"--multiply-weights 0":             "multiply-weights must be a whole number from 1 to",
 		"--divide-weights 0":               "divide-weights must be a whole number",
 		"--to-pool b":                      "needs a --fleet",
 		"--to-n 0":                         "ring v2: n must be",
@@ -113,6 +114,9 @@ func TestDividingWeightsIsWhatAReviewRecommends(t *testing.T) {
 	d := diffFigures(t, "--n", "4", "--weight", "2,000", "--heavy-weight", "6,000", "--k", "1", "--divide-weights", "1,000", "--to-divide-weights", "2")
 	if got := [...]int{d.From.Servers[0].Weight, d.From.Servers[3].Weight, d.To.Servers[0].Weight, d.To.Servers[3].Weight}; got != [...]int{6, 2, 3, 1} {
 		t.Errorf("the tiers weigh %v", got)
+	}
+	if d = diffFigures(t, "--n", "4", "--weight", "3", "--to-multiply-weights", "7"); d.To.Servers[0].Weight != 21 {
+		t.Errorf("3 × 7 became %d", d.To.Servers[0].Weight)
 	}
 }
 

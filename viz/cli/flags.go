@@ -15,23 +15,24 @@ import (
 
 // ringFlags are kept as text, so that package scenario checks a flag just as it does a link's key.
 type ringFlags struct {
-	System        *string `placeholder:"NAME" help:"One of ${systems}. Default: ideal, or what the fleet file implies."`
-	N             *string `name:"n" placeholder:"100" help:"How many servers to generate."`
-	Weight        *string `placeholder:"1" help:"The weight of every server."`
-	Heavy         *string `placeholder:"25" help:"For two tiers: the percentage of servers, from the first, that are heavy."`
-	HeavyWeight   *string `placeholder:"4" help:"For two tiers: the weight of a heavy server."`
-	DivideWeights *string `placeholder:"N" help:"Divide every weight by a factor that they share."`
-	Fleet         *string `placeholder:"FILE" help:"Read the servers from a list, a spreadsheet or a real configuration."`
-	Pool          string  `placeholder:"NAME" help:"Which pool, where the fleet file has several."`
-	K             *string `name:"k" placeholder:"160" help:"Points per unit of weight, where the system does not fix it."`
-	Bits          *string `placeholder:"32" help:"Ideal ring: the hash width, from 4 to 64."`
-	Seed          *string `placeholder:"0" help:"Ideal ring: the seed that places the points."`
-	Ties          *string `placeholder:"first|fair" help:"Ideal ring: who wins a shared point."`
-	Direction     *string `placeholder:"next|previous" help:"Ideal ring: which point a key goes to."`
-	KeyHash       *string `placeholder:"NAME" help:"twemproxy: its hash setting."`
-	HashTag       *string `placeholder:"{}" help:"twemproxy: its hash_tag setting."`
-	MinRingSize   *string `placeholder:"1024" help:"Envoy: minimum_ring_size."`
-	MaxRingSize   *string `placeholder:"8388608" help:"Envoy: maximum_ring_size."`
+	System          *string `placeholder:"NAME" help:"One of ${systems}. Default: ideal, or what the fleet file implies."`
+	N               *string `name:"n" placeholder:"100" help:"How many servers to generate."`
+	Weight          *string `placeholder:"1" help:"The weight of every server."`
+	Heavy           *string `placeholder:"25" help:"For two tiers: the percentage of servers, from the first, that are heavy."`
+	HeavyWeight     *string `placeholder:"4" help:"For two tiers: the weight of a heavy server."`
+	DivideWeights   *string `placeholder:"N" help:"Divide every weight by a factor that they share."`
+	MultiplyWeights *string `placeholder:"N" help:"Multiply every weight, for more points where k is fixed."`
+	Fleet           *string `placeholder:"FILE" help:"Read the servers from a list, a spreadsheet or a real configuration."`
+	Pool            string  `placeholder:"NAME" help:"Which pool, where the fleet file has several."`
+	K               *string `name:"k" placeholder:"160" help:"Points per unit of weight, where the system does not fix it."`
+	Bits            *string `placeholder:"32" help:"Ideal ring: the hash width, from 4 to 64."`
+	Seed            *string `placeholder:"0" help:"Ideal ring: the seed that places the points."`
+	Ties            *string `placeholder:"first|fair" help:"Ideal ring: who wins a shared point."`
+	Direction       *string `placeholder:"next|previous" help:"Ideal ring: which point a key goes to."`
+	KeyHash         *string `placeholder:"NAME" help:"twemproxy: its hash setting."`
+	HashTag         *string `placeholder:"{}" help:"twemproxy: its hash_tag setting."`
+	MinRingSize     *string `placeholder:"1024" help:"Envoy: minimum_ring_size."`
+	MaxRingSize     *string `placeholder:"8388608" help:"Envoy: maximum_ring_size."`
 }
 
 func systemNames() string {
@@ -70,7 +71,7 @@ func (f ringFlags) settings() scenario.Settings {
 func (f ringFlags) given() bool { return f != ringFlags{} }
 
 // apply returns base with the flags applied: first what a pool of the fleet file
-// implies, if there is such a file, then the rest, and the division of weights last.
+// implies, if there is such a file, then the rest, and the scaling of weights last.
 func (f ringFlags) apply(t terminal, base scenario.Ring, file *fleetFile) (r scenario.Ring, err error) {
 	switch {
 	case file != nil && f.N != nil:
@@ -90,7 +91,21 @@ func (f ringFlags) apply(t terminal, base scenario.Ring, file *fleetFile) (r sce
 			return r, err
 		}
 	}
+	if f.MultiplyWeights != nil {
+		if r, err = multiplyWeights(r, *f.MultiplyWeights); err != nil {
+			return r, err
+		}
+	}
 	return r, r.Check()
+}
+
+func multiplyWeights(r scenario.Ring, by string) (scenario.Ring, error) {
+	factor, largest := r.WeightFactor()
+	times, err := strconv.Atoi(ungrouped(by))
+	if most := scenario.MaxWeight / largest; err != nil || times < 1 || times > most {
+		return r, fmt.Errorf("multiply-weights must be a whole number from 1 to %s, not %.40q", format.Count(most), by)
+	}
+	return r.WithWeightFactor(factor * times), nil
 }
 
 // divideWeights never rounds, since that would change the servers' fair shares.

@@ -107,9 +107,16 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 	}
 	names := bars.CutLeft(min(nameW+1, r.W*0.36))
 	bars.CutLeft(10)
-	notes, loads := bars.CutRight(noteW+10), bars.CutRight(54)
+	// The figure that the bars measure stands next to them, in bold.
+	var notes, loads shape.Rect
+	noteStyle, loadStyle := t.Small().Righted(), text.Strong().Righted()
+	if l.Magnified {
+		loads, notes, noteStyle, loadStyle = bars.CutRight(50), bars.CutRight(noteW+10), loadStyle, noteStyle
+	} else {
+		notes, loads = bars.CutRight(noteW+10), bars.CutRight(54)
+	}
 
-	l.legend(c, shape.Box(head.X, head.Y, loads.X+18-head.X, 16))
+	l.legend(c, shape.Box(head.X, head.Y, min(loads.X+18, notes.X)-head.X, 16))
 	c.Text("load", shape.Pt(loads.Right(), head.Y+8), t.Small().Righted())
 	c.Text(noteHead, shape.Pt(notes.Right(), head.Y+8), t.Small().Righted())
 	loadTexts := format.TimesColumn(rows, func(row LoadBar) float64 { return row.Load })
@@ -124,8 +131,8 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 			c.Dot(shape.Pt(r.X+5, line.Center().Y), 5, l.Palette.Own(row.Server))
 			c.Text(l.Palette.Tag(row.Server), shape.Pt(r.X+15, line.Center().Y), text.Strong())
 		}
-		c.Text(loadTexts[i], shape.Pt(loads.Right(), line.Center().Y), text.Strong().Righted())
-		c.Text(row.Note, shape.Pt(notes.Right(), line.Center().Y), t.Small().Righted())
+		c.Text(loadTexts[i], shape.Pt(loads.Right(), line.Center().Y), loadStyle)
+		c.Text(row.Note, shape.Pt(notes.Right(), line.Center().Y), noteStyle)
 	}
 	l.axis(c, bars, scale)
 	return func(at shape.Point) int {

@@ -42,6 +42,14 @@ type FoundPool struct {
 	Problem  string
 }
 
+// Title names the pool as a part of a file.
+func (p FoundPool) Title(file string) string {
+	if p.Name == "" {
+		return file
+	}
+	return file + ", pool " + p.Name
+}
+
 // On returns the pool's ring, with what its file leaves open taken from base.
 func (p FoundPool) On(base scenario.Ring) (scenario.Ring, error) {
 	if p.Problem != "" {

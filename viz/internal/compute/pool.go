@@ -71,6 +71,7 @@ type ticket struct {
 	drop     func()
 	wanted   bool // its slot was used in this pass
 	outdated bool
+	slow     bool
 }
 
 // NewPool returns a Pool whose runner comes from start.
@@ -106,6 +107,8 @@ func (p *Pool) Poll(now time.Duration) bool {
 		if t.outdated && now-t.started > patience {
 			p.cancel(id)
 			changed = true
+		} else if !t.slow && now-t.started > patience {
+			t.slow, changed = true, true // so that its result is dimmed, even if it says nothing
 		}
 	}
 	return changed

@@ -91,3 +91,12 @@ func TestALostJobIsTriedOnceMore(t *testing.T) {
 		t.Errorf("started %v and ended with %v", s.started, slot.Err)
 	}
 }
+
+func TestASilentJobIsShownAsSlow(t *testing.T) {
+	pool, _ := scripted()
+	var slot Slot[Lookup, Route]
+	pass(pool, &slot, "a")
+	if !pool.Poll(2*patience) || !slot.Slow(pool) || pool.Poll(3*patience) {
+		t.Error("there should be one pass, in which the job is slow")
+	}
+}

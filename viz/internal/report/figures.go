@@ -76,7 +76,7 @@ func (c composer) charts() section {
 func (c composer) loadsFigure(title string, width float64, m *compute.Measurement, reach float64) figure {
 	loads := chart.Loads{Measured: m, Reach: reach, Palette: c.ending.palette(m)}
 	f := picture(title, width, min(float64(m.Up)*34+24, 230), func(canvas *shape.Canvas, r shape.Rect) { loads.Draw(canvas, r) })
-	f.Caption = fmt.Sprintf("Busiest: %s. Idlest: %s. The band is the predicted ±1 standard deviation.",
+	f.Caption = fmt.Sprintf("The busiest is %s, the idlest %s, and the band is the predicted ±1 standard deviation.",
 		loads.Palette.Name(m.Stats.Busiest), loads.Palette.Name(m.Stats.Idlest))
 
 	const mostRows = 9

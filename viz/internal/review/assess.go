@@ -34,9 +34,10 @@ type Figures struct{ MaxLoad, CV, Collisions, Bytes float64 }
 // A Kind names a trouble that a ring can have.
 type Kind string
 
-// The troubles that Assess looks for.
+// The troubles that are looked for.
 const (
 	OverLimit    Kind = "over-limit"
+	TooManyMoves Kind = "too-many-moves"
 	PartialHash  Kind = "partial-hash"
 	RoundRobin   Kind = "round-robin"
 	FewPoints    Kind = "few-points"

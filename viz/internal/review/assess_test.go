@@ -118,8 +118,8 @@ func TestVerdicts(t *testing.T) {
 		if v.Grade != c.grade || !strings.Contains(v.Headline, c.headline) || (v.Failures() != "") != (c.grade == Failed) {
 			t.Errorf("%s: grade %d, %q; want %d, %q", c.limits, v.Grade, v.Headline, c.grade, c.headline)
 		}
-		if c.status != "" && v.Findings[0].Status != c.status {
-			t.Errorf("%s: the finding is %q, want %q", c.limits, v.Findings[0].Status, c.status)
+		if c.status != "" && v.Findings[len(v.Findings)-1].Status != c.status {
+			t.Errorf("%s: the findings are %+v, want the last %q", c.limits, v.Findings, c.status)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 )
@@ -50,7 +51,7 @@ func (s *Subject) HoldTo(limit float64, a *Assessment, search func() (Remedy, er
 	case fix.Label != "" && fix.Predicted.Bytes < worthwhile*a.Found.Bytes:
 		a.Findings = append(a.Findings, s.beyondLimit(limit, fix))
 	default:
-		a.Passed = append(a.Passed, "The limit on the busiest server needs this many points")
+		a.Passed = append(a.Passed, "Much fewer points would not meet the limit with 95% confidence")
 	}
 	a.sortFindings()
 	return nil
@@ -66,7 +67,8 @@ func (s *Subject) overLimit(limit float64, fix Fix) Finding {
 	if fix.Label == "" {
 		f.Detail += fmt.Sprintf(" No setting of %s was found that meets the limit. Curves says which ring would.", s.spec.System)
 	} else {
-		f.Detail += fmt.Sprintf(" The fewest points with which 95%% of rings meet the limit take %s.", format.Bytes(fix.Predicted.Bytes))
+		f.Detail += fmt.Sprintf(" The fewest points with which 95%% of rings meet the limit take %s. "+
+			"A smaller ring may pass by luck, and then fail when a server joins or leaves.", format.Bytes(fix.Predicted.Bytes))
 	}
 	return f
 }
@@ -79,5 +81,14 @@ func (s *Subject) beyondLimit(limit float64, fix Fix) Finding {
 		Cost:  saving(now, fix.Predicted),
 		Detail: fmt.Sprintf("With %s in place of %s, 95%% of rings still keep the busiest server within %s×.",
 			format.Bytes(fix.Predicted.Bytes), format.Bytes(now.Bytes), limitText(limit)),
+	}
+}
+
+func tooManyMoves(diff *ring.Diff, limit float64) Finding {
+	return Finding{
+		Kind: TooManyMoves, Severity: Problem,
+		Title:  "More keys move than the limit allows",
+		Cost:   format.Percent(diff.Moved) + ", against " + limitText(100*limit) + "%",
+		Detail: "Staging spreads these moves over time, but makes them no fewer. Split the change into smaller ones, or raise the limit.",
 	}
 }

@@ -77,7 +77,7 @@ func (s *Subject) largeWeights() *Finding {
 		Kind: LargeWeights, Severity: severityOfWaste(now.Bytes - after.Bytes), Fix: fix,
 		Title: "Large weights waste memory",
 		Cost:  saving(now, after),
-		Detail: fmt.Sprintf("Weights of up to %s, at %s a unit, make %s and %s. About %s a server already give a CV of 1%%.%s",
+		Detail: fmt.Sprintf("Weights of up to %s, at %s a unit, place %s; the distinct ones take %s. About %s a server already give a CV of 1%%.%s",
 			format.Count(heaviest), format.Plural(s.spec.PointsPerWeight(), "point"), format.Plural(s.prediction.Generated, "point"),
 			format.Bytes(now.Bytes), format.Count(amplePoints), s.onlyLever()),
 	}

@@ -66,6 +66,9 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 	case limits.MaxMoved == scenario.NoMovedLimit:
 	case diff != nil:
 		v.check(diff.Moved, limits.MaxMoved, 100, "%", "%s of keys move, %s the limit of %s")
+		if !within(diff.Moved, limits.MaxMoved) {
+			v.Findings = slices.Insert(v.Findings, 0, Judged{Finding: tooManyMoves(diff, limits.MaxMoved), Status: New})
+		}
 	case before.Ring == after.Ring:
 		v.Checks = append(v.Checks, Check{true, "no keys move, as nothing changes"})
 	default:
@@ -73,7 +76,7 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 	}
 
 	concerns, detail := change.concerns()
-	concerns, v.Summary = append(gravest(after.Findings), concerns...), v.Summary+detail
+	concerns, v.Summary = append(gravest(v.Findings), concerns...), v.Summary+detail
 	switch failures := v.Failures(); {
 	case failures != "":
 		v.Grade, v.Headline = Failed, "Fails: "+failures
@@ -92,9 +95,9 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 		switch {
 		case f.Kind != OverLimit:
 		case f.Status == Resolved:
-			v.Summary += " Without the change, the ring fails the limit."
+			v.Summary += " Without the change, the busiest server is over its limit."
 		case f.Fix.Label != "":
-			v.Summary += " To meet the limit, " + lowerFirst(f.Fix.Label) + "."
+			v.Summary += " Recommended: " + lowerFirst(f.Fix.Label) + ", which meets the limit with a margin."
 		}
 	}
 	if notes := len(after.Findings); v.Grade == Sound && notes > 0 {
@@ -104,8 +107,8 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 }
 
 // gravest names the first finding that is graver than a note, if any is, and counts the others.
-func gravest(findings []Finding) []string {
-	grave := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Severity == Note })
+func gravest(findings []Judged) []string {
+	grave := slices.DeleteFunc(slices.Clone(findings), func(f Judged) bool { return f.Severity == Note || f.Status == Resolved })
 	if len(grave) == 0 {
 		return nil
 	}
@@ -176,13 +179,18 @@ func judgeFindings(before, after *Assessment, limits scenario.Limits) []Judged {
 	}
 	var all []Judged
 	for _, f := range after.Findings {
+		// Once a change has saved most of the memory, the rest is a price in balance and no fault.
+		leftover := f.Kind == CommonFactor && has(before, LargeWeights)
+		if leftover {
+			f.Severity = Note
+		}
 		if f.Fix.Ring == before.Ring && f.Severity == Note {
 			f.Fix = Fix{} // it would only undo the change
 		}
 		judged := Judged{Finding: f, Breaks: f.Fix.breaks(limits)}
 		switch {
 		case before.Ring == after.Ring:
-		case has(before, f.Kind):
+		case has(before, f.Kind) || leftover:
 			judged.Status = Remains
 		default:
 			judged.Status = New

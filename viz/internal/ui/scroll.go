@@ -128,6 +128,9 @@ func (c *Context) ScrollBy(id string, pixels float64) {
 	c.Redraw()
 }
 
+// ScrollToTop moves the scroll area id to its start.
+func (c *Context) ScrollToTop(id string) { c.ScrollBy(id, math.Inf(-1)) }
+
 // StepRow moves *row through the List id by the arrow, page, Home and End keys,
 // and reports whether one was pressed.
 func (c *Context) StepRow(id string, row *int, count int, rowH, viewH float64) bool {

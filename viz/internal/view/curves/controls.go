@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"ringscope/ring/theory"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
@@ -64,4 +65,9 @@ func postButton(e *view.Env, col *ui.Column) {
 		e.Scenario = e.Scenario.With(scenario.FullScale)
 	}
 	col.Gap(6)
+	if button.On {
+		e.Prose(col, "The post's old size, under v2's fixed tie order, which makes the error rise. Memory starts from v1, which has no rise. "+
+			"Without collisions, the last 90,000 points buy "+format.Digits(100*(theory.CV(2048, 1e4)-theory.CV(2048, 1e5)), 1)+" of a percentage point.", e.Theme.Small())
+		col.Gap(6)
+	}
 }

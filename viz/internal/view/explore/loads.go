@@ -50,7 +50,7 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 
 func (l *loads) bars(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	// An axis that shrank with every gain in balance would hide the gain.
-	if reach := chart.LoadReach(m); l.reach == 0 || !e.Dragging() && (reach > l.reach || reach < l.reach/3 || m.Ring.N != l.reachN) {
+	if reach := chart.LoadReach(m); l.reach == 0 || !e.Dragging() && (reach > l.reach || reach < l.reach/4 || m.Ring.N != l.reachN) {
 		l.reach, l.reachN = reach, m.Ring.N
 	}
 	p := e.Palette()

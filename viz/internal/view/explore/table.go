@@ -156,7 +156,7 @@ func (l *loads) tableHeader(e *view.Env, row shape.Rect, columns []tableColumn) 
 		e.Label(title, cell, style)
 		if state.Clicked {
 			l.column, l.falling = column.key, sorted && !l.falling || !sorted && i > 1
-			e.ShowRow("table.rows", 0, 1, 1)
+			e.ScrollToTop("table.rows")
 		}
 	}
 }

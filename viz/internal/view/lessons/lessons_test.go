@@ -356,3 +356,12 @@ func BenchmarkPass(b *testing.B) {
 		})
 	}
 }
+
+func TestHalvingTheImbalanceKeepsTheAxis(t *testing.T) {
+	d := viewtest.Open(t, linkTo("more-points", 1), 1440, 900)
+	d.Press("PageDown")
+	d.Sees("1.4×")
+	d.Press("PageDown")
+	d.Sees("The bars now show 160")
+	d.Sees("1.4×")
+}

@@ -85,7 +85,7 @@ func (v *View) listButtons(e *view.Env, col *ui.Column) {
 func (v *View) OpenFile(e *view.Env, name, content string) {
 	v.readCourse(e)
 	e.Scenario.Camera.View, e.Scenario.Lessons = "lessons", listOf(e.Scenario.Lessons)
-	e.ScrollBy(wordsID, toTop)
+	e.ScrollToTop(wordsID)
 	var lessons []*lesson.Lesson
 	content, err := fleet.Decode([]byte(content))
 	if err == nil {

@@ -13,8 +13,6 @@ const (
 	pictureID = "lesson.picture"
 	nextID    = "lesson.next"
 	backID    = "lesson.back"
-	// toTop is further than anything scrolls.
-	toTop = -1e9
 )
 
 // padding is the space at the sides of the words.
@@ -46,8 +44,8 @@ func (p *page) arrive() {
 		p.readings.last = map[string]lesson.Value{}
 	}
 	if was.step != p.step {
-		p.ScrollBy(wordsID, toTop)
-		p.ScrollBy(pictureID, toTop)
+		p.ScrollToTop(wordsID)
+		p.ScrollToTop(pictureID)
 	}
 	if p.visit.screen != p.Screen {
 		p.visit.screen, p.visit.bodyH = p.Screen, 0

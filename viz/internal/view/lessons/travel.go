@@ -132,7 +132,7 @@ func (p *page) solve() {
 func (p *page) leave() {
 	p.left, p.Scenario.Lessons = p.Scenario.Lessons, listOf(p.Scenario.Lessons)
 	p.Scenario.Camera.Enlarged = ""
-	p.ScrollBy(wordsID, toTop)
+	p.ScrollToTop(wordsID)
 	p.Focus(beginID)
 }
 

@@ -48,6 +48,8 @@ func (p panel) preset() {
 		p.Prose(p.col, "Our assumptions: "+format.Plural(r.N, "server")+" of weight "+format.Count(r.Weight)+", "+
 			format.Plural(m.Features.Count, "feature")+" on "+format.Count(m.Features.Percent)+"% of them each, "+
 			format.Count(m.Processes)+" processes.", p.Theme.Small().In(p.Theme.Warning))
+		p.col.Gap(4)
+		p.Prose(p.col, "This is the old ring, on Pingora v1, whose fair ties hide the post's rise in error. Curves shows that rise on v2.", p.Theme.Small())
 	}
 }
 

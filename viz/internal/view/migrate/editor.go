@@ -135,10 +135,7 @@ func (ed *ringEditor) finishOpening(e *view.Env) {
 }
 
 func (ed *ringEditor) usePool(e *view.Env, pool compute.FoundPool) {
-	source := ed.opening.Job.Name
-	if len(ed.pools) > 1 {
-		source = "pool " + pool.Name + " of " + source
-	}
+	source := pool.Title(ed.opening.Job.Name)
 	to, err := pool.On(e.Scenario.Target())
 	if err != nil {
 		e.Fail(fmt.Errorf("%s: %w", source, err))

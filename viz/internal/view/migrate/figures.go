@@ -91,7 +91,7 @@ func (v *View) peakTile(e *view.Env) view.Tile {
 func (v *View) memoryTile(e *view.Env) view.Tile {
 	tile := view.Tile{
 		Label: "Ring memory now", Brief: "Memory", Value: unknown, Stale: v.simulating,
-		Tip: "In one process: the points of each ring that is held, times its system's bytes a point.",
+		Tip: "One copy of each ring that is held: the points that it places, times its system's bytes a point.",
 	}
 	sim := v.simulated()
 	if sim == nil {

@@ -105,6 +105,7 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 	}
 	from, span := v.line.window(e, p)
 	o, p := v.line.overlap(e, p, from, span)
+	stale := p != v.shown && v.line.excerpt.Slow(e.Pool)
 	m := chart.Moves{Track: chart.Line(r), From: from, Span: span, Depth: r.H, Band: shape.Clamp(math.Round(r.H*0.22), 16, 56), Palette: p.palette(e)}
 	e.Label("v1", names.CutTop(m.Band), t.Body().Strong())
 	e.Label("v2", names.CutBottom(m.Band), t.Body().Strong())
@@ -124,7 +125,7 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 		keys = v.line.thinned(keys)
 		inView = float64(len(keys))
 	}
-	v.drawMoves(e, m, p, o, keys, inView)
+	e.Dimmed(stale, func() { v.drawMoves(e, m, p, o, keys, inView) })
 	for version, measured := range []*compute.Measurement{p.Comparison.From, p.Comparison.To} {
 		if measured.Ring.System == ring.Modulo {
 			band := shape.Box(r.X, r.Y+float64(version)*(r.H-m.Band), r.W, m.Band)

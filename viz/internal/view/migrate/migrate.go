@@ -90,10 +90,16 @@ func (v *View) tileCards(e *view.Env, room shape.Rect, next func(h float64) shap
 	line := next(lineH)
 	v.lineCard(e, line)
 	v.traceCard(e, next(traceHeight(e, line.W)))
-	row := next(320)
-	v.gainsCard(e, row.Column(0, 2, gap))
-	v.flowsCard(e, row.Column(1, 2, gap))
-	row = next(230)
+	gains := next(320)
+	flows := gains.Column(1, 2, gap)
+	if room.W < 860 {
+		flows = next(320)
+	} else {
+		gains = gains.Column(0, 2, gap)
+	}
+	v.gainsCard(e, gains)
+	v.flowsCard(e, flows)
+	row := next(230)
 	for i, card := range seriesCards {
 		v.seriesCard(e, row.Column(i, len(seriesCards), gap), card)
 	}

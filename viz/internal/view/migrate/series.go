@@ -52,7 +52,7 @@ var seriesCards = []seriesCard{
 		id: "ring-memory", title: "Ring memory",
 		series: func(o *rollout.Outcome) rollout.Series { return o.RingBytes },
 		scale: func(s rollout.Series) chart.Scale {
-			return chart.Scale{Max: max(slices.Max(s), 10) * 1.1, Title: "in one process", Format: format.Bytes[float64]}
+			return chart.Scale{Max: max(slices.Max(s), 10) * 1.1, Title: "v1 and v2", Format: format.Bytes[float64]}
 		},
 		now:    func(m rollout.Moment) string { return format.Bytes(m.Held.Bytes) },
 		legend: func(_ *rollout.Outcome, m rollout.Moment) []string { return []string{m.Phase.String()} },

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"strings"
 
 	"ringscope/viz/internal/format"
@@ -17,7 +18,8 @@ func (v *View) findingsCard(e *view.Env, r shape.Rect) {
 	j := &v.shown
 	card := view.Card{ID: "findings", Title: "Findings", Plain: true}
 	if j.after != nil {
-		card.Legend = []string{format.Count(len(j.after.Findings)) + " found, " + format.Plural(len(j.after.Passed), "check") + " passed"}
+		open := slices.DeleteFunc(slices.Clone(j.verdict.Findings), func(f review.Judged) bool { return f.Status == review.Resolved })
+		card.Legend = []string{format.Count(len(open)) + " found, " + format.Plural(len(j.after.Passed), "check") + " passed"}
 	}
 	e.Card(r, card, func(body shape.Rect) {
 		if j.after == nil {
@@ -66,6 +68,9 @@ func (v *View) finding(e *view.Env, outer *ui.Column, f review.Judged) {
 	title := t.Body().Strong()
 	e.Dot(shape.Pt(outer.X+7, col.Y+title.LineHeight()/2), 5, color)
 	e.Prose(col, f.Title, title)
+	if f.Status == review.Resolved {
+		f.Cost = "in v1: " + f.Cost
+	}
 	e.Prose(col, f.Tag()+" · "+f.Cost, t.Note().Strong().In(t.Legible(color)))
 	if f.Status != review.Resolved {
 		col.Gap(4)
@@ -80,6 +85,7 @@ func (v *View) finding(e *view.Env, outer *ui.Column, f review.Judged) {
 		row := col.Next(e.RowHeight())
 		if e.Button(row.CutLeft(min(e.ButtonWidth(label), row.W)), ui.Button{ID: "fix." + string(f.Kind), Label: label, On: true, Tip: "Opens this change in Migrate"}) {
 			e.Scenario = e.Scenario.Migrating(f.Fix.Ring)
+			e.Say("This is the fix, in Migrate. “Review this change” gives its verdict and its report.")
 		}
 		col.Gap(6)
 		e.Prose(col, f.Outlook(), t.Small())

@@ -61,6 +61,7 @@ func TestChoicesSurviveTheLinkAndTheFile(t *testing.T) {
 	d.Type("max-moved", "7.3%")
 	d.Sees("over the limit of 1.05×")
 	d.Sees("over the limit of 7.3%")
+	d.Sees("More keys move than the limit allows")
 	d.Click("drill.loss.A zone")
 	d.Click("drill.losses")
 	d.Press("End")
@@ -195,12 +196,12 @@ func TestAFleetOverItsLimitGetsAFixThatPassesAndAReportThatSaysSo(t *testing.T) 
 	}
 	d := open(t, "max-load=1.1")
 	d.Drop("nginx.conf", "upstream edge { hash $uri consistent;\n"+conf.String()+"}")
-	d.Sees("To meet the limit, multiply the weights by")
+	d.Sees("Recommended: multiply the weights by")
 	d.Click("fix.over-limit")
 	d.Click("migrate.review")
 	d.Click("report.md")
 	report := string(d.Host.Files["review.md"])
-	for _, want := range []string{"Read from nginx.conf", "within the limit of 1.1×", "Without the change, the ring fails the limit", "Rollout: staged", "needs this many points"} {
+	for _, want := range []string{"Read from nginx.conf, pool edge", "within the limit of 1.1×", "Without the change, the busiest server is over its limit", "Rollout: staged", "Much fewer points would not"} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the report lacks %q", want)
 		}
@@ -217,5 +218,29 @@ func TestAFixSavesOnlyTheMemoryThatTheLimitLeaves(t *testing.T) {
 	d.Click("migrate.review")
 	if d.Sees("ithin the limits"); d.Env.Scenario.Target().Weight >= 20 {
 		t.Errorf("the weights became %d", d.Env.Scenario.Target().Weight)
+	}
+}
+
+func TestTheFixForLargeWeightsPassesItsOwnReview(t *testing.T) {
+	d := open(t, "system=nginx&n=240&weight=625&origin-capacity=50")
+	d.Click("fix.large-weights")
+	d.Click("migrate.review")
+	d.Sees("No problems found")
+}
+
+func TestAnotherFileDropsTheLastOnesChange(t *testing.T) {
+	d := open(t, "n=5&to-weight=7")
+	d.Drop("other.txt", "a 400\nb 800\n")
+	if d.Sees("v2 is dropped"); d.Env.Scenario.TargetChosen() {
+		t.Errorf("the scene is %s", d.Link())
+	}
+}
+
+func TestRingV2sServersCanBeSaved(t *testing.T) {
+	d := open(t, "n=2&to-weight=7")
+	d.Click("file")
+	d.Click("file.item4")
+	if got, want := string(d.Host.Files["servers-v2.txt"]), "10.0.0.0:443 7\n10.0.0.1:443 7\n"; got != want {
+		t.Errorf("the file holds %q, want %q", got, want)
 	}
 }

@@ -62,7 +62,7 @@ func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 	}
 
 	e.Fill(rest, 0, t.Ground)
-	e.Scroll(name+".scene", rest, func(col *ui.Column) {
+	e.Scroll(sceneID(name), rest, func(col *ui.Column) {
 		room := shape.Box(col.X, col.Y, col.W, rest.H).Inset(margin, margin)
 		room.H = max(room.H, 200) // a picture needs some height, even if it then scrolls
 		e.SetStage(room)
@@ -73,6 +73,8 @@ func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 		col.Gap(height + 2*margin)
 	})
 }
+
+func sceneID(view string) string { return view + ".scene" }
 
 // sheet cuts a phone's controls from the bottom of r, with a bar that opens and closes them.
 func (a *App) sheet(r *shape.Rect) shape.Rect {

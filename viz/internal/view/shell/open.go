@@ -25,7 +25,7 @@ type opening struct {
 	use func(name, content string)
 }
 
-func (o *opening) name() string { return cmp.Or(o.Job.Name, "the text") }
+func (o *opening) name() string { return cmp.Or(o.Job.Name, "the pasted text") }
 
 // PickFile lets the user choose a file, and passes it to use.
 func (a *App) PickFile(use func(name, content string)) { a.pick(fleet.MaxFileBytes, use) }
@@ -76,14 +76,14 @@ func (a *App) finishOpening() {
 		a.closeDialog()
 		a.Say("Opened " + cmp.Or(a.opening.Job.Name, "the scenario"))
 	case len(opened.Pools) == 1:
-		a.usePool(opened.Pools[0], a.opening.name())
+		a.usePool(opened.Pools[0])
 	default:
 		a.showPools(opened.Pools)
 	}
 }
 
-func (a *App) usePool(pool compute.FoundPool, source string) {
-	e, example := &a.Env, a.opening.example
+func (a *App) usePool(pool compute.FoundPool) {
+	e, example, source := &a.Env, a.opening.example, pool.Title(a.opening.name())
 	base, notes := e.Scenario.Ring, pool.Notes
 	if example != nil {
 		base, notes = scenario.DefaultRing(), append([]string{example.Story}, notes...)
@@ -98,10 +98,16 @@ func (a *App) usePool(pool compute.FoundPool, source string) {
 	}
 	s := e.Scenario
 	s.Ring, s.Camera.Selected = next, ""
+	// A v2 that was edited by hand belongs to the old servers. A named change is made afresh.
+	dropped := s.Migrate.To != ""
+	s.Migrate.To = ""
 	a.load(s)
 	e.Sources[0] = view.Source{Ring: next, Name: source, Notes: pool.Notes}
 	a.closeDialog()
 	summary := fmt.Sprintf("%s from %s, on %s.", format.Plural(pool.Servers, "server"), source, next.Info().Title)
+	if dropped {
+		summary += " The old ring's v2 is dropped; Undo brings both back."
+	}
 	if len(notes) == 0 {
 		a.Say(summary)
 		return
@@ -127,7 +133,7 @@ func (a *App) showPools(pools []compute.FoundPool) {
 					button.Label, button.Disabled = pool.Name, "This pool cannot be used"
 				}
 				if e.Button(col.Next(e.RowHeight()+4), button) {
-					a.usePool(pool, "pool "+pool.Name+" of "+a.opening.name())
+					a.usePool(pool)
 				}
 				if col.Gap(4); pool.Problem != "" {
 					e.Prose(col, pool.Problem, e.Theme.Small().In(e.Theme.Warning))

@@ -56,7 +56,7 @@ func (a *App) enter(p *picker, folder string) {
 		}
 	}
 	p.folder, p.row, p.entries = folder, 0, slices.Concat([]pickerEntry{{"..", true}}, folders, files)
-	a.Env.ShowRow("picker.rows", 0, 1, 1)
+	a.Env.ScrollToTop("picker.rows")
 }
 
 // choose acts on a name in the picker's folder, or on a whole path.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image/png"
 
+	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/scenario"
 	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
@@ -17,6 +18,12 @@ func (a *App) fileItems() []ui.Item {
 		{Label: "Edit or paste the servers…", Do: a.OpenFleet},
 		{Label: "Save the scenario", Keys: "Ctrl+S", Do: a.saveScenario},
 		{Label: "Export the server table as CSV", Do: a.saveTable},
+	}
+	if e := &a.Env; e.Scenario.HasTarget() {
+		items[len(items)-1].Label = "Export v1's server table as CSV"
+		items = append(items, ui.Item{Label: "Save v2's servers and weights", Do: func() {
+			a.listing.Start(e, compute.FleetText{Ring: e.Scenario.Target()})
+		}})
 	}
 	if len(a.Env.Pictures()) > 0 {
 		items = append(items, ui.Item{Label: "Export a picture…", Do: a.showExport})
@@ -63,6 +70,12 @@ func (a *App) saveTable() {
 		return
 	}
 	a.Save("servers.csv", []byte(m.CSV()))
+}
+
+func (a *App) finishListing() {
+	if list := a.listing.Finished(&a.Env); list != nil {
+		a.Save("servers-v2.txt", []byte(list.Content))
+	}
 }
 
 func (a *App) saveSVG(p view.Picture) {

@@ -56,6 +56,7 @@ type App struct {
 	message message
 	dialog  func() // draws the open dialog
 	opening opening
+	listing view.Errand[compute.FleetText, compute.Text]
 	// sheetOpen shows the controls under the scene, on a phone.
 	sheetOpen  bool
 	presenting bool
@@ -115,6 +116,7 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	e.Begin()
 	before := e.Scenario
 	a.finishOpening()
+	a.finishListing()
 	a.layOut()
 	if a.dialog != nil {
 		a.dialog()
@@ -129,6 +131,9 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 
 	if e.Scenario != before {
 		e.Redraw()
+	}
+	if name := e.Scenario.Camera.View; name != before.Camera.View {
+		e.ScrollToTop(sceneID(name)) // where its headline figures are
 	}
 	// A lesson sets its step's scene by itself, and Undo must be able to get past that.
 	if event.Kind == ui.NoEvent && before.Camera.View == "lessons" {
