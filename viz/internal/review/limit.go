@@ -51,7 +51,7 @@ func (s *Subject) HoldTo(limit float64, a *Assessment, search func() (Remedy, er
 	case fix.Label != "" && fix.Predicted.Bytes < worthwhile*a.Found.Bytes:
 		a.Findings = append(a.Findings, s.beyondLimit(limit, fix))
 	default:
-		a.Passed = append(a.Passed, "Much fewer points would not meet the limit with 95% confidence")
+		a.Passed = append(a.Passed, "Far fewer points would not meet the limit with 95% confidence")
 	}
 	a.sortFindings()
 	return nil

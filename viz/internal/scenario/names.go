@@ -6,9 +6,16 @@ import "strings"
 type affixes struct {
 	known          bool
 	prefix, suffix string
+	// byHost is set if the names differ before their first dot already.
+	byHost bool
 }
 
 const nameSeparators = "-._:/ "
+
+func hostOf(name string) string {
+	host, _, _ := strings.Cut(name, ".")
+	return host
+}
 
 // affixes finds the common parts, which stop at separators so that numbers stay whole.
 func (r *Roster) affixes() *affixes {
@@ -30,6 +37,11 @@ func (r *Roster) affixes() *affixes {
 			}
 		}
 	}
+	hosts := map[string]bool{}
+	for _, each := range r.runs {
+		hosts[hostOf(each.Name)] = true
+	}
+	a.byHost = len(hosts) == r.count
 	a.known, a.prefix = true, first[:strings.LastIndexAny(first[:head], nameSeparators)+1]
 	if at := strings.IndexAny(first[len(first)-tail:], nameSeparators); at >= 0 {
 		a.suffix = first[len(first)-tail+at:]
@@ -43,6 +55,9 @@ func (r *Roster) ShortNames(i int) []string {
 	names, a := []string{r.At(i).Name}, r.affixes()
 	if a.suffix != "" {
 		names = append(names, strings.TrimSuffix(names[0], a.suffix)+"…")
+	}
+	if host := hostOf(names[0]) + "…"; a.byHost && len(host) < len(names[len(names)-1]) {
+		names = append(names, host)
 	}
 	if own, ok := strings.CutPrefix(names[len(names)-1], a.prefix); ok && a.prefix != "" {
 		names = append(names, "…"+own)

@@ -201,7 +201,7 @@ func TestAFleetOverItsLimitGetsAFixThatPassesAndAReportThatSaysSo(t *testing.T) 
 	d.Click("migrate.review")
 	d.Click("report.md")
 	report := string(d.Host.Files["review.md"])
-	for _, want := range []string{"Read from nginx.conf, pool edge", "within the limit of 1.1×", "Without the change, the busiest server is over its limit", "Rollout: staged", "Much fewer points would not"} {
+	for _, want := range []string{"Read from nginx.conf, pool edge", "within the limit of 1.1×", "Without the change, the busiest server is over its limit", "Rollout: staged", "Far fewer points would not"} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the report lacks %q", want)
 		}
