@@ -6,7 +6,7 @@ import "testing"
 
 func TestMemoryOpensARingAndReachesThePostsFigures(t *testing.T) {
 	b := open(t, "#v=1&view=memory&memory-ring=5", 1440, 900)
-	b.waitForText("A + C: 36 servers, 5.76k points; 46.1 kB → 3.46 kB; CV 6.76%")
+	b.waitForText("α + γ: 36 servers, 5.76k points; 46.1 kB → 3.46 kB; CV 6.76%")
 	b.click("features.open")
 	b.waitFor(`ringscope.stats()?.servers.length === 36 && location.hash.includes("view=explore")`)
 

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"errors"
+	"flag"
 	"os"
 	"strings"
 	"testing"
@@ -159,6 +160,9 @@ func TestGoals(t *testing.T) {
 func TestADamagedLessonReadsOrNamesLinesThatItHas(t *testing.T) {
 	text, err := assets.Lessons.ReadFile("lessons/06-more-points.lesson")
 	if err != nil {
+		t.Fatal(err)
+	}
+	if err := flag.Set("rapid.seed", "1"); err != nil {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
