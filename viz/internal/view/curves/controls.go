@@ -56,7 +56,7 @@ func budgetControl(e *view.Env, col *ui.Column) {
 }
 
 // postButton offers the ring whose error Cloudflare's post saw rise.
-func postButton(e *view.Env, col *ui.Column) {
+func (v *View) postButton(e *view.Env, col *ui.Column) {
 	button := ui.Button{
 		ID: "curves.post", Label: "Cloudflare's post: 2,048 × 100,000", On: e.Scenario.Ring == scenario.FullScale.Ring,
 		Tip: "The post's 2,048 servers of 100,000 points, on Pingora v2, whose fixed tie order makes the error rise",
@@ -65,7 +65,7 @@ func postButton(e *view.Env, col *ui.Column) {
 		e.Scenario = e.Scenario.With(scenario.FullScale)
 	}
 	col.Gap(6)
-	if button.On {
+	if v.rested.Ring == scenario.FullScale.Ring { // the words outlast a drag, or they would move its slider
 		e.Prose(col, "The post's old size, under v2's fixed tie order, which makes the error rise. Memory starts from v1, which has no rise. "+
 			"Without collisions, the last 90,000 points buy "+format.Digits(100*(theory.CV(2048, 1e4)-theory.CV(2048, 1e5)), 1)+" of a percentage point.", e.Theme.Small())
 		col.Gap(6)

@@ -36,7 +36,7 @@ func New() *View { return &View{} }
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	c := e.RingControls()
-	postButton(e, col)
+	v.postButton(e, col)
 	e.Heading(col, "Ring")
 	c.System(col)
 	c.Servers(col)

@@ -27,21 +27,25 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	if e.Scenario.Ring.System == ring.Modulo {
 		p.set = nil
 	}
-	p.preset()
+	if !e.Gesture() {
+		v.rested = e.Scenario
+	}
+	p.preset(v.rested)
 	for _, group := range []func(){p.change, p.features, p.ring, p.measuring} {
 		col.Gap(8)
 		group()
 	}
 }
 
-func (p panel) preset() {
+// preset explains itself by the scenario at rest, since words that left during a drag would move its slider.
+func (p panel) preset(rested scenario.Scenario) {
 	on := p.Scenario.IsAtPostScale()
 	p.col.Gap(4)
 	if p.Button(p.col.Next(p.RowHeight()+2), ui.Button{ID: "memory.post", Label: "Cloudflare's post: 100 TB", Primary: !on, On: on}) {
 		p.Scenario = p.Scenario.AtPostScale()
 	}
-	if on {
-		r, m := p.Scenario.Ring, p.Scenario.Memory
+	if rested.IsAtPostScale() {
+		r, m := rested.Ring, rested.Memory
 		p.col.Gap(8)
 		p.Prose(p.col, "From the post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", p.Theme.Small())
 		p.col.Gap(4)

@@ -21,6 +21,8 @@ type View struct {
 	// example finds a real point, for the bytes card to spell out.
 	example compute.Slot[compute.Lookup, compute.Route]
 	split   split
+	// rested is the scenario as it was when no gesture was last under way.
+	rested scenario.Scenario
 }
 
 // New returns the view.

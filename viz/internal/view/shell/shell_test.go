@@ -269,3 +269,17 @@ func TestEachTypedValueIsAStepToUndoEvenWhileItsFieldKeepsTheFocus(t *testing.T)
 		}
 	}
 }
+
+func TestLeavingAPresetDoesNotMoveTheSliderBeingDragged(t *testing.T) {
+	for name, ids := range map[string][2]string{"curves": {"curves.post", "k"}, "memory": {"memory.post", "memory.cut"}} {
+		d := viewtest.Open(t, "#n=3&k=2&view="+name, 1440, 900)
+		d.Send(ui.Event{Kind: ui.Activate, Text: ids[0]})
+		d.Send()
+		was := d.Control(ids[1]).Rect
+		d.Send(ui.Event{Kind: ui.PointerDown, At: was.Center()})
+		d.Send(ui.Event{Kind: ui.PointerMove, At: was.Center().Add(-60, 0)})
+		if is := d.Control(ids[1]).Rect; is != was || d.Env.Scenario.Ring.N != 2048 {
+			t.Errorf("%s: the slider went from %v to %v, with %d servers", name, was, is, d.Env.Scenario.Ring.N)
+		}
+	}
+}
