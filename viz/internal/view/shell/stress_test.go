@@ -154,10 +154,14 @@ func (m monkey) checkFigures(t *testing.T, where string) {
 	}
 }
 
+// restingBytes returns the heap once every view shows one small scene, since
+// each keeps its last results and the server its last simulation.
 func (m monkey) restingBytes() uint64 {
 	m.Press("Escape", "Escape")
-	m.OpenLink("")
-	m.Env.Redraw()
-	m.Settle()
+	for _, name := range scenario.Views {
+		m.OpenLink("#n=6&k=4&curves-budget=1&view=" + name)
+		m.Env.Redraw()
+		m.Settle()
+	}
 	return liveBytes()
 }
