@@ -45,7 +45,7 @@ func (b *Borrowed) Picture(id string, r shape.Rect, captioned bool) bool {
 			caption.CutLeft(e.Label(style.Strong().First(caption.W, found.card.Title), caption, style.Strong().In(e.Theme.Ink)).W + 12)
 			e.Label(style.First(caption.W, found.card.Legend...), caption, style.Righted())
 		}
-		e.Clipped(r, func() { found.body(inner) })
+		e.Clipped(r, func() { drawBody(inner, found.body) })
 	}
 	return ok
 }

@@ -77,7 +77,7 @@ func (e *Env) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
 		header.CutLeft(e.Label(t.Title().Best(header.W, card.Title, cmp.Or(card.Brief, card.Title)), header, t.Title()).W + 16)
 		legend = t.Note().First(header.W, card.Legend...)
 		e.Label(legend, header, t.Note().Righted())
-		body(inner.Inset(padding, 0))
+		drawBody(inner.Inset(padding, 0), body)
 	})
 	picture.to = len(e.Shapes) - 1
 	if legend == "" {
@@ -85,6 +85,14 @@ func (e *Env) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
 	}
 	if !card.Plain {
 		e.stage.pictures = append(e.stage.pictures, picture)
+	}
+}
+
+// drawBody spares every picture the rooms in which nothing could be read anyway.
+func drawBody(r shape.Rect, body func(r shape.Rect)) {
+	const leastW, leastH = 80, 16
+	if r.W >= leastW && r.H >= leastH {
+		body(r)
 	}
 }
 

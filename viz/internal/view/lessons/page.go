@@ -71,7 +71,7 @@ func (p *page) draw(r shape.Rect) {
 		p.Fill(panel, 0, t.Card)
 		p.HLine(panel.X, panel.Right(), panel.Y+0.5, t.Rule)
 	} else {
-		panel = r.CutLeft(shape.Clamp(r.W*0.38, 280, 480))
+		panel = r.CutLeft(shape.Clamp(r.W*0.38, min(280, r.W*0.55), 480))
 		p.Fill(panel, 0, t.Card)
 		bar = panel.CutTop(barH)
 		p.VLine(r.X+0.5, r.Y, r.Bottom(), t.Rule)

@@ -45,3 +45,21 @@ func TestEveryViewFitsEveryScreenAndFleet(t *testing.T) {
 		}
 	}
 }
+
+func TestNoSceneFailsInATinyFrame(t *testing.T) {
+	scenes := []string{"view=lessons&lesson=more-points&lesson-step=2", "view=lessons&lesson=modulo", "view=lessons&lesson=collisions"}
+	for _, name := range scenario.Views {
+		scenes = append(scenes, "n=5&k=3&key=a&curves-budget=1&sites=2&catalogue=1000&view="+name)
+	}
+	for _, scene := range scenes {
+		d := viewtest.Open(t, "#"+scene, 1024, 640)
+		for _, size := range [][2]float64{{320, 240}, {300, 150}, {120, 400}, {700, 60}, {1, 1}, {1024, 640}} {
+			d.Env.Scenario.Camera.Table = false
+			d.Screen = shape.Box(0, 0, size[0], size[1])
+			d.Settle()
+			d.Env.Scenario.Camera.Table = true
+			d.Send(viewtest.KeyEvent("Shift"))
+		}
+		d.CheckLayout() // it recovers, too
+	}
+}
