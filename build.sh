@@ -23,7 +23,8 @@ run_tests() {
   trap 'rm -f "$log"' EXIT
   local status=0
   # One package at a time leaves the browser and the window enough of a small machine.
-  go test -p 1 -timeout 40m -v "$@" ./... 2>&1 | tee "$log" |
+  # Some tests build the app themselves, which the test cache cannot see.
+  go test -count 1 -p 1 -timeout 40m -v "$@" ./... 2>&1 | tee "$log" |
     grep --line-buffered -vE '^\s*(=== |--- PASS|--- SKIP|PASS$)|no test files' || status=$?
   local skipped
   skipped=$(grep -E '^\s*--- SKIP' "$log" || true)
