@@ -9,8 +9,8 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"ringscope/viz/internal/paint"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/paint"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/shell"
 )

@@ -7,9 +7,9 @@ import (
 	"image/color"
 	"math"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 )
 
 // icon draws the logo, a ring of three arcs, for the window.

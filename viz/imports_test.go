@@ -37,7 +37,7 @@ func forbid(t *testing.T, name string, imports []string, prefixes ...string) {
 func TestOnlyVizAndPaintNeedADisplay(t *testing.T) {
 	for _, target := range [][2]string{{"linux", "amd64"}, {"js", "wasm"}} {
 		for name, imports := range dependencies(t, target[0], target[1], "ringscope/ring/...", "ringscope/viz/...") {
-			if name != "ringscope/viz" && name != "ringscope/viz/internal/paint" {
+			if name != "ringscope/viz" && name != "ringscope/viz/internal/draw/paint" {
 				forbid(t, name, imports, "github.com/hajimehoshi/ebiten")
 			}
 			if strings.HasPrefix(name, "ringscope/ring") {

@@ -9,7 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/ui"
 )
 

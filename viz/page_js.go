@@ -5,10 +5,10 @@ import (
 	"syscall/js"
 	"time"
 
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/shell"
 )
@@ -16,15 +16,15 @@ import (
 // RunPage runs the app in the page that web builds, for good. In one of that
 // page's workers it computes rings, which saves downloading the engine twice.
 func RunPage() {
-	if compute.InWorker() {
-		compute.Serve(nil)
+	if result.InWorker() {
+		result.Serve(nil)
 	}
 	browser := host.NewPage()
 	s, err := scenario.ParseLink(browser.Address())
 	if err != nil {
 		s = scenario.Welcome()
 	}
-	app := shell.New(browser, compute.NewWorkers, s)
+	app := shell.New(browser, result.NewWorkers, s)
 	if err != nil {
 		app.OpenLink(browser.Address()) // to say what is wrong with it
 	}

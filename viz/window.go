@@ -12,10 +12,10 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/documents"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/shell"
 )
@@ -33,8 +33,8 @@ func OpenWindow(link, baseURL string) error {
 		return errors.New("there is no display to open a window on (DISPLAY is not set); " + withoutWindow)
 	}
 	desktop := host.NewDesktop(baseURL, ebiten.SetFullscreen)
-	app := shell.New(desktop, func(deliver func(compute.Message)) compute.Runner {
-		return compute.NewServer(deliver, documents.All{})
+	app := shell.New(desktop, func(deliver func(result.Message)) result.Runner {
+		return result.NewServer(deliver, documents.All{})
 	}, s)
 
 	ebiten.SetWindowTitle("Ringscope")

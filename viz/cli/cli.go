@@ -14,7 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
 )
 
 // The exit statuses.

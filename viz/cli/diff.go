@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/result"
 )
 
 type diffCommand struct {
@@ -23,7 +23,7 @@ func (c *diffCommand) Run(t terminal) error {
 	if err != nil {
 		return err
 	}
-	comparison, err := runJob[compute.Comparison](t, compute.Compare{From: in.Ring, To: to})
+	comparison, err := runJob[result.Comparison](t, result.Compare{From: in.Ring, To: to})
 	if err != nil {
 		return err
 	}
@@ -40,11 +40,11 @@ func (c *diffCommand) Run(t terminal) error {
 // listedFlows is the most flows that plain output lists.
 const listedFlows = 10
 
-func printDiff(t terminal, c *compute.Comparison) error {
+func printDiff(t terminal, c *result.Comparison) error {
 	d := c.Diff
 	w := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "\tsystem\tservers up\tpoints\tmemory\timbalance (CV)\tbusiest")
-	for i, m := range []*compute.Measurement{c.From, c.To} {
+	for i, m := range []*result.Measurement{c.From, c.To} {
 		fmt.Fprintf(w, "v%d\t%s\t%s\t%s\t%s\t%s\t%s\n", i+1, m.Ring.System, format.Count(m.Up), format.Count(m.Stats.Generated),
 			format.Bytes(m.Bytes()), format.Percent(m.Stats.CV), format.Times(m.Stats.MaxLoad))
 	}

@@ -10,7 +10,7 @@ import (
 
 	"ringscope/ring"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
 )
 
 // ringFlags are kept as text, so that package scenario checks a flag just as it does a link's key.

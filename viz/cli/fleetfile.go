@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 
 	"ringscope/viz/internal/documents"
-	"ringscope/viz/internal/fleet"
-	"ringscope/viz/internal/fleet/realconf"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/read"
 )
 
 // A fleetFile is a file that a ring takes its servers from.
@@ -62,7 +62,7 @@ func parseFleet(path, text string) (*fleetFile, error) {
 
 // applyPool returns base with the servers and settings of a pool, and prints the readers' notes on it.
 func (f *fleetFile) applyPool(t terminal, base scenario.Ring, name string) (r scenario.Ring, err error) {
-	if f.used, err = realconf.Choose(f.pools, name); err != nil {
+	if f.used, err = read.Choose(f.pools, name); err != nil {
 		return r, err
 	}
 	for _, note := range f.used.Notes {

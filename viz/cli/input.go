@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
 )
 
 // sourceFlags say which scenario a command works on.

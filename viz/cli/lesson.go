@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"ringscope/viz/internal/lesson"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/lesson"
+	"ringscope/viz/internal/model/scenario"
 )
 
 // inLesson reports whether the app shows a lesson's step for s. In any other

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"ringscope/viz/internal/lesson"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/lesson"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/view/viewtest"
 )
 

@@ -6,8 +6,8 @@ import (
 	"io"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/result"
 )
 
 type lookupCommand struct {
@@ -48,7 +48,7 @@ func (c *lookupCommand) Run(t terminal) error {
 	keys := t.in
 	switch points := r.Predict().Generated; {
 	case points > ring.MaxPoints:
-		return compute.TooLarge(points)
+		return result.TooLarge(points)
 	case points <= storedPoints:
 		keys = flushFirst{keys, v.flush}
 	}

@@ -1,6 +1,6 @@
 package cli
 
-import "ringscope/viz/internal/scenario"
+import "ringscope/viz/internal/model/scenario"
 
 type openCommand struct {
 	From  sourceFlags `embed:""`

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/term"
 
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/documents"
+	"ringscope/viz/internal/result"
 )
 
 // progress returns a function that shows how far long work has come, if standard
@@ -39,8 +39,8 @@ func (t terminal) progress() (report func(done float64), finish func()) {
 }
 
 // runJob does a job, with progress on the terminal.
-func runJob[R any](t terminal, job compute.Job) (*R, error) {
+func runJob[R any](t terminal, job result.Job) (*R, error) {
 	report, finish := t.progress()
 	defer finish()
-	return compute.Run[R](t.ctx, job, documents.All{}, report)
+	return result.Run[R](t.ctx, job, documents.All{}, report)
 }

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 )
 
 type reportCommand struct {
@@ -32,19 +32,19 @@ func (c *reportCommand) Run(t terminal) error {
 	switch c.Keys {
 	case "":
 	case "-":
-		job.Keys = compute.KeyFile{Name: "standard input", Stream: t.in}
+		job.Keys = result.KeyFile{Name: "standard input", Stream: t.in}
 	default:
 		file, err := os.Open(c.Keys)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		job.Keys = compute.KeyFile{Name: filepath.Base(c.Keys), Stream: file}
+		job.Keys = result.KeyFile{Name: filepath.Base(c.Keys), Stream: file}
 		if info, err := file.Stat(); err == nil {
 			job.Keys.Size = info.Size()
 		}
 	}
-	written, err := runJob[compute.Written](t, job)
+	written, err := runJob[result.Written](t, job)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (c *reportCommand) Run(t terminal) error {
 	return err
 }
 
-func (c *reportCommand) job(t terminal) (job compute.Report, err error) {
+func (c *reportCommand) job(t terminal) (job result.Report, err error) {
 	if job.Format, err = c.format(); err != nil {
 		return job, err
 	}
@@ -93,12 +93,12 @@ func (c *reportCommand) job(t terminal) (job compute.Report, err error) {
 	return job, nil
 }
 
-func (c *reportCommand) format() (compute.ReportFormat, error) {
+func (c *reportCommand) format() (result.ReportFormat, error) {
 	switch extension := strings.ToLower(filepath.Ext(c.Output)); {
 	case c.Format == "markdown", c.Format == "md", c.Format == "" && (extension == ".md" || extension == ".markdown"):
-		return compute.Markdown, nil
+		return result.Markdown, nil
 	case c.Format == "html", c.Format == "":
-		return compute.HTML, nil
+		return result.HTML, nil
 	}
 	return "", fmt.Errorf("--format must be html or markdown, not %q", c.Format)
 }

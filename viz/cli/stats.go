@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/result"
 )
 
 type statsCommand struct {
@@ -19,7 +19,7 @@ func (c *statsCommand) Run(t terminal) error {
 	if err != nil {
 		return err
 	}
-	m, err := runJob[compute.Measurement](t, compute.Measure{Ring: in.Ring})
+	m, err := runJob[result.Measurement](t, result.Measure{Ring: in.Ring})
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (t terminal) printJSON(value any) error {
 // listedServers is the most servers that plain output lists.
 const listedServers = 32
 
-func printStats(t terminal, m *compute.Measurement) error {
+func printStats(t terminal, m *result.Measurement) error {
 	s, p, roster := m.Stats, m.Prediction, m.Ring.Roster()
 	w := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%s, %s, %d-bit hashes\n\n", m.Ring.Info().Title, format.Plural(roster.Len(), "server"), m.Ring.HashBits())

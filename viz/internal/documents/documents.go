@@ -8,18 +8,18 @@ import (
 	"maps"
 	"slices"
 
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/fleet"
-	"ringscope/viz/internal/fleet/realconf"
-	"ringscope/viz/internal/report"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/export/report"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/read"
+	"ringscope/viz/internal/result"
 )
 
-// All implements compute.Documents.
+// All implements result.Documents.
 type All struct{}
 
 // Open reads a scenario, a link or a fleet.
-func (All) Open(job compute.Open) (*compute.Opened, error) {
+func (All) Open(job result.Open) (*result.Opened, error) {
 	opened, err := open(job)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(job.Name, "the text"), err)
@@ -27,7 +27,7 @@ func (All) Open(job compute.Open) (*compute.Opened, error) {
 	return opened, nil
 }
 
-func open(job compute.Open) (*compute.Opened, error) {
+func open(job result.Open) (*result.Opened, error) {
 	text, err := fleet.Decode([]byte(job.Content))
 	if err != nil {
 		return nil, err
@@ -41,12 +41,12 @@ func open(job compute.Open) (*compute.Opened, error) {
 	default:
 		return openFleet(job.Name, text)
 	}
-	return &compute.Opened{Scenario: &s}, err
+	return &result.Opened{Scenario: &s}, err
 }
 
 // ReadPools reads a fleet. If the text holds none but looks like a damaged scenario, the error says that.
 func ReadPools(name, text string) ([]fleet.Pool, error) {
-	pools, err := realconf.Read(name, text)
+	pools, err := read.Pools(name, text)
 	if !slices.ContainsFunc(pools, func(pool fleet.Pool) bool { return pool.Err == nil }) {
 		if damage := scenario.Damaged(text); damage != nil {
 			return nil, damage
@@ -62,11 +62,11 @@ func SettingsOf(pool fleet.Pool) scenario.Settings {
 	return settings
 }
 
-func openFleet(name, text string) (*compute.Opened, error) {
+func openFleet(name, text string) (*result.Opened, error) {
 	pools, err := ReadPools(name, text)
-	opened := &compute.Opened{}
+	opened := &result.Opened{}
 	for _, pool := range pools {
-		found := compute.FoundPool{Name: pool.Name, Servers: len(pool.Servers), Notes: pool.Notes}
+		found := result.FoundPool{Name: pool.Name, Servers: len(pool.Servers), Notes: pool.Notes}
 		if pool.Err != nil {
 			found.Problem = pool.Err.Error()
 		} else {
@@ -78,7 +78,7 @@ func openFleet(name, text string) (*compute.Opened, error) {
 }
 
 // FormatFleet writes servers as text that Open reads back.
-func (All) FormatFleet(servers []fleet.Server) string { return realconf.Format(servers) }
+func (All) FormatFleet(servers []fleet.Server) string { return read.Format(servers) }
 
 // Report writes a design-review report.
-func (All) Report(evidence *compute.Evidence) (string, error) { return report.Write(evidence) }
+func (All) Report(evidence *result.Evidence) (string, error) { return report.Write(evidence) }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/model/fleet"
 )
 
 // ReadFile returns the content of a fleet or scenario file that is within the size limit.

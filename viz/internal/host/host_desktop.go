@@ -11,7 +11,7 @@ import (
 
 	"github.com/atotto/clipboard"
 
-	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/model/fleet"
 )
 
 // Desktop is the Host of a window.

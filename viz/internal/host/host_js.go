@@ -5,7 +5,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/model/fleet"
 )
 
 // Page is the Host of a browser tab. What needs promises or can throw is in page.js.

@@ -1,6 +1,6 @@
 package ui
 
-import "ringscope/viz/internal/shape"
+import "ringscope/viz/internal/draw/shape"
 
 // Corner is the radius of buttons and fields.
 const Corner = 7

@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // An Option is one value to choose.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 )
 
 // Cursor is the pointer's shape, by its CSS name.

@@ -1,6 +1,6 @@
 package ui
 
-import "ringscope/viz/internal/shape"
+import "ringscope/viz/internal/draw/shape"
 
 // Role is what a control is, by its ARIA name.
 type Role string

@@ -3,7 +3,7 @@ package ui
 import (
 	"time"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // EaseTime is how long a change takes to show.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // An editor holds the text of the one field that has the keyboard.

@@ -3,7 +3,7 @@ package ui
 import (
 	"unicode/utf8"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // EventKind says what happened.

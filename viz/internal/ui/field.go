@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // A Field is one line of text to type in.

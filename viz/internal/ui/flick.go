@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // A flick keeps a scroll area moving after the finger has let go.

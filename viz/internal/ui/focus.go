@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 type focus struct {

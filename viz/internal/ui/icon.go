@@ -1,6 +1,6 @@
 package ui
 
-import "ringscope/viz/internal/shape"
+import "ringscope/viz/internal/draw/shape"
 
 // An Icon draws a small symbol around a point.
 type Icon func(c *shape.Canvas, at shape.Point, color shape.Color)

@@ -3,7 +3,7 @@ package ui
 import (
 	"strconv"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // An Item is a line of a menu.

@@ -3,7 +3,7 @@ package ui
 import (
 	"math"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 type scroll struct {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
 )
 
 // A Slider sets a number, by dragging and by typing.

@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strconv"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // A TextArea is many lines of text to edit.

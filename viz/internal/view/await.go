@@ -1,10 +1,10 @@
 package view
 
-import "ringscope/viz/internal/compute"
+import "ringscope/viz/internal/result"
 
 // Await keeps a slot working on a job, and shows its progress when it is slow.
 // It reports whether the slot's last result is stale: old enough to be dimmed.
-func Await[J compute.Request, R any](e *Env, slot *compute.Slot[J, R], job J) (stale bool) {
+func Await[J result.Request, R any](e *Env, slot *result.Slot[J, R], job J) (stale bool) {
 	slot.Want(e.Pool, job)
 	if !slot.Slow(e.Pool) {
 		return false
@@ -28,16 +28,16 @@ func (e *Env) Dimmed(stale bool, draw func()) {
 }
 
 // An Errand is a job that the user asks for once, such as reading a file.
-type Errand[J compute.Request, R any] struct {
+type Errand[J result.Request, R any] struct {
 	Job  J
 	Busy bool
-	slot *compute.Slot[J, R]
+	slot *result.Slot[J, R]
 }
 
 // Start begins a job, even the same one again.
 func (r *Errand[J, R]) Start(e *Env, job J) {
 	// A new slot, so that what is left of the last job can only reach the old one.
-	*r = Errand[J, R]{Job: job, Busy: true, slot: &compute.Slot[J, R]{}}
+	*r = Errand[J, R]{Job: job, Busy: true, slot: &result.Slot[J, R]{}}
 	e.Redraw()
 }
 

@@ -1,6 +1,6 @@
 package view
 
-import "ringscope/viz/internal/shape"
+import "ringscope/viz/internal/draw/shape"
 
 // Borrowed holds the cards of another view, live, to be drawn
 // elsewhere in the same pass.

@@ -3,7 +3,7 @@ package view
 import (
 	"cmp"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/ui"
 )
 

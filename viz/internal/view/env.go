@@ -4,10 +4,10 @@
 package view
 
 import (
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 )
 
@@ -58,7 +58,7 @@ type Shell interface {
 type Env struct {
 	*ui.Context
 	Shell
-	Pool *compute.Pool
+	Pool *result.Pool
 	// Scenario is edited in place. Use SetRing for an edit that the engine might refuse.
 	Scenario scenario.Scenario
 	// Narrow is a phone's layout, in one column. Compact is a laptop's window or less, and
@@ -66,9 +66,9 @@ type Env struct {
 	Narrow, Compact, Short bool
 
 	// Measured is the measurement of the scenario's ring, which may so far be only theory.
-	Measured compute.Slot[compute.Measure, compute.Measurement]
+	Measured result.Slot[result.Measure, result.Measurement]
 	// Shown is the latest measurement that has Stats, and is nil until there is one.
-	Shown *compute.Measurement
+	Shown *result.Measurement
 	// Waiting is the progress of the slowest job that the user is waiting for, or -1.
 	Waiting float64
 
@@ -106,7 +106,7 @@ func (e *Env) Begin() {
 	e.Narrow = e.Screen.W < 600 || e.Screen.W < 900 && e.Screen.H > e.Screen.W
 	e.Compact, e.Short = e.Screen.H < 780, e.Screen.H < 600
 	e.Waiting = -1
-	Await(e, &e.Measured, compute.Measure{Ring: e.Scenario.Ring})
+	Await(e, &e.Measured, result.Measure{Ring: e.Scenario.Ring})
 	if m := e.Measured.Result; m != nil && m.Stats != nil && m != e.Shown {
 		e.Shown, e.shownRoster = m, e.Roster().For(m.Ring)
 	}
@@ -115,7 +115,7 @@ func (e *Env) Begin() {
 
 // End finishes a pass, after the Context's own End.
 func (e *Env) End() {
-	e.Measured.Want(e.Pool, compute.Measure{Ring: e.Scenario.Ring}) // what an edit in this pass has made of it
+	e.Measured.Want(e.Pool, result.Measure{Ring: e.Scenario.Ring}) // what an edit in this pass has made of it
 	if e.hovered != e.nextHovered {
 		e.Redraw()
 	}

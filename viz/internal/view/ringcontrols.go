@@ -3,7 +3,7 @@ package view
 import (
 	"ringscope/ring"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 )
 

@@ -3,7 +3,7 @@ package view
 import (
 	"slices"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // A Picture is a card as it was drawn in this pass.

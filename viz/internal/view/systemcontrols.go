@@ -3,8 +3,8 @@ package view
 import (
 	"cmp"
 
-	"ringscope/viz/internal/fleet"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 )
 

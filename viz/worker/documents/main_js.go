@@ -2,8 +2,8 @@
 package main
 
 import (
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/documents"
+	"ringscope/viz/internal/result"
 )
 
-func main() { compute.Serve(documents.All{}) }
+func main() { result.Serve(documents.All{}) }

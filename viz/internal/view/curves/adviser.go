@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/advice"
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/advice"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -33,7 +33,7 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 	}
 
 	// Theory follows a drag; measuring waits until it is over.
-	job := compute.Advise{Ring: e.Scenario.Ring, Target: advice.Target{Goal: c.Goal, Limit: c.Limit()}, Check: true}
+	job := result.Advise{Ring: e.Scenario.Ring, Target: advice.Target{Goal: c.Goal, Limit: c.Limit()}, Check: true}
 	job.Ring.K = scenario.DefaultRing().K
 	if done := v.advise.For == job && v.advise.Fresh(); !done {
 		job.Check = v.quiet(e)
@@ -65,7 +65,7 @@ func figure(goal scenario.Goal, value float64) string {
 	return "busiest " + format.Times(value)
 }
 
-func showCounsel(e *view.Env, col *ui.Column, c *compute.Counsel, asked compute.Advise, waiting string) {
+func showCounsel(e *view.Env, col *ui.Column, c *result.Counsel, asked result.Advise, waiting string) {
 	plan := func(id, label string, option advice.Option, primary bool) {
 		button := ui.Button{ID: id, Label: label, Primary: primary, Disabled: waiting}
 		if option.Ring == e.Scenario.Ring {
@@ -79,7 +79,7 @@ func showCounsel(e *view.Env, col *ui.Column, c *compute.Counsel, asked compute.
 	goal, lines := asked.Target.Goal, systemNote(asked.Ring, c.Option)
 	if c.Met {
 		title := c.Option.Setting() + " is enough"
-		if c.Verdict == compute.Missed {
+		if c.Verdict == result.Missed {
 			title = c.Option.Setting() + " only in theory"
 		}
 		if dial := c.Option.Dial; dial.Knob != advice.KnobK || dial.Step != 1 {
@@ -89,7 +89,7 @@ func showCounsel(e *view.Env, col *ui.Column, c *compute.Counsel, asked compute.
 		if c.Option.Ring.System == ring.Ideal && asked.Ring.System != ring.Ideal {
 			cost = standInLine(e.Measured.Result, c.Points, asked.Target)
 		}
-		verdictBox(e, col, title, c.Verdict == compute.Missed, append(lines, cost, checkLine(c, goal))...)
+		verdictBox(e, col, title, c.Verdict == result.Missed, append(lines, cost, checkLine(c, goal))...)
 		plan("plan", "Plan this migration", c.Option, true)
 		return
 	}
@@ -117,7 +117,7 @@ type remedy struct {
 	option     advice.Option
 }
 
-func remediesOf(c *compute.Counsel, spec scenario.Ring) (remedies []remedy) {
+func remediesOf(c *result.Counsel, spec scenario.Ring) (remedies []remedy) {
 	if c.Wider != nil {
 		change := format.Plural(c.Wider.Ring.Bits, "bit")
 		if c.Wider.Ring.Bits == spec.HashBits() {
@@ -161,11 +161,11 @@ func pointsLine(option advice.Option) string {
 }
 
 // memoryLine compares the advised ring's memory with that of the ring on screen.
-func memoryLine(m *compute.Measurement, advised float64) string {
+func memoryLine(m *result.Measurement, advised float64) string {
 	if m == nil || m.Prediction.Generated == 0 {
 		return format.Bytes(advised) + " a ring."
 	}
-	now := compute.ExpectedBytes(m.Prediction)
+	now := result.ExpectedBytes(m.Prediction)
 	if m.Stats != nil {
 		now = float64(m.Bytes())
 	}
@@ -181,7 +181,7 @@ func memoryLine(m *compute.Measurement, advised float64) string {
 
 // standInLine is for a system whose points cannot be set. It counts points, since
 // the ideal ring's bytes are no saving that the system could make.
-func standInLine(m *compute.Measurement, points int64, target advice.Target) string {
+func standInLine(m *result.Measurement, points int64, target advice.Target) string {
 	text := format.Short(float64(points)) + " points"
 	if m == nil || m.Stats == nil {
 		return text + "."
@@ -193,14 +193,14 @@ func standInLine(m *compute.Measurement, points int64, target advice.Target) str
 	return text + " instead of " + format.Short(float64(m.Stats.Generated)) + ". As it is, this ring " + outcome + " the limit: " + figure(target.Goal, found) + "."
 }
 
-func checkLine(c *compute.Counsel, goal scenario.Goal) string {
+func checkLine(c *result.Counsel, goal scenario.Goal) string {
 	const holds = "Holds for 95% of rings"
 	switch {
-	case c.Verdict == compute.Unmeasurable:
+	case c.Verdict == result.Unmeasurable:
 		return holds + " in theory; too many points to check."
-	case c.Verdict == compute.Unchecked:
+	case c.Verdict == result.Unchecked:
 		return holds + "; checking the actual one…"
-	case c.Verdict == compute.Missed:
+	case c.Verdict == result.Missed:
 		return "The actual ring has " + figure(goal, c.Found) + ", and the larger ones tried miss too."
 	case c.RaisedFrom > 0:
 		return "At theory’s " + c.Option.Dial.Describe(c.RaisedFrom) + " the actual ring misses. Checked at this one: " + figure(goal, c.Found) + "."

@@ -5,12 +5,12 @@ import (
 
 	"ringscope/ring"
 	"ringscope/ring/theory"
-	"ringscope/viz/internal/advice"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/advice"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -18,15 +18,15 @@ import (
 // A lineup is a measurement with its servers in tie order. The two come from
 // different jobs, so the last pair that matched is kept.
 type lineup struct {
-	measured *compute.Measurement
-	outlook  *compute.Outlook
+	measured *result.Measurement
+	outlook  *result.Outlook
 	roster   *scenario.Roster
 	places   map[int]int // of the servers asked about so far
 	reach    float64     // of the load axis
 	slope    string
 }
 
-func (v *View) lineUp(e *view.Env, m *compute.Measurement) {
+func (v *View) lineUp(e *view.Env, m *result.Measurement) {
 	l, o := &v.lineup, v.forecast.Result
 	if o != nil && v.forecast.For.Ring == advice.Family(m.Ring) && (m != l.measured || o != l.outlook) {
 		*l = lineup{measured: m, outlook: o, roster: e.Roster().For(m.Ring), places: map[int]int{}, reach: l.reach, slope: slope(m, o.Order)}
@@ -56,7 +56,7 @@ func (l *lineup) place(server int) int {
 }
 
 // slope compares the mean load at the two ends of the order.
-func slope(m *compute.Measurement, order []int) string {
+func slope(m *result.Measurement, order []int) string {
 	count, part := max(len(order)/4, 1), " quarter "
 	if count == 1 {
 		part = " server "
@@ -117,7 +117,7 @@ func (v *View) tieOrderCard(e *view.Env, r shape.Rect) {
 			}
 		}
 	}
-	plotCard(e, r, card, func(r shape.Rect, m *compute.Measurement) {
+	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
 		if v.lineUp(e, m); v.lineup.measured == nil {
 			pending(e, r, v.forecast.Err)
 			return
@@ -179,7 +179,7 @@ func caption(e *view.Env, r *shape.Rect, text string) {
 
 func (v *View) birthdayCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "birthday", Title: "Collisions against points", Legend: []string{"line: theory; dots: measured", "dots: measured"}}
-	plotCard(e, r, card, func(r shape.Rect, m *compute.Measurement) {
+	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
 		points, bits := float64(m.Prediction.Generated), m.Ring.HashBits()
 		b := chart.Birthday{Theme: e.Theme, Bits: bits, Ring: chart.RingMark{X: points, Y: m.Prediction.Collisions}, RingLabel: "this ring"}
 		_, b.Overlays = v.overlays(e)

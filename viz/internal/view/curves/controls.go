@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"ringscope/ring/theory"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -4,28 +4,28 @@ package curves
 
 import (
 	"ringscope/ring"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
-type forecastSlot = compute.Slot[compute.Forecast, compute.Outlook]
+type forecastSlot = result.Slot[result.Forecast, result.Outlook]
 
 // View is the Curves view.
 type View struct {
 	forecast      forecastSlot
 	sizes, widths [scenario.MaxOverlays]forecastSlot
-	climb         compute.Slot[compute.Climb, compute.Ladder]
-	roll          compute.Slot[compute.Roll, compute.Rolls]
-	advise        compute.Slot[compute.Advise, compute.Counsel]
+	climb         result.Slot[result.Climb, result.Ladder]
+	roll          result.Slot[result.Roll, result.Rolls]
+	advise        result.Slot[result.Advise, result.Counsel]
 
 	// rested is the scenario as it was when no gesture was last under way.
 	rested scenario.Scenario
 	// ladder is the most that has arrived for ladderFor.
-	ladder    compute.Ladder
-	ladderFor compute.Climb
+	ladder    result.Ladder
+	ladderFor result.Climb
 	axes      cvAxes
 	lineup    lineup
 }
@@ -97,7 +97,7 @@ func (v *View) quiet(e *view.Env) bool {
 }
 
 // withoutCurves says why a ring has nothing to plot, or "" if it has.
-func withoutCurves(m *compute.Measurement) string {
+func withoutCurves(m *result.Measurement) string {
 	switch {
 	case m.Ring.System == ring.Modulo:
 		return "Hash mod N places no points, so it has no curve, no collisions and nothing to roll. " +
@@ -109,7 +109,7 @@ func withoutCurves(m *compute.Measurement) string {
 }
 
 // plotCard draws a card whose body needs the ring's prediction, or else says why there is no plot.
-func plotCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect, m *compute.Measurement)) {
+func plotCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect, m *result.Measurement)) {
 	m, notice := e.Measured.Result, "Computing…"
 	switch {
 	case m != nil:

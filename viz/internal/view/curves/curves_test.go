@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/fleet"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/advice"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/advice"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -21,7 +21,7 @@ const postNote = "The upturn in Cloudflare’s post takes a fixed tie order, whi
 type cvAxes struct{ mostPoints, leastCV, mostCV float64 }
 
 // axesFor returns whole decades that hold the ring, and the start of its curve.
-func axesFor(o *compute.Outlook, mark chart.RingMark) cvAxes {
+func axesFor(o *result.Outlook, mark chart.RingMark) cvAxes {
 	const headroom = 1.5 // above a curve that starts at 100%
 	decade := func(round func(float64) float64, v float64) float64 { return math.Pow(10, round(math.Log10(v))) }
 	return cvAxes{
@@ -45,7 +45,7 @@ func (v *View) cvCard(e *view.Env, r shape.Rect) {
 		}
 		card.Legend = append(card.Legend, fleet)
 	}
-	plotCard(e, r, card, func(r shape.Rect, m *compute.Measurement) {
+	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
 		if o == nil || o.Curve.Servers == 1 {
 			pending(e, r, v.forecast.Err)
 			return
@@ -54,7 +54,7 @@ func (v *View) cvCard(e *view.Env, r shape.Rect) {
 	})
 }
 
-func (v *View) cvChart(e *view.Env, r shape.Rect, m *compute.Measurement, o *compute.Outlook) {
+func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *result.Outlook) {
 	t := e.Theme
 	mark, label := chart.RingMark{X: v.pointsEach(m), Y: m.Prediction.CV}, "this ring ≈ "
 	if m.Stats != nil {
@@ -98,7 +98,7 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *compute.Measurement, o *com
 }
 
 // workPlot lets the pointer probe the curve, and a click or a key set the points.
-func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *compute.Measurement, current float64) {
+func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *result.Measurement, current float64) {
 	o := v.forecast.Result
 	e.FocusRing(state, plot.Area, 2)
 	if state.Hovered || state.Held || state.Focused && e.Touch && plot.Area.Contains(e.Pointer()) {
@@ -164,7 +164,7 @@ func (v *View) goToBest(e *view.Env) {
 }
 
 // tenfold says what ten times the points would buy and cost.
-func tenfold(o *compute.Outlook, each float64, pointBytes int) string {
+func tenfold(o *result.Outlook, each float64, pointBytes int) string {
 	before, after := o.CV(each), o.CV(10*each)
 	bytes := func(each float64) string {
 		return format.Bytes(math.Round(o.Curve.Distinct(each)) * float64(pointBytes))
@@ -194,7 +194,7 @@ func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
 }
 
 // probe draws the step from a place on the curve to ten times its points.
-func probe(e *view.Env, plot chart.Plot, o *compute.Outlook, each float64, text string) {
+func probe(e *view.Env, plot chart.Plot, o *result.Outlook, each float64, text string) {
 	t, a := e.Theme, plot.Area
 	from, to := plot.At(each, o.CV(each)), plot.At(10*each, o.CV(10*each))
 	color := t.Good

@@ -3,11 +3,11 @@ package curves
 import (
 	"math"
 
-	"ringscope/viz/internal/advice"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/advice"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
@@ -22,7 +22,7 @@ func family(spec scenario.Ring) scenario.Ring {
 
 // pointsEach returns the mean points of a server. The servers that nginx keeps
 // on the ring though they are down are no part of it.
-func (v *View) pointsEach(m *compute.Measurement) float64 {
+func (v *View) pointsEach(m *result.Measurement) float64 {
 	if k, o := m.Ring.PointsPerWeight(), v.forecast.Result; k > 0 && o != nil && v.forecast.For.Ring == advice.Family(m.Ring) {
 		return float64(k) * o.MeanWeight
 	}
@@ -34,12 +34,12 @@ func (v *View) decades() int { return int(math.Ceil(math.Log10(max(v.axes.mostPo
 
 // foresee keeps the ring's own curve up to date, drag or no drag, since theory is quick.
 func (v *View) foresee(e *view.Env) {
-	v.forecast.Want(e.Pool, compute.Forecast{Ring: advice.Family(e.Scenario.Ring), Decades: v.decades()})
+	v.forecast.Want(e.Pool, result.Forecast{Ring: advice.Family(e.Scenario.Ring), Decades: v.decades()})
 }
 
 // overlays returns the other fleet sizes and widths whose curves have arrived.
 func (v *View) overlays(e *view.Env) (sizes, widths []chart.CurveOverlay) {
-	add := func(list *[]chart.CurveOverlay, slot *forecastSlot, job compute.Forecast, color int, label string) {
+	add := func(list *[]chart.CurveOverlay, slot *forecastSlot, job result.Forecast, color int, label string) {
 		job.Ring, job.Decades = family(e.Scenario.Ring), v.decades()
 		if job.Servers > 0 && job.Ring.Fleet == "" {
 			job.Ring.N = job.Servers
@@ -49,10 +49,10 @@ func (v *View) overlays(e *view.Env) (sizes, widths []chart.CurveOverlay) {
 		}
 	}
 	for i, n := range e.Scenario.Curves.OverlayN.List() {
-		add(&sizes, &v.sizes[i], compute.Forecast{Servers: n}, i, format.Plural(n, "server"))
+		add(&sizes, &v.sizes[i], result.Forecast{Servers: n}, i, format.Plural(n, "server"))
 	}
 	for i, bits := range e.Scenario.Curves.OverlayBits.List() {
-		add(&widths, &v.widths[i], compute.Forecast{Bits: bits}, scenario.MaxOverlays+i, format.Plural(bits, "bit"))
+		add(&widths, &v.widths[i], result.Forecast{Bits: bits}, scenario.MaxOverlays+i, format.Plural(bits, "bit"))
 	}
 	return sizes, widths
 }
@@ -65,8 +65,8 @@ func (v *View) keepLadder() {
 }
 
 // rungs returns the measured dots so far, and the opacity to draw them with.
-func (v *View) rungs(e *view.Env) ([]compute.Rung, float64) {
-	job := compute.Climb{Ring: family(e.Scenario.Ring), Budget: e.Scenario.Curves.BudgetPoints()}
+func (v *View) rungs(e *view.Env) ([]result.Rung, float64) {
+	job := result.Climb{Ring: family(e.Scenario.Ring), Budget: e.Scenario.Curves.BudgetPoints()}
 	if v.quiet(e) {
 		v.climb.Want(e.Pool, job)
 	}

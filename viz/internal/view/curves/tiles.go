@@ -2,8 +2,8 @@ package curves
 
 import (
 	"ringscope/ring"
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
@@ -42,14 +42,14 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 }
 
 // unmeasuredNote says why a figure is only a prediction.
-func unmeasuredNote(m *compute.Measurement) []string {
+func unmeasuredNote(m *result.Measurement) []string {
 	if m.TooLarge() {
 		return []string{"theory: too many points to measure", "theory; too large to measure", "theory only"}
 	}
 	return []string{"theory, until it is measured", "theory; measuring…"}
 }
 
-func imbalanceTile(tile *view.Tile, m *compute.Measurement) {
+func imbalanceTile(tile *view.Tile, m *result.Measurement) {
 	predicted := format.Percent(m.Prediction.CV)
 	tile.Value, tile.Note = "≈ "+predicted, unmeasuredNote(m)
 	if m.Stats != nil {
@@ -57,7 +57,7 @@ func imbalanceTile(tile *view.Tile, m *compute.Measurement) {
 	}
 }
 
-func lostTile(tile *view.Tile, m *compute.Measurement) {
+func lostTile(tile *view.Tile, m *result.Measurement) {
 	lost, points := m.Prediction.Collisions, float64(m.Prediction.Generated)
 	tile.Value, tile.Note = "≈ "+format.Short(lost), unmeasuredNote(m)
 	if m.Stats != nil {
@@ -72,7 +72,7 @@ func lostTile(tile *view.Tile, m *compute.Measurement) {
 	tile.Warn = lost > points/100
 }
 
-func bestTile(tile *view.Tile, o *compute.Outlook) {
+func bestTile(tile *view.Tile, o *result.Outlook) {
 	switch {
 	case o.Curve.Servers == 1:
 		tile.Value, tile.Note = "1", []string{"one server needs no more"}

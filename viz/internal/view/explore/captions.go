@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
@@ -99,7 +99,7 @@ type centerLine struct {
 	isKey    bool // and so has the key's mark before it
 }
 
-func (v *View) centerLines(e *view.Env, m *compute.Measurement) []centerLine {
+func (v *View) centerLines(e *view.Env, m *result.Measurement) []centerLine {
 	t := e.Theme
 	line := func(need int, style shape.Style, wordings ...string) centerLine {
 		return centerLine{wordings: wordings, style: style, need: need}
@@ -121,7 +121,7 @@ func (v *View) centerLines(e *view.Env, m *compute.Measurement) []centerLine {
 }
 
 // centerText fills the circle's hole with the typed key's way, or else with what the ring is.
-func (v *View) centerText(e *view.Env, center shape.Point, radius float64, m *compute.Measurement) {
+func (v *View) centerText(e *view.Env, center shape.Point, radius float64, m *result.Measurement) {
 	const markW = 16
 	scale := shape.Clamp(math.Floor(radius/30)/4, 1, 1.75) // a circle that fills a slide is read from afar
 	lineH := 20 * scale

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -20,7 +20,7 @@ const (
 
 // A circle remembers what its animations start from.
 type circle struct {
-	shown, previous *compute.Measurement
+	shown, previous *result.Measurement
 	changedAt       time.Duration
 
 	bend, bendFrom float64
@@ -46,12 +46,12 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 		card.Title = "Circle, unrolled"
 	}
 	e.Card(r, card, func(r shape.Rect) {
-		whenPlaced(e, r, func(m *compute.Measurement) { v.drawCircle(e, r, m) })
+		whenPlaced(e, r, func(m *result.Measurement) { v.drawCircle(e, r, m) })
 	})
 }
 
 // animate notes a new ring or a toggled bend. The first ring arrives as a line, and bends.
-func (c *circle) animate(e *view.Env, m *compute.Measurement) (arrived float64) {
+func (c *circle) animate(e *view.Env, m *result.Measurement) (arrived float64) {
 	if unrolled := e.Scenario.Camera.Unrolled; c.shown == nil || unrolled != c.unrolled {
 		c.unrolled, c.bendFrom, c.bentAt = unrolled, c.bend, e.Now
 	}
@@ -78,7 +78,7 @@ func (c *circle) animate(e *view.Env, m *compute.Measurement) (arrived float64) 
 	return arrived
 }
 
-func (v *View) drawCircle(e *view.Env, r shape.Rect, m *compute.Measurement) {
+func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 	c, p := &v.circle, e.Palette()
 	arrived := c.animate(e, m)
 	r, caption, cornerW := layOutCircle(e, r)
@@ -127,7 +127,7 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	}
 }
 
-func describeRing(m *compute.Measurement) string {
+func describeRing(m *result.Measurement) string {
 	return format.Plural(m.Ring.N, "server") + ", " + format.Plural(m.Stats.Generated, "point")
 }
 

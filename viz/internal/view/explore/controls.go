@@ -4,10 +4,10 @@ import (
 	"errors"
 	"strconv"
 
-	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

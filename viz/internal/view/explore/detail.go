@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
 // drawDetail fills the window as its density allows. It returns the strip for the
 // ring that it drew, and that ring's regions or the servers of its lanes.
-func (l *line) drawDetail(e *view.Env, s chart.Strip, m *compute.Measurement, pins chart.Pins, gutter float64) (chart.Strip, []ring.Region, []int) {
+func (l *line) drawDetail(e *view.Env, s chart.Strip, m *result.Measurement, pins chart.Pins, gutter float64) (chart.Strip, []ring.Region, []int) {
 	regions := m.Regions
 	var bins chart.Bins
 	if regions == nil {
@@ -37,15 +37,15 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *compute.Measurement, pi
 }
 
 // tooDense reports whether a window of a width would have regions too narrow to read.
-func tooDense(m *compute.Measurement, window chart.Axis, width float64) bool {
+func tooDense(m *result.Measurement, window chart.Axis, width float64) bool {
 	const narrowestRegion = 6
 	return m.Regions == nil && float64(m.Stats.Distinct)*window.Span*narrowestRegion > width
 }
 
 // fetch asks for the window of a dense ring, and returns the best there is for now.
-func (l *line) fetch(e *view.Env, s chart.Strip, m *compute.Measurement) (chart.Strip, []ring.Region, chart.Bins) {
+func (l *line) fetch(e *view.Env, s chart.Strip, m *result.Measurement) (chart.Strip, []ring.Region, chart.Bins) {
 	target := windowAxis(e)
-	job := compute.Window{Ring: m.Ring, Stretch: compute.StretchOf(target.From, target.Span).WithMargins()}
+	job := result.Window{Ring: m.Ring, Stretch: result.StretchOf(target.From, target.Span).WithMargins()}
 	job.Lanes = tooDense(m, target, s.Track.Length)
 	if job.Lanes && job.Stretch.Whole() {
 		return s, nil, chart.WholeBins(m.Lanes)
@@ -62,7 +62,7 @@ func (l *line) fetch(e *view.Env, s chart.Strip, m *compute.Measurement) (chart.
 	}
 	detail, held := l.detail.Result, l.detail.For
 	current := detail != nil && (held.Ring == m.Ring || !l.detail.Slow(e.Pool))
-	switch covered := current && held.Stretch.Covers(compute.StretchOf(s.Axis.From, s.Axis.Span)); {
+	switch covered := current && held.Stretch.Covers(result.StretchOf(s.Axis.From, s.Axis.Span)); {
 	case covered && held.Lanes:
 		return on(e, s, held.Ring), nil, chart.Bins{Lanes: detail.Lanes, Stretch: held.Stretch, Servers: held.Servers[:]}
 	case current && !held.Lanes && (covered || !job.Lanes):

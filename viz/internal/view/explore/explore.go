@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -24,7 +24,7 @@ type View struct {
 }
 
 // New returns the view.
-func New() *View { return &View{loads: loads{column: compute.ByLoad, falling: true}} }
+func New() *View { return &View{loads: loads{column: result.ByLoad, falling: true}} }
 
 // allCardsH is the least height in which all four cards can be read.
 const allCardsH = 400
@@ -77,7 +77,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 
 // whenMeasured draws a card's picture of the ring, dimmed while a newer one is
 // on its way, or says why there is none.
-func whenMeasured(e *view.Env, r shape.Rect, draw func(m *compute.Measurement)) {
+func whenMeasured(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	latest := e.Measured.Result
 	switch {
 	case e.Measured.Err != nil:
@@ -93,8 +93,8 @@ func whenMeasured(e *view.Env, r shape.Rect, draw func(m *compute.Measurement)) 
 }
 
 // whenPlaced is whenMeasured for a picture of regions, which hash mod N lacks.
-func whenPlaced(e *view.Env, r shape.Rect, draw func(m *compute.Measurement)) {
-	whenMeasured(e, r, func(m *compute.Measurement) {
+func whenPlaced(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
+	whenMeasured(e, r, func(m *result.Measurement) {
 		if m.Ring.System == ring.Modulo {
 			e.Notice(r, "Hash mod N has no points and no regions: each next hash value goes to the next server.")
 		} else {

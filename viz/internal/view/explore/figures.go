@@ -3,8 +3,8 @@ package explore
 import (
 	"fmt"
 
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
@@ -32,17 +32,17 @@ func figures(e *view.Env) []view.Tile {
 	return tiles
 }
 
-func predictedFigures(tiles []view.Tile, m *compute.Measurement) {
+func predictedFigures(tiles []view.Tile, m *result.Measurement) {
 	p, note := m.Prediction, []string{"theory; being measured", "theory"}
 	if m.TooLarge() {
 		note = []string{"theory alone: too many points", "theory alone"}
 	}
-	for i, value := range []string{format.Percent(p.CV), format.Times(p.MaxLoad), format.Expected(p.Collisions), format.Bytes(compute.ExpectedBytes(p))} {
+	for i, value := range []string{format.Percent(p.CV), format.Times(p.MaxLoad), format.Expected(p.Collisions), format.Bytes(result.ExpectedBytes(p))} {
 		tiles[i].Value, tiles[i].Note = "≈ "+value, note
 	}
 }
 
-func measuredFigures(tiles []view.Tile, m *compute.Measurement, e *view.Env) {
+func measuredFigures(tiles []view.Tile, m *result.Measurement, e *view.Env) {
 	s, p := m.Stats, m.Prediction
 	tiles[0].Value = format.Percent(s.CV)
 	tiles[0].Note = view.Predicted(format.Percent(p.CV))
@@ -74,8 +74,8 @@ func measuredFigures(tiles []view.Tile, m *compute.Measurement, e *view.Env) {
 
 	tiles[3].Value = format.Bytes(m.Bytes())
 	tiles[3].Note = []string{
-		fmt.Sprintf("at %d B a point; theory %s", p.PointBytes, format.Bytes(compute.ExpectedBytes(p))),
-		"theory " + format.Bytes(compute.ExpectedBytes(p)),
+		fmt.Sprintf("at %d B a point; theory %s", p.PointBytes, format.Bytes(result.ExpectedBytes(p))),
+		"theory " + format.Bytes(result.ExpectedBytes(p)),
 	}
 	for i := range tiles {
 		tiles[i].Stale = e.Stale()

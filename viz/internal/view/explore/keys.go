@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
@@ -19,8 +19,8 @@ const scatteredKeys = 200
 
 // keys follows the typed key and the sample keys on the ring that is shown.
 type keys struct {
-	lookup  compute.Slot[compute.Lookup, compute.Route]
-	scatter compute.Slot[compute.Scatter, compute.Samples]
+	lookup  result.Slot[result.Lookup, result.Route]
+	scatter result.Slot[result.Scatter, result.Samples]
 }
 
 func (k *keys) want(e *view.Env) {
@@ -28,10 +28,10 @@ func (k *keys) want(e *view.Env) {
 		return
 	}
 	if key := e.Scenario.Key; key != "" {
-		view.Await(e, &k.lookup, compute.Lookup{Ring: e.Shown.Ring, Key: key})
+		view.Await(e, &k.lookup, result.Lookup{Ring: e.Shown.Ring, Key: key})
 	}
 	if count := e.Scenario.Samples; count > 0 {
-		view.Await(e, &k.scatter, compute.Scatter{Ring: e.Shown.Ring, Count: count})
+		view.Await(e, &k.scatter, result.Scatter{Ring: e.Shown.Ring, Count: count})
 	}
 }
 
@@ -44,7 +44,7 @@ func toggleSamples(e *view.Env) {
 }
 
 // route returns the typed key's way, unless it is that of a ring long gone.
-func (k *keys) route(e *view.Env) *compute.Route {
+func (k *keys) route(e *view.Env) *result.Route {
 	if e.Scenario.Key == "" || k.lookup.Slow(e.Pool) || k.lookup.Err != nil {
 		return nil
 	}

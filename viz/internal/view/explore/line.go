@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -18,7 +18,7 @@ const lineID = "line"
 // A line is the number line: an overview of the whole ring, and a window on it.
 type line struct {
 	zoom
-	detail compute.Slot[compute.Window, compute.Detail]
+	detail result.Slot[result.Window, result.Detail]
 	// points are the positions of the pins in the window.
 	points []uint64
 	// followKey brings a key that was just typed into view.
@@ -50,7 +50,7 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 			v.keyTools(e, r.CutTop(e.RowHeight()))
 			r.CutTop(8)
 		}
-		whenPlaced(e, r, func(m *compute.Measurement) { v.drawLine(e, r, m) })
+		whenPlaced(e, r, func(m *result.Measurement) { v.drawLine(e, r, m) })
 	})
 }
 
@@ -65,7 +65,7 @@ func (v *View) keyTools(e *view.Env, r shape.Rect) {
 	}
 }
 
-func (v *View) drawLine(e *view.Env, r shape.Rect, m *compute.Measurement) {
+func (v *View) drawLine(e *view.Env, r shape.Rect, m *result.Measurement) {
 	l, t := &v.line, e.Theme
 	if route := v.keys.lookup.Ready(); l.followKey && route != nil && v.keys.lookup.For.Key == e.Scenario.Key {
 		if l.followKey = false; windowAxis(e).Middle(route.Hash) > 1 {
@@ -127,7 +127,7 @@ func frameWindow(e *view.Env, overview, window chart.Strip) {
 }
 
 // drawWindow draws the zoomed strip with headroom above it, and takes its input in area.
-func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom float64, m *compute.Measurement) {
+func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom float64, m *result.Measurement) {
 	l, t := &v.line, e.Theme
 	area.CutTop(8)
 	regionWidth := s.Track.Length / max(float64(m.Stats.Distinct)*s.Axis.Span, 1)

@@ -5,10 +5,10 @@ import (
 	"math"
 	"strconv"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -19,9 +19,9 @@ type loads struct {
 	reach  float64
 	reachN int
 
-	column  compute.Column
+	column  result.Column
 	falling bool
-	order   compute.Slot[compute.SortServers, compute.Order]
+	order   result.Slot[result.SortServers, result.Order]
 	row     int // that the keyboard is on
 }
 
@@ -38,7 +38,7 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 		card.Legend = []string{"band: predicted ±1 SD", "band: ±1 SD", "±1 SD"}
 	}
 	e.Card(r, card, func(r shape.Rect) {
-		whenMeasured(e, r, func(m *compute.Measurement) {
+		whenMeasured(e, r, func(m *result.Measurement) {
 			if *table {
 				v.loads.table(e, r, m)
 			} else {
@@ -48,7 +48,7 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 	})
 }
 
-func (l *loads) bars(e *view.Env, r shape.Rect, m *compute.Measurement) {
+func (l *loads) bars(e *view.Env, r shape.Rect, m *result.Measurement) {
 	// An axis that shrank with every gain in balance would hide the gain.
 	if reach := chart.LoadReach(m); l.reach == 0 || !e.Dragging() && (reach > l.reach || reach < l.reach/4 || m.Ring.N != l.reachN) {
 		l.reach, l.reachN = reach, m.Ring.N
@@ -73,7 +73,7 @@ func (l *loads) bars(e *view.Env, r shape.Rect, m *compute.Measurement) {
 func sizesCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "sizes", Title: "Region sizes", Legend: []string{"bars: share of regions; line: theory", "line: theory"}}
 	e.Card(r, card, func(r shape.Rect) {
-		whenPlaced(e, r, func(m *compute.Measurement) {
+		whenPlaced(e, r, func(m *result.Measurement) {
 			chart.RegionSizes(&e.Canvas, r, e.Theme, m, func(bar int, target float64) float64 { return e.Ease("size"+strconv.Itoa(bar), target) })
 			e.Describe(r, "Histogram of the sizes of "+format.Plural(m.Stats.Distinct, "region")+", against theory")
 		})

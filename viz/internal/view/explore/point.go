@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -21,7 +21,7 @@ type pointDrag struct {
 }
 
 // movable reports whether the points of a ring can be dragged.
-func movable(m *compute.Measurement) bool { return m.Regions != nil && m.Ring.Accepts("moves") }
+func movable(m *result.Measurement) bool { return m.Regions != nil && m.Ring.Accepts("moves") }
 
 func (d pointDrag) moveTo(e *view.Env, position uint64) {
 	if r := &e.Scenario.Ring; r.Accepts("moves") {

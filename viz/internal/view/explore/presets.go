@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

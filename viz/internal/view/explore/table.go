@@ -4,32 +4,32 @@ import (
 	"slices"
 	"strings"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
 type tableColumn struct {
-	key   compute.Column
+	key   result.Column
 	title string
 	width float64 // zero takes what the others leave
 	from  float64 // the narrowest table that shows it
 }
 
 var tableColumns = []tableColumn{
-	{compute.ByPlace, "#", 0, 0},
-	{compute.ByName, "Server", 0, 0},
-	{compute.ByWeight, "Weight", 60, 440},
-	{compute.ByPoints, "Points", 68, 540},
-	{compute.ByLost, "Lost", 54, 0},
-	{compute.ByShare, "Share", 68, 380},
-	{compute.ByLoad, "Load", 56, 0},
+	{result.ByPlace, "#", 0, 0},
+	{result.ByName, "Server", 0, 0},
+	{result.ByWeight, "Weight", 60, 440},
+	{result.ByPoints, "Points", 68, 540},
+	{result.ByLost, "Lost", 54, 0},
+	{result.ByShare, "Share", 68, 380},
+	{result.ByLoad, "Load", 56, 0},
 }
 
-func cellText(key compute.Column, m *compute.Measurement, p chart.Palette, i int) string {
+func cellText(key result.Column, m *result.Measurement, p chart.Palette, i int) string {
 	server, stats := p.Roster.At(i), m.Stats.Servers[i]
 	count := func(n int64) string {
 		if n >= 1e6 {
@@ -38,17 +38,17 @@ func cellText(key compute.Column, m *compute.Measurement, p chart.Palette, i int
 		return format.Count(n)
 	}
 	switch key {
-	case compute.ByPlace:
+	case result.ByPlace:
 		return p.Tag(i)
-	case compute.ByName:
+	case result.ByName:
 		return server.Name
-	case compute.ByWeight:
+	case result.ByWeight:
 		return count(int64(server.Weight))
-	case compute.ByPoints:
+	case result.ByPoints:
 		return count(stats.Points)
-	case compute.ByLost:
+	case result.ByLost:
 		return count(stats.Lost)
-	case compute.ByShare:
+	case result.ByShare:
 		return format.Percent(stats.Share)
 	}
 	if server.Down {
@@ -68,7 +68,7 @@ func layOutColumns(width, tagW float64) []tableColumn {
 	return columns
 }
 
-func (l *loads) table(e *view.Env, r shape.Rect, m *compute.Measurement) {
+func (l *loads) table(e *view.Env, r shape.Rect, m *result.Measurement) {
 	t, p := e.Theme, e.Palette()
 	rowH := 24.0
 	if e.Touch {
@@ -81,10 +81,10 @@ func (l *loads) table(e *view.Env, r shape.Rect, m *compute.Measurement) {
 	e.HLine(r.X, r.Right(), r.Y, t.Rule)
 
 	order, reversed := m.ByLoad, !l.falling
-	if l.column != compute.ByLoad && !e.Stale() {
-		view.Await(e, &l.order, compute.SortServers{Ring: m.Ring, Column: l.column})
+	if l.column != result.ByLoad && !e.Stale() {
+		view.Await(e, &l.order, result.SortServers{Ring: m.Ring, Column: l.column})
 	}
-	if sorted := l.order.Result; l.column != compute.ByLoad && sorted != nil && len(sorted.Servers) == count {
+	if sorted := l.order.Result; l.column != result.ByLoad && sorted != nil && len(sorted.Servers) == count {
 		order, reversed = sorted.Servers, l.falling
 	}
 	serverAt := func(row int) int {
@@ -113,7 +113,7 @@ func (l *loads) table(e *view.Env, r shape.Rect, m *compute.Measurement) {
 }
 
 // tableRow draws a server's cells, and returns them in words.
-func tableRow(e *view.Env, row shape.Rect, columns []tableColumn, m *compute.Measurement, server int) string {
+func tableRow(e *view.Env, row shape.Rect, columns []tableColumn, m *result.Measurement, server int) string {
 	p := e.Palette()
 	var words []string
 	for i, column := range columns {
@@ -123,10 +123,10 @@ func tableRow(e *view.Env, row shape.Rect, columns []tableColumn, m *compute.Mea
 			e.Dot(cell.CutLeft(22).Center(), 5, p.Own(server))
 			style = style.Strong()
 		case i > 1:
-			style.Align, style.Bold = shape.Right, column.key == compute.ByLoad
+			style.Align, style.Bold = shape.Right, column.key == result.ByLoad
 		}
 		words = append(words, column.title+" "+text)
-		if column.key == compute.ByName {
+		if column.key == result.ByName {
 			text = p.FitName(server, style, cell.W)
 		}
 		e.Label(text, cell, style)

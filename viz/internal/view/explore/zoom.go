@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -4,12 +4,12 @@ import (
 	"fmt"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -19,7 +19,7 @@ const tableKeys = 14
 
 // A keyTable lists a few keys with their servers, and if the scene has a ring v2, their servers there.
 type keyTable struct {
-	sides [2]compute.Slot[compute.Scatter, compute.Samples]
+	sides [2]result.Slot[result.Scatter, result.Samples]
 }
 
 func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
@@ -30,7 +30,7 @@ func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
 	body := func(r shape.Rect) {
 		for i, spec := range rings {
 			side := &k.sides[i]
-			if view.Await(e, side, compute.Scatter{Ring: spec, Count: tableKeys}); side.Err != nil {
+			if view.Await(e, side, result.Scatter{Ring: spec, Count: tableKeys}); side.Err != nil {
 				e.Notice(r, side.Err.Error())
 				return
 			}
@@ -54,7 +54,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	if rowH >= 36 && r.W > 560 {
 		style.Size = 17
 	}
-	keyW := style.Width(compute.SampleKey(tableKeys)) + 12
+	keyW := style.Width(result.SampleKey(tableKeys)) + 12
 	hashW := style.Width(format.Hash(0, k.sides[0].For.Ring.HashBits())) + 16
 	sideW, verdictW := 56.0, float64(sides-1)*(style.Width("moves")+10)
 	if k.sides[0].For.Ring.System == ring.Modulo {
@@ -89,7 +89,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 		row := r.CutTop(rowH)
 		e.HLine(row.X, row.Right(), row.Y, t.Rule)
 		key, hash, servers, verdict := cells(row)
-		e.Label(compute.SampleKey(n), key, style)
+		e.Label(result.SampleKey(n), key, style)
 		if hashW > 0 {
 			hash.CutRight(10)
 			digits := format.Hash(k.sides[0].Result.Hashes[n], k.sides[0].For.Ring.HashBits())
@@ -99,7 +99,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 		for i := range sides {
 			names[i] = ownerCell(e, servers[i], k.sides[i].For.Ring, palettes[i], k.sides[i].Result.Owners[n], style)
 		}
-		told := compute.SampleKey(n) + " goes to " + names[0]
+		told := result.SampleKey(n) + " goes to " + names[0]
 		switch {
 		case sides == 1:
 		case names[0] == names[1]:

@@ -3,9 +3,9 @@
 package lessons
 
 import (
-	"ringscope/viz/internal/lesson"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/lesson"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/view"
 )
 

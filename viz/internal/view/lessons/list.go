@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strconv"
 
-	"ringscope/viz/internal/fleet"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/lesson"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/lesson"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -4,18 +4,18 @@ import (
 	"cmp"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/footprint"
-	"ringscope/viz/internal/lesson"
+	"ringscope/viz/internal/model/footprint"
+	"ringscope/viz/internal/model/lesson"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
 // readings runs the jobs that a step's figures need, and no others.
 type readings struct {
-	route      compute.Slot[compute.Lookup, compute.Route]
-	comparison compute.Slot[compute.Compare, compute.Comparison]
-	rings      compute.Slot[compute.FeatureRings, compute.RingSet]
-	rollouts   compute.Slot[compute.Simulate, compute.Rollouts]
+	route      result.Slot[result.Lookup, result.Route]
+	comparison result.Slot[result.Compare, result.Comparison]
+	rings      result.Slot[result.FeatureRings, result.RingSet]
+	rollouts   result.Slot[result.Simulate, result.Rollouts]
 
 	// last holds each figure's latest value in this step, to show until its successor arrives.
 	last map[string]lesson.Value
@@ -68,11 +68,11 @@ func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts
 		facts.Measured = m
 		return stateOf(m.Stats != nil || source == lesson.FromPrediction, m.TooLarge())
 	case lesson.FromRoute:
-		view.Await(e, &r.route, compute.Lookup{Ring: s.Ring, Key: s.Key})
+		view.Await(e, &r.route, result.Lookup{Ring: s.Ring, Key: s.Key})
 		facts.Route = r.route.Ready()
 		return stateOf(facts.Route != nil && s.Key != "", r.route.Fresh())
 	case lesson.FromComparison:
-		view.Await(e, &r.comparison, compute.Compare{From: s.Ring, To: s.Target()})
+		view.Await(e, &r.comparison, result.Compare{From: s.Ring, To: s.Target()})
 		facts.Comparison = r.comparison.Ready()
 		return stateOf(facts.Comparison != nil && facts.Comparison.Diff != nil, r.comparison.Fresh())
 	case lesson.FromMemory:
@@ -80,7 +80,7 @@ func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts
 			return failed
 		}
 		// With no budget the job only counts points, which is all that memory depends on.
-		job := compute.FeatureRings{Ring: s.Ring, Rule: s.Memory.Features, CutPercent: s.Memory.CutPercent}
+		job := result.FeatureRings{Ring: s.Ring, Rule: s.Memory.Features, CutPercent: s.Memory.CutPercent}
 		r.rings.Want(e.Pool, job)
 		arrived := r.rings.Result != nil && r.rings.For == job
 		if arrived {
@@ -88,7 +88,7 @@ func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts
 		}
 		return stateOf(arrived, r.rings.Fresh())
 	case lesson.FromRollout:
-		view.Await(e, &r.rollouts, compute.SimulationOf(*s))
+		view.Await(e, &r.rollouts, result.SimulationOf(*s))
 		if rollouts := r.rollouts.Ready(); rollouts != nil {
 			facts.Rollout = &rollouts.Chosen.Outcome
 		}

@@ -3,8 +3,8 @@ package lessons
 import (
 	"slices"
 
-	"ringscope/viz/internal/lesson"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/lesson"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

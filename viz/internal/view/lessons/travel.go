@@ -3,8 +3,8 @@ package lessons
 import (
 	"cmp"
 
-	"ringscope/viz/internal/lesson"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/lesson"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/view"
 )
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/footprint"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

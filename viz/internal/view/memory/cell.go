@@ -3,10 +3,10 @@ package memory
 import (
 	"math"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/footprint"
 )
 
 // The least room for a ring's size over its CV.

@@ -2,12 +2,12 @@ package memory
 
 import (
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/fleet"
-	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/footprint"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -17,8 +17,8 @@ type panel struct {
 	*view.Env
 	col *ui.Column
 	// set is the latest result, if there is one.
-	set *compute.RingSet
-	job compute.FeatureRings
+	set *result.RingSet
+	job result.FeatureRings
 }
 
 // Controls fills the side panel.
@@ -103,7 +103,7 @@ func (p panel) layout(id, label string, chosen *ring.Layout, layouts ...ring.Lay
 }
 
 // howThinned says what setting the cut comes to in the ring's system.
-func howThinned(job compute.FeatureRings, set *compute.RingSet) string {
+func howThinned(job result.FeatureRings, set *result.RingSet) string {
 	from, to := job.Ring, set.Thinned
 	k := "k from " + format.Count(from.PointsPerWeight()) + " to " + format.Count(to.PointsPerWeight())
 	switch {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"time"
 
-	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/footprint"
 	"ringscope/viz/internal/ui"
 )
 

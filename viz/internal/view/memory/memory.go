@@ -6,20 +6,20 @@ import (
 	"cmp"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/footprint"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
 // View is the Memory view.
 type View struct {
-	rings compute.Slot[compute.FeatureRings, compute.RingSet]
+	rings result.Slot[result.FeatureRings, result.RingSet]
 	// example finds a real point, for the bytes card to spell out.
-	example compute.Slot[compute.Lookup, compute.Route]
+	example result.Slot[result.Lookup, result.Route]
 	split   split
 	// rested is the scenario as it was when no gesture was last under way.
 	rested scenario.Scenario
@@ -32,13 +32,13 @@ func New() *View { return &View{} }
 type scene struct {
 	*view.Env
 	// set is nil until there is something to show, and missing then says why.
-	set     *compute.RingSet
+	set     *result.RingSet
 	missing string
 	// job is what set answers, which lags behind the scenario while stale.
-	job     compute.FeatureRings
+	job     result.FeatureRings
 	stale   bool
 	falls   footprint.Waterfall
-	example *compute.Route
+	example *result.Route
 	split   *split
 }
 
@@ -48,7 +48,7 @@ func (v *View) sceneFor(e *view.Env) *scene {
 		s.missing = "Hash mod N has no points to store. Choose a system that builds a ring."
 		return s
 	}
-	job := compute.FeatureRings{Ring: e.Scenario.Ring, Rule: m.Features, CutPercent: m.CutPercent, Budget: int64(m.BudgetMillions) * 1e6}
+	job := result.FeatureRings{Ring: e.Scenario.Ring, Rule: m.Features, CutPercent: m.CutPercent, Budget: int64(m.BudgetMillions) * 1e6}
 	slow := view.Await(e, &v.rings, job)
 	switch {
 	case v.rings.Err != nil:
@@ -60,7 +60,7 @@ func (v *View) sceneFor(e *view.Env) *scene {
 		s.stale = slow && s.job != job
 		s.falls = footprint.WaterfallOf(s.set.Rings, m)
 	}
-	v.example.Want(e.Pool, compute.Lookup{Ring: e.Scenario.Ring, Key: cmp.Or(e.Scenario.Key, compute.SampleKey(0))})
+	v.example.Want(e.Pool, result.Lookup{Ring: e.Scenario.Ring, Key: cmp.Or(e.Scenario.Key, result.SampleKey(0))})
 	if route := v.example.Result; route != nil && v.example.For.Ring == s.job.Ring && len(route.Steps) > 0 {
 		s.example = route
 	}

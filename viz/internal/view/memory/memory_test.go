@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )

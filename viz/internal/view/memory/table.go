@@ -1,9 +1,9 @@
 package memory
 
 import (
-	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/footprint"
 	"ringscope/viz/internal/ui"
 )
 

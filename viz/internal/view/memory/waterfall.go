@@ -1,10 +1,10 @@
 package memory
 
 import (
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/footprint"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/footprint"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -125,7 +125,7 @@ func (v *View) describeRings(e *view.Env) [2]string {
 	if texts[0] != texts[1] || from == to || o == nil || o.Comparison.From.Ring != from || o.Comparison.To.Ring != to {
 		return texts
 	}
-	for i, m := range []*compute.Measurement{o.Comparison.From, o.Comparison.To} {
+	for i, m := range []*result.Measurement{o.Comparison.From, o.Comparison.To} {
 		texts[i] = fmt.Sprintf("%s, N %s, %s points", m.Ring.System, format.Count(m.Ring.N), format.Count(int(m.Prediction.Generated)))
 	}
 	if texts[0] != texts[1] {

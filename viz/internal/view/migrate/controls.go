@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

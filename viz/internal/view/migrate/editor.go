@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -19,9 +19,9 @@ type ringEditor struct {
 	v2, drawn scenario.Ring
 	roster    *scenario.Roster
 
-	opening view.Errand[compute.Open, compute.Opened]
+	opening view.Errand[result.Open, result.Opened]
 	// pools are those of v2's fleet file, where it has several to choose from.
-	pools []compute.FoundPool
+	pools []result.FoundPool
 }
 
 func (ed *ringEditor) draw(e *view.Env, col *ui.Column, version rollout.Version) {
@@ -99,7 +99,7 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 		c.OpenFleet()
 	case opened:
 		c.PickFile(func(name, content string) {
-			ed.opening.Start(c.Env, compute.Open{Name: name, Content: content})
+			ed.opening.Start(c.Env, result.Open{Name: name, Content: content})
 		})
 	}
 	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.WhyFixed("seed")}) {
@@ -134,7 +134,7 @@ func (ed *ringEditor) finishOpening(e *view.Env) {
 	e.Say("v2 is now the ring of " + ed.opening.Job.Name)
 }
 
-func (ed *ringEditor) usePool(e *view.Env, pool compute.FoundPool) {
+func (ed *ringEditor) usePool(e *view.Env, pool result.FoundPool) {
 	source := pool.Title(ed.opening.Job.Name)
 	to, err := pool.On(e.Scenario.Target())
 	if err != nil {

@@ -3,10 +3,10 @@ package migrate
 import (
 	"fmt"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -32,7 +32,7 @@ func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
 }
 
 // followedKey returns the traced key, if the trace is of the rings in the picture.
-func (v *View) followedKey(p *picture) (k compute.MovingKey, ok bool) {
+func (v *View) followedKey(p *picture) (k result.MovingKey, ok bool) {
 	if v.trace.Result == nil || v.trace.For.Migration.Rings != p.rings() {
 		return k, false
 	}
@@ -41,7 +41,7 @@ func (v *View) followedKey(p *picture) (k compute.MovingKey, ok bool) {
 
 // point lights the server under the pointer, or offers to follow the key there.
 // It reports whether there is either.
-func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, o *compute.Overlap) bool {
+func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, o *result.Overlap) bool {
 	if !state.Hovered {
 		return false
 	}
@@ -51,7 +51,7 @@ func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, 
 		e.Tip(spot, p.label(server))
 		return true
 	}
-	var nearest *compute.MovingKey
+	var nearest *result.MovingKey
 	reach := e.RowHeight() / 4
 	for i := range o.Keys {
 		if k := &o.Keys[i]; k.Rank > 0 {
@@ -77,7 +77,7 @@ func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, 
 	return true
 }
 
-func (v *View) follow(e *view.Env, k *compute.MovingKey) {
+func (v *View) follow(e *view.Env, k *result.MovingKey) {
 	e.Scenario.Migrate.Follow = rollout.Item(k.Rank)
 	v.line.centerOn(e, v.shown, k.Position[rollout.V1])
 }
@@ -88,8 +88,8 @@ func (v *View) followNext(e *view.Env) {
 		return
 	}
 	current, _ := v.followedKey(v.shown)
-	past := func(k *compute.MovingKey) uint64 { return k.Position[rollout.V1] - current.Position[rollout.V1] - 1 }
-	var next *compute.MovingKey
+	past := func(k *result.MovingKey) uint64 { return k.Position[rollout.V1] - current.Position[rollout.V1] - 1 }
+	var next *result.MovingKey
 	for i := range v.shown.Whole.Keys {
 		if k := &v.shown.Whole.Keys[i]; k.Owner[rollout.V1] != k.Owner[rollout.V2] && (next == nil || past(k) < past(next)) {
 			next = k

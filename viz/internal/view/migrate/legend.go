@@ -3,9 +3,9 @@ package migrate
 import (
 	"slices"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
@@ -23,7 +23,7 @@ func circleLegend(m chart.Moves, p *picture) legend {
 	}
 	if palette.Colourful() {
 		// Regions carry their own labels, and lanes do not.
-		if slices.ContainsFunc(p.Whole.Sides[:], func(s compute.Side) bool { return s.Regions == nil }) {
+		if slices.ContainsFunc(p.Whole.Sides[:], func(s result.Side) bool { return s.Regions == nil }) {
 			for _, server := range palette.LaneServers() {
 				add(server, "")
 			}

@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -26,18 +26,18 @@ const (
 
 // A line is the two number lines. On dense rings it is a window, narrow enough for single regions.
 type line struct {
-	excerpt compute.Slot[compute.Excerpt, compute.Overlap]
+	excerpt result.Slot[result.Excerpt, result.Overlap]
 	// of is the picture that the excerpt's servers are numbered by.
 	of    *picture
 	width float64
-	few   []compute.MovingKey // reused by thinned
+	few   []result.MovingKey // reused by thinned
 }
 
 // window returns the stretch that the line shows. It starts on the example key.
 func (l *line) window(e *view.Env, p *picture) (from uint64, span float64) {
 	c, width := &p.Comparison, max(l.width, 200)
 	regions := float64(max(c.From.Stats.Distinct, c.To.Stats.Distinct))
-	if c.Diff.Sampled > 0 || regions <= min(width/wholeRegionW, compute.FewRegions) {
+	if c.Diff.Sampled > 0 || regions <= min(width/wholeRegionW, result.FewRegions) {
 		return 0, 1
 	}
 	span = width / windowRegionW / regions
@@ -74,14 +74,14 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 }
 
 // overlap returns what to draw of a window, and the picture that it belongs to, or nil.
-func (l *line) overlap(e *view.Env, p *picture, from uint64, span float64) (*compute.Overlap, *picture) {
+func (l *line) overlap(e *view.Env, p *picture, from uint64, span float64) (*result.Overlap, *picture) {
 	if span == 1 {
 		return &p.Whole, p
 	}
 	// Each excerpt of a huge ring takes a pass over its points, so the margins are wide.
-	job := compute.Excerpt{Rings: p.rings(), Stretch: compute.StretchOf(from, span).WithMargins().WithMargins()}
+	job := result.Excerpt{Rings: p.rings(), Stretch: result.StretchOf(from, span).WithMargins().WithMargins()}
 	job.KeyBits = 64 + int(math.Floor(math.Log2(span*windowKeyW/l.width)))
-	if held := l.excerpt.For; held.Rings == job.Rings && held.KeyBits == job.KeyBits && held.Stretch.Covers(compute.StretchOf(from, span)) {
+	if held := l.excerpt.For; held.Rings == job.Rings && held.KeyBits == job.KeyBits && held.Stretch.Covers(result.StretchOf(from, span)) {
 		job = held
 	}
 	view.Await(e, &l.excerpt, job)
@@ -126,7 +126,7 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 		inView = float64(len(keys))
 	}
 	e.Dimmed(stale, func() { v.drawMoves(e, m, p, o, keys, inView) })
-	for version, measured := range []*compute.Measurement{p.Comparison.From, p.Comparison.To} {
+	for version, measured := range []*result.Measurement{p.Comparison.From, p.Comparison.To} {
 		if measured.Ring.System == ring.Modulo {
 			band := shape.Box(r.X, r.Y+float64(version)*(r.H-m.Band), r.W, m.Band)
 			e.Label("hash mod N: no ranges", band, t.Small().In(t.Ink).Centered())
@@ -138,7 +138,7 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 }
 
 // thinned returns lineKeys of the keys at most, evenly chosen.
-func (l *line) thinned(keys []compute.MovingKey) []compute.MovingKey {
+func (l *line) thinned(keys []result.MovingKey) []result.MovingKey {
 	if len(keys) <= lineKeys {
 		return keys
 	}

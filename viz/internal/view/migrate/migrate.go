@@ -3,8 +3,8 @@
 package migrate
 
 import (
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )
@@ -66,7 +66,7 @@ func TestEachChangeTakesOneClick(t *testing.T) {
 	for _, id := range []string{"post", "join", "fail", "modulo", "weights", "widen", "system", "points"} {
 		d.Click("change." + id)
 		s := d.Env.Scenario
-		c, err := compute.Run[compute.Comparison](t.Context(), compute.MigrationOf(s).Rings, nil, nil)
+		c, err := result.Run[result.Comparison](t.Context(), result.MigrationOf(s).Rings, nil, nil)
 		if err != nil || s.Target() == s.Ring || !d.Control("change."+id).On {
 			t.Fatalf("%s: %s, %v", id, s.Fragment(), err)
 		}

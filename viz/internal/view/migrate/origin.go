@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -34,7 +34,7 @@ func (v *View) originCard(e *view.Env, r shape.Rect) {
 		card.Legend = append([]string{now + "; " + scaling[0], now + "; " + scaling[len(scaling)-1]}, scaling...)
 	}
 	e.Card(r, card, func(r shape.Rect) {
-		v.whenSimulated(e, r, func(sim *compute.Rollouts) {
+		v.whenSimulated(e, r, func(sim *result.Rollouts) {
 			footer := r.CutBottom(max(e.RowHeight(), 36))
 			origin := chart.Origin{Rollouts: sim, Capacity: m.Capacity, WorstSite: m.WorstSite}
 			if e.Gesture() {
@@ -55,7 +55,7 @@ func (v *View) originCard(e *view.Env, r shape.Rect) {
 }
 
 // originNow returns the chosen plan's line on the chart, and its value at the moment in words.
-func originNow(e *view.Env, sim *compute.Rollouts) (rollout.Series, string) {
+func originNow(e *view.Env, sim *result.Rollouts) (rollout.Series, string) {
 	series := sim.Chosen.Origin
 	if e.Scenario.Migrate.WorstSite {
 		series = sim.Chosen.WorstOrigin
@@ -129,7 +129,7 @@ func (v *View) offerButton(e *view.Env, r *shape.Rect) {
 	m := &e.Scenario.Migrate
 	b, offer := ui.Button{ID: "fastest", Label: "Use fastest"}, v.offer.Ready()
 	switch {
-	case offer == nil || v.offer.For != (compute.Fastest{Migration: compute.MigrationOf(e.Scenario), Capacity: m.Capacity}):
+	case offer == nil || v.offer.For != (result.Fastest{Migration: result.MigrationOf(e.Scenario), Capacity: m.Capacity}):
 		b.Disabled = "Searching for the fastest plan within capacity…"
 	case !offer.Found:
 		b.Label = "No plan fits"

@@ -5,9 +5,9 @@ import (
 	"math"
 	"time"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -1,20 +1,20 @@
 package migrate
 
 import (
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
 // results holds the view's jobs, and the latest of each to draw.
 type results struct {
-	overlay  compute.Slot[compute.Overlay, compute.Overlaid]
-	rollouts compute.Slot[compute.Simulate, compute.Rollouts]
-	trace    compute.Slot[compute.Follow, rollout.Trace]
-	offer    compute.Slot[compute.Fastest, rollout.Offer]
+	overlay  result.Slot[result.Overlay, result.Overlaid]
+	rollouts result.Slot[result.Simulate, result.Rollouts]
+	trace    result.Slot[result.Follow, rollout.Trace]
+	offer    result.Slot[result.Fastest, rollout.Offer]
 
 	// shown is the latest overlay that has a Diff, or nil.
 	shown *picture
@@ -25,8 +25,8 @@ type results struct {
 // want asks for each result once those before it are in, so that the picture
 // comes first where the jobs share one worker.
 func (r *results) want(e *view.Env) {
-	m, migration := &e.Scenario.Migrate, compute.MigrationOf(e.Scenario)
-	r.comparing = view.Await(e, &r.overlay, compute.Overlay{Rings: migration.Rings, Keys: m.MovingKeys})
+	m, migration := &e.Scenario.Migrate, result.MigrationOf(e.Scenario)
+	r.comparing = view.Await(e, &r.overlay, result.Overlay{Rings: migration.Rings, Keys: m.MovingKeys})
 	r.simulating = r.comparing
 	if o := r.overlay.Result; o != nil && o.Comparison.Diff != nil && (r.shown == nil || r.shown.Overlaid != o) {
 		r.shown = newPicture(o)
@@ -34,13 +34,13 @@ func (r *results) want(e *view.Env) {
 	if r.overlay.Ready() == nil || r.problem() != "" {
 		return
 	}
-	r.simulating = view.Await(e, &r.rollouts, compute.SimulationOf(e.Scenario))
+	r.simulating = view.Await(e, &r.rollouts, result.SimulationOf(e.Scenario))
 	if r.rollouts.Ready() == nil {
 		return
 	}
-	r.trace.Want(e.Pool, compute.Follow{Migration: migration, Plan: m.Plan(), Key: r.followed(e), Site: followedSite(e)})
+	r.trace.Want(e.Pool, result.Follow{Migration: migration, Plan: m.Plan(), Key: r.followed(e), Site: followedSite(e)})
 	if r.trace.Fresh() {
-		r.offer.Want(e.Pool, compute.Fastest{Migration: migration, Capacity: m.Capacity})
+		r.offer.Want(e.Pool, result.Fastest{Migration: migration, Capacity: m.Capacity})
 	}
 }
 
@@ -68,7 +68,7 @@ func (r *results) whenCompared(e *view.Env, room shape.Rect, draw func(p *pictur
 }
 
 // simulated returns the latest simulation, or nil if there is none to show.
-func (r *results) simulated() *compute.Rollouts {
+func (r *results) simulated() *result.Rollouts {
 	if r.problem() != "" || r.rollouts.Err != nil {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (r *results) simulated() *compute.Rollouts {
 }
 
 // whenSimulated is whenCompared for a chart of the simulation.
-func (r *results) whenSimulated(e *view.Env, room shape.Rect, draw func(sim *compute.Rollouts)) {
+func (r *results) whenSimulated(e *view.Env, room shape.Rect, draw func(sim *result.Rollouts)) {
 	switch {
 	case r.problem() != "":
 		e.Notice(room, "Nothing is simulated until the rings can be compared.")
@@ -105,16 +105,16 @@ func followedSite(e *view.Env) int {
 
 // A picture is an overlay with what it takes to name and colour its servers.
 type picture struct {
-	*compute.Overlaid
+	*result.Overlaid
 	all, v1, v2 *scenario.Roster
 }
 
-func newPicture(o *compute.Overlaid) *picture {
+func newPicture(o *result.Overlaid) *picture {
 	return &picture{o, o.Fleet.Roster(), o.Comparison.From.Ring.Roster(), o.Comparison.To.Ring.Roster()}
 }
 
-func (p *picture) rings() compute.Compare {
-	return compute.Compare{From: p.Comparison.From.Ring, To: p.Comparison.To.Ring}
+func (p *picture) rings() result.Compare {
+	return result.Compare{From: p.Comparison.From.Ring, To: p.Comparison.To.Ring}
 }
 
 // place returns the number of a named server, or -1.

@@ -4,11 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -65,7 +65,7 @@ func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 		card.Legend = s.legend(&sim.Chosen.Outcome, sim.Chosen.At(second(e)))
 	}
 	e.Card(r, card, func(r shape.Rect) {
-		v.whenSimulated(e, r, func(sim *compute.Rollouts) {
+		v.whenSimulated(e, r, func(sim *result.Rollouts) {
 			series, color := s.series(&sim.Chosen.Outcome), chart.PlanColor(e.Theme, sim.Chosen.Strategy)
 			plot, now := chart.NewTimePlot(r, e.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(second(e)))
 			if inSight(e) {

@@ -3,9 +3,9 @@ package migrate
 import (
 	"fmt"
 
-	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

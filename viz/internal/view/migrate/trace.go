@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strconv"
 
-	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

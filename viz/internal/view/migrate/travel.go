@@ -3,10 +3,10 @@ package migrate
 import (
 	"time"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/rollout"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
@@ -56,11 +56,11 @@ func (t *travel) follow(e *view.Env) {
 }
 
 // siteOf spreads the drawn keys evenly over the data centers.
-func (t *travel) siteOf(k *compute.MovingKey) int { return int(k.Serial % uint32(t.sites)) }
+func (t *travel) siteOf(k *result.MovingKey) int { return int(k.Serial % uint32(t.sites)) }
 
-func (t *travel) flight(k *compute.MovingKey) chart.Flight { return t.flightIn(k, t.siteOf(k)) }
+func (t *travel) flight(k *result.MovingKey) chart.Flight { return t.flightIn(k, t.siteOf(k)) }
 
-func (t *travel) flightIn(k *compute.MovingKey, site int) chart.Flight {
+func (t *travel) flightIn(k *result.MovingKey, site int) chart.Flight {
 	version := t.settled.Choose(site, k.Bucket)
 	f := chart.Flight{Now: float64(version), Before: float64(version)}
 	for i := range t.turns {

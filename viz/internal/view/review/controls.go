@@ -3,7 +3,7 @@ package review
 import (
 	"math"
 
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -3,12 +3,12 @@ package review
 import (
 	"slices"
 
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/review"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/review"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -16,13 +16,13 @@ import (
 // drills is the card that loses servers and zones.
 type drills struct {
 	// all loses each in turn, and one the selected server if all lacks its heirs.
-	all, one compute.Slot[compute.Drill, review.Drill]
+	all, one result.Slot[result.Drill, review.Drill]
 	roster   *scenario.Roster
 	stale    bool
 }
 
 func (d *drills) await(e *view.Env) {
-	d.stale = view.Await(e, &d.all, compute.Drill{Ring: e.Scenario.Reviewed(), Loss: e.Scenario.Review.Drill})
+	d.stale = view.Await(e, &d.all, result.Drill{Ring: e.Scenario.Reviewed(), Loss: e.Scenario.Review.Drill})
 	if d.all.Result != nil {
 		d.roster = d.roster.For(d.all.For.Ring)
 	}

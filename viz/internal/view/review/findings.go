@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/review"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/review"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

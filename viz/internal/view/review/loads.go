@@ -1,9 +1,9 @@
 package review
 
 import (
-	"ringscope/viz/internal/chart"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

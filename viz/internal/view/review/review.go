@@ -3,20 +3,20 @@
 package review
 
 import (
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/review"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/review"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
 )
 
 // View is the Review view.
 type View struct {
-	before, after compute.Slot[compute.Assess, compute.ReviewedRing]
-	comparison    compute.Slot[compute.Compare, compute.Comparison]
-	rollouts      compute.Slot[compute.Simulate, compute.Rollouts]
-	change        compute.Slot[compute.Describe, review.Description]
+	before, after result.Slot[result.Assess, result.ReviewedRing]
+	comparison    result.Slot[result.Compare, result.Comparison]
+	rollouts      result.Slot[result.Simulate, result.Rollouts]
+	change        result.Slot[result.Describe, review.Description]
 	shown         judgement
 	// listHeight is how tall the findings were in the last pass.
 	listHeight float64
@@ -28,9 +28,9 @@ type View struct {
 
 // A judgement is the latest set of results that belong together.
 type judgement struct {
-	before, after *compute.ReviewedRing
+	before, after *result.ReviewedRing
 	// comparison is nil where there is no change.
-	comparison *compute.Comparison
+	comparison *result.Comparison
 	change     review.Change
 	verdict    review.Verdict
 	// stale is set while its successor is slow to come.
@@ -49,11 +49,11 @@ func (v *View) Shortcuts(*view.Env) []view.Shortcut {
 
 func (v *View) judge(e *view.Env) {
 	s, j := e.Scenario, &v.shown
-	j.stale = view.Await(e, &v.before, compute.Assess{Ring: s.Ring, MaxLoad: s.Review.Limits.MaxLoad})
+	j.stale = view.Await(e, &v.before, result.Assess{Ring: s.Ring, MaxLoad: s.Review.Limits.MaxLoad})
 	if to := s.Reviewed(); to != s.Ring {
-		j.stale = view.Await(e, &v.after, compute.Assess{Ring: to, From: s.Ring, MaxLoad: s.Review.Limits.MaxLoad}) || j.stale
-		j.stale = view.Await(e, &v.change, compute.Describe{From: s.Ring, To: to}) || j.stale
-		j.stale = view.Await(e, &v.comparison, compute.Compare{From: s.Ring, To: to}) || j.stale
+		j.stale = view.Await(e, &v.after, result.Assess{Ring: to, From: s.Ring, MaxLoad: s.Review.Limits.MaxLoad}) || j.stale
+		j.stale = view.Await(e, &v.change, result.Describe{From: s.Ring, To: to}) || j.stale
+		j.stale = view.Await(e, &v.comparison, result.Compare{From: s.Ring, To: to}) || j.stale
 		if v.before.Ready() != nil && v.after.Ready() != nil && v.comparison.Ready() != nil && v.change.Ready() != nil {
 			j.before, j.after, j.comparison = v.before.Result, v.after.Result, v.comparison.Result
 			j.change = review.Change{Description: *v.change.Result, Diff: j.comparison.Diff}
@@ -73,7 +73,7 @@ func (v *View) simulate(e *view.Env) {
 	if v.shown.change.Diff == nil {
 		return
 	}
-	view.Await(e, &v.rollouts, compute.SimulationOf(e.Scenario))
+	view.Await(e, &v.rollouts, result.SimulationOf(e.Scenario))
 	if r := v.rollouts.Ready(); r != nil {
 		v.shown.change.Origin = r.Peaks(e.Scenario.Migrate.Capacity)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"ringscope/assets"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/view/viewtest"
 )
 

@@ -4,19 +4,19 @@ import (
 	"slices"
 	"strings"
 
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
 // A saver writes the report of the scenario as it was when the user asked for it.
 type saver struct {
-	view.Errand[compute.Report, compute.Written]
+	view.Errand[result.Report, result.Written]
 }
 
-func (s *saver) controls(e *view.Env, col *ui.Column, keys compute.KeyFile) {
+func (s *saver) controls(e *view.Env, col *ui.Column, keys result.KeyFile) {
 	row := col.Next(e.RowHeight() + 2)
-	for i, format := range []compute.ReportFormat{compute.HTML, compute.Markdown} {
+	for i, format := range []result.ReportFormat{result.HTML, result.Markdown} {
 		button := ui.Button{ID: "report." + string(format), Label: [...]string{"Save HTML", "Save Markdown"}[i], Primary: i == 0}
 		if s.Busy && s.Job.Format == format {
 			button.Label = "Writing…"
@@ -33,12 +33,12 @@ func (s *saver) controls(e *view.Env, col *ui.Column, keys compute.KeyFile) {
 	e.Prose(col, note, e.Theme.Small())
 }
 
-func reportOf(e *view.Env, format compute.ReportFormat, keys compute.KeyFile) compute.Report {
+func reportOf(e *view.Env, format result.ReportFormat, keys result.KeyFile) result.Report {
 	from, to := e.SourceOf(e.Scenario.Ring), view.Source{}
 	if reviewed := e.Scenario.Reviewed(); reviewed != e.Scenario.Ring {
 		to = e.SourceOf(reviewed)
 	}
-	return compute.Report{
+	return result.Report{
 		Scenario: e.Scenario, Link: e.Link(), Format: format, Keys: keys,
 		Source: from.Name, TargetSource: to.Name, Notes: strings.Join(slices.Concat(from.Notes, to.Notes), "\n"),
 	}

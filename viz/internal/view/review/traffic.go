@@ -1,12 +1,12 @@
 package review
 
 import (
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/review"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/review"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -14,8 +14,8 @@ import (
 // traffic is the card that replays a file of keys. The keys live here, and not
 // in the scenario, so that no link or saved file holds them.
 type traffic struct {
-	keys   compute.KeyFile
-	replay compute.Slot[compute.Replay, review.Traffic]
+	keys   result.KeyFile
+	replay result.Slot[result.Replay, review.Traffic]
 	roster *scenario.Roster
 }
 
@@ -33,7 +33,7 @@ func (c *traffic) await(e *view.Env) bool {
 	if !c.loaded() {
 		return false
 	}
-	stale := view.Await(e, &c.replay, compute.Replay{Ring: e.Scenario.Reviewed(), Keys: c.keys})
+	stale := view.Await(e, &c.replay, result.Replay{Ring: e.Scenario.Reviewed(), Keys: c.keys})
 	if c.replay.Err != nil && c.replay.For.Keys != c.keys {
 		e.Fail(c.replay.Err)
 		*c = traffic{keys: c.replay.For.Keys}
@@ -55,17 +55,17 @@ func (c *traffic) height(e *view.Env, width float64) float64 {
 func (c *traffic) card(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "traffic", Title: versioned(e, "Real traffic"), Plain: !c.loaded(), Tools: func(header *shape.Rect) { c.tools(e, header) }}
 	stale := c.await(e)
-	result := c.replay.Result
+	replayed := c.replay.Result
 	if !c.loaded() || c.replay.Err != nil || c.replay.For.Keys != c.keys {
-		result = nil
+		replayed = nil
 	}
-	if result != nil {
-		card.Legend = []string{c.keys.Name + ": " + result.Size(), result.Size()}
+	if replayed != nil {
+		card.Legend = []string{c.keys.Name + ": " + replayed.Size(), replayed.Size()}
 	}
 	e.Card(r, card, func(body shape.Rect) {
 		switch note := e.Theme.Note(); {
-		case result != nil:
-			e.Dimmed(stale, func() { c.draw(e, body, result) })
+		case replayed != nil:
+			e.Dimmed(stale, func() { c.draw(e, body, replayed) })
 		case !c.loaded():
 			e.Prose(ui.ColumnIn(body), invitation, note)
 		case c.replay.Err != nil:
@@ -81,11 +81,11 @@ func (c *traffic) tools(e *view.Env, header *shape.Rect) {
 		*c = traffic{}
 	}
 	if e.Tool(header, ui.Button{ID: "traffic.load", Label: "Load keys…"}) {
-		e.PickKeys(func(name, content string) { c.keys = compute.KeyFile{Name: name, Content: content} })
+		e.PickKeys(func(name, content string) { c.keys = result.KeyFile{Name: name, Content: content} })
 	}
 }
 
-func (c *traffic) draw(e *view.Env, r shape.Rect, result *review.Traffic) {
+func (c *traffic) draw(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 	c.roster = c.roster.For(c.replay.For.Ring)
 	r.CutTop(4)
 	var causes, servers, keys shape.Rect
@@ -96,38 +96,38 @@ func (c *traffic) draw(e *view.Env, r shape.Rect, result *review.Traffic) {
 		causes, keys = r.CutLeft(r.W*0.29), r.CutRight(r.W*0.33)
 		servers = r.Inset(24, 0)
 	}
-	drawCauses(e, causes, result)
-	drawBars(e, servers, "traffic.servers", "Busiest servers under real traffic", chart.TrafficBars(paletteOf(e, c.roster), result))
-	drawHotKeys(e, keys, result)
+	drawCauses(e, causes, replayed)
+	drawBars(e, servers, "traffic.servers", "Busiest servers under real traffic", chart.TrafficBars(paletteOf(e, c.roster), replayed))
+	drawHotKeys(e, keys, replayed)
 }
 
-func drawCauses(e *view.Env, r shape.Rect, result *review.Traffic) {
+func drawCauses(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 	t, col := e.Theme, ui.ColumnIn(r)
 	e.Label("Imbalance (CV)", col.Next(16), t.Small())
 	col.Gap(6)
 	for i, cause := range []struct {
 		label string
 		cv    float64
-	}{{"From the ring", result.RingCV}, {"From hot keys", result.KeysCV}, {"Together", result.CV}} {
+	}{{"From the ring", replayed.RingCV}, {"From hot keys", replayed.KeysCV}, {"Together", replayed.CV}} {
 		row, value := col.Next(24), format.Percent(cause.cv)
 		e.Describe(row, cause.label+": "+value)
 		e.Label(cause.label, row.CutLeft(96), t.Body().Sized(13))
 		e.Label(value, row.CutRight(56), t.Body().Sized(13).Strong().Righted())
 		bar := row.Inset(0, 6)
-		bar.W *= cause.cv / max(result.RingCV, result.KeysCV, result.CV, 1e-9)
+		bar.W *= cause.cv / max(replayed.RingCV, replayed.KeysCV, replayed.CV, 1e-9)
 		e.Fill(bar, 3, [...]shape.Color{t.Grey, t.Accent, t.Ink}[i])
 	}
 	col.Gap(6)
-	e.Prose(col, result.Summary()+" Theory predicts "+format.Percent(result.PredictedKeysCV)+" from such keys.", t.Small())
+	e.Prose(col, replayed.Summary()+" Theory predicts "+format.Percent(replayed.PredictedKeysCV)+" from such keys.", t.Small())
 }
 
-func drawHotKeys(e *view.Env, r shape.Rect, result *review.Traffic) {
+func drawHotKeys(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 	t, col := e.Theme, ui.ColumnIn(r)
 	head := col.Next(16)
 	e.Label("Hottest keys", head, t.Small())
 	e.Label("of requests", head, t.Small().Righted())
 	col.Gap(6)
-	for _, key := range result.Hottest {
+	for _, key := range replayed.Hottest {
 		row, name, share := col.Next(24), key.Printable(), format.Percent(key.Share)
 		e.Describe(row, name+": "+share+" of requests")
 		e.Label(share, row.CutRight(64), t.Body().Sized(13).Strong().Righted())

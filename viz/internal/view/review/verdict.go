@@ -3,12 +3,12 @@ package review
 import (
 	"cmp"
 
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/review"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/model/review"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -99,7 +99,7 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 	return tiles
 }
 
-func movedTile(c *compute.Comparison, limits scenario.Limits) view.Tile {
+func movedTile(c *result.Comparison, limits scenario.Limits) view.Tile {
 	tile := view.Tile{Label: "Keys that move", Brief: "Will move", Value: format.Percent(c.Predicted), Note: []string{"theory alone"}, Tip: "The keys whose server differs between v1 and v2."}
 	if d := c.Diff; d != nil {
 		tile.Value, tile.Note, tile.Warn = format.Percent(d.Moved), view.Predicted(format.Percent(c.Predicted)), d.Moved > limits.MaxMoved
@@ -115,7 +115,7 @@ func (v *View) originTile(e *view.Env) view.Tile {
 	if !e.Scenario.HasTarget() || v.shown.change.Diff == nil {
 		return tile
 	}
-	tile.Stale = view.Await(e, &v.rollouts, compute.SimulationOf(e.Scenario))
+	tile.Stale = view.Await(e, &v.rollouts, result.SimulationOf(e.Scenario))
 	if r := v.rollouts.Result; r != nil && v.rollouts.Err == nil {
 		o := r.Peaks(e.Scenario.Migrate.Capacity)
 		other := format.Times(o.AtOnce) + " all at once"

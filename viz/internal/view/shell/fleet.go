@@ -2,7 +2,7 @@ package shell
 
 import (
 	"ringscope/assets"
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -10,10 +10,10 @@ import (
 // OpenFleet shows the list of servers as text, with the other ways to load one.
 func (a *App) OpenFleet() {
 	e := &a.Env
-	var listed compute.Slot[compute.FleetText, compute.Text]
+	var listed result.Slot[result.FleetText, result.Text]
 	area := &ui.TextArea{ID: "fleet.text", Label: "Servers"}
 	area.SetText("")
-	job, filled := compute.FleetText{Ring: e.Scenario.Ring}, false
+	job, filled := result.FleetText{Ring: e.Scenario.Ring}, false
 	e.Focus("fleet.pick")
 	a.dialog = func() {
 		if !filled {

@@ -1,9 +1,9 @@
 package shell
 
 import (
-	"ringscope/viz/internal/chart"
-	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 	"ringscope/viz/internal/ui"
 )
 

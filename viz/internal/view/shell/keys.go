@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

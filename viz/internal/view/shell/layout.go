@@ -1,8 +1,8 @@
 package shell
 
 import (
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"ringscope/viz/internal/fleet"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/view/viewtest"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/ui"
 )
 

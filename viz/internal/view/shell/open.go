@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"ringscope/assets"
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/fleet"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/scenario"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 	"ringscope/viz/internal/view/lessons"
@@ -18,7 +18,7 @@ import (
 
 // An opening is a file or pasted text on its way through the readers.
 type opening struct {
-	view.Errand[compute.Open, compute.Opened]
+	view.Errand[result.Open, result.Opened]
 	// example is set when the file is one of ours.
 	example *assets.Example
 	// use takes the next picked file in place of the readers.
@@ -65,7 +65,7 @@ func (a *App) opened(name, content string) {
 		return
 	}
 	o.example = nil
-	o.Start(&a.Env, compute.Open{Name: name, Content: content})
+	o.Start(&a.Env, result.Open{Name: name, Content: content})
 }
 
 func (a *App) finishOpening() {
@@ -82,7 +82,7 @@ func (a *App) finishOpening() {
 	}
 }
 
-func (a *App) usePool(pool compute.FoundPool) {
+func (a *App) usePool(pool result.FoundPool) {
 	e, example, source := &a.Env, a.opening.example, pool.Title(a.opening.name())
 	base, notes := e.Scenario.Ring, pool.Notes
 	if example != nil {
@@ -122,9 +122,9 @@ func (a *App) usePool(pool compute.FoundPool) {
 }
 
 // showPools lets the user choose among the pools of a file.
-func (a *App) showPools(pools []compute.FoundPool) {
+func (a *App) showPools(pools []result.FoundPool) {
 	e := &a.Env
-	e.Focus(fmt.Sprint("pool.", slices.IndexFunc(pools, func(p compute.FoundPool) bool { return p.Problem == "" })))
+	e.Focus(fmt.Sprint("pool.", slices.IndexFunc(pools, func(p result.FoundPool) bool { return p.Problem == "" })))
 	a.dialog = func() {
 		e.Dialog("Which pool of "+a.opening.name()+"?", 520, a.closeDialog, func(col *ui.Column) {
 			for i, pool := range pools {

@@ -8,9 +8,9 @@ import (
 	"github.com/boombuler/barcode"
 	"github.com/boombuler/barcode/qr"
 
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
 	"ringscope/viz/internal/ui"
 )
 

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"image/png"
 
-	"ringscope/viz/internal/compute"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -22,7 +22,7 @@ func (a *App) fileItems() []ui.Item {
 	if e := &a.Env; e.Scenario.HasTarget() {
 		items[len(items)-1].Label = "Export v1's server table as CSV"
 		items = append(items, ui.Item{Label: "Save v2's servers and weights", Do: func() {
-			a.listing.Start(e, compute.FleetText{Ring: e.Scenario.Target()})
+			a.listing.Start(e, result.FleetText{Ring: e.Scenario.Target()})
 		}})
 	}
 	if len(a.Env.Pictures()) > 0 {

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"ringscope/viz/internal/compute"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
-	"ringscope/viz/internal/theme"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 	"ringscope/viz/internal/view/curves"
@@ -56,7 +56,7 @@ type App struct {
 	message message
 	dialog  func() // draws the open dialog
 	opening opening
-	listing view.Errand[compute.FleetText, compute.Text]
+	listing view.Errand[result.FleetText, result.Text]
 	// sheetOpen shows the controls under the scene, on a phone.
 	sheetOpen  bool
 	presenting bool
@@ -70,9 +70,9 @@ type App struct {
 const addressEvery = 350 * time.Millisecond
 
 // New returns an App that shows a scenario, and computes with the runner that start makes.
-func New(h host.Host, start func(deliver func(compute.Message)) compute.Runner, s scenario.Scenario) *App {
+func New(h host.Host, start func(deliver func(result.Message)) result.Runner, s scenario.Scenario) *App {
 	a := &App{host: h, tabs: newTabs(), history: scenario.NewHistory(s), addressAt: -addressEvery, zoom: 1}
-	a.Env = view.Env{Context: ui.New(), Shell: a, Pool: compute.NewPool(start), Scenario: s}
+	a.Env = view.Env{Context: ui.New(), Shell: a, Pool: result.NewPool(start), Scenario: s}
 	a.Env.Copy = h.Copy
 	if h.Dark() {
 		a.Env.Theme = theme.Dark
@@ -189,7 +189,7 @@ func (a *App) load(s scenario.Scenario) {
 }
 
 // Summary returns the figures of the scenario's ring, or nil while there are none.
-func (a *App) Summary() *compute.Summary {
+func (a *App) Summary() *result.Summary {
 	m := a.Env.Measured.Ready()
 	if m == nil || m.Stats == nil || m.Ring != a.Env.Scenario.Ring {
 		return nil

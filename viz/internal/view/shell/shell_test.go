@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )

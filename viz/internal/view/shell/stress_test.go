@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )

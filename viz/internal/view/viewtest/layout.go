@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/draw/shape"
 )
 
 // CheckLayout fails the test for each of LayoutProblems.

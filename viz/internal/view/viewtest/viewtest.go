@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"ringscope/viz/internal/compute"
 	"ringscope/viz/internal/documents"
+	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/host"
-	"ringscope/viz/internal/scenario"
-	"ringscope/viz/internal/shape"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/shell"
 )
@@ -78,8 +78,8 @@ func Open(t testing.TB, link string, width, height float64) *Driver {
 		t.Fatal(err)
 	}
 	d := &Driver{Host: &Host{Files: map[string][]byte{}}, Screen: shape.Box(0, 0, width, height), t: t}
-	d.App = shell.New(d.Host, func(deliver func(compute.Message)) compute.Runner {
-		return compute.NewServer(deliver, documents.All{})
+	d.App = shell.New(d.Host, func(deliver func(result.Message)) result.Runner {
+		return result.NewServer(deliver, documents.All{})
 	}, s)
 	d.Rasterize = func([]shape.Shape, shape.Rect) image.Image { return image.NewRGBA(image.Rect(0, 0, 1, 1)) }
 	d.Env.Touch = width < 600

@@ -1,0 +1,175 @@
+package chart
+
+import (
+	"math"
+	"sort"
+
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/result"
+)
+
+// Loads draws the servers that are up, busiest first, against the predicted band.
+type Loads struct {
+	Measured *result.Measurement
+	Palette  Palette
+	// Reach is how far from fair the axis goes; see LoadReach.
+	Reach float64
+	// Ease, if set, smooths a value of a server's row.
+	Ease func(server int, what string, target float64) float64
+}
+
+// LoadReach returns a round distance from fair load that holds every server and the band.
+func LoadReach(m *result.Measurement) float64 {
+	needed := max(m.Stats.MaxLoad-1, 1-m.Stats.MinLoad, m.Prediction.CV, 1e-4) * 1.02
+	step := RoundUp(needed) / 5
+	return math.Ceil(needed/step) * step
+}
+
+// Rows reports whether r has room for a labelled row for each server.
+func (l Loads) Rows(r shape.Rect) bool { return float64(l.Measured.Up)*15 <= r.H-rowsAxisH }
+
+const rowsAxisH = 20
+
+// Draw draws the chart in r, and returns a function that finds the server at a point, or -1.
+func (l Loads) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point) int) {
+	if l.Rows(r) {
+		return l.rows(c, r)
+	}
+	return l.columns(c, r)
+}
+
+func (l Loads) eased(server int, what string, target float64) float64 {
+	if l.Ease == nil {
+		return target
+	}
+	return l.Ease(server, what, target)
+}
+
+func (l Loads) ranked(fraction float64) int {
+	if inside := fraction >= 0 && fraction < 1; !inside { // NaN, in a chart of no size, is outside too
+		return -1
+	}
+	return int(l.Measured.ByLoad[int(fraction*float64(l.Measured.Up))])
+}
+
+func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
+	m, p, t := l.Measured, l.Palette, l.Palette.Theme
+	r.H = min(r.H, float64(m.Up)*48+rowsAxisH)
+	axis := r.CutBottom(rowsAxisH)
+	bars := r
+	bars.CutLeft(max(24, t.Body().Strong().Width(p.Tag(p.Roster.Len()-1))+10))
+	shareW := max(t.Small().Width(format.Percent(m.Stats.Servers[m.Stats.Idlest].Share))+14, 56)
+	bars.CutRight(shareW + 56)
+	scale := Scale{Max: 1 + max(l.Reach, 0.5)}
+	x := func(load float64) float64 { return bars.X + bars.W*shape.Clamp(scale.Fraction(load), 0, 1) }
+
+	spread := l.eased(-1, "band", m.Prediction.CV)
+	c.Fill(shape.Box(x(1-spread), r.Y, x(1+spread)-x(1-spread), r.H), 0, t.Tint(t.Accent))
+	pitch := r.H / float64(m.Up)
+	text := t.Body().Sized(shape.Clamp(math.Floor(pitch-3), 12, 14))
+	for rank, place := range m.ByLoad[:m.Up] {
+		server := int(place)
+		stats := m.Stats.Servers[server]
+		y := r.Y + (l.eased(server, "rank", float64(rank))+0.5)*pitch
+		thickness := min(pitch*0.68, 26)
+		c.Fill(shape.Box(bars.X, y-thickness/2, x(l.eased(server, "load", stats.Load))-bars.X, thickness), 4, p.Color(server))
+		c.Text(p.Tag(server), shape.Pt(r.X, y), text.Strong())
+		c.Text(format.TimesWithin(stats.Load, l.Reach), shape.Pt(r.Right()-shareW, y), text.Strong().Righted())
+		c.Text(format.Percent(stats.Share), shape.Pt(r.Right(), y), t.Small().Righted())
+	}
+	c.Dashed(1.2, t.Ink, shape.Pt(x(1), r.Y), shape.Pt(x(1), r.Bottom()+2))
+	y := axis.Center().Y + 3
+	fair := c.Text("fair share", shape.Pt(x(1), y), t.Small().Centered())
+	if fair.X > bars.X+20 {
+		c.Text("0×", shape.Pt(bars.X, y), t.Small())
+	}
+	if end := TickTimes(math.Round(scale.Max*100) / 100); fair.Right()+8 < bars.Right()-t.Small().Width(end) {
+		c.Text(end, shape.Pt(bars.Right(), y), t.Small().Righted())
+	}
+	c.Text("load", shape.Pt(r.Right()-shareW, y), t.Small().Righted())
+	c.Text("share", shape.Pt(r.Right(), y), t.Small().Righted())
+	return func(at shape.Point) int { return l.ranked((at.Y - r.Y) / r.H) }
+}
+
+// columns draws each load as a bar up or down from fair, a few pixels at least to a bar.
+func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
+	m, p, t := l.Measured, l.Palette, l.Palette.Theme
+	up := float64(m.Up)
+	plot := NewPlot(r, t,
+		Scale{Max: up, Ticks: []float64{}},
+		Scale{Min: max(1-l.Reach, 0), Max: 1 + l.Reach, Format: TickTimes})
+	a := plot.Area
+	y := func(load float64) float64 { return shape.Clamp(plot.At(0, load).Y, a.Y, a.Bottom()) }
+	spread := l.eased(-1, "band", m.Prediction.CV)
+	c.Fill(shape.Box(a.X, y(1+spread), a.W, y(1-spread)-y(1+spread)), 0, t.Tint(t.Accent))
+	plot.Axes(c)
+	c.Label(format.Plural(m.Up, "server")+", busiest first", shape.Box(a.X, a.Bottom()+6, a.W, 14), t.Small().Centered())
+
+	columns, gap := min(m.Up, int(a.W/2), 240), 0.0
+	if a.W/float64(columns) >= 4 {
+		gap = 1
+	}
+	bar := func(rank int, width float64, color shape.Color) shape.Point {
+		tip := y(m.Stats.Servers[m.ByLoad[rank]].Load)
+		left := shape.Clamp(plot.At(float64(rank), 0).X, a.X, a.Right()-width)
+		c.Fill(shape.Box(left, min(tip, y(1)), width, math.Abs(tip-y(1))), 0, color)
+		return shape.Pt(left+width/2, tip)
+	}
+	width := a.W/float64(columns) - gap
+	for column := range columns {
+		rank := column * m.Up / columns
+		color := t.Grey
+		if server := int(m.ByLoad[rank]); p.Colourful() {
+			color = p.Color(server)
+		}
+		if gap == 0 {
+			width = a.W * float64((column+1)*m.Up/columns-rank) / up
+		}
+		bar(rank, width, color)
+	}
+	c.Dashed(1.2, t.Ink, shape.Pt(a.X, y(1)), shape.Pt(a.Right(), y(1)))
+
+	mark := func(rank int, labelY float64) {
+		server := int(m.ByLoad[rank])
+		tip := bar(rank, max(width, 3), p.Own(server))
+		if width < 5 {
+			c.Dot(tip, 3.5, p.Own(server))
+		}
+		style := t.Small().Strong().In(t.Legible(p.Own(server)))
+		label := p.Role(server) + " " + format.Times(m.Stats.Servers[server].Load)
+		if labelY == 0 {
+			labelY = shape.Clamp(tip.Y, a.Y+6, a.Bottom()-8)
+		}
+		offset := max(width, 3)/2 + 6
+		if tip.X > a.Center().X {
+			style.Align, offset = shape.Right, -offset
+		}
+		c.Fill(style.Bounds(label, shape.Pt(tip.X+offset, labelY)).Inset(-3, -2), 3, t.Card.Alpha(0.8))
+		c.Text(label, shape.Pt(tip.X+offset, labelY), style)
+	}
+	mark(0, 0)
+	mark(m.Up-1, 0)
+	if rank := l.rankOf(p.Lit); rank > 0 && rank < m.Up-1 {
+		// The side of the fair line that the bar leaves free.
+		mark(rank, y(1)+math.Copysign(11, m.Stats.Servers[p.Lit].Load-1))
+	}
+	return func(at shape.Point) int { return l.ranked((at.X - a.X) / a.W) }
+}
+
+// rankOf finds a server in ByLoad by halving, or returns -1.
+func (l Loads) rankOf(server int) int {
+	m := l.Measured
+	if server < 0 {
+		return -1
+	}
+	load := m.Stats.Servers[server].Load
+	rank := sort.Search(m.Up, func(i int) bool {
+		other := int(m.ByLoad[i])
+		return m.Stats.Servers[other].Load < load || m.Stats.Servers[other].Load == load && other >= server
+	})
+	if rank == m.Up || int(m.ByLoad[rank]) != server {
+		return -1
+	}
+	return rank
+}

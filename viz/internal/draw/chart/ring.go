@@ -1,0 +1,99 @@
+package chart
+
+import (
+	"math"
+
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/result"
+)
+
+// A Ring is the large picture of a whole measured ring: labelled regions and
+// pins while the points are few, and lanes when they are many.
+type Ring struct {
+	Strip
+	Measured *result.Measurement
+	// Depth is how far below the track the picture reaches.
+	Depth float64
+	Pins  Pins
+}
+
+// NewRing lays a ring out in r, bent by a fraction of a full circle.
+func NewRing(r shape.Rect, bend float64, m *result.Measurement, p Palette) Ring {
+	size := min(r.W, r.H)
+	g := Ring{Measured: m, Pins: Pins{Radius: 4, Height: 10, Stack: 2}}
+	if perPoint := math.Pi * size / float64(max(len(m.Regions), 1)); perPoint < 14 || size < 260 {
+		g.Pins.Radius, g.Pins.Height, g.Pins.MarkedOnly = 3, 7, perPoint < 7
+	}
+	margin := 22.0
+	if m.Stats.Collisions > 0 && m.Regions != nil {
+		margin = max(margin, g.Pins.Height+float64(g.Pins.Stack)*g.Pins.Pitch()+g.Pins.Radius)
+	}
+	radius := max(size/2-margin, 20)
+	g.Depth = shape.Clamp(radius*0.2, 16, 56)
+	if m.Lanes != nil {
+		g.Depth = radius * 0.42
+	}
+	inner := r.Inset(margin, margin)
+	inner.Y -= (1 - bend) * g.Depth / 2
+	g.Strip = Strip{Bent(inner, bend), WholeRing(m.Ring.HashBits()), g.Depth, p}
+	return g
+}
+
+// parts splits a dense picture into the heat strip of a large fleet, and the lanes.
+func (g Ring) parts() (heat, lanes Strip, slots int) {
+	heat, lanes = g.Strip, g.Strip
+	if g.Palette.Colourful() {
+		heat.Thickness = 0
+		return heat, lanes, g.Palette.Roster.Len()
+	}
+	heat.Thickness = g.Depth * 0.24
+	drop := heat.Thickness + 4
+	lanes.Thickness -= drop
+	lanes.Track = g.Track.lowered(drop)
+	return heat, lanes, max(len(g.Palette.LaneServers()), 1)
+}
+
+// Draw draws the ring, with a mark where the hash values start again.
+func (g Ring) Draw(c *shape.Canvas) {
+	m, t := g.Measured, g.Palette.Theme
+	if m.Lanes == nil {
+		g.Regions(c, m.Regions, true)
+		g.Strip.Pins(c, m.Regions, g.Pins)
+	} else {
+		heat, lanes, slots := g.parts()
+		if heat.Thickness > 0 {
+			heat.Heat(c, WholeBins(m.Lanes))
+		}
+		lanes.Lanes(c, WholeBins(m.Lanes), g.Palette.LaneServers(), slots)
+	}
+	g.Track.Tick(c, 0, -g.Depth-5, 9, 1.5, t.Ink)
+}
+
+// ServerAt returns the server drawn at a place, or -1.
+func (g Ring) ServerAt(t, height float64) int {
+	if t < 0 || t >= 1 || height > 0 || height < -g.Depth {
+		return -1
+	}
+	if g.Measured.Lanes == nil {
+		if region := RegionAt(g.Measured.Regions, g.Axis.Slot(t)); region != nil {
+			return region.Owner
+		}
+		return -1
+	}
+	_, lanes, slots := g.parts()
+	servers := g.Palette.LaneServers()
+	if lane := math.Floor((-height - (g.Depth - lanes.Thickness)) / lanes.Thickness * float64(slots)); lane >= 0 && int(lane) < min(len(servers), 8) {
+		return servers[int(lane)]
+	}
+	return -1
+}
+
+// Legend returns what the picture's colours stand for.
+func (g Ring) Legend() []Entry {
+	p := g.Palette
+	var entries []Entry
+	for _, server := range p.LaneServers() {
+		entries = append(entries, Entry{p.Own(server), p.Role(server)})
+	}
+	return entries
+}

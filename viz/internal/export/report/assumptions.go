@@ -1,0 +1,66 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/scenario"
+)
+
+func (c composer) assumptions() []string {
+	all := []string{
+		"A server's load is its share of the keys over its share of the weight, so 1× is fair. CV is the root mean square of load − 1.",
+		"Shares are counted exactly from the hash values that keys can have, as if every key were equally popular. " +
+			"Theory is what rings of random points give on average; for the busiest server, their median.",
+	}
+	if v1, v2 := describeSystem(c.Rings[0].Ring), describeSystem(c.judged.Ring); v1 == v2 {
+		all = append(all, "The system is "+v1)
+	} else {
+		all = append(all, "v1 is "+v1, "v2 is "+v2)
+	}
+	all = append(all,
+		"Memory is the distinct points of one ring in one process, at the size that the system stores a point in.",
+		"A drill marks servers down and changes nothing else. It measures load against the fair shares before the loss, since no server's capacity grows.")
+	for note := range strings.Lines(c.Notes) {
+		all = append(all, "From "+strings.TrimSpace(note)+".")
+	}
+	if c.Traffic != nil {
+		all = append(all, "Every request costs the same. The limits apply to the ring's own load, not to this traffic, and the link does not hold the keys.")
+	}
+	if !c.changes() {
+		return all
+	}
+	if c.Diff.Sampled > 0 {
+		all = append(all, fmt.Sprintf("Positions on the two rings cannot be compared, so keys moved is from a sample of %s keys, with a margin for 95%% confidence.", format.Count(c.Diff.Sampled)))
+	}
+	w, outcome := c.Scenario.Migrate.Workload, c.Rollouts.Chosen
+	all = append(all, fmt.Sprintf("Origin traffic is simulated under an assumed workload: %s at %s requests a second each, %s keys of Zipf popularity %s, "+
+		"and LRU caches that hold %s%% of them and normally hit %s of the time. The origin's capacity is taken as %s× normal.",
+		format.Plural(w.Sites, "data center"), format.Count(w.Rate), format.Count(w.Catalogue), format.Trim(w.Skew),
+		format.Trim(100*w.CacheShare), format.Percent(outcome.NormalHitRatio), format.Trim(c.Scenario.Migrate.Capacity)))
+	if note := outcome.Scale.Note(); note != "" {
+		all = append(all, note)
+	}
+	return all
+}
+
+func describeSystem(spec scenario.Ring) string {
+	info := spec.Info()
+	points, ties := info.PointRule, info.TieRule
+	if spec.Accepts("k") {
+		points = format.Plural(spec.K, "point") + " per unit of weight"
+	}
+	if spec.Accepts("ties") {
+		ties = map[ring.Ties]string{ring.TiesFirst: "the first listed", ring.TiesFair: "any contender, by a fair draw"}[spec.Ties]
+	}
+	text := fmt.Sprintf("%s, on %d bits: %s. A shared point goes to %s.", info.Title, spec.HashBits(), points, ties)
+	for _, pair := range spec.Changes(scenario.DefaultRing()) {
+		if spec.Accepts(pair.Key) && !slices.Contains([]string{"k", "bits", "ties", "moves"}, pair.Key) {
+			text += " Its " + pair.Key + " is " + pair.Value + "."
+		}
+	}
+	return text
+}

@@ -1,0 +1,205 @@
+package report
+
+import (
+	"fmt"
+
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/review"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
+)
+
+// A composer turns evidence into sections.
+type composer struct {
+	*result.Evidence
+	// judged is the last ring; roster and palette are its servers'.
+	judged  result.ReviewedRing
+	roster  *scenario.Roster
+	palette chart.Palette
+	ending  ending
+}
+
+func compose(e *result.Evidence) *document {
+	c := composer{Evidence: e, judged: e.Rings[len(e.Rings)-1], ending: endingOf(e.Rings)}
+	c.palette = c.ending.palette(c.judged.Measurement)
+	c.roster = c.palette.Roster
+	first := e.Rings[0].Ring
+	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link, LinkNote: linkNote(e.Link)}
+	for _, check := range e.Verdict.Checks {
+		if check.Passed {
+			d.LimitsMet = append(d.LimitsMet, sentence(check.Text))
+		}
+	}
+	d.Sections = []section{c.figures(), c.charts(), c.findings()}
+	if c.changes() {
+		d.Sections = append(d.Sections, c.rollout())
+	}
+	for _, drill := range e.Drills {
+		d.Sections = append(d.Sections, c.drill(c.ending.shortenDrill(*drill)))
+	}
+	if e.Traffic != nil {
+		d.Sections = append(d.Sections, c.traffic())
+	}
+	d.Sections = append(d.Sections, c.servers(), section{Title: "Assumptions", Items: c.assumptions()})
+	return d
+}
+
+func (c composer) changes() bool { return len(c.Rings) > 1 }
+
+// versioned adds to a title that it is of v2, where there are two rings.
+func (c composer) versioned(title string) string {
+	if c.changes() {
+		return title + " (v2)"
+	}
+	return title
+}
+
+func (c composer) figures() section {
+	s, t := section{Title: "The ring"}, table{Head: []string{"Figure", "Measured"}, Align: "ll"}
+	if c.changes() {
+		s.Title = "Before and after"
+		t = table{Head: []string{"Figure", "Before (v1)", "After (v2)"}, Align: "lll"}
+	}
+	for _, line := range []struct {
+		label string
+		of    func(r result.ReviewedRing) cell
+	}{
+		{"System", func(r result.ReviewedRing) cell {
+			return cell{Text: r.Ring.Info().Title}
+		}},
+		{"Servers up", func(r result.ReviewedRing) cell {
+			return cell{Text: format.Count(r.Up) + " of " + format.Count(r.Ring.N)}
+		}},
+		{"Busiest server", func(r result.ReviewedRing) cell {
+			return cell{format.Times(r.Found.MaxLoad) + " on " + c.ending.shorten(r.Busiest), "theory " + format.Times(r.Predicted.MaxLoad)}
+		}},
+		{"Imbalance (CV)", func(r result.ReviewedRing) cell {
+			return cell{format.Percent(r.Found.CV), "theory " + format.Percent(r.Predicted.CV)}
+		}},
+		{"Collisions", func(r result.ReviewedRing) cell {
+			return cell{format.Count(int64(r.Found.Collisions)), "theory " + format.Expected(r.Predicted.Collisions)}
+		}},
+		{"Ring memory", func(r result.ReviewedRing) cell {
+			return cell{format.Bytes(r.Found.Bytes), fmt.Sprintf("%s at %d B", format.Plural(r.Points, "point"), r.PointBytes)}
+		}},
+	} {
+		row := []cell{{Text: line.label}}
+		for _, r := range c.Rings {
+			row = append(row, line.of(r))
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	if c.changes() {
+		t.Rows = append(t.Rows, c.changeRows()...)
+	}
+	s.Text, s.Tables = append(s.Text, c.inputs()...), []table{t}
+	return s
+}
+
+func (c composer) changeRows() [][]cell {
+	moved := format.Percent(c.Diff.Moved)
+	if c.Diff.Sampled > 0 {
+		moved += " ± " + format.Percent(c.Diff.Margin)
+	}
+	return [][]cell{
+		{{Text: "Keys moved"}, {Text: "–"}, {moved, "theory " + format.Percent(c.PredictedMoved)}},
+		{{Text: "… between servers that stay"}, {Text: "–"}, {format.Percent(c.Diff.MovedBetweenSurvivors), "of all keys"}},
+		{{Text: "Origin peak, simulated"}, {format.Times(1), "normal traffic"},
+			{format.Times(c.Origin.Planned) + " " + c.Origin.Strategy.Title(), format.Times(c.Origin.AtOnce) + " all at once"}},
+	}
+}
+
+func (c composer) findings() section {
+	s := section{Title: "Findings", Items: c.judged.Passed, ItemsTitle: "Checks that passed", Ticked: true}
+	if len(c.Verdict.Findings) == 0 {
+		s.Text = []string{"None."}
+	}
+	for _, judged := range c.Verdict.Findings {
+		f := finding{Judged: judged}
+		if f.Fix.Label != "" {
+			f.Preview = c.Scenario.Migrating(f.Fix.Ring).Link(c.Link)
+		}
+		s.Findings = append(s.Findings, f)
+	}
+	return s
+}
+
+// listedOutages is how many of a drill's worst losses the report lists.
+const listedOutages = 5
+
+func (c composer) drill(d *review.Drill) section {
+	s := section{Title: c.versioned("Drill: lose any one " + string(d.Loss)), Text: []string{d.Summary(c.roster)}}
+	worst := d.Outages[0]
+	if worst.Busiest < 0 {
+		return s
+	}
+	if limit := c.Scenario.Review.Limits.MaxLoad; limit != scenario.NoLoadLimit && worst.MaxLoad > limit {
+		s.Text = append(s.Text, "That is over the limit of "+chart.TickTimes(limit)+", which the verdict applies only while no server is lost.")
+	}
+	s.Figures = []figure{outagesFigure(c.palette, d)}
+	if len(worst.Heirs) > 0 {
+		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.HeirBars(c.palette, worst)))
+	}
+	t := table{Title: "The worst losses", Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load", "On a perfect ring"}, Align: "lrrlrr"}
+	listed := d.Outages[:min(len(d.Outages), listedOutages)]
+	shares := format.PercentColumn(listed, func(o review.Outage) float64 { return o.Share })
+	loads := format.TimesColumn(listed, func(o review.Outage) float64 { return o.MaxLoad })
+	even := format.TimesColumn(listed, func(o review.Outage) float64 { return o.EvenLoad })
+	for i, o := range listed {
+		t.add(o.Name, shares[i], format.Count(o.HeirCount), c.roster.At(o.Busiest).Name, loads[i], even[i])
+	}
+	s.Tables = []table{t}
+	return s
+}
+
+func (c composer) traffic() section {
+	traffic := c.Traffic
+	causes := table{Title: "Where the imbalance comes from", Head: []string{"Cause", "Imbalance (CV)"}, Align: "ll", Rows: [][]cell{
+		{{Text: "The ring"}, {format.Percent(traffic.RingCV), "theory " + format.Percent(c.judged.Predicted.CV)}},
+		{{Text: "The keys"}, {format.Percent(traffic.KeysCV), "theory " + format.Percent(traffic.PredictedKeysCV)}},
+		{{Text: "Together"}, {format.Percent(traffic.CV), "busiest " + format.Times(traffic.Busiest[0].Load)}},
+	}}
+	keys := table{Title: "The hottest keys", Head: []string{"Key", "Server", "Requests"}, Align: "llr"}
+	shares := format.PercentColumn(traffic.Hottest, func(key review.HotKey) float64 { return key.Share })
+	for i, key := range traffic.Hottest {
+		server := "round robin"
+		if key.Server >= 0 {
+			server = c.roster.At(key.Server).Name
+		}
+		keys.add(key.Printable(), server, shares[i])
+	}
+	bars := chart.TrafficBars(c.palette, traffic)
+	return section{
+		Title:   c.versioned("Real traffic"),
+		Text:    []string{fmt.Sprintf("From %s: %s. %s", c.Keys.Name, traffic.Size(), traffic.Summary())},
+		Figures: []figure{barsFigure("The busiest servers under these keys", "", fullWidth, bars)},
+		Tables:  []table{causes, keys},
+	}
+}
+
+// listedServers is the most servers that the report lists.
+const listedServers = 40
+
+func (c composer) servers() section {
+	m := c.judged.Measurement
+	s := section{Title: c.versioned("Servers"), Folded: c.roster.Len() > listedServers/4}
+	listed := m.ByLoad
+	if len(listed) > listedServers {
+		listed = listed[:min(m.Up, listedServers)]
+		s.Text = []string{fmt.Sprintf("The %d busiest of the %s that are up.", len(listed), format.Count(m.Up))}
+	}
+	t := table{Head: []string{"Label", "Server", "Weight", "Points", "Share", "Load"}, Align: "llrrrr", Labelled: true}
+	shares := format.PercentColumn(listed, func(i int32) float64 { return m.Stats.Servers[i].Share })
+	loads := format.TimesColumn(listed, func(i int32) float64 { return m.Stats.Servers[i].Load })
+	for row, i := range listed {
+		server, stats := c.roster.At(int(i)), m.Stats.Servers[i]
+		load := loads[row]
+		if server.Down {
+			load = "down"
+		}
+		t.add(c.roster.Tag(int(i)), server.Name, format.Count(server.Weight), format.Count(stats.Points), shares[row], load)
+	}
+	s.Tables = []table{t}
+	return s
+}

@@ -1,0 +1,90 @@
+// Package report writes the evidence of a design review as one self-contained file.
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"ringscope/viz/internal/model/review"
+	"ringscope/viz/internal/result"
+)
+
+// A document is a report's content, whatever its format. All its strings are
+// plain text, which each format escapes.
+type document struct {
+	Subject string
+	Verdict review.Verdict
+	// LimitsMet leaves out those that were not, which are in the headline.
+	LimitsMet      []string
+	Sections       []section
+	Link, LinkNote string
+}
+
+// A section shows whichever of its parts it has, in this order.
+type section struct {
+	Title      string
+	Text       []string
+	Findings   []finding
+	Figures    []figure
+	Tables     []table
+	ItemsTitle string
+	Items      []string
+	// Ticked marks the Items as checks that passed, and Folded has HTML hide the section until it is opened.
+	Ticked, Folded bool
+}
+
+type finding struct {
+	review.Judged
+	// Preview is the link that opens the fix.
+	Preview string
+}
+
+// A figure is a chart. Markdown has no pictures of its own, and shows Plain.
+type figure struct {
+	Title, Caption string
+	SVG            string
+	Wide           bool
+	Plain          table
+	// PlainCaption says how to read Plain.
+	PlainCaption string
+}
+
+type table struct {
+	Title string
+	Head  []string
+	// Align has an l or an r for each column.
+	Align string
+	Rows  [][]cell
+	// Labelled says that the first column only holds the servers' labels in the pictures.
+	Labelled bool
+}
+
+// A cell is a figure, with a note that says what to hold it against.
+type cell struct{ Text, Note string }
+
+func (t *table) add(texts ...string) {
+	row := make([]cell, len(texts))
+	for i, text := range texts {
+		row[i].Text = text
+	}
+	t.Rows = append(t.Rows, row)
+}
+
+// Write returns the report in the format that the evidence asks for.
+func Write(e *result.Evidence) (string, error) {
+	switch d := compose(e); e.Format {
+	case result.HTML:
+		return d.html()
+	case result.Markdown:
+		return d.markdown(), nil
+	}
+	return "", fmt.Errorf("%q is not a format of reports", e.Format)
+}
+
+// sentence gives one of our own phrases a capital letter.
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

@@ -1,0 +1,33 @@
+package report
+
+import (
+	"ringscope/ring"
+	"ringscope/viz/internal/draw/chart"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// rollout spells out the plan that was simulated.
+func (c composer) rollout() section {
+	m := c.Scenario.Migrate
+	plan, sites := m.Plan(), m.Workload.Sites
+	s := section{Title: "Rollout: " + m.Strategy.Title(), Text: []string{
+		"Both rings are held, and a stable hash of each request's key picks one. A staged plan raises v2's share in some data centers first; " +
+			"“global %” raises it in all of them together. Times are simulated: hold each real stage until the hit ratio has recovered.",
+	}}
+	if c.judged.Ring.System == ring.Nginx && m.Strategy != scenario.AllAtOnce {
+		s.Text = append(s.Text, "In nginx that is two upstreams, and a split_clients block on the same key to choose between them.")
+	}
+	t := table{Head: []string{"Stage", "From", "Data centers, of " + format.Count(sites), "Their share on v2", "All traffic on v2"}, Align: "rrrrr"}
+	for i, stage := range plan.Stages() {
+		t.add(format.Count(i+1), chart.TickSeconds(float64(plan.StageStart(i))), format.Count(stage.Sites.Count(sites)),
+			format.Count(stage.Share)+"%", chart.TickPercent(stage.Coverage(sites)))
+	}
+	if plan.Rollback > 0 {
+		s.Text = append(s.Text, "It is rolled back at "+chart.TickSeconds(float64(plan.Rollback))+".")
+	}
+	if len(t.Rows) > 0 {
+		s.Tables = []table{t}
+	}
+	return s
+}

@@ -1,0 +1,217 @@
+package lesson
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"ringscope/ring/theory"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/footprint"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
+)
+
+// A Source is the result that a figure is read from.
+type Source int
+
+// The sources, each a field of Facts.
+const (
+	FromScenario Source = iota
+	FromPrediction
+	FromStats
+	FromRoute
+	FromComparison
+	FromMemory
+	FromRollout
+)
+
+// Facts are a scenario and its results. Only the one that is a figure's Source need be there.
+type Facts struct {
+	Scenario   scenario.Scenario
+	Roster     *scenario.Roster
+	Measured   *result.Measurement // FromPrediction, and with Stats FromStats
+	Route      *result.Route
+	Comparison *result.Comparison // with a Diff
+	Memory     footprint.Waterfall
+	Rollout    *rollout.Outcome
+}
+
+// A Figure is something that a lesson can quote, show as a tile or set a goal for.
+type Figure struct {
+	Name, Label string
+	Source      Source
+	// Theory names the figure that predicts this one. Where none does, Note may say what it measures.
+	Theory, Note string
+	Read         func(f *Facts) Value
+	// words marks a figure that is no number.
+	words bool
+}
+
+// A Value is a figure at one moment.
+type Value struct {
+	Text   string
+	Number float64 // NaN for words
+	// Server is the name of the server that Text stands for, if it does.
+	Server string
+}
+
+// Absent is the value of a figure that the scene does not have.
+var Absent = Value{Text: "–", Number: math.NaN()}
+
+func number(v float64, write func(float64) string) Value { return Value{Text: write(v), Number: v} }
+
+func percent(v float64) Value { return number(v, format.Percent) }
+func times(v float64) Value   { return number(v, format.Times) }
+func size(v float64) Value    { return number(v, format.Bytes) }
+
+func count(v float64) Value {
+	return number(v, func(v float64) string { return format.Digits(math.Round(v), 1) })
+}
+
+func server(roster *scenario.Roster, i int) Value {
+	if i < 0 {
+		return Absent
+	}
+	return Value{Text: roster.Tag(i), Number: math.NaN(), Server: roster.At(i).Name}
+}
+
+// pointsEach is the mean number of points on a server that is up.
+func pointsEach(m *result.Measurement) float64 {
+	return float64(m.Prediction.Generated) / float64(m.Up)
+}
+
+func peak(s rollout.Series) Value {
+	highest, _ := s.Peak()
+	return times(highest)
+}
+
+// Figures lists the figures of a whole scene. FigureNamed also knows those of one server, and link keys.
+var Figures = []Figure{
+	{Name: "slots", Label: "Slots", Read: func(f *Facts) Value { return count(math.Ldexp(1, f.Scenario.Ring.HashBits())) }},
+
+	{Name: "points", Label: "Points", Source: FromPrediction, Note: "on the whole ring", Read: func(f *Facts) Value { return count(float64(f.Measured.Prediction.Generated)) }},
+	{Name: "points-each", Label: "Points a server", Source: FromPrediction, Read: func(f *Facts) Value { return count(pointsEach(f.Measured)) }},
+	{Name: "cv-formula", Label: "CV without collisions", Source: FromPrediction, Read: func(f *Facts) Value { return percent(theory.CV(f.Measured.Up, pointsEach(f.Measured))) }},
+	{Name: "cv-theory", Label: "Predicted CV", Source: FromPrediction, Read: func(f *Facts) Value { return percent(f.Measured.Prediction.CV) }},
+	{Name: "busiest-theory", Label: "Predicted busiest", Source: FromPrediction, Read: func(f *Facts) Value { return times(f.Measured.Prediction.MaxLoad) }},
+	{Name: "collisions-formula", Label: "Collisions, roughly", Source: FromPrediction, Read: func(f *Facts) Value {
+		points := float64(f.Measured.Prediction.Generated)
+		return number(points*points/math.Ldexp(2, f.Scenario.Ring.HashBits()), format.Expected)
+	}},
+	{Name: "collisions-theory", Label: "Expected collisions", Source: FromPrediction, Read: func(f *Facts) Value { return number(f.Measured.Prediction.Collisions, format.Expected) }},
+
+	{Name: "cv", Label: "Imbalance (CV)", Source: FromStats, Theory: "cv-theory", Read: func(f *Facts) Value { return percent(f.Measured.Stats.CV) }},
+	{Name: "busiest", Label: "Busiest server", Source: FromStats, Theory: "busiest-theory", Read: func(f *Facts) Value { return times(f.Measured.Stats.MaxLoad) }},
+	{Name: "idlest", Label: "Idlest server", Source: FromStats, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Measured.Stats.MinLoad) }},
+	{Name: "busiest-server", Label: "Busiest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Measured.Stats.Busiest) }},
+	{Name: "idlest-server", Label: "Idlest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Measured.Stats.Idlest) }},
+	{Name: "collisions", Label: "Collisions", Source: FromStats, Theory: "collisions-theory", Read: func(f *Facts) Value { return count(float64(f.Measured.Stats.Collisions)) }},
+	{Name: "memory", Label: "Ring memory", Source: FromStats, Note: "as its system stores points", Read: func(f *Facts) Value { return size(float64(f.Measured.Bytes())) }},
+
+	{Name: "hash", Label: "Hash of the key", Source: FromRoute, Read: func(f *Facts) Value {
+		return Value{Text: format.Hash(f.Route.Hash, f.Scenario.Ring.HashBits()), Number: float64(f.Route.Hash)}
+	}},
+	{Name: "key-server", Label: "The key goes to", Source: FromRoute, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Route.Owner) }},
+
+	{Name: "moved", Label: "Keys that move", Source: FromComparison, Theory: "moved-theory", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.Moved) }},
+	{Name: "moved-theory", Label: "Predicted to move", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.Predicted) }},
+	{Name: "moved-between", Label: "Moved needlessly", Source: FromComparison, Note: "between servers in both rings", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.MovedBetweenSurvivors) }},
+	{Name: "to-cv", Label: "CV after", Source: FromComparison, Theory: "to-cv-theory", Read: func(f *Facts) Value { return percent(f.Comparison.To.Stats.CV) }},
+	{Name: "to-cv-theory", Label: "Predicted CV after", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.To.Prediction.CV) }},
+	{Name: "to-busiest", Label: "Busiest after", Source: FromComparison, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Comparison.To.Stats.MaxLoad) }},
+	{Name: "to-memory", Label: "Ring memory after", Source: FromComparison, Read: func(f *Facts) Value { return size(float64(f.Comparison.To.Bytes())) }},
+
+	{Name: "rings", Label: "Rings in a process", Source: FromMemory, Note: "one for each mix of features", Read: func(f *Facts) Value { return count(float64(f.Memory.Rings)) }},
+	{Name: "point", Label: "One point", Source: FromMemory, Note: "in memory", Read: func(f *Facts) Value { return size(f.Memory.Point.After) }},
+	{Name: "largest-ring", Label: "The largest ring", Source: FromMemory, Read: func(f *Facts) Value { return size(f.Memory.Ring.After) }},
+	{Name: "process", Label: "One process", Source: FromMemory, Note: "all its rings", Read: func(f *Facts) Value { return size(f.Memory.Process.After) }},
+	{Name: "process-before", Label: "Before", Source: FromMemory, Note: "rings in one process", Read: func(f *Facts) Value { return size(f.Memory.Process.Before) }},
+	{Name: "process-after", Label: "After", Source: FromMemory, Note: "rings in one process", Read: func(f *Facts) Value { return size(f.Memory.Process.After) }},
+	{Name: "saved", Label: "Fleet saves", Source: FromMemory, Note: "over the assumed processes", Read: func(f *Facts) Value { return size(f.Memory.Fleet.Saved()) }},
+	{Name: "saved-share", Label: "Memory saved", Source: FromMemory, Note: "in each process", Read: func(f *Facts) Value { return percent(-f.Memory.Process.Together()) }},
+
+	{Name: "origin-peak", Label: "Peak at the origin", Source: FromRollout, Note: "normal traffic; simulated", Read: func(f *Facts) Value { return peak(f.Rollout.Origin) }},
+	{Name: "site-peak", Label: "Worst data center", Source: FromRollout, Note: "normal misses; simulated", Read: func(f *Facts) Value { return peak(f.Rollout.WorstOrigin) }},
+	{Name: "hit-ratio", Label: "Normal hit ratio", Source: FromRollout, Note: "simulated", Read: func(f *Facts) Value { return percent(f.Rollout.NormalHitRatio) }},
+}
+
+// serverFigures are written after a server's letter and a dot: A.load.
+var serverFigures = map[string]func(f *Facts, i int) Value{
+	"share":  func(f *Facts, i int) Value { return percent(f.Measured.Stats.Servers[i].Share) },
+	"load":   func(f *Facts, i int) Value { return times(f.Measured.Stats.Servers[i].Load) },
+	"points": func(f *Facts, i int) Value { return count(float64(f.Measured.Stats.Servers[i].Points)) },
+	"lost":   func(f *Facts, i int) Value { return count(float64(f.Measured.Stats.Servers[i].Lost)) },
+	"weight": func(f *Facts, i int) Value { return count(float64(f.Roster.At(i).Weight)) },
+}
+
+// FigureNamed returns one of Figures, a server by its letter, a figure of that server, or a link key.
+func FigureNamed(name string) (*Figure, error) {
+	for i := range Figures {
+		if Figures[i].Name == name {
+			return &Figures[i], nil
+		}
+	}
+	if letter, part, dotted := strings.Cut(name, "."); len(letter) == 1 && letter[0] >= 'A' && letter[0] <= 'Z' {
+		if !dotted {
+			return serverName(letter), nil
+		}
+		return serverFigure(letter, part)
+	}
+	value, known := scenario.Default().Value(name)
+	if !known {
+		return nil, fmt.Errorf("%.40q is not a figure, a server's letter or a link key", name)
+	}
+	_, err := strconv.ParseFloat(value, 64)
+	return &Figure{Name: name, Label: name, words: err != nil, Read: func(f *Facts) Value {
+		value, _ := f.Scenario.Value(name)
+		n, parseErr := strconv.ParseFloat(value, 64)
+		switch {
+		case err != nil || parseErr != nil:
+			return Value{Text: value, Number: math.NaN()}
+		case n == math.Round(n):
+			return count(n)
+		}
+		return Value{Text: value, Number: n}
+	}}, nil
+}
+
+// placeOf returns the place of the server with a letter, or -1.
+func placeOf(roster *scenario.Roster, letter string) int {
+	const letters = 26
+	for i := range min(roster.Len(), letters) {
+		if roster.Tag(i) == letter {
+			return i
+		}
+	}
+	return -1
+}
+
+// serverName also finds a server that only ring v2 has.
+func serverName(letter string) *Figure {
+	return &Figure{Name: letter, Label: "Server", words: true, Read: func(f *Facts) Value {
+		roster := f.Roster
+		if placeOf(roster, letter) < 0 {
+			roster = f.Scenario.Target().Roster()
+		}
+		if i := placeOf(roster, letter); i >= 0 {
+			return server(roster, i)
+		}
+		return Value{Text: letter, Number: math.NaN()}
+	}}
+}
+
+func serverFigure(letter, part string) (*Figure, error) {
+	read := serverFigures[part]
+	if read == nil {
+		return nil, fmt.Errorf("a server has a share, load, points, lost and weight, but no %.40q", part)
+	}
+	return &Figure{Name: letter + "." + part, Label: letter + "’s " + part, Source: FromStats, Read: func(f *Facts) Value {
+		if i := placeOf(f.Roster, letter); i >= 0 {
+			return read(f, i)
+		}
+		return Absent
+	}}, nil
+}

@@ -1,0 +1,358 @@
+package lesson
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"ringscope/viz/internal/model/scenario"
+)
+
+// The most that a stage has room for.
+const (
+	maxPictures = 3
+	maxFigures  = 3
+)
+
+// A Mistake is something wrong on one line of a file.
+type Mistake struct {
+	Line int
+	What string
+}
+
+// Mistakes is the error of Parse, in line order.
+type Mistakes []Mistake
+
+func (m Mistakes) Error() string {
+	lines := make([]string, len(m))
+	for i, each := range m {
+		lines[i] = fmt.Sprintf("line %d: %s", each.Line, each.What)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// A parser holds the place in a file, and what is open there.
+type parser struct {
+	lessons  []*Lesson
+	mistakes Mistakes
+	line     int
+
+	lesson *Lesson
+	common Stage // what each of the lesson's steps starts from
+	step   *Step
+	// stage and blocks are where settings and words go now.
+	stage  *Stage
+	blocks *[]Block
+	// inParagraph lets the next line of words continue the last block.
+	inParagraph bool
+	// lines holds where the open lesson and step, and the step's parts, began.
+	lines        map[string]int
+	controlLines []int
+}
+
+// Parse returns the lessons of a file, or all its mistakes.
+func Parse(text string) ([]*Lesson, error) {
+	if len(text) > scenario.MaxLessonBytes {
+		return nil, fmt.Errorf("a lesson file has at most %d kB, and this has %d", scenario.MaxLessonBytes>>10, len(text)>>10)
+	}
+	p := &parser{lines: map[string]int{}}
+	for line := range strings.Lines(text) {
+		p.line++
+		if err := p.read(strings.TrimSpace(line)); err != nil {
+			p.report(p.line, err)
+			if p.lesson == nil {
+				return nil, p.mistakes // some other kind of file, in which every line would be wrong
+			}
+		}
+	}
+	if p.lesson == nil {
+		p.report(1, errNoLesson)
+	}
+	p.endLesson()
+	if len(p.mistakes) > 0 {
+		slices.SortStableFunc(p.mistakes, func(a, b Mistake) int { return a.Line - b.Line })
+		return nil, p.mistakes
+	}
+	return p.lessons, nil
+}
+
+var errNoLesson = errors.New(`a lesson file starts with "lesson:" and a title`)
+
+func (p *parser) report(line int, err error) {
+	p.mistakes = append(p.mistakes, Mistake{line, err.Error()})
+}
+
+// cutDirective splits "word: value", where the word is in lower case.
+func cutDirective(line string) (word, value string, ok bool) {
+	word, value, ok = strings.Cut(line, ":")
+	ok = ok && word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" && (value == "" || value[0] == ' ' || value[0] == '\t')
+	return word, strings.TrimSpace(value), ok
+}
+
+func (p *parser) read(line string) error {
+	continues := p.inParagraph
+	p.inParagraph = false
+	word, value, directive := cutDirective(line)
+	switch {
+	case !utf8.ValidString(line):
+		return errors.New("this line is not UTF-8 text")
+	case line == "" || line[0] == '#':
+		return nil
+	case directive && word == "lesson":
+		p.beginLesson(value)
+	case p.lesson == nil:
+		return errNoLesson
+	case directive && word == "step":
+		p.beginStep(value)
+	case !directive:
+		return p.words(line, continues)
+	case value != "":
+		return p.directive(word, value)
+	}
+	if value == "" {
+		return fmt.Errorf("%s: has nothing after it", word)
+	}
+	return nil
+}
+
+func (p *parser) directive(word, value string) error {
+	switch word {
+	case "name":
+		p.lesson.Name, p.lines["name"] = value, p.line
+		return nil
+	case "about":
+		p.lesson.About = value
+		return nil
+	case "set":
+		return p.set(value)
+	case "show":
+		return p.show(strings.Fields(value))
+	case "figures":
+		return p.figures(strings.Fields(value))
+	}
+	if p.step == nil {
+		return fmt.Errorf("%.40q cannot stand before the first step; name:, about:, set:, show: and figures: can", word+":")
+	}
+	if kind := ControlKind(word); controlForms[kind] != "" {
+		control, err := parseControl(kind, value)
+		if err == nil {
+			p.step.Controls, p.controlLines = append(p.step.Controls, control), append(p.controlLines, p.line)
+		}
+		return err
+	}
+	switch word {
+	case "formula":
+		formula, err := parseFormula(value)
+		*p.blocks = append(*p.blocks, Block{Formula: formula})
+		return err
+	case "ask", "task":
+		return p.beginExercise(word, value)
+	case "right", "wrong", "because":
+		return p.questionPart(word, value)
+	case "goal", "solution", "done":
+		return p.taskPart(word, value)
+	}
+	return fmt.Errorf(`%.40q is not a word of the format; to begin a line of prose with it, put \ in front`, word+":")
+}
+
+func (p *parser) words(line string, continues bool) error {
+	if p.step == nil {
+		return errors.New(`prose belongs to a step; put "step:" and a title above it`)
+	}
+	text, err := parseText(line)
+	if continues {
+		last := &(*p.blocks)[len(*p.blocks)-1]
+		last.Text = slices.Concat(last.Text, Text{{Words: " "}}, text)
+	} else {
+		*p.blocks = append(*p.blocks, Block{Text: text})
+	}
+	p.inParagraph = true
+	return err
+}
+
+func (p *parser) beginLesson(title string) {
+	p.endLesson()
+	p.lesson = &Lesson{Name: strconv.Itoa(len(p.lessons) + 1), Title: title}
+	p.common = Stage{Scene: scenario.Default(), Pictures: Pictures[:1]}
+	p.stage, p.lines = &p.common, map[string]int{"lesson": p.line}
+}
+
+func (p *parser) endLesson() {
+	if p.endStep(); p.lesson == nil {
+		return
+	}
+	if n := len(p.lesson.Steps); n == 0 || n > scenario.MaxSteps {
+		p.report(p.lines["lesson"], fmt.Errorf("a lesson has 1 to %d steps, and this has %d", scenario.MaxSteps, n))
+	}
+	line := cmp.Or(p.lines["name"], p.lines["lesson"])
+	if _, err := scenario.Default().Set(scenario.Settings{"lesson": p.lesson.Name}); err != nil {
+		p.report(line, fmt.Errorf("the name of a %w", err))
+	} else if Index(p.lessons, p.lesson.Name) >= 0 {
+		p.report(line, fmt.Errorf("another lesson is already named %.40q", p.lesson.Name))
+	}
+	p.lessons = append(p.lessons, p.lesson)
+}
+
+func (p *parser) beginStep(title string) {
+	p.endStep()
+	p.step = &Step{Title: title, Stage: p.common}
+	p.stage, p.blocks, p.controlLines = &p.step.Stage, &p.step.Body, nil
+	p.lesson.Steps = append(p.lesson.Steps, p.step)
+}
+
+// endStep checks what can only be judged once the whole step is known.
+func (p *parser) endStep() {
+	step := p.step
+	if p.step = nil; step == nil {
+		return
+	}
+	for i, control := range step.Controls {
+		if err := control.check(step.StageAt(true).Scene); err != nil {
+			p.report(p.controlLines[i], err)
+		}
+	}
+	if q := step.Question; q != nil && (len(q.Answers) < 2 || q.Right < 0 || len(q.Because) == 0) {
+		p.report(p.lines["ask"], errors.New("a question needs one right:, at least one wrong: and a because: line"))
+	}
+	if t := step.Task; t != nil && (len(t.Goals) == 0 || t.Solution == nil) {
+		p.report(p.lines["task"], errors.New("a task needs a goal: and a solution: line"))
+	} else if t != nil {
+		if err := checkSolution(step); err != nil {
+			p.report(p.lines["solution"], err)
+		}
+	}
+}
+
+// checkSolution makes sure that a student could do what the solution does.
+func checkSolution(step *Step) error {
+	scene, solution := step.Stage.Scene, step.Task.Solution
+	if _, err := scene.Set(solution); err != nil {
+		return err
+	}
+	hasPins := slices.ContainsFunc(step.Stage.Pictures, func(p Picture) bool { return p.ID == "circle" || p.ID == "line" })
+	for _, key := range slices.Sorted(maps.Keys(solution)) {
+		reaches := func(c Control) bool { return c.Key == key && c.reaches(scene, solution[key]) }
+		if dragged := key == "moves" && hasPins; !dragged && !slices.ContainsFunc(step.Controls, reaches) {
+			return fmt.Errorf("no control of this step can set %s=%.40s", key, solution[key])
+		}
+	}
+	return nil
+}
+
+// set changes some keys of the scene, or replaces it with that of a link.
+func (p *parser) set(value string) error {
+	scene, err := p.sceneWith(value)
+	if err == nil {
+		p.stage.Scene = scene
+	}
+	return err
+}
+
+func (p *parser) sceneWith(value string) (scenario.Scenario, error) {
+	if scenario.IsLink(value) {
+		return scenario.ParseLink(value)
+	}
+	settings, err := scenario.ParseSettings(value)
+	if err != nil {
+		return scenario.Scenario{}, err
+	}
+	return p.stage.Scene.Set(settings)
+}
+
+func (p *parser) show(ids []string) error {
+	if len(ids) > maxPictures {
+		return fmt.Errorf("a step shows at most %d pictures", maxPictures)
+	}
+	var known []string
+	for _, picture := range Pictures {
+		known = append(known, picture.ID)
+	}
+	var pictures []Picture
+	for i, id := range ids {
+		at := slices.Index(known, id)
+		if at < 0 {
+			return fmt.Errorf("%.40q is not a picture; there are %s", id, strings.Join(known, ", "))
+		}
+		if slices.Contains(ids[:i], id) {
+			return fmt.Errorf("%s is shown twice", id)
+		}
+		pictures = append(pictures, Pictures[at])
+	}
+	p.stage.Pictures = pictures
+	return nil
+}
+
+func (p *parser) figures(names []string) error {
+	if len(names) > maxFigures {
+		return fmt.Errorf("a step shows at most %d figures", maxFigures)
+	}
+	p.stage.Figures = nil
+	for _, name := range names {
+		figure, err := FigureNamed(name)
+		if err != nil {
+			return err
+		}
+		p.stage.Figures = append(p.stage.Figures, figure)
+	}
+	return nil
+}
+
+func (p *parser) beginExercise(word, value string) error {
+	if p.step.Question != nil || p.step.Task != nil {
+		return errors.New("a step has one question or one task; begin another step for this one")
+	}
+	text, err := parseText(value)
+	if p.lines[word] = p.line; word == "ask" {
+		p.step.Question = &Question{Text: text, Right: -1, Stage: p.step.Stage}
+	} else {
+		p.step.Task = &Task{Text: text}
+	}
+	return err
+}
+
+func (p *parser) questionPart(word, value string) error {
+	q := p.step.Question
+	switch {
+	case q == nil:
+		return fmt.Errorf("%s: needs an ask: above it", word)
+	case word == "because":
+		if p.stage != &q.Stage {
+			q.Stage = p.step.Stage
+		}
+		p.stage, p.blocks = &q.Stage, &q.Because
+		return p.words(value, false)
+	case len(q.Answers) == scenario.MaxAnswers:
+		return fmt.Errorf("a question has at most %d answers", scenario.MaxAnswers)
+	case word == "right" && q.Right >= 0:
+		return errors.New("this question already has its right answer")
+	case word == "right":
+		q.Right = len(q.Answers)
+	}
+	q.Answers = append(q.Answers, value)
+	return nil
+}
+
+func (p *parser) taskPart(word, value string) (err error) {
+	t := p.step.Task
+	switch {
+	case t == nil:
+		return fmt.Errorf("%s: needs a task: above it", word)
+	case word == "done":
+		p.blocks = &t.Done
+		return p.words(value, false)
+	case word == "solution":
+		p.lines[word] = p.line
+		if t.Solution, err = scenario.ParseSettings(value); err != nil {
+			t.Solution = scenario.Settings{} // so that it is not also called missing
+		}
+		return err
+	}
+	goal, err := parseGoal(value)
+	t.Goals = append(t.Goals, goal)
+	return err
+}

@@ -1,0 +1,144 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// An Assessment is a ring's headline figures and what is wrong with it.
+type Assessment struct {
+	Ring scenario.Ring
+	Up   int // servers
+	// Measured is false past ring.MaxPoints, where Found only repeats Predicted.
+	Measured         bool
+	Found, Predicted Figures
+	// Busiest names the server with the highest load, if the ring was measured.
+	Busiest string
+	// Points counts the distinct ones, which are what takes memory.
+	Points     int64
+	PointBytes int
+	// Findings come gravest first. Passed says what was looked for and is in order.
+	Findings []Finding
+	Passed   []string
+}
+
+// Figures are the numbers by which rings are compared.
+type Figures struct{ MaxLoad, CV, Collisions, Bytes float64 }
+
+// A Kind names a trouble that a ring can have.
+type Kind string
+
+// The troubles that are looked for.
+const (
+	OverLimit    Kind = "over-limit"
+	TooManyMoves Kind = "too-many-moves"
+	PartialHash  Kind = "partial-hash"
+	RoundRobin   Kind = "round-robin"
+	FewPoints    Kind = "few-points"
+	PastBest     Kind = "past-best"
+	LargeWeights Kind = "large-weights"
+	CommonFactor Kind = "common-factor"
+	Unstable     Kind = "unstable"
+	Rounding     Kind = "rounding"
+)
+
+// Severity says how much a finding matters.
+type Severity int
+
+// The severities, mildest first.
+const (
+	Note Severity = iota
+	Warning
+	Problem
+)
+
+func (s Severity) String() string { return [...]string{"Note", "Warning", "Problem"}[s] }
+
+// A Finding is one trouble, with what it costs.
+type Finding struct {
+	Kind     Kind
+	Severity Severity
+	Title    string
+	// Cost is the price in a few words, and Detail its cause.
+	Cost, Detail string
+	Fix          Fix
+}
+
+// A Fix is a ring without the trouble. Its Label is empty if none was found.
+type Fix struct {
+	Label string
+	Ring  scenario.Ring
+	// Predicted and Moved, the fraction of keys that change server, are from theory.
+	Predicted Figures
+	Moved     float64
+	// MeasuredLoad is that of its busiest server, or 0 if it was not measured.
+	MeasuredLoad float64
+}
+
+// A check looks for one trouble, and returns nil if the ring is free of it.
+type check struct {
+	applies bool
+	find    func() *Finding
+	passed  string
+}
+
+// Assess looks for every Kind of trouble.
+func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, error) {
+	a := &Assessment{
+		Ring: s.spec, Up: len(s.up), Measured: s.stats != nil, Found: s.found(), Predicted: predicted(s.prediction),
+		Points: s.prediction.Generated - int64(math.Round(s.found().Collisions)), PointBytes: s.prediction.PointBytes,
+	}
+	if a.Measured {
+		a.Busiest = s.servers[s.stats.Busiest].Name
+	}
+	churn, err := s.churn(ctx, progress.part(0, 0.4))
+	if err != nil {
+		return nil, err
+	}
+	disagreement, err := s.roundingDisagreement(ctx, progress.part(0.4, 0.8))
+	if err != nil {
+		return nil, err
+	}
+	hasPoints, byWeight := s.spec.System != ring.Modulo, s.spec.PointsPerWeight() > 0
+	for _, c := range []check{
+		{hasPoints, s.findPartialHash, "The key hash reaches the whole ring"},
+		{a.Measured && s.spec.System == ring.Nginx, s.findRoundRobin, "No keys fall back to round robin"},
+		{hasPoints, s.findFewPoints, "Every server has at least " + format.Plural(fewPoints, "point")},
+		{byWeight, s.findPastBest, "Collisions do not upset the balance"},
+		{byWeight, s.findWaste, "The weights waste no memory"},
+		{true, func() *Finding { return s.findUnstable(churn) }, churn.passed()},
+		{s.sharesOutPoints(), func() *Finding { return s.findRounding(disagreement) }, "Rounding costs equal servers no points"},
+	} {
+		if progress(0.8); !c.applies {
+			continue
+		}
+		if finding := c.find(); finding != nil {
+			a.Findings = append(a.Findings, *finding)
+		} else {
+			a.Passed = append(a.Passed, c.passed)
+		}
+	}
+	a.sortFindings()
+	return a, ctx.Err()
+}
+
+func (a *Assessment) sortFindings() {
+	slices.SortStableFunc(a.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+}
+
+func predicted(p ring.Prediction) Figures {
+	return Figures{p.MaxLoad, p.CV, p.Collisions, (float64(p.Generated) - p.Collisions) * float64(p.PointBytes)}
+}
+
+func (s *Subject) found() Figures {
+	if s.stats == nil {
+		return predicted(s.prediction)
+	}
+	return Figures{s.stats.MaxLoad, s.stats.CV, float64(s.stats.Collisions), float64(s.stats.Distinct) * float64(s.prediction.PointBytes)}
+}

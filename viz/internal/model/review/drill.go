@@ -1,0 +1,257 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/model/scenario"
+)
+
+const (
+	// listedHeirs is how many heirs an Outage names.
+	listedHeirs = 8
+	// detailedOutages keeps the Drill of a large fleet small.
+	detailedOutages = 2048
+	// rebuildBudget is how many points a drill may place in all, on a system
+	// whose ring has to be built anew for every loss.
+	rebuildBudget = 32_000_000
+)
+
+// A Drill says what happens when each server, or each zone, is lost alone.
+type Drill struct {
+	Loss scenario.Loss
+	// Outages come worst first. They are fewer than Possible where the ring is
+	// too dear to rebuild for all; those likeliest to be the worst were then tried.
+	Outages  []Outage
+	Possible int
+	// MaxLoad is the busiest server's load before any loss.
+	MaxLoad float64
+	// Ranks holds each server's place in Outages, or -1.
+	Ranks []int32
+}
+
+// An Outage is the loss of one server or zone. Loads after it are measured
+// against the fair shares before it, since no server's capacity grows.
+type Outage struct {
+	Name string
+	// First is its first server.
+	First int
+	// Share is the part of the keys that it held, and Unowned what nobody inherits of that.
+	Share, Unowned float64
+	// Gained is what all heirs gain. It is more than Share where other survivors lose keys too.
+	Gained float64
+	// Heirs lists those who gain most, out of HeirCount, for the worst detailedOutages.
+	Heirs     []Heir
+	HeirCount int
+	// Busiest is the server with MaxLoad afterwards, or -1 if none is left.
+	Busiest int
+	MaxLoad float64
+	// BusiestHeir is what that server inherits, if any server does.
+	BusiestHeir Heir
+	// EvenLoad is what every survivor would have on a perfect ring.
+	EvenLoad float64
+}
+
+// An Heir is a server that gains keys in an outage.
+type Heir struct {
+	Server int
+	// Gained is a share of all keys, which takes its load from Before to After.
+	Gained, Before, After float64
+}
+
+// A group is the servers that are up and go down together.
+type group struct {
+	name    string
+	servers []int
+}
+
+func (s *Subject) groups(loss scenario.Loss) []group {
+	var groups []group
+	places := map[string]int{}
+	for _, i := range s.up {
+		name := s.servers[i].Name
+		if loss == scenario.LoseZone {
+			name = s.servers[i].Zone
+		}
+		if name == "" {
+			continue
+		}
+		if _, seen := places[name]; !seen {
+			places[name], groups = len(groups), append(groups, group{name: name})
+		}
+		g := &groups[places[name]]
+		g.servers = append(g.servers, i)
+	}
+	return groups
+}
+
+// Drill loses each server or zone in turn, or only the one named, if one is.
+func (s *Subject) Drill(ctx context.Context, loss scenario.Loss, only string, progress Progress) (*Drill, error) {
+	groups := slices.DeleteFunc(s.groups(loss), func(g group) bool { return only != "" && g.name != only })
+	d := &Drill{Loss: loss, Possible: len(groups), MaxLoad: s.stats.MaxLoad, Ranks: slices.Repeat([]int32{-1}, len(s.servers))}
+	if len(groups) == 0 {
+		return d, nil
+	}
+	lose := s.loseByRebuilding
+	if s.spec.Info().Stable {
+		lose = s.loseInOneSweep
+	}
+	var err error
+	if d.Outages, err = lose(ctx, groups, progress); err != nil {
+		return nil, err
+	}
+	// Losing every server is the worst of all. Of losses that leave the same
+	// server busiest and untouched, the one that moves more keys is the worse.
+	load := func(o Outage) float32 { return float32(o.MaxLoad) }
+	slices.SortStableFunc(d.Outages, func(a, b Outage) int {
+		return cmp.Or(min(a.Busiest, 0)-min(b.Busiest, 0), cmp.Compare(load(b), load(a)), cmp.Compare(b.Share, a.Share))
+	})
+	ranks := make(map[string]int32, len(d.Outages))
+	for rank, outage := range d.Outages {
+		if ranks[outage.Name] = int32(rank); rank >= detailedOutages {
+			d.Outages[rank].Heirs = nil
+		}
+	}
+	for _, g := range groups {
+		if rank, tried := ranks[g.name]; tried {
+			for _, i := range g.servers {
+				d.Ranks[i] = rank
+			}
+		}
+	}
+	return d, nil
+}
+
+// groupNumbers returns each server's place in groups. Those in none make one more group.
+func (s *Subject) groupNumbers(groups []group) []int {
+	numbers := slices.Repeat([]int{len(groups)}, len(s.servers))
+	for number, g := range groups {
+		for _, i := range g.servers {
+			numbers[i] = number
+		}
+	}
+	return numbers
+}
+
+func (s *Subject) loseInOneSweep(ctx context.Context, groups []group, progress Progress) ([]Outage, error) {
+	found, err := s.engine.Inheritance(ctx, s.groupNumbers(groups), progress.part(0, 1))
+	if err != nil {
+		return nil, err
+	}
+	outages := make([]Outage, len(groups))
+	for number, g := range groups {
+		outages[number] = s.outage(g, found[number])
+	}
+	return outages, nil
+}
+
+func (s *Subject) outage(g group, found ring.Outage) Outage {
+	o := Outage{
+		Name: g.name, First: g.servers[0], Share: found.Share, Unowned: found.Unowned,
+		HeirCount: found.HeirCount, Busiest: found.Busiest,
+	}
+	if found.Busiest >= 0 {
+		o.EvenLoad = 1 / s.weightLeft(g)
+		o.MaxLoad = found.MaxLoad * o.EvenLoad
+	}
+	for _, heir := range found.Heirs {
+		o.Gained += heir.Share
+	}
+	o.Gained = max(o.Gained, found.Share-found.Unowned) // the engine may cut its list short
+	for _, heir := range found.Heirs[:min(len(found.Heirs), listedHeirs)] {
+		before := s.stats.Servers[heir.Server].Load
+		o.Heirs = append(o.Heirs, Heir{heir.Server, heir.Share, before, before + heir.Share/s.fairShare(heir.Server)})
+	}
+	if o.Busiest >= 0 && len(o.Heirs) > 0 {
+		before := s.stats.Servers[o.Busiest].Load
+		o.BusiestHeir = Heir{o.Busiest, max(o.MaxLoad-before, 0) * s.fairShare(o.Busiest), before, o.MaxLoad}
+	}
+	return o
+}
+
+// weightLeft returns the fraction of the weight that outlives a group.
+func (s *Subject) weightLeft(g group) float64 {
+	left := s.upWeight
+	for _, i := range g.servers {
+		left -= float64(s.servers[i].Weight)
+	}
+	return left / s.upWeight
+}
+
+func (s *Subject) shareOf(g group) (share float64) {
+	for _, i := range g.servers {
+		share += s.stats.Servers[i].Share
+	}
+	return share
+}
+
+func (s *Subject) loseByRebuilding(ctx context.Context, groups []group, progress Progress) ([]Outage, error) {
+	const serverCost = 8 // in points, to set one up
+	affordable := max(rebuildBudget/(int(s.prediction.Generated)+serverCost*len(s.servers)), 1)
+	if affordable < len(groups) {
+		var err error
+		if groups, err = s.likeliestWorst(ctx, groups, affordable, progress.part(0, 0)); err != nil {
+			return nil, err
+		}
+	}
+	outages := make([]Outage, len(groups))
+	for number, g := range groups {
+		found, err := s.rebuildWithout(ctx, g, progress.part(float64(number)/float64(len(groups)), float64(number+1)/float64(len(groups))))
+		if err != nil {
+			return nil, err
+		}
+		outages[number] = s.outage(g, found)
+	}
+	return outages, nil
+}
+
+// rebuildWithout measures the ring without a group. Its heirs are those who gain on balance.
+func (s *Subject) rebuildWithout(ctx context.Context, g group, options ring.Options) (ring.Outage, error) {
+	found := ring.Outage{Share: s.shareOf(g), Busiest: -1}
+	if len(g.servers) == len(s.up) {
+		found.Unowned = found.Share
+		return found, nil
+	}
+	config := s.engine.Config()
+	for _, i := range g.servers {
+		config.Servers[i].Down = true
+	}
+	shares, err := s.sharesOf(ctx, config, options)
+	if err != nil {
+		return found, err
+	}
+	left := s.weightLeft(g)
+	for _, i := range s.up {
+		if gain := shares[i] - s.stats.Servers[i].Share; gain > 0 {
+			found.Heirs = append(found.Heirs, ring.Heir{Server: i, Share: gain})
+		}
+		if load := shares[i] * left / s.fairShare(i); load > found.MaxLoad {
+			found.Busiest, found.MaxLoad = i, load
+		}
+	}
+	slices.SortStableFunc(found.Heirs, func(a, b ring.Heir) int { return cmp.Compare(b.Share, a.Share) })
+	found.HeirCount = len(found.Heirs)
+	return found, nil
+}
+
+// sharesOf returns each server's share of the keys on a variant of the ring.
+func (s *Subject) sharesOf(ctx context.Context, config ring.Config, options ring.Options) ([]float64, error) {
+	engine, err := ring.New(config)
+	if err != nil {
+		return nil, err
+	}
+	if s.partialHash() {
+		return reachedShares(ctx, engine, len(s.servers), options)
+	}
+	stats, err := engine.Measure(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	shares := make([]float64, len(s.servers))
+	for i, server := range stats.Servers {
+		shares[i] = server.Share
+	}
+	return shares, nil
+}

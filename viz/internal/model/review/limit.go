@@ -1,0 +1,94 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// A Remedy is the ring with the fewest points that keeps the busiest server within a limit.
+// Its Label is empty if there is none.
+type Remedy struct {
+	Label string
+	Ring  scenario.Ring
+	// MeasuredLoad is that of its busiest server, or 0 if it is too large to measure.
+	MeasuredLoad float64
+}
+
+// HoldTo brings a limit on the busiest server to bear on an assessment: a ring
+// over it is a finding, and no fix saves memory that the limit needs. It calls
+// search, which is slow, only in those cases.
+func (s *Subject) HoldTo(limit float64, a *Assessment, search func() (Remedy, error)) error {
+	if limit == scenario.NoLoadLimit || s.partialHash() {
+		return nil // a partial hash is the cause, whatever the points
+	}
+	over := !within(a.Found.MaxLoad, limit)
+	waste := slices.IndexFunc(a.Findings, func(f Finding) bool {
+		return (f.Kind == CommonFactor || f.Kind == LargeWeights) && !within(f.Fix.Predicted.MaxLoad, limit)
+	})
+	if !over && waste < 0 {
+		return nil
+	}
+	remedy, err := search()
+	if err != nil {
+		return err
+	}
+	var fix Fix
+	if remedy.Label != "" {
+		fix = s.fix(remedy.Label, remedy.Ring)
+		fix.MeasuredLoad = remedy.MeasuredLoad
+	}
+	if waste >= 0 {
+		a.Findings = slices.Delete(a.Findings, waste, waste+1)
+	}
+	const worthwhile = 0.8 // of the memory, since the saving moves keys
+	switch {
+	case over:
+		a.Findings = slices.Insert(a.Findings, 0, s.overLimit(limit, fix))
+	case fix.Label != "" && fix.Predicted.Bytes < worthwhile*a.Found.Bytes:
+		a.Findings = append(a.Findings, s.beyondLimit(limit, fix))
+	default:
+		a.Passed = append(a.Passed, "Far fewer points would not meet the limit with 95% confidence")
+	}
+	a.sortFindings()
+	return nil
+}
+
+func (s *Subject) overLimit(limit float64, fix Fix) Finding {
+	f := Finding{
+		Kind: OverLimit, Severity: Problem, Fix: fix,
+		Title:  "The busiest server is over the limit",
+		Cost:   format.Times(s.found().MaxLoad) + ", against " + limitText(limit) + "×",
+		Detail: fmt.Sprintf("Theory gives such a ring a busiest server near %s.", format.Times(s.prediction.MaxLoad)),
+	}
+	if fix.Label == "" {
+		f.Detail += fmt.Sprintf(" No setting of %s was found that meets the limit. Curves says which ring would.", s.spec.System)
+	} else {
+		f.Detail += fmt.Sprintf(" The fewest points with which 95%% of rings meet the limit take %s. "+
+			"A smaller ring may pass by luck, and then fail when a server joins or leaves.", format.Bytes(fix.Predicted.Bytes))
+	}
+	return f
+}
+
+func (s *Subject) beyondLimit(limit float64, fix Fix) Finding {
+	now := s.found()
+	return Finding{
+		Kind: LargeWeights, Severity: severityOfWaste(now.Bytes - fix.Predicted.Bytes), Fix: fix,
+		Title: "The ring has more points than the limit needs",
+		Cost:  saving(now, fix.Predicted),
+		Detail: fmt.Sprintf("With %s in place of %s, 95%% of rings still keep the busiest server within %s×.",
+			format.Bytes(fix.Predicted.Bytes), format.Bytes(now.Bytes), limitText(limit)),
+	}
+}
+
+func tooManyMoves(diff *ring.Diff, limit float64) Finding {
+	return Finding{
+		Kind: TooManyMoves, Severity: Problem,
+		Title:  "More keys move than the limit allows",
+		Cost:   format.Percent(diff.Moved) + ", against " + limitText(100*limit) + "%",
+		Detail: "Staging spreads these moves over time, but makes them no fewer. Split the change into smaller ones, or raise the limit.",
+	}
+}

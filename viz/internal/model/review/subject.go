@@ -1,0 +1,120 @@
+// Package review judges a ring: what is wrong with it and how to mend that, who
+// inherits when servers fail, and what real traffic does to it.
+package review
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// A Subject is a ring under review.
+type Subject struct {
+	spec       scenario.Ring
+	engine     *ring.Ring
+	servers    []fleet.Server
+	up         []int
+	upWeight   float64
+	prediction ring.Prediction
+	// stats is nil past ring.MaxPoints.
+	stats *ring.Stats
+}
+
+// NewSubject prepares a ring for review. stats is what the engine measured, or
+// nil for a ring too large for that, of which only Assess can speak.
+func NewSubject(ctx context.Context, spec scenario.Ring, engine *ring.Ring, stats *ring.Stats) (*Subject, error) {
+	s := &Subject{spec: spec, engine: engine, servers: spec.Roster().Servers(), prediction: engine.Predict(), stats: stats}
+	for i, server := range s.servers {
+		if !server.Down {
+			s.up, s.upWeight = append(s.up, i), s.upWeight+float64(server.Weight)
+		}
+	}
+	if stats != nil && s.partialHash() {
+		shares, err := reachedShares(ctx, engine, len(s.servers), ring.Options{})
+		if err != nil {
+			return nil, err
+		}
+		s.stats = s.withShares(shares)
+	}
+	return s, nil
+}
+
+// Stats returns the ring's figures as keys meet them. They differ from the
+// engine's only where the key hash reaches part of the ring.
+func (s *Subject) Stats() *ring.Stats { return s.stats }
+
+// twemproxy's crc32 gives keys only the first reachedSlots slots.
+const reachedSlots = 1 << 15
+
+func (s *Subject) partialHash() bool { return s.spec.KeyWarning() != "" }
+
+// reachedShares returns each server's share of the slots that the partial key hash reaches.
+func reachedShares(ctx context.Context, engine *ring.Ring, servers int, options ring.Options) ([]float64, error) {
+	slots := make([]uint64, reachedSlots)
+	for i := range slots {
+		slots[i] = uint64(i)
+	}
+	owners, err := engine.Owners(ctx, slots, options)
+	shares := make([]float64, servers)
+	for _, owner := range owners {
+		shares[owner] += 1.0 / reachedSlots
+	}
+	return shares, err
+}
+
+func (s *Subject) withShares(shares []float64) *ring.Stats {
+	stats := *s.stats
+	stats.Servers = slices.Clone(stats.Servers)
+	for _, i := range s.up {
+		stats.Servers[i].Share, stats.Servers[i].Load = shares[i], shares[i]/s.fairShare(i)
+	}
+	load := func(i int) float64 { return stats.Servers[i].Load }
+	stats.Busiest, stats.Idlest = highest(s.up, load), highest(s.up, func(i int) float64 { return -load(i) })
+	stats.MaxLoad, stats.MinLoad = load(stats.Busiest), load(stats.Idlest)
+	stats.CV = s.rootMeanSquare(func(i int) float64 { return load(i) - 1 })
+	return &stats
+}
+
+func (s *Subject) fairShare(server int) float64 {
+	return float64(s.servers[server].Weight) / s.upWeight
+}
+
+// rootMeanSquare is taken over the servers that are up.
+func (s *Subject) rootMeanSquare(value func(server int) float64) float64 {
+	sum := 0.0
+	for _, i := range s.up {
+		v := value(i)
+		sum += v * v
+	}
+	return math.Sqrt(sum / float64(len(s.up)))
+}
+
+// busiestBy returns at most count of the servers that are up, highest load first.
+func (s *Subject) busiestBy(load func(server int) float64, count int) []int {
+	sorted := slices.SortedStableFunc(slices.Values(s.up), func(a, b int) int { return cmp.Compare(load(b), load(a)) })
+	return sorted[:min(len(sorted), count)]
+}
+
+// highest returns the first of servers with the highest value, or -1 if there are none.
+func highest(servers []int, value func(server int) float64) int {
+	best, top := -1, math.Inf(-1)
+	for _, i := range servers {
+		if v := value(i); v > top {
+			best, top = i, v
+		}
+	}
+	return best
+}
+
+// A Progress hears how far a piece of work is, from 0 to 1.
+type Progress func(done float64)
+
+// part returns engine options that report as the work from one fraction to another.
+func (p Progress) part(from, to float64) ring.Options {
+	return ring.Options{Progress: func(done float64) { p(from + (to-from)*done) }}
+}

@@ -1,0 +1,188 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"ringscope/ring"
+	"ringscope/ring/theory"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
+)
+
+func (s *Subject) findPartialHash() *Finding {
+	if !s.partialHash() || s.stats == nil {
+		return nil
+	}
+	to := s.spec
+	to.KeyHash = "crc32a"
+	fix := s.fix("Hash keys with crc32a", to)
+	busiest := s.stats.Servers[s.stats.Busiest]
+	unreached := 0
+	for _, i := range s.up {
+		if s.stats.Servers[i].Share == 0 {
+			unreached++
+		}
+	}
+	return &Finding{
+		Kind: PartialHash, Severity: Problem, Fix: fix,
+		Title: "The key hash covers only part of the ring",
+		Cost:  format.Percent(busiest.Share) + " of keys on one server",
+		Detail: fmt.Sprintf("twemproxy's crc32 keeps 15 bits, so keys reach only the first %s of %s slots. Server %s gets %s of them, and %s no keys at all.",
+			format.Count(reachedSlots), format.PowerOfTwo(s.spec.HashBits()), s.servers[s.stats.Busiest].Name, format.Percent(busiest.Share), serversHave(unreached)),
+	}
+}
+
+func (s *Subject) findRoundRobin() *Finding {
+	const notable = 1e-4
+	if s.stats.UnownedShare == 0 {
+		return nil
+	}
+	to := s.spec
+	to.Fleet, to.Weights = scenario.FleetOf(slices.DeleteFunc(slices.Clone(s.servers), func(server fleet.Server) bool { return server.Down })), scenario.Own
+	to.N = len(s.up)
+	f := &Finding{
+		Kind: RoundRobin, Severity: Note,
+		Title: "Some keys fall back to round robin",
+		Cost:  format.Percent(s.stats.UnownedShare) + " of keys",
+		Detail: fmt.Sprintf("nginx keeps the points of the %s marked down. A key that meets 21 of those in a row has no fixed server, and misses the cache.",
+			format.Plural(len(s.servers)-len(s.up), "server")),
+	}
+	if s.stats.UnownedShare >= notable {
+		f.Severity = Warning
+	}
+	f.Fix = s.fix("Remove the servers that are down", to)
+	return f
+}
+
+// A churn is what one change of membership moves. The zero churn is a stable system's.
+type churn struct {
+	change          string
+	moved, needless float64
+}
+
+func (c churn) passed() string {
+	if c.change == "" {
+		return "A server that joins or leaves moves no other server's keys"
+	}
+	return "Removing or adding one server at the end moves no other server's keys"
+}
+
+// churn removes the last server that is up and, if that does no harm, adds one.
+func (s *Subject) churn(ctx context.Context, options ring.Options) (churn, error) {
+	if s.spec.Info().Stable {
+		return churn{}, nil
+	}
+	last := s.up[len(s.up)-1]
+	found := churn{change: "Nothing"}
+	for _, trial := range []struct {
+		change string
+		ring   func() (scenario.Ring, error)
+	}{
+		{"Removing " + s.servers[last].Name, func() (scenario.Ring, error) { return s.spec.WithoutServer(last) }},
+		{"Adding a server", s.spec.WithNewServer},
+	} {
+		to, err := trial.ring()
+		if err != nil {
+			continue // the only server cannot go, and a full fleet cannot grow
+		}
+		diff, err := compare(ctx, s.engine, to.Config(), options)
+		if err != nil {
+			return found, err
+		}
+		if found = (churn{trial.change, diff.Moved, diff.MovedBetweenSurvivors}); found.needless > 0 {
+			break
+		}
+	}
+	return found, nil
+}
+
+func compare(ctx context.Context, from *ring.Ring, to ring.Config, options ring.Options) (*ring.Diff, error) {
+	engine, err := ring.New(to)
+	if err != nil {
+		return nil, err
+	}
+	return ring.Compare(ctx, from, engine, options)
+}
+
+func (s *Subject) findUnstable(c churn) *Finding {
+	const notable = 0.01
+	if c.needless == 0 {
+		return nil
+	}
+	f := &Finding{
+		Kind: Unstable, Severity: Note,
+		Title:  "Keys move between servers that stayed",
+		Cost:   format.Percent(c.needless) + " of keys a change",
+		Detail: fmt.Sprintf("%s moves %s%% of keys, and %s go from one remaining server to another: ", c.change, format.Digits(100*c.moved, 4), format.Percent(c.needless)),
+	}
+	if c.needless >= notable {
+		f.Severity = Warning
+	}
+	if s.spec.System == ring.Modulo {
+		f.Severity = Problem
+		f.Detail += "a new N gives nearly every key a new remainder."
+	} else {
+		f.Detail += "a server's number of points depends on the whole list, whatever the settings."
+	}
+	// Here weights are only ratios and may be huge, but in nginx each unit costs points.
+	factor := math.Min(1, amplePoints/usualPoints*float64(len(s.up))/s.upWeight)
+	f.Fix = s.fix("Use a stable ring, such as nginx's", s.spec.Reweighted(func(weight int) int { return scaled(weight, factor) }).WithSystem(ring.Nginx))
+	return f
+}
+
+// sharesOutPoints reports whether equal servers are meant to get usualPoints each, by way of floating point.
+func (s *Subject) sharesOutPoints() bool {
+	lightest, heaviest := s.weightRange()
+	return lightest == heaviest && slices.Contains([]ring.System{ring.Ketama, ring.Libmemcached, ring.Twemproxy}, s.spec.System)
+}
+
+func (s *Subject) pointsEach() int64 { return s.prediction.Generated / int64(len(s.up)) }
+
+// roundingDisagreement returns the fraction of keys that a client which does
+// not round down sends elsewhere. It is exact if ketama is such a client.
+func (s *Subject) roundingDisagreement(ctx context.Context, options ring.Options) (float64, error) {
+	if !s.sharesOutPoints() || s.pointsEach() == usualPoints {
+		return 0, nil
+	}
+	// Without memcached's default port, both systems label points alike.
+	servers := s.engine.Config().Servers
+	for i := range servers {
+		servers[i].Name = strings.TrimSuffix(servers[i].Name, ":11211")
+	}
+	unrounded, err := ring.New(ring.Config{System: ring.Ketama, Servers: servers})
+	if err != nil || unrounded.Points()[s.up[0]] != usualPoints {
+		return theory.MovedByResize(len(s.up), usualPoints, float64(s.pointsEach())), nil //nolint:nilerr // theory stands in
+	}
+	diff, err := compare(ctx, unrounded, ring.Config{System: ring.Libmemcached, Servers: servers}, options)
+	if err != nil {
+		return 0, err
+	}
+	return diff.Moved, nil
+}
+
+func (s *Subject) findRounding(disagreement float64) *Finding {
+	if disagreement == 0 {
+		return nil
+	}
+	f := &Finding{
+		Kind: Rounding, Severity: Note,
+		Title: fmt.Sprintf("Each server gets %d points, not %d", s.pointsEach(), usualPoints),
+		Cost:  format.Percent(disagreement) + " of keys disputed",
+		Detail: fmt.Sprintf("With %s, %s's 32-bit arithmetic falls just short of 40 digests and rounds down. A client that places %d points sends about %s of keys to another server.",
+			format.Plural(len(s.up), "equal server"), s.spec.System, usualPoints, format.Percent(disagreement)),
+	}
+	const mostAdded = 8
+	for added := 1; added <= mostAdded && s.spec.N+added <= ring.MaxServers; added++ {
+		to := s.spec.Resized(s.spec.N + added)
+		if engine, err := ring.New(to.Config()); err == nil && engine.Points()[s.up[0]] == usualPoints {
+			f.Fix = s.fix(fmt.Sprintf("Add %s, which gives each %d", format.Plural(added, "server"), usualPoints), to)
+			break
+		}
+	}
+	return f
+}

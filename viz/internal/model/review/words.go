@@ -1,0 +1,102 @@
+package review
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// Summary gives a drill's worst case in a sentence. The drill must have Outages.
+func (d *Drill) Summary(roster *scenario.Roster) string {
+	among := "Worst of " + format.Plural(d.Possible, string(d.Loss))
+	if len(d.Outages) < d.Possible {
+		among = fmt.Sprintf("Worst of the %s likeliest of %s, the only ones tried", format.Count(len(d.Outages)), format.Plural(d.Possible, string(d.Loss)))
+	}
+	worst := d.Outages[0]
+	if worst.Busiest < 0 {
+		return fmt.Sprintf("%s: losing %s leaves no server.", among, worst.Name)
+	}
+	return fmt.Sprintf("%s: losing %s puts %s at %s its present fair share. A perfect ring would put every survivor at %s.",
+		among, worst.Name, roster.At(worst.Busiest).Name, format.Times(worst.MaxLoad), format.Times(worst.EvenLoad))
+}
+
+// Summary says in a sentence where an outage's keys go.
+func (o Outage) Summary() string {
+	text := fmt.Sprintf("Losing %s hands %s of keys to %s", o.Name, format.Percent(o.Share-o.Unowned), format.Plural(o.HeirCount, "server"))
+	switch {
+	case o.Busiest < 0:
+		return fmt.Sprintf("Losing %s leaves no server to inherit.", o.Name)
+	case o.Share == 0:
+		return fmt.Sprintf("Losing %s costs no keys, as it has none.", o.Name)
+	case o.Gained > 1.01*o.Share:
+		text += ", who take " + format.Percent(o.Gained-o.Share) + " from others too"
+	case o.Unowned > 0:
+		text += ", and " + format.Percent(o.Unowned) + " to round robin"
+	}
+	return text + "."
+}
+
+// Summary says whether the ring or the keys are the larger cause of imbalance.
+func (t *Traffic) Summary() string {
+	text := "The ring is the larger cause of imbalance, so a better ring would help."
+	switch {
+	case t.KeysCV <= t.RingCV:
+	case t.Hottest[0].Share*float64(t.Keys) < 2:
+		text = "The keys are the larger cause of imbalance, as there are too few to spread evenly."
+	default:
+		text = "Hot keys are the larger cause of imbalance, and no ring can split a key."
+	}
+	if t.Unowned > 0 {
+		text += " " + format.Percent(t.Unowned) + " of requests go round robin."
+	}
+	return text
+}
+
+// Size says how much traffic there was.
+func (t *Traffic) Size() string {
+	requests := format.Digits(t.Requests, 1) + " requests" // counts may be rates, and so not whole
+	if t.Requests == 1 {
+		requests = "1 request"
+	}
+	return format.Plural(t.Keys, "key") + ", " + requests
+}
+
+// Printable returns the key cut to a length that can be shown, with escapes for what cannot be.
+func (k HotKey) Printable() string {
+	quoted := fmt.Sprintf("%.120q", k.Key)
+	if quoted = quoted[1 : len(quoted)-1]; utf8.RuneCountInString(k.Key) > 120 {
+		return quoted + "…"
+	}
+	return quoted
+}
+
+// Outlook says what theory predicts of the fix, and which limits that would break.
+func (j Judged) Outlook() string {
+	after, moves := j.Fix.Predicted, "move"
+	if j.Status != "" {
+		moves = "move from v1"
+	}
+	text := fmt.Sprintf("Predicted: CV %s, busiest %s, %s; %s of keys %s.",
+		format.Percent(after.CV), format.Times(after.MaxLoad), format.Bytes(after.Bytes), format.Percent(j.Fix.Moved), moves)
+	if j.Fix.MeasuredLoad > 0 {
+		text += " Measured on that ring, the busiest is at " + format.Times(j.Fix.MeasuredLoad) + "."
+	}
+	if len(j.Breaks) > 0 {
+		text += " That would break " + strings.Join(j.Breaks, " and ") + "."
+	}
+	return text
+}
+
+// Tag says how grave a finding is, and what the change does to it.
+func (j Judged) Tag() string {
+	switch j.Status {
+	case "":
+		return j.Severity.String()
+	case Resolved:
+		return "Resolved by v2"
+	}
+	return j.Severity.String() + ", " + string(j.Status)
+}

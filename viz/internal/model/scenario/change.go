@@ -1,0 +1,113 @@
+package scenario
+
+import (
+	"errors"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/model/fleet"
+)
+
+// A Change is a common way to make v2 from v1. It is made afresh from v1, so a
+// server still joins after the fleet has been resized.
+type Change string
+
+// The changes.
+const (
+	FewerPoints Change = "points"
+	Join        Change = "join"
+	Fail        Change = "fail"
+	Reweigh     Change = "weights"
+	Widen       Change = "widen"
+	OtherSystem Change = "system"
+	MorePoints  Change = "more-points"
+	Leave       Change = "leave"
+)
+
+// Changes lists every Change. Where none is chosen, or the chosen one cannot be
+// made, the first that can stands in.
+var Changes = []Change{FewerPoints, Join, Fail, Reweigh, Widen, OtherSystem, MorePoints, Leave}
+
+// Title names the change on a button.
+func (c Change) Title() string {
+	return map[Change]string{
+		FewerPoints: "Fewer points", MorePoints: "More points", Join: "A server joins", Leave: "A server leaves", Fail: "A server fails",
+		Reweigh: "Weights change", Widen: "The hash widens", OtherSystem: "Another system",
+	}[c]
+}
+
+// Apply returns r after the change, or why it cannot be made.
+func (c Change) Apply(r Ring) (Ring, error) {
+	changed, err := c.apply(r)
+	if err != nil {
+		return r, err
+	}
+	return changed, changed.checkBriefly()
+}
+
+func (c Change) apply(r Ring) (Ring, error) {
+	switch c {
+	case FewerPoints:
+		if r.System == ring.PingoraV1 || r.System == ring.Nginx {
+			r = r.WithSystem(ring.PingoraV2) // the same points, and a k to choose
+		}
+		if !r.Accepts("k") || r.K == 1 {
+			return r, errors.New("this ring cannot have fewer points")
+		}
+		r.K = max((r.K+5)/10, 1)
+	case MorePoints:
+		return r.withMorePoints(4)
+	case Leave:
+		return r.WithoutServer(r.firstUp())
+	case Join:
+		return r.WithNewServer()
+	case Fail:
+		return r.WithServerDown(r.firstUp(), true)
+	case Reweigh:
+		i := r.firstUp()
+		return r.WithServerWeight(i, min(2*r.Roster().At(i).Weight, MaxWeight)), nil
+	case Widen:
+		if !r.Accepts("bits") || r.Bits == MaxBits {
+			return r, errors.New("this ring's hash cannot be wider")
+		}
+		r.Bits = min(2*r.Bits, MaxBits)
+	case OtherSystem:
+		if r.System == ring.Nginx {
+			return r.WithSystem(ring.Envoy), nil
+		}
+		return r.WithSystem(ring.Nginx), nil
+	}
+	return r, nil
+}
+
+// withMorePoints multiplies the points by the means that the system offers.
+func (r Ring) withMorePoints(times int) (Ring, error) {
+	factor, largest := r.WeightFactor()
+	switch least, _ := r.RingSizes(); {
+	case r.Accepts("k") && r.K <= MaxK/times:
+		r.K *= times
+	case r.PointsPerWeight() > 0 && largest <= MaxWeight/times:
+		r = r.WithWeightFactor(factor * times)
+	case r.Accepts("min-ring-size") && least <= fleet.EnvoyMaxRingSize/times:
+		r.MinRingSize, r.MaxRingSize = least*times, 0
+	default:
+		return r, errors.New("this ring cannot have more points")
+	}
+	return r, nil
+}
+
+// checkBriefly is Check on the start of each run of generated servers, which are
+// all alike. v2 is checked in every frame of a drag, at any size of fleet.
+func (r Ring) checkBriefly() error {
+	const enough = 100 // for a tier of 1%
+	runs := r.Roster().runs
+	for i := range runs {
+		runs[i].count = min(runs[i].count, enough)
+	}
+	return r.withRuns(runs).Check()
+}
+
+func (r Ring) firstUp() int {
+	runs := r.Roster().runs
+	return runs[max(slices.IndexFunc(runs, func(each run) bool { return !each.Down }), 0)].start
+}

@@ -1,0 +1,186 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/fleet"
+)
+
+// withRuns returns r with other servers, as plain n where that says the same.
+func (r Ring) withRuns(runs []run) Ring {
+	r.Fleet = fleetOfRuns(runs)
+	r.N = 0
+	for _, each := range runs {
+		r.N += each.count
+	}
+	plain := fleet.Server{Name: GeneratedName(0), Weight: runs[0].Weight}
+	if r.Weights == Own {
+		plain.Weight = r.Weight
+	}
+	if r.Fleet == fleetOfRuns([]run{{Server: plain, count: r.N}}) {
+		r.Fleet = ""
+	}
+	return r
+}
+
+// WithFile returns r with the settings that a fleet file gave.
+func (r Ring) WithFile(settings Settings) (Ring, error) {
+	if settings["system"] != "" {
+		// What such a file leaves out has its system's default, not the last ring's value.
+		r = DefaultRing()
+	}
+	return r.With(settings)
+}
+
+// WithWeights returns r with another source of weights. A generated fleet keeps
+// the weights it had when each server gets its own.
+func (r Ring) WithWeights(weights Weights) Ring {
+	if weights == Own && r.Fleet == "" {
+		return r.withOwnWeights()
+	}
+	r.Weights = weights
+	return r
+}
+
+func (r Ring) withOwnWeights() Ring {
+	if r.Weights == Own {
+		return r
+	}
+	roster := r.Roster()
+	runs, _ := splitAt(slices.Clone(roster.runs), roster.heavy())
+	for i := range runs {
+		runs[i].Server = roster.weighted(runs[i].Server, runs[i].start)
+	}
+	r.Weights = Own
+	return r.withRuns(runs)
+}
+
+// isolate returns the ring's runs with the i-th server in one of its own.
+func (r Ring) isolate(i int) ([]run, int) {
+	runs, _ := splitAt(r.Roster().runs, i+1)
+	return splitAt(runs, i)
+}
+
+// WithServerWeight returns r with one server's weight changed.
+func (r Ring) WithServerWeight(i, weight int) Ring {
+	r = r.withOwnWeights()
+	runs, at := r.isolate(i)
+	runs[at].Weight = weight
+	return r.withRuns(runs)
+}
+
+func anyUp(runs []run) bool { return slices.ContainsFunc(runs, func(r run) bool { return !r.Down }) }
+
+var errLastServer = errors.New("this is the last server that is up, and a ring needs one")
+
+// WithServerDown returns r with one server taken down or brought up.
+func (r Ring) WithServerDown(i int, down bool) (Ring, error) {
+	runs, at := r.isolate(i)
+	if runs[at].Down = down; !anyUp(runs) {
+		return r, errLastServer
+	}
+	return r.withRuns(runs), nil
+}
+
+// WithoutServer returns r with one server removed.
+func (r Ring) WithoutServer(i int) (Ring, error) {
+	stable := r.withStableWeights()
+	runs, at := stable.isolate(i)
+	if runs = slices.Delete(runs, at, at+1); !anyUp(runs) {
+		return r, errLastServer
+	}
+	return stable.withRuns(runs), nil
+}
+
+// withStableWeights keeps a join or a removal from moving another server between tiers.
+func (r Ring) withStableWeights() Ring {
+	if r.Weights == Tiers {
+		return r.withOwnWeights()
+	}
+	return r
+}
+
+// WithNewServer returns r with one more server, at the end of the list.
+func (r Ring) WithNewServer() (Ring, error) {
+	if r.N >= ring.MaxServers {
+		return r, fmt.Errorf("the limit is %s servers", format.Count(ring.MaxServers))
+	}
+	return r.withStableWeights().Resized(r.N + 1), nil
+}
+
+// Resized returns r with n servers: the list cut short, or lengthened with the
+// lowest generated names that it lacks.
+func (r Ring) Resized(n int) Ring {
+	if r.Fleet == "" {
+		r.N = n
+		return r
+	}
+	roster := r.Roster()
+	if n > roster.Len() {
+		return r.withRuns(appendGenerated(roster.runs, n-roster.Len()))
+	}
+	runs, at := splitAt(roster.runs, n)
+	if runs = runs[:at]; !anyUp(runs) {
+		runs[0].Down = false
+	}
+	return r.withRuns(runs)
+}
+
+// appendGenerated adds servers as heavy as the lightest one there is.
+func appendGenerated(runs []run, missing int) []run {
+	weight := slices.MinFunc(runs, func(a, b run) int { return a.Weight - b.Weight }).Weight
+	taken := slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return r.generated < 0 })
+	slices.SortFunc(taken, func(a, b run) int { return a.generated - b.generated })
+	next := 0
+	for _, used := range append(taken, run{generated: 1 << 24}) {
+		if count := min(used.generated-next, missing); count > 0 {
+			runs = append(runs, run{Server: fleet.Server{Name: GeneratedName(next), Weight: weight}, count: count, generated: next})
+			missing -= count
+		}
+		next = used.generated + used.count
+	}
+	return runs
+}
+
+// Rerolled returns r with every point in a new place.
+func (r Ring) Rerolled() Ring {
+	r.Seed, r.Moves = r.Seed+1, ""
+	return r
+}
+
+// Thinned returns r with about a percentage fewer points, by the means that its
+// system offers. The ketama family offers none.
+func (r Ring) Thinned(percent int) Ring {
+	kept := func(n int) int { return max(int((int64(n)*int64(100-percent)+50)/100), 1) }
+	switch {
+	case percent == 0:
+	case r.Accepts("k"):
+		r.K = kept(r.K)
+	case r.System == ring.PingoraV1:
+		r.System, r.K = ring.PingoraV2, kept(r.PointsPerWeight())
+	case r.System == ring.Envoy:
+		least, most := r.RingSizes()
+		r.MinRingSize, r.MaxRingSize = kept(least), kept(most)
+	case r.System == ring.Nginx:
+		factor, _ := r.WeightFactor()
+		return r.WithWeightFactor(kept(factor))
+	}
+	return r
+}
+
+// Only returns r with just the servers at some places in its list, of which there must be one at least.
+func (r Ring) Only(places []int) Ring {
+	if len(places) == r.N {
+		return r
+	}
+	r = r.withStableWeights()
+	roster, runs := r.Roster(), make([]run, len(places))
+	for i, place := range places {
+		runs[i] = runOf(roster.At(place))
+	}
+	return r.withRuns(runs)
+}

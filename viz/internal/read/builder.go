@@ -1,0 +1,117 @@
+package read
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/fleet"
+)
+
+const (
+	maxWeight = math.MaxInt32
+	maxNotes  = 20
+)
+
+// A builder collects one pool, and holds the rules that every format shares.
+type builder struct {
+	pool         fleet.Pool
+	lineOf       map[string]int
+	features     []string
+	omittedNotes int
+}
+
+func newBuilder(name string) *builder {
+	return &builder{
+		pool:   fleet.Pool{Name: strings.Map(printable, name), Settings: map[string]string{}},
+		lineOf: map[string]int{},
+	}
+}
+
+func printable(r rune) rune {
+	if unicode.IsControl(r) {
+		return utf8.RuneError
+	}
+	return r
+}
+
+func errorAt(line int, wording string, args ...any) error {
+	return fmt.Errorf("line %d: %s", line, strings.Map(printable, fmt.Sprintf(wording, args...)))
+}
+
+func (b *builder) note(line int, wording string, args ...any) {
+	if len(b.pool.Notes) == maxNotes {
+		b.omittedNotes++
+		return
+	}
+	b.pool.Notes = append(b.pool.Notes, errorAt(line, wording, args...).Error())
+}
+
+func checkServerCount(line, before int) error {
+	if before >= ring.MaxServers {
+		return errorAt(line, "over the server limit of %s", format.Count(ring.MaxServers))
+	}
+	return nil
+}
+
+func (b *builder) add(line int, server fleet.Server) error {
+	if err := checkServerCount(line, len(b.pool.Servers)); err != nil {
+		return err
+	}
+	for _, text := range append([]string{server.Name, server.Zone}, server.Features...) {
+		switch {
+		case strings.ContainsFunc(text, unicode.IsControl):
+			return errorAt(line, "%.60q holds a control character", text)
+		case strings.ContainsRune(text, utf8.RuneError):
+			return errorAt(line, "%.60q is not UTF-8; save the file as UTF-8", text)
+		case strings.ContainsAny(text, "\ufeff\u200b"):
+			return errorAt(line, "%.60q holds an invisible character", text)
+		case text != strings.TrimSpace(text):
+			return errorAt(line, "%.60q starts or ends with a space", text)
+		}
+	}
+	switch first, repeated := b.lineOf[server.Name]; {
+	case server.Name == "":
+		return errorAt(line, "the server has no name")
+	case repeated:
+		return errorAt(line, "duplicate server %.60q, first listed on line %d; list it once, with the weight it should have", server.Name, first)
+	case server.Weight < 1:
+		return errorAt(line, "weight %d of %.60q is under 1; mark the server down, or remove it", server.Weight, server.Name)
+	case server.Weight > maxWeight:
+		return errorAt(line, "the weight of %.60q is over the weight limit of %d", server.Name, maxWeight)
+	}
+	for _, feature := range server.Features {
+		if !slices.Contains(b.features, feature) {
+			b.features = append(b.features, feature)
+		}
+		if len(b.features) > fleet.MaxFeatures {
+			return errorAt(line, "%.60q is over the feature limit of %d", feature, fleet.MaxFeatures)
+		}
+	}
+	b.lineOf[server.Name] = line
+	b.pool.Servers = append(b.pool.Servers, server)
+	return nil
+}
+
+// finish returns the pool, or only its name and the reason if reading it failed.
+func (b *builder) finish(err error) fleet.Pool {
+	if err == nil && len(b.pool.Servers) == 0 {
+		err = errors.New("no servers are listed")
+	}
+	if err != nil {
+		if b.pool.Name != "" {
+			err = fmt.Errorf("pool %q: %w", b.pool.Name, err)
+		}
+		return fleet.Pool{Name: b.pool.Name, Err: err}
+	}
+	if b.omittedNotes > 0 {
+		b.pool.Notes = append(b.pool.Notes, fmt.Sprintf("and %d more notes", b.omittedNotes))
+	}
+	return b.pool
+}

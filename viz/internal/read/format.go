@@ -1,0 +1,66 @@
+package read
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"ringscope/viz/internal/model/fleet"
+)
+
+// formatHeader heads the tables that Format writes.
+const formatHeader = "name\tweight\tstatus\tzone\tfeatures"
+
+// Format writes servers as text that [Read] gives back exactly: the plain list
+// where that is enough, else tab-separated cells under a header.
+func Format(servers []fleet.Server) string {
+	var list strings.Builder
+	weighted := slices.ContainsFunc(servers, func(s fleet.Server) bool { return s.Weight != 1 })
+	for _, s := range servers {
+		if s.Zone != "" || len(s.Features) > 0 {
+			return formatTable(servers)
+		}
+		list.WriteString(s.Name)
+		if weighted {
+			list.WriteString(" " + strconv.Itoa(s.Weight))
+		}
+		if s.Down {
+			list.WriteString(" down")
+		}
+		list.WriteByte('\n')
+	}
+	// Only Read knows every name that would pass for a comment, a header or another format.
+	pools, err := Pools("", list.String())
+	same := func(a, b fleet.Server) bool { return a.Name == b.Name && a.Weight == b.Weight && a.Down == b.Down }
+	if len(servers) == 0 || err == nil && slices.EqualFunc(pools[0].Servers, servers, same) {
+		return list.String()
+	}
+	return formatTable(servers)
+}
+
+func formatTable(servers []fleet.Server) string {
+	var table strings.Builder
+	table.WriteString(formatHeader + "\n")
+	for _, s := range servers {
+		status := "up"
+		if s.Down {
+			status = "down"
+		}
+		features := strings.Join(s.Features, ";")
+		if len(s.Features) == 1 && strings.ContainsFunc(features, unicode.IsSpace) {
+			features += ";" // or the space would separate two features
+		}
+		row := []string{quoteCell(s.Name), strconv.Itoa(s.Weight), status, quoteCell(s.Zone), quoteCell(features)}
+		table.WriteString(strings.TrimRight(strings.Join(row, "\t"), "\t") + "\n")
+	}
+	return table.String()
+}
+
+// quoteCell also quotes a leading #, which encoding/csv would write as a comment.
+func quoteCell(text string) string {
+	if strings.HasPrefix(text, "#") || strings.Contains(text, `"`) {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}

@@ -1,0 +1,205 @@
+package result
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/model/footprint"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// FeatureRings asks for the ring of each combination of features, before and
+// after a cut in points. Sizes and predictions come early, and then
+// measurements as they are made.
+type FeatureRings struct {
+	Ring       scenario.Ring
+	Rule       scenario.FeatureRule
+	CutPercent int
+	// Budget is how many points may be swept, besides those of Ring itself.
+	Budget int64
+}
+
+// A RingSet is all the rings that one process holds.
+type RingSet struct {
+	Features footprint.Features
+	// Thinned is the job's Ring after the cut.
+	Thinned scenario.Ring
+	// Rings is indexed by footprint.Combination.
+	Rings []footprint.Ring
+	// Needed is the budget that would measure every ring that is not past ring.MaxPoints.
+	Needed int64
+}
+
+func init() { register(FeatureRings{}, &RingSet{}) }
+
+// A subring is one ring to build. Combinations with the same servers share it.
+type subring struct {
+	of       *ring.Config
+	needs    footprint.Combination
+	variants []*footprint.Variant
+}
+
+func (s *subring) points() int64 { return s.variants[0].Points }
+
+func (s *subring) build(features footprint.Features) (*ring.Ring, error) {
+	config, places := *s.of, features.Qualifying(s.needs)
+	config.Servers = make([]ring.Server, len(places))
+	for i, place := range places {
+		config.Servers[i] = s.of.Servers[place]
+	}
+	return ring.New(config)
+}
+
+// predictedPart is the part of the job's progress that predictions count for.
+const predictedPart = 0.1
+
+func (j FeatureRings) run(ctx context.Context, w *Work) (any, error) {
+	features, err := footprint.FeaturesOf(j.Ring.Roster(), j.Rule)
+	if err != nil {
+		return nil, err
+	}
+	set := &RingSet{Features: features, Thinned: j.Ring.Thinned(j.CutPercent), Rings: make([]footprint.Ring, 1<<len(features.Names))}
+	subrings := set.subrings(j.Ring, w)
+	for i, s := range subrings {
+		w.Progress(predictedPart * float64(i) / float64(len(subrings)))
+		if err := cmp.Or(ctx.Err(), s.predict(features)); err != nil {
+			return nil, err
+		}
+	}
+	return set, j.measure(ctx, w, set, subrings[0], subrings[1:])
+}
+
+// subrings lists the different rings in the set, starting with the whole ring before the cut.
+func (set *RingSet) subrings(whole scenario.Ring, w *Work) []*subring {
+	before, after := whole.Config(), set.Thinned.Config()
+	type identity struct {
+		of     *ring.Config
+		shared footprint.Combination
+	}
+	var list []*subring
+	known := map[identity]*subring{}
+	add := func(id identity, v *footprint.Variant) {
+		if known[id] == nil {
+			known[id] = &subring{of: id.of, needs: id.shared}
+			list = append(list, known[id])
+		}
+		known[id].variants = append(known[id].variants, v)
+	}
+	thinned := &after
+	if set.Thinned == whole {
+		thinned = &before
+	}
+	for needs := range set.Rings {
+		w.Progress(0)
+		places := set.Features.Qualifying(footprint.Combination(needs))
+		if slices.ContainsFunc(places, func(place int) bool { return !before.Servers[place].Down }) {
+			shared := set.Features.Shared(places)
+			add(identity{&before, shared}, &set.Rings[needs].Before)
+			add(identity{thinned, shared}, &set.Rings[needs].After)
+		}
+	}
+	return list
+}
+
+func (s *subring) predict(features footprint.Features) error {
+	r, err := s.build(features)
+	if err != nil {
+		return err
+	}
+	p := r.Predict()
+	for _, v := range s.variants {
+		v.Size = footprint.Size{Points: p.Generated, Servers: len(p.Load), Bits: r.Bits(), SystemBytes: p.PointBytes}
+		v.PredictedCV = p.CV
+	}
+	return nil
+}
+
+// affordable returns the rings that the budget pays for: first the whole ring
+// after the cut, which is a headline, and then the smallest, so that most are measured.
+func (j FeatureRings) affordable(set *RingSet, subrings []*subring) []*subring {
+	priority := func(s *subring) int64 {
+		if s.variants[0] == &set.Rings[0].After {
+			return 0
+		}
+		return s.points()
+	}
+	slices.SortStableFunc(subrings, func(a, b *subring) int { return cmp.Compare(priority(a), priority(b)) })
+	var chosen []*subring
+	left := j.Budget
+	for _, s := range subrings {
+		if s.points() > ring.MaxPoints {
+			continue
+		}
+		if set.Needed += s.points(); s.points() <= left {
+			chosen, left = append(chosen, s), left-s.points()
+		}
+	}
+	return chosen
+}
+
+func (j FeatureRings) measure(ctx context.Context, w *Work, set *RingSet, whole *subring, rest []*subring) error {
+	queue := j.affordable(set, rest)
+	if whole.points() <= ring.MaxPoints {
+		queue = slices.Insert(queue, 0, whole)
+	}
+	// Small rings need not wait their turn to sweep. Of the huge ones, the headlines go first.
+	turn := func(s *subring) int64 {
+		if s.points() > hugePoints && (s == whole || s.variants[0] == &set.Rings[0].After) {
+			return hugePoints + 1
+		}
+		return s.points()
+	}
+	slices.SortStableFunc(queue, func(a, b *subring) int { return cmp.Compare(turn(a), turn(b)) })
+	var total, swept int64
+	for _, s := range queue {
+		total += s.points()
+	}
+	progress := func() float64 { return predictedPart + (1-predictedPart)*float64(swept)/float64(total) }
+
+	// Small rings are all measured in a moment, and marks that came and went would only flicker.
+	const newsEvery = 100 * time.Millisecond
+	sent := time.Now()
+	for i, s := range queue {
+		if s.points() > hugePoints || i == 0 && total > hugePoints || time.Since(sent) >= newsEvery {
+			snapshot := *set
+			snapshot.Rings, sent = slices.Clone(set.Rings), time.Now()
+			w.Early(&snapshot)
+		}
+		from := progress()
+		swept += s.points()
+		stats, err := j.stats(ctx, w, set, s, s == whole, from, progress())
+		if err != nil {
+			return err
+		}
+		for _, v := range s.variants {
+			v.MeasuredCV, v.Measured = stats.CV, true
+		}
+	}
+	return nil
+}
+
+// stats sweeps one ring, as the part of the job from one fraction to another.
+func (j FeatureRings) stats(ctx context.Context, w *Work, set *RingSet, s *subring, isWhole bool, from, to float64) (*ring.Stats, error) {
+	// Every view measures the scenario's own ring, so that sweep is shared.
+	if isWhole {
+		m, err := w.Measure(ctx, j.Ring, from, to)
+		if err != nil {
+			return nil, err
+		}
+		return m.Stats, nil
+	}
+	// Only one job at a time may sweep a huge ring, and the whole ring takes that turn.
+	if s.points() > hugePoints {
+		if _, err := w.Ring(ctx, j.Ring); err != nil {
+			return nil, err
+		}
+	}
+	r, err := s.build(set.Features)
+	if err != nil {
+		return nil, err
+	}
+	return r.Measure(ctx, w.Options(from, to))
+}

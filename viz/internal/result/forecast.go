@@ -1,0 +1,49 @@
+package result
+
+import (
+	"context"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/model/advice"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// Forecast asks what theory expects of a fleet as its points grow. It places no points.
+type Forecast struct {
+	Ring scenario.Ring
+	// Servers and Bits, unless zero, replace the ring's own.
+	Servers, Bits int
+	// Decades is how far the curve must reach, as a power of ten of points a server.
+	Decades int
+}
+
+// An Outlook answers a Forecast.
+type Outlook struct {
+	Curve      advice.Curve
+	Dial       advice.Dial
+	Ties       ring.Ties
+	MeanWeight float64
+	// Order lists the servers that are up as they win ties, or as listed if ties are fair.
+	Order []int
+}
+
+// CV returns the CV under the ring's own tie rule, at a mean number of points a server.
+func (o *Outlook) CV(each float64) float64 { return o.Curve.At(each, o.Ties) }
+
+func init() { register(Forecast{}, &Outlook{}) }
+
+func (j Forecast) run(ctx context.Context, w *Work) (any, error) {
+	spec := j.Ring
+	if j.Servers > 0 {
+		spec = spec.Resized(j.Servers)
+	}
+	fleet, err := advice.NewFleet(spec)
+	if err != nil {
+		return nil, err
+	}
+	if j.Bits > 0 {
+		fleet.Bits = j.Bits
+	}
+	curve, err := fleet.Curve(j.Decades, w.breather(ctx))
+	return &Outlook{Curve: curve, Dial: advice.DialOf(spec, fleet), Ties: fleet.Ties, MeanWeight: fleet.MeanWeight(), Order: fleet.Places}, err
+}

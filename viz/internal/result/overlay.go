@@ -1,0 +1,219 @@
+package result
+
+import (
+	"context"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/rollout"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// Overlay asks for a comparison with its picture, which has so many keys.
+type Overlay struct {
+	Rings Compare
+	Keys  int
+}
+
+// Overlaid is a Comparison ready to draw. Without a Diff it has nothing else.
+type Overlaid struct {
+	Comparison Comparison
+	// Fleet has a server for each of Diff.Servers, to give it a tag and a colour.
+	Fleet scenario.Ring
+	// Places holds the place in Diff.Servers of each server of v2; v1's keep their own.
+	Places   []int
+	ByChange []int32
+	// Loser and Gainer lose and gain the most on balance, or are -1.
+	Loser, Gainer int
+	// LargestChange is the most that any server loses or gains.
+	LargestChange float64
+	Whole         Overlap
+	// Enriched says that so few keys move that Whole has more than its share of them.
+	Enriched bool
+	// Example is a key worth following.
+	Example MovingKey
+}
+
+func init() { register(Overlay{}, &Overlaid{}) }
+
+func (j Overlay) run(ctx context.Context, w *Work) (any, error) {
+	v1, v2, err := j.Rings.rings(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	// Small rings are worked afresh, so that a drag waits for no simulation. Huge
+	// ones share the testbed, which saves the next job from sweeping them again.
+	bed := newTestbed(v1, v2)
+	if w.sweeping {
+		theory := &Overlaid{Comparison: *j.Rings.predict(v1, v2)}
+		if max(pointsOf(v1), pointsOf(v2)) > ring.MaxPoints {
+			return theory, nil
+		}
+		if bed, err = w.testbed(ctx, j.Rings); err != nil {
+			return nil, err
+		}
+		defer w.release(bed)
+		if bed.comparison == nil {
+			w.Early(theory)
+		}
+	}
+	if bed.comparison == nil {
+		if bed.comparison, err = w.Compare(ctx, j.Rings, 0, 0.85); err != nil {
+			return nil, err
+		}
+	}
+	o := &Overlaid{Comparison: *bed.comparison}
+	o.describeServers(placesOf(v1, v2))
+	o.overlapWhole()
+
+	candidates := rollout.MaxKeys // on huge rings a few take as long as all
+	if !w.sweeping {
+		candidates = candidatesFor(j.Keys, o.Comparison.Diff.Moved)
+	}
+	keys, err := bed.router.Catalogue(ctx, candidates, w.Options(0.85, 1).Progress)
+	if err != nil {
+		return nil, err
+	}
+	o.chooseKeys(keys, j.Keys)
+	return o, nil
+}
+
+// placesOf numbers v2's servers as ring.Diff does: as on v1, and newcomers after those.
+func placesOf(v1, v2 *ring.Ring) []int {
+	known := map[string]int{}
+	for i, s := range v1.Config().Servers {
+		known[s.Name] = i
+	}
+	next, servers := len(v1.Config().Servers), v2.Config().Servers
+	places := make([]int, len(servers))
+	for i, s := range servers {
+		place, ok := known[s.Name]
+		if !ok {
+			place, next = next, next+1
+		}
+		places[i] = place
+	}
+	return places
+}
+
+func (o *Overlaid) describeServers(places []int) {
+	const lettered = 26 // a larger fleet's tags and colours do not depend on its names
+	servers := o.Comparison.Diff.Servers
+	o.Places, o.ByChange, o.Loser, o.Gainer = places, o.Comparison.ByChange(), -1, -1
+	o.Fleet = scenario.Ring{N: len(servers)}
+	var named []fleet.Server
+	var least, most float64
+	for i, s := range servers {
+		if len(servers) <= lettered {
+			named = append(named, fleet.Server{Name: s.Name, Weight: 1})
+		}
+		o.LargestChange = max(o.LargestChange, s.Gained, s.Lost)
+		if net := s.Gained - s.Lost; net < least {
+			least, o.Loser = net, i
+		} else if net > most {
+			most, o.Gainer = net, i
+		}
+	}
+	o.Fleet.Fleet = scenario.FleetOf(named)
+}
+
+// overlapWhole moves the pictures of the two measurements into Whole.
+func (o *Overlaid) overlapWhole() {
+	c := &o.Comparison
+	from, to := *c.From, *c.To // copies, since other jobs share a measurement
+	o.Whole.Sides = [2]Side{
+		{from.Ring.HashBits(), from.Regions, from.Lanes.renumbered(len(c.Diff.Servers), func(i int) int { return i })},
+		{to.Ring.HashBits(), renumbered(to.Regions, o.Places), to.Lanes.renumbered(len(c.Diff.Servers), func(i int) int { return o.Places[i] })},
+	}
+	if c.Diff.Sampled == 0 && from.Regions != nil && to.Regions != nil {
+		o.Whole.findChanges(StretchOf(0, 1))
+	} else {
+		o.Whole.Moved = c.Diff.Bins
+	}
+	from.Regions, from.Lanes, to.Regions, to.Lanes = nil, nil, nil, nil
+	c.From, c.To = &from, &to
+}
+
+func placeOf(owner int, places []int) int {
+	if owner < 0 {
+		return owner
+	}
+	return places[owner]
+}
+
+func renumbered(regions []ring.Region, places []int) []ring.Region {
+	var out []ring.Region
+	for _, r := range regions {
+		out = append(out, ring.Region{First: r.First, Last: r.Last, Point: r.Point, Server: places[r.Server], Owner: placeOf(r.Owner, places)})
+	}
+	return out
+}
+
+func (l *Lanes) renumbered(servers int, place func(server int) int) *Lanes {
+	if l == nil {
+		return nil
+	}
+	out := &Lanes{Bins: l.Bins, Largest: l.Largest, Peaks: make([]float32, servers), Cells: make([]byte, servers*l.Bins)}
+	for server, peak := range l.Peaks {
+		out.Peaks[place(server)] = peak
+		copy(out.Cells[place(server)*l.Bins:], l.Cells[server*l.Bins:][:l.Bins])
+	}
+	return out
+}
+
+// movingPart is the least part of the drawn keys that change server, if so many can be found.
+const movingPart = 0.2
+
+func candidatesFor(keys int, moved float64) int {
+	if moved == 0 {
+		return max(keys, rollout.MinCatalogue)
+	}
+	enough := min(1.5*movingPart*float64(keys)/moved, rollout.MaxKeys)
+	return max(int(enough), keys, rollout.MinCatalogue)
+}
+
+// Locate returns a key that was placed on the two rings, ready to draw.
+func (o *Overlaid) Locate(key rollout.Key) MovingKey {
+	k := MovingKey{Bucket: key.Bucket}
+	for v, route := range key.Routes {
+		k.Position[v], k.Owner[v] = route.Hash<<(64-o.Whole.Sides[v].Bits), route.Owner
+	}
+	k.Owner[rollout.V2] = placeOf(k.Owner[rollout.V2], o.Places)
+	return k
+}
+
+// chooseKeys takes the most popular keys, and gives up some that stay for rarer ones that move.
+func (o *Overlaid) chooseKeys(catalogue []rollout.Key, count int) {
+	keyAt := func(i int) MovingKey {
+		k := o.Locate(catalogue[i])
+		k.Rank = i + 1
+		return k
+	}
+	var moving, staying []MovingKey
+	for i, k := range catalogue {
+		switch {
+		case k.Moves() && (i < count || float64(len(moving)) < movingPart*float64(count)):
+			moving, o.Enriched = append(moving, keyAt(i)), i >= count
+		case !k.Moves() && i < count:
+			staying = append(staying, keyAt(i))
+		}
+	}
+	// Keys that move come last, to be drawn on top.
+	o.Whole.Keys = append(staying[:count-len(moving)], moving...)
+	for i := range o.Whole.Keys {
+		o.Whole.Keys[i].Serial = uint32(i)
+	}
+	o.Example = keyAt(exampleIn(catalogue))
+}
+
+// exampleIn prefers a key that moves in mid-rollout, is in every simulated
+// catalogue, and is rare enough there for its miss to last a moment.
+func exampleIn(catalogue []rollout.Key) int {
+	for i, k := range slices.Backward(catalogue[:rollout.MinCatalogue]) {
+		if k.Moves() && k.Bucket >= 20 && k.Bucket < 60 {
+			return i
+		}
+	}
+	return max(slices.IndexFunc(catalogue, rollout.Key.Moves), 0)
+}
