@@ -27,8 +27,8 @@ const (
 	Unmeasurable // past ring.MaxPoints
 )
 
-// A Counsel is advice with its cost and its check.
-type Counsel struct {
+// A CheckedAdvice is advice with its cost and its check.
+type CheckedAdvice struct {
 	advice.Advice
 	// Bytes is the memory of the option's ring: expected, and once it is measured exact.
 	Bytes float64
@@ -41,18 +41,18 @@ type Counsel struct {
 	RaisedFrom int
 }
 
-func init() { register(Advise{}, &Counsel{}) }
+func init() { register(Advise{}, &CheckedAdvice{}) }
 
 func (j Advise) run(ctx context.Context, w *Work) (any, error) { return j.counsel(ctx, w, w.Early) }
 
 // counsel passes early what theory says, before any ring is measured.
-func (j Advise) counsel(ctx context.Context, w *Work, early func(result any)) (*Counsel, error) {
+func (j Advise) counsel(ctx context.Context, w *Work, early func(result any)) (*CheckedAdvice, error) {
 	const mostChecks = 12
 	found, err := advice.Advise(j.Ring, j.Target, w.breather(ctx))
 	if err != nil {
 		return nil, err
 	}
-	next, first := Counsel{Advice: found}, Counsel{}
+	next, first := CheckedAdvice{Advice: found}, CheckedAdvice{}
 	var spent int64
 	for attempt := range mostChecks {
 		r, err := ring.New(next.Option.Ring.Config())

@@ -65,7 +65,7 @@ func TestOverlayMatchesAnOwnerTable(t *testing.T) {
 			rings := MigrationOf(migrationAt(t, keys)).Rings
 			tables := [2][]string{ownerTable(t, rings.From), ownerTable(t, rings.To)}
 			owner := func(v int, position uint64) string { return tables[v][int(position>>(64-bits))*len(tables[v])>>bits] }
-			o := resultOf[Overlaid](t, Overlay{rings, 300})
+			o := resultOf[Moves](t, FindMoves{rings, 300})
 			diff := o.Comparison.Diff
 
 			moved, gained, lost := 0.0, map[string]float64{}, map[string]float64{}
@@ -83,7 +83,7 @@ func TestOverlayMatchesAnOwnerTable(t *testing.T) {
 				}
 			}
 
-			check := func(overlap *Overlap, s Stretch) {
+			check := func(overlap *RingPair, s Stretch) {
 				for _, k := range overlap.Keys {
 					for v := range 2 {
 						if got, want := diff.Servers[k.Owner[v]].Name, owner(v, k.Position[v]); got != want {
@@ -101,7 +101,7 @@ func TestOverlayMatchesAnOwnerTable(t *testing.T) {
 			}
 			check(&o.Whole, StretchOf(0, 1))
 			for _, s := range []Stretch{StretchOf(0, 1), StretchOf(7<<61, 0.25), StretchOf(1<<62, 1.0/64)} {
-				check(resultOf[Overlap](t, Excerpt{rings, s, 54}), s)
+				check(resultOf[RingPair](t, PairWindow{rings, s, 54}), s)
 			}
 		})
 	}
@@ -124,7 +124,7 @@ func TestMovedFollowsTheFormulas(t *testing.T) {
 }
 
 func TestFewMovingKeysAreStillDrawn(t *testing.T) {
-	o := resultOf[Overlaid](t, Overlay{MigrationOf(migrationAt(t, "n=500&change=join")).Rings, 100})
+	o := resultOf[Moves](t, FindMoves{MigrationOf(migrationAt(t, "n=500&change=join")).Rings, 100})
 	moving := 0
 	for _, k := range o.Whole.Keys {
 		if k.Owner[0] != k.Owner[1] {

@@ -57,11 +57,11 @@ func TestRungsAreTheSystemsOwnRings(t *testing.T) {
 		"ideal": "k=480", "pingora-v2": "k=480", "nginx": "weight=3", "pingora-v1": "weight=3", "envoy": "min-ring-size=9600",
 	} {
 		const budget = 300_000
-		ladder := curvesResult[result.Ladder](t, result.Climb{Ring: curvesRing(t, "n=20&weight=625&system="+system), Budget: budget})
-		at := slices.IndexFunc(ladder.Rungs, func(r result.Rung) bool { return r.Each == 480 })
+		ladder := curvesResult[result.MeasuredCurve](t, result.MeasureCurve{Ring: curvesRing(t, "n=20&weight=625&system="+system), Budget: budget})
+		at := slices.IndexFunc(ladder.Samples, func(r result.CurveSample) bool { return r.Each == 480 })
 		want := curvesStats(t, curvesRing(t, "n=20&system="+system+"&"+same))
-		if at < 0 || !ladder.Rungs[at].Real || ladder.Rungs[at].CV != want.CV {
-			t.Errorf("%s: no real rung at 480 with CV %g among %+v", system, want.CV, ladder.Rungs)
+		if at < 0 || !ladder.Samples[at].Real || ladder.Samples[at].CV != want.CV {
+			t.Errorf("%s: no real sample at 480 with CV %g among %+v", system, want.CV, ladder.Samples)
 		}
 		if ladder.Spent > budget || ladder.Spent < budget/3 {
 			t.Errorf("%s spent %d of %d points", system, ladder.Spent, budget)
@@ -71,11 +71,11 @@ func TestRungsAreTheSystemsOwnRings(t *testing.T) {
 
 func TestRungsThatASystemCannotPlaceAreStandIns(t *testing.T) {
 	for system, firstReal := range map[string]float64{"nginx": 160, "ketama": math.Inf(1), "twemproxy": math.Inf(1), "envoy": 1} {
-		rungs := curvesResult[result.Ladder](t, result.Climb{Ring: curvesRing(t, "n=10&system="+system), Budget: 50_000}).Rungs
-		if len(rungs) < 6 {
-			t.Errorf("%s has %d rungs", system, len(rungs))
+		samples := curvesResult[result.MeasuredCurve](t, result.MeasureCurve{Ring: curvesRing(t, "n=10&system="+system), Budget: 50_000}).Samples
+		if len(samples) < 6 {
+			t.Errorf("%s has %d samples", system, len(samples))
 		}
-		for _, r := range rungs {
+		for _, r := range samples {
 			if r.Real != (r.Each >= firstReal) {
 				t.Errorf("%s: %+v", system, r)
 			}
@@ -86,29 +86,29 @@ func TestRungsThatASystemCannotPlaceAreStandIns(t *testing.T) {
 func TestRungsTurnUpOnlyUnderAFixedOrder(t *testing.T) {
 	for ties, turns := range map[string]bool{"first": true, "fair": false} {
 		spec := curvesRing(t, "n=256&bits=20&ties="+ties)
-		outlook := curvesResult[result.Outlook](t, result.Forecast{Ring: spec, Decades: 7})
-		rungs := curvesResult[result.Ladder](t, result.Climb{Ring: spec, Budget: 2_000_000}).Rungs
-		for _, r := range rungs {
+		outlook := curvesResult[result.PredictedCurve](t, result.PredictCurve{Ring: spec, Decades: 7})
+		samples := curvesResult[result.MeasuredCurve](t, result.MeasureCurve{Ring: spec, Budget: 2_000_000}).Samples
+		for _, r := range samples {
 			want := outlook.CV(r.Each)
-			if math.Abs(r.CV/want-1) > 0.2 || r.Rolls > 0 && (r.LowCV >= r.HighCV || r.LowCV > 1.05*want || r.HighCV < 0.95*want) {
+			if math.Abs(r.CV/want-1) > 0.2 || r.Trials > 0 && (r.LowCV >= r.HighCV || r.LowCV > 1.05*want || r.HighCV < 0.95*want) {
 				t.Errorf("%s: %+v, and theory says %g", ties, r, want)
 			}
 		}
-		if last := len(rungs) - 1; rungs[last].Each != 3000 || rungs[last].CV > rungs[last-1].CV != turns || rungs[0].Rolls != 10 {
-			t.Errorf("%s: %+v", ties, rungs)
+		if last := len(samples) - 1; samples[last].Each != 3000 || samples[last].CV > samples[last-1].CV != turns || samples[0].Trials != 10 {
+			t.Errorf("%s: %+v", ties, samples)
 		}
 	}
 }
 
 func TestAnOverlayIsTheCurveOfThatRing(t *testing.T) {
-	got := curvesResult[result.Outlook](t, result.Forecast{Ring: curvesRing(t, "system=nginx"), Servers: 256, Bits: 20, Decades: 7})
+	got := curvesResult[result.PredictedCurve](t, result.PredictCurve{Ring: curvesRing(t, "system=nginx"), Servers: 256, Bits: 20, Decades: 7})
 	if cv := got.CV(4000); math.Abs(cv-0.2802) > 0.0001 {
 		t.Errorf("256 servers of 4,000 points on 20 bits have CV %g, want 0.2802", cv)
 	}
 }
 
 func TestRollsFollowTheory(t *testing.T) {
-	rolls := curvesResult[result.Rolls](t, result.Roll{Ring: curvesRing(t, "system=nginx"), Server: "10.0.0.7:443", Budget: 1e8})
+	rolls := curvesResult[result.Trials](t, result.RunTrials{Ring: curvesRing(t, "system=nginx"), Server: "10.0.0.7:443", Budget: 1e8})
 	if rolls.Server != 7 || rolls.ServerPoints != 160 || len(rolls.Share.Values) != 100 || len(rolls.Busiest.Values) != 100 {
 		t.Fatalf("got %+v", rolls)
 	}
@@ -129,7 +129,7 @@ func TestARollIsTheIdealRingUnderTheNextSeed(t *testing.T) {
 	const keys = "n=12&heavy=25&bits=12"
 	for batch, seed := range []string{"6", "106"} {
 		want := curvesStats(t, curvesRing(t, keys+"&seed="+seed))
-		rolls := curvesResult[result.Rolls](t, result.Roll{Ring: curvesRing(t, keys+"&seed=5"), Batch: batch, Budget: 2*want.Generated - 1})
+		rolls := curvesResult[result.Trials](t, result.RunTrials{Ring: curvesRing(t, keys+"&seed=5"), Batch: batch, Budget: 2*want.Generated - 1})
 		if rolls.Planned != 1 || math.Abs(rolls.Busiest.Values[0]-want.MaxLoad) > 1e-12 || math.Abs(rolls.Share.Values[0]-want.Servers[0].Share) > 1e-12 {
 			t.Errorf("batch %d: got %+v, want one roll with busiest %g", batch, rolls, want.MaxLoad)
 		}
@@ -137,7 +137,7 @@ func TestARollIsTheIdealRingUnderTheNextSeed(t *testing.T) {
 }
 
 func TestRollsOverBudgetAreOnlyTheory(t *testing.T) {
-	rolls := curvesResult[result.Rolls](t, result.Roll{Ring: curvesRing(t, "system=pingora-v2&n=2048&weight=625"), Budget: 1e8})
+	rolls := curvesResult[result.Trials](t, result.RunTrials{Ring: curvesRing(t, "system=pingora-v2&n=2048&weight=625"), Budget: 1e8})
 	if rolls.Planned != 0 || rolls.Busiest.Values != nil || rolls.Points != 204_800_000 || math.Abs(rolls.CV-0.014123) > 1e-6 {
 		t.Errorf("got %+v", rolls)
 	}
@@ -147,7 +147,7 @@ func TestAdviceIsCheckedOnTheActualRing(t *testing.T) {
 	target, raised := advice.Target{Goal: scenario.GoalLoad, Limit: 1.4}, 0
 	spec := curvesRing(t, "n=20&heavy=25")
 	for spec.Seed = range uint64(100) {
-		c := curvesResult[result.Counsel](t, result.Advise{Ring: spec, Target: target, Check: true})
+		c := curvesResult[result.CheckedAdvice](t, result.Advise{Ring: spec, Target: target, Check: true})
 		stats := curvesStats(t, c.Option.Ring)
 		if c.Verdict != result.Passed || c.Found != stats.MaxLoad || c.Found > target.Limit || c.Bytes != float64(8*stats.Distinct) {
 			t.Fatalf("seed %d: got %+v for a ring whose busiest server has %g", spec.Seed, c, stats.MaxLoad)
@@ -165,7 +165,7 @@ func TestAdviceIsCheckedOnTheActualRing(t *testing.T) {
 }
 
 func TestAdviceTooLargeToCheckSaysSo(t *testing.T) {
-	c := curvesResult[result.Counsel](t, result.Advise{
+	c := curvesResult[result.CheckedAdvice](t, result.Advise{
 		Ring: curvesRing(t, "n=2048&bits=64"), Target: advice.Target{Goal: scenario.GoalCV, Limit: 0.0015}, Check: true,
 	})
 	if !c.Met || c.Verdict != result.Unmeasurable {
@@ -176,7 +176,7 @@ func TestAdviceTooLargeToCheckSaysSo(t *testing.T) {
 func TestCurvesJobsStreamAndStop(t *testing.T) {
 	spec := curvesRing(t, "n=2048")
 	for _, job := range []result.Job{
-		result.Climb{Ring: spec, Budget: 5e9}, result.Roll{Ring: spec, Budget: 5e9},
+		result.MeasureCurve{Ring: spec, Budget: 5e9}, result.RunTrials{Ring: spec, Budget: 5e9},
 		result.Advise{Ring: spec, Target: advice.Target{Goal: scenario.GoalLoad, Limit: 1.035}, Check: true},
 	} {
 		var server *result.Server

@@ -10,22 +10,22 @@ import (
 	"ringscope/viz/internal/model/rollout"
 )
 
-// Excerpt asks for the Overlap of a stretch of two comparable rings, with a
+// PairWindow asks for the RingPair of a stretch of two comparable rings, with a
 // hash value in place of a key in every 2^KeyBits positions.
-type Excerpt struct {
+type PairWindow struct {
 	Rings   Compare
 	Stretch Stretch
 	KeyBits int
 }
 
-func init() { register(Excerpt{}, &Overlap{}) }
+func init() { register(PairWindow{}, &RingPair{}) }
 
-func (j Excerpt) run(ctx context.Context, w *Work) (any, error) {
+func (j PairWindow) run(ctx context.Context, w *Work) (any, error) {
 	v1, v2, err := j.Rings.rings(ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	o := &Overlap{}
+	o := &RingPair{}
 	for v, r := range []*ring.Ring{v1, v2} {
 		shift := 64 - r.Bits()
 		regions, err := collectRegions(ctx, r, j.Stretch.First>>shift, j.Stretch.Last>>shift, 0, w.Options(float64(v)/2, float64(v+1)/2))

@@ -8,8 +8,8 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// Forecast asks what theory expects of a fleet as its points grow. It places no points.
-type Forecast struct {
+// PredictCurve asks what theory expects of a fleet as its points grow. It places no points.
+type PredictCurve struct {
 	Ring scenario.Ring
 	// Servers and Bits, unless zero, replace the ring's own.
 	Servers, Bits int
@@ -17,8 +17,8 @@ type Forecast struct {
 	Decades int
 }
 
-// An Outlook answers a Forecast.
-type Outlook struct {
+// An PredictedCurve answers a PredictCurve.
+type PredictedCurve struct {
 	Curve      advice.Curve
 	Dial       advice.Dial
 	Ties       ring.Ties
@@ -28,11 +28,11 @@ type Outlook struct {
 }
 
 // CV returns the CV under the ring's own tie rule, at a mean number of points a server.
-func (o *Outlook) CV(each float64) float64 { return o.Curve.At(each, o.Ties) }
+func (o *PredictedCurve) CV(each float64) float64 { return o.Curve.At(each, o.Ties) }
 
-func init() { register(Forecast{}, &Outlook{}) }
+func init() { register(PredictCurve{}, &PredictedCurve{}) }
 
-func (j Forecast) run(ctx context.Context, w *Work) (any, error) {
+func (j PredictCurve) run(ctx context.Context, w *Work) (any, error) {
 	spec := j.Ring
 	if j.Servers > 0 {
 		spec = spec.Resized(j.Servers)
@@ -45,5 +45,5 @@ func (j Forecast) run(ctx context.Context, w *Work) (any, error) {
 		fleet.Bits = j.Bits
 	}
 	curve, err := fleet.Curve(j.Decades, w.breather(ctx))
-	return &Outlook{Curve: curve, Dial: advice.DialOf(spec, fleet), Ties: fleet.Ties, MeanWeight: fleet.MeanWeight(), Order: fleet.Places}, err
+	return &PredictedCurve{Curve: curve, Dial: advice.DialOf(spec, fleet), Ties: fleet.Ties, MeanWeight: fleet.MeanWeight(), Order: fleet.Places}, err
 }

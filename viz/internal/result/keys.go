@@ -50,8 +50,8 @@ func (j Lookup) run(ctx context.Context, w *Work) (any, error) {
 	return route, nil
 }
 
-// Scatter asks where some sample keys go.
-type Scatter struct {
+// LookupSamples asks where some sample keys go.
+type LookupSamples struct {
 	Ring  scenario.Ring
 	Count int
 }
@@ -65,9 +65,9 @@ type Samples struct {
 // SampleKey returns the i-th sample key.
 func SampleKey(i int) string { return "/item/" + strconv.Itoa(i) }
 
-func init() { register(Scatter{}, &Samples{}) }
+func init() { register(LookupSamples{}, &Samples{}) }
 
-func (j Scatter) run(ctx context.Context, w *Work) (any, error) {
+func (j LookupSamples) run(ctx context.Context, w *Work) (any, error) {
 	r, err := w.Ring(ctx, j.Ring)
 	if err != nil {
 		return nil, err

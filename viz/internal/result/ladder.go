@@ -10,65 +10,65 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// Climb asks for a fleet's ring to be measured at rising numbers of points.
-type Climb struct {
+// MeasureCurve asks for a fleet's ring to be measured at rising numbers of points.
+type MeasureCurve struct {
 	Ring scenario.Ring
 	// Budget is the most points to place in all.
 	Budget int64
 }
 
-// A Ladder holds the rungs measured so far, fewest points first.
-type Ladder struct {
-	Rungs []Rung
-	Spent int64 // points
+// A MeasuredCurve holds the samples measured so far, fewest points first.
+type MeasuredCurve struct {
+	Samples []CurveSample
+	Spent   int64 // points
 }
 
-// A Rung is a fleet measured at one number of points.
-type Rung struct {
+// A CurveSample is a fleet measured at one number of points.
+type CurveSample struct {
 	Each   float64 // mean points a server
 	Points int64
 	// Real is false where the system cannot place this many points, and an ideal ring stands in.
 	Real       bool
 	CV         float64
 	Collisions int64
-	// LowCV and HighCV span the CVs of Rolls ideal rings with the same counts and tie order.
-	Rolls         int
+	// LowCV and HighCV span the CVs of Trials ideal rings with the same counts and tie order.
+	Trials        int
 	LowCV, HighCV float64
 }
 
-// spreadRolls is the most rolls that a rung's spread takes.
+// spreadRolls is the most rolls that a sample's spread takes.
 const spreadRolls = 10
 
-// rungTargets are the mean points a server to measure at, or as near as the weights allow.
-var rungTargets = []float64{1, 3, 10, 30, 160, 480, 1000, 3000, 1e4, 3e4, 1e5, 3e5, 1e6}
+// sampleTargets are the mean points a server to measure at, or as near as the weights allow.
+var sampleTargets = []float64{1, 3, 10, 30, 160, 480, 1000, 3000, 1e4, 3e4, 1e5, 3e5, 1e6}
 
-func init() { register(Climb{}, &Ladder{}) }
+func init() { register(MeasureCurve{}, &MeasuredCurve{}) }
 
-// A climber plans and measures the rungs of one fleet.
+// A climber plans and measures the samples of one fleet.
 type climber struct {
 	spec  scenario.Ring // with its weights in lowest terms, for the finest steps
 	fleet advice.Fleet
 	dial  advice.Dial
 }
 
-func (j Climb) run(ctx context.Context, w *Work) (any, error) {
+func (j MeasureCurve) run(ctx context.Context, w *Work) (any, error) {
 	c := climber{spec: j.Ring.WithWeightFactor(1)}
 	var err error
 	if c.fleet, err = advice.NewFleet(c.spec); err != nil {
 		return nil, err
 	}
 	c.dial = advice.DialOf(c.spec, c.fleet)
-	rungs, rolls, planned := c.plan(j.Budget)
+	samples, rolls, planned := c.plan(j.Budget)
 
 	var spent int64
 	var stream trickle
 	// span accounts for one ring, and returns its part of the job.
-	span := func(r *Rung) (from, to float64) {
+	span := func(r *CurveSample) (from, to float64) {
 		spent += r.Points
 		return float64(spent-r.Points) / float64(planned), float64(spent) / float64(planned)
 	}
-	for i := range rungs {
-		r := &rungs[i]
+	for i := range samples {
+		r := &samples[i]
 		from, to := span(r)
 		if err := c.measure(ctx, w, r, from, to); err != nil {
 			return nil, err
@@ -82,48 +82,48 @@ func (j Climb) run(ctx context.Context, w *Work) (any, error) {
 			r.addRoll(stats.CV)
 		}
 		if stream.due() || r.Points > hugePoints/16 {
-			w.Early(&Ladder{Rungs: slices.Clone(rungs[:i+1]), Spent: spent})
+			w.Early(&MeasuredCurve{Samples: slices.Clone(samples[:i+1]), Spent: spent})
 		}
 	}
-	return &Ladder{Rungs: rungs, Spent: spent}, nil
+	return &MeasuredCurve{Samples: samples, Spent: spent}, nil
 }
 
-func (r *Rung) addRoll(cv float64) {
-	if r.Rolls == 0 {
+func (r *CurveSample) addRoll(cv float64) {
+	if r.Trials == 0 {
 		r.LowCV, r.HighCV = cv, cv
 	}
-	r.Rolls, r.LowCV, r.HighCV = r.Rolls+1, min(r.LowCV, cv), max(r.HighCV, cv)
+	r.Trials, r.LowCV, r.HighCV = r.Trials+1, min(r.LowCV, cv), max(r.HighCV, cv)
 }
 
-// plan spends the budget on as many rungs as it can, and then on rolls of those that are cheap.
-func (c climber) plan(budget int64) (rungs []Rung, rolls []int, planned int64) {
+// plan spends the budget on as many samples as it can, and then on rolls of those that are cheap.
+func (c climber) plan(budget int64) (samples []CurveSample, rolls []int, planned int64) {
 	servers, meanWeight := float64(len(c.fleet.Servers)), c.fleet.MeanWeight()
-	for _, target := range rungTargets {
-		r := Rung{Each: meanWeight * max(math.Round(target/meanWeight), 1)}
+	for _, target := range sampleTargets {
+		r := CurveSample{Each: meanWeight * max(math.Round(target/meanWeight), 1)}
 		if c.dial.Knob != advice.NoKnob {
 			if nearest := c.dial.Step * float64(c.dial.Position(target)); nearest < 2*r.Each && nearest > r.Each/2 {
 				r.Each, r.Real = nearest, true
 			}
 		}
-		if last := len(rungs) - 1; last >= 0 && r.Each < 1.5*rungs[last].Each {
+		if last := len(samples) - 1; last >= 0 && r.Each < 1.5*samples[last].Each {
 			continue
 		}
 		if r.Points = int64(math.Round(r.Each * servers)); r.Points > min(budget-planned, ring.MaxPoints) {
 			break
 		}
-		rungs, planned = append(rungs, r), planned+r.Points
+		samples, planned = append(samples, r), planned+r.Points
 	}
-	rolls = make([]int, len(rungs))
-	for i, r := range rungs {
+	rolls = make([]int, len(samples))
+	for i, r := range samples {
 		// Fewer than three rolls say nothing of a spread.
 		if count := min(spreadRolls, min(budget-planned, budget/10)/r.Points); count >= 3 {
 			rolls[i], planned = int(count), planned+count*r.Points
 		}
 	}
-	return rungs, rolls, planned
+	return samples, rolls, planned
 }
 
-func (c climber) measure(ctx context.Context, w *Work, r *Rung, from, to float64) error {
+func (c climber) measure(ctx context.Context, w *Work, r *CurveSample, from, to float64) error {
 	var stats *ring.Stats
 	var err error
 	if r.Real {

@@ -8,9 +8,9 @@ import (
 	"ringscope/ring"
 )
 
-// An Overlap is a stretch of two rings, side by side. Its servers are places in
+// An RingPair is a stretch of two rings, side by side. Its servers are places in
 // Diff.Servers, so that a server has one number on both.
-type Overlap struct {
+type RingPair struct {
 	Sides [2]Side // by rollout.Version
 	// Changes are the ranges whose owner differs, if both Sides have Regions and can be compared.
 	Changes []Stretch
@@ -19,7 +19,7 @@ type Overlap struct {
 	Keys  []MovingKey
 }
 
-// A Side is one ring of an Overlap. It has Regions or Lanes, or for hash mod N neither.
+// A Side is one ring of an RingPair. It has Regions or Lanes, or for hash mod N neither.
 type Side struct {
 	Bits    int
 	Regions []ring.Region
@@ -38,7 +38,7 @@ type MovingKey struct {
 }
 
 // findChanges fills in Changes, and leaves the regions in the order that ownersAt needs.
-func (o *Overlap) findChanges(s Stretch) {
+func (o *RingPair) findChanges(s Stretch) {
 	offsets := []uint64{0}
 	for v, side := range o.Sides {
 		o.Sides[v].Regions = slices.SortedFunc(slices.Values(side.Regions), func(a, b ring.Region) int { return cmp.Compare(a.First, b.First) })
@@ -63,7 +63,7 @@ func (o *Overlap) findChanges(s Stretch) {
 	}
 }
 
-func (o *Overlap) ownersAt(position uint64) (owners [2]int) {
+func (o *RingPair) ownersAt(position uint64) (owners [2]int) {
 	for v, side := range o.Sides {
 		n := len(side.Regions)
 		after := sort.Search(n, func(i int) bool { return side.Regions[i].First > position>>(64-side.Bits) })

@@ -10,14 +10,14 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// Overlay asks for a comparison with its picture, which has so many keys.
-type Overlay struct {
+// FindMoves asks for a comparison with its picture, which has so many keys.
+type FindMoves struct {
 	Rings Compare
 	Keys  int
 }
 
-// Overlaid is a Comparison ready to draw. Without a Diff it has nothing else.
-type Overlaid struct {
+// Moves is a Comparison ready to draw. Without a Diff it has nothing else.
+type Moves struct {
 	Comparison Comparison
 	// Fleet has a server for each of Diff.Servers, to give it a tag and a colour.
 	Fleet scenario.Ring
@@ -28,16 +28,16 @@ type Overlaid struct {
 	Loser, Gainer int
 	// LargestChange is the most that any server loses or gains.
 	LargestChange float64
-	Whole         Overlap
+	Whole         RingPair
 	// Enriched says that so few keys move that Whole has more than its share of them.
 	Enriched bool
 	// Example is a key worth following.
 	Example MovingKey
 }
 
-func init() { register(Overlay{}, &Overlaid{}) }
+func init() { register(FindMoves{}, &Moves{}) }
 
-func (j Overlay) run(ctx context.Context, w *Work) (any, error) {
+func (j FindMoves) run(ctx context.Context, w *Work) (any, error) {
 	v1, v2, err := j.Rings.rings(ctx, w)
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func (j Overlay) run(ctx context.Context, w *Work) (any, error) {
 	// ones share the testbed, which saves the next job from sweeping them again.
 	bed := newTestbed(v1, v2)
 	if w.sweeping {
-		theory := &Overlaid{Comparison: *j.Rings.predict(v1, v2)}
+		theory := &Moves{Comparison: *j.Rings.predict(v1, v2)}
 		if max(pointsOf(v1), pointsOf(v2)) > ring.MaxPoints {
 			return theory, nil
 		}
@@ -63,7 +63,7 @@ func (j Overlay) run(ctx context.Context, w *Work) (any, error) {
 			return nil, err
 		}
 	}
-	o := &Overlaid{Comparison: *bed.comparison}
+	o := &Moves{Comparison: *bed.comparison}
 	o.describeServers(placesOf(v1, v2))
 	o.overlapWhole()
 
@@ -97,7 +97,7 @@ func placesOf(v1, v2 *ring.Ring) []int {
 	return places
 }
 
-func (o *Overlaid) describeServers(places []int) {
+func (o *Moves) describeServers(places []int) {
 	const lettered = 26 // a larger fleet's tags and colours do not depend on its names
 	servers := o.Comparison.Diff.Servers
 	o.Places, o.ByChange, o.Loser, o.Gainer = places, o.Comparison.ByChange(), -1, -1
@@ -119,7 +119,7 @@ func (o *Overlaid) describeServers(places []int) {
 }
 
 // overlapWhole moves the pictures of the two measurements into Whole.
-func (o *Overlaid) overlapWhole() {
+func (o *Moves) overlapWhole() {
 	c := &o.Comparison
 	from, to := *c.From, *c.To // copies, since other jobs share a measurement
 	o.Whole.Sides = [2]Side{
@@ -174,7 +174,7 @@ func candidatesFor(keys int, moved float64) int {
 }
 
 // Locate returns a key that was placed on the two rings, ready to draw.
-func (o *Overlaid) Locate(key rollout.Key) MovingKey {
+func (o *Moves) Locate(key rollout.Key) MovingKey {
 	k := MovingKey{Bucket: key.Bucket}
 	for v, route := range key.Routes {
 		k.Position[v], k.Owner[v] = route.Hash<<(64-o.Whole.Sides[v].Bits), route.Owner
@@ -184,7 +184,7 @@ func (o *Overlaid) Locate(key rollout.Key) MovingKey {
 }
 
 // chooseKeys takes the most popular keys, and gives up some that stay for rarer ones that move.
-func (o *Overlaid) chooseKeys(catalogue []rollout.Key, count int) {
+func (o *Moves) chooseKeys(catalogue []rollout.Key, count int) {
 	keyAt := func(i int) MovingKey {
 		k := o.Locate(catalogue[i])
 		k.Rank = i + 1

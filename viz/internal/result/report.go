@@ -29,8 +29,8 @@ type Report struct {
 	Notes string
 }
 
-// A Written is a finished report.
-type Written struct {
+// A ReportFile is a finished report.
+type ReportFile struct {
 	Content  string
 	Headline string
 	// Failures says which limits were passed, or is empty.
@@ -51,7 +51,7 @@ type Evidence struct {
 	Rollouts       *Rollouts
 }
 
-func init() { register(Report{}, &Written{}) }
+func init() { register(Report{}, &ReportFile{}) }
 
 func (Report) needsDocuments() {}
 
@@ -101,7 +101,7 @@ func (j Report) run(ctx context.Context, w *Work) (any, error) {
 	}
 	e.Verdict = review.Judge(e.Rings[0].Assessment, e.Rings[len(specs)-1].Assessment, e.Change, j.Scenario.Review.Limits)
 	content, err := w.server.documents.Report(e)
-	return &Written{content, e.Verdict.Headline, e.Verdict.Failures()}, err
+	return &ReportFile{content, e.Verdict.Headline, e.Verdict.Failures()}, err
 }
 
 // stress adds the drills, and the traffic if there are keys.

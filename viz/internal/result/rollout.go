@@ -45,14 +45,14 @@ type Rollouts struct {
 	Chosen   Rollout
 }
 
-// Fastest asks for the fastest plan that can be found within the origin's capacity.
-type Fastest struct {
+// FindFastestPlan asks for the fastest plan that can be found within the origin's capacity.
+type FindFastestPlan struct {
 	Migration Migration
 	Capacity  float64
 }
 
-// Follow asks what becomes of one key in one data center, counted from 0.
-type Follow struct {
+// TraceKey asks what becomes of one key in one data center, counted from 0.
+type TraceKey struct {
 	Migration Migration
 	Plan      rollout.Plan
 	Key       string
@@ -61,8 +61,8 @@ type Follow struct {
 
 func init() {
 	register(Simulate{}, &Rollouts{})
-	register(Fastest{}, &rollout.Offer{})
-	register(Follow{}, &rollout.Trace{})
+	register(FindFastestPlan{}, &rollout.Offer{})
+	register(TraceKey{}, &rollout.Trace{})
 }
 
 func (j Simulate) run(ctx context.Context, w *Work) (any, error) { return w.Simulate(ctx, j, 0, 1) }
@@ -90,10 +90,12 @@ func (w *Work) Simulate(ctx context.Context, j Simulate, from, to float64) (*Rol
 	return result, nil
 }
 
-func (j Fastest) run(ctx context.Context, w *Work) (any, error) { return w.Fastest(ctx, j, 0, 1) }
+func (j FindFastestPlan) run(ctx context.Context, w *Work) (any, error) {
+	return w.FindFastestPlan(ctx, j, 0, 1)
+}
 
-// Fastest returns the search's offer, as the part of the job from one fraction to another.
-func (w *Work) Fastest(ctx context.Context, j Fastest, from, to float64) (*rollout.Offer, error) {
+// FindFastestPlan returns the search's offer, as the part of the job from one fraction to another.
+func (w *Work) FindFastestPlan(ctx context.Context, j FindFastestPlan, from, to float64) (*rollout.Offer, error) {
 	sim, release, err := w.simulator(ctx, j.Migration)
 	if err != nil {
 		return nil, err
@@ -103,7 +105,7 @@ func (w *Work) Fastest(ctx context.Context, j Fastest, from, to float64) (*rollo
 	return &offer, err
 }
 
-func (j Follow) run(ctx context.Context, w *Work) (any, error) {
+func (j TraceKey) run(ctx context.Context, w *Work) (any, error) {
 	sim, release, err := w.simulator(ctx, j.Migration)
 	if err != nil {
 		return nil, err

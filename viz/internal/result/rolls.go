@@ -10,11 +10,11 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// MostRolls is the number of rolls when the budget allows.
-const MostRolls = 100
+// MaxTrials is the number of rolls when the budget allows.
+const MaxTrials = 100
 
-// Roll asks for ideal rings with a ring's counts and tie order, each under another seed.
-type Roll struct {
+// RunTrials asks for ideal rings with a ring's counts and tie order, each under another seed.
+type RunTrials struct {
 	Ring scenario.Ring
 	// Server names whose share to follow; the first in the tie order if no such server is up.
 	Server string
@@ -24,8 +24,8 @@ type Roll struct {
 	Budget int64
 }
 
-// Rolls is what theory expects of the rolls, and those made so far.
-type Rolls struct {
+// Trials is what theory expects of the rolls, and those made so far.
+type Trials struct {
 	// Server is the place in the list of the server that is followed, and Name its name.
 	Server int
 	Name   string
@@ -59,16 +59,16 @@ func (o Outcomes) with(value float64) Outcomes {
 	return o
 }
 
-func init() { register(Roll{}, &Rolls{}) }
+func init() { register(RunTrials{}, &Trials{}) }
 
-func (j Roll) run(ctx context.Context, w *Work) (any, error) {
+func (j RunTrials) run(ctx context.Context, w *Work) (any, error) {
 	r, err := w.Build(j.Ring)
 	if err != nil {
 		return nil, err
 	}
 	fleet, counts := advice.FleetOf(r), r.Points()
 	followed := max(slices.IndexFunc(fleet.Servers, func(s ring.Server) bool { return s.Name == j.Server }), 0)
-	rolls := Rolls{Server: fleet.Places[followed], Name: fleet.Servers[followed].Name, Servers: len(fleet.Servers)}
+	rolls := Trials{Server: fleet.Places[followed], Name: fleet.Servers[followed].Name, Servers: len(fleet.Servers)}
 	rolls.ServerPoints = counts[rolls.Server]
 	points := make([]float64, len(fleet.Places))
 	for i, place := range fleet.Places {
@@ -79,7 +79,7 @@ func (j Roll) run(ctx context.Context, w *Work) (any, error) {
 		return &rolls, nil
 	}
 	if rolls.Points <= ring.MaxPoints {
-		rolls.Planned = int(min(MostRolls, j.Budget/rolls.Points))
+		rolls.Planned = int(min(MaxTrials, j.Budget/rolls.Points))
 	}
 	loads := fleet.Loads(points)
 	rolls.CV = theory.FleetCV(loads)
@@ -95,7 +95,7 @@ func (j Roll) run(ctx context.Context, w *Work) (any, error) {
 		if stream.due() {
 			w.Early(new(rolls))
 		}
-		seed, planned := j.Ring.Seed+1+uint64(j.Batch*MostRolls+i), float64(rolls.Planned)
+		seed, planned := j.Ring.Seed+1+uint64(j.Batch*MaxTrials+i), float64(rolls.Planned)
 		_, found, err := w.measureTwin(ctx, fleet, points, seed, float64(i)/planned, float64(i+1)/planned)
 		if err != nil {
 			return nil, err

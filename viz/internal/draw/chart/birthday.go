@@ -14,12 +14,12 @@ import (
 type Birthday struct {
 	Theme *theme.Theme
 	Bits  int
-	// Overlays gives other widths a curve; only their Outlooks' widths count.
-	Overlays    []CurveOverlay
-	Rungs       []result.Rung
-	RungOpacity float64
-	Ring        RingMark
-	RingLabel   string
+	// Others gives other widths a curve; only their Outlooks' widths count.
+	Others        []OtherCurve
+	Samples       []result.CurveSample
+	SampleOpacity float64
+	Ring          RingMark
+	RingLabel     string
 }
 
 // EvenOdds returns the number of points at which a first collision is as likely as not.
@@ -45,17 +45,17 @@ func (b Birthday) Draw(c *shape.Canvas, p Plot) {
 		return labels.avoid(p.logCurve(func(points float64) float64 { return theory.Collisions(points, bits) }))
 	}
 	all, own := labels.avoid(p.logCurve(func(points float64) float64 { return points })), curve(b.Bits)
-	overlays := make([][]shape.Point, len(b.Overlays))
+	overlays := make([][]shape.Point, len(b.Others))
 	c.Clipped(p.Area, func() {
 		c.Dashed(1, t.Grey, all[0], all[len(all)-1])
-		for i, o := range b.Overlays {
-			overlays[i] = curve(o.Outlook.Curve.Bits)
+		for i, o := range b.Others {
+			overlays[i] = curve(o.Predicted.Curve.Bits)
 			c.Line(1.5, o.Color, overlays[i]...)
 		}
 		c.Line(2.5, t.Accent, own...)
 	})
-	c.Faded(b.RungOpacity, func() {
-		for _, r := range b.Rungs {
+	c.Faded(b.SampleOpacity, func() {
+		for _, r := range b.Samples {
 			if r.Collisions > 0 {
 				p.measuredDot(c, p.At(float64(r.Points), float64(r.Collisions)), 3, !r.Real)
 				labels.reserve(p.At(float64(r.Points), float64(r.Collisions)), 3)
@@ -69,7 +69,7 @@ func (b Birthday) Draw(c *shape.Canvas, p Plot) {
 	foot := labels.drop(at, t.Muted)
 	labels.beside("even odds of one: "+format.Rough(even), t.Small().In(t.Ink), 6, at, foot)
 	labels.along(format.Plural(b.Bits, "bit"), t.Small().Strong().In(t.Accent), own)
-	for i, o := range b.Overlays {
+	for i, o := range b.Others {
 		labels.along(o.Label, t.Small().Strong().In(t.Legible(o.Color)), overlays[i][:len(own)*2/3])
 	}
 	labels.along("every point", t.Small(), all[:len(all)/2])

@@ -13,24 +13,24 @@ import (
 
 // CVCurves draws the CV against points a server: theory as lines, measured rings as dots.
 type CVCurves struct {
-	Theme   *theme.Theme
-	Outlook *result.Outlook
+	Theme     *theme.Theme
+	Predicted *result.PredictedCurve
 	// MostPoints, LeastCV and MostCV are the ends of the axes.
 	MostPoints, LeastCV, MostCV float64
-	Overlays                    []CurveOverlay
-	Rungs                       []result.Rung
-	// RungOpacity dims rungs that belong to an earlier fleet.
-	RungOpacity float64
-	Ring        RingMark
+	Others                      []OtherCurve
+	Samples                     []result.CurveSample
+	// SampleOpacity dims samples that belong to an earlier fleet.
+	SampleOpacity float64
+	Ring          RingMark
 	// RingLabel names the mark.
 	RingLabel string
 }
 
-// A CurveOverlay is the curve of another fleet size or hash width.
-type CurveOverlay struct {
-	Label   string
-	Color   shape.Color
-	Outlook *result.Outlook
+// A OtherCurve is the curve of another fleet size or hash width.
+type OtherCurve struct {
+	Label     string
+	Color     shape.Color
+	Predicted *result.PredictedCurve
 }
 
 // UsualPoints is what nginx and Pingora give a server of weight 1.
@@ -46,7 +46,7 @@ func (v CVCurves) Plot(r shape.Rect) Plot {
 		tick = format.Short
 	}
 	title := "Points per server"
-	if v.Outlook.Curve.Fixed != nil {
+	if v.Predicted.Curve.Fixed != nil {
 		title = "Mean points per server"
 	}
 	r.CutRight(6)
@@ -57,7 +57,7 @@ func (v CVCurves) Plot(r shape.Rect) Plot {
 
 // Draw draws the chart on its Plot.
 func (v CVCurves) Draw(c *shape.Canvas, p Plot) {
-	t, curve, labels := v.Theme, v.Outlook.Curve, newLabeller(c, p)
+	t, curve, labels := v.Theme, v.Predicted.Curve, newLabeller(c, p)
 	if v.turns() {
 		from := p.At(curve.Best, 1).X
 		c.Fill(shape.Box(from, p.Area.Y, p.Area.Right()-from, p.Area.H), 0, t.Warning.Alpha(0.06))
@@ -80,7 +80,7 @@ func (v CVCurves) Draw(c *shape.Canvas, p Plot) {
 		marks[i].at = labels.drop(mark.at, t.Muted)
 	}
 	v.key(c, p, labels)
-	c.Faded(v.RungOpacity, func() { v.rungs(c, p, labels) })
+	c.Faded(v.SampleOpacity, func() { v.samples(c, p, labels) })
 	p.ringMark(c, labels, v.Ring, v.RingLabel)
 	for _, mark := range marks {
 		labels.beside(mark.label, t.Note().In(t.Ink), 7, mark.at, mark.at.Add(0, -20), mark.at.Add(0, -60))
@@ -94,7 +94,7 @@ func (v CVCurves) Draw(c *shape.Canvas, p Plot) {
 
 // turns reports whether the ring's own curve turns up within the chart.
 func (v CVCurves) turns() bool {
-	return v.Outlook.Ties == ring.TiesFirst && v.Outlook.Curve.Best < v.MostPoints
+	return v.Predicted.Ties == ring.TiesFirst && v.Predicted.Curve.Best < v.MostPoints
 }
 
 type curveMark struct {
@@ -106,16 +106,16 @@ type curveMark struct {
 func (v CVCurves) marks(p Plot) []curveMark {
 	var marks []curveMark
 	add := func(each float64, label string) {
-		at := p.At(each, v.Outlook.CV(each))
+		at := p.At(each, v.Predicted.CV(each))
 		marks = append(marks, curveMark{shape.Pt(at.X, shape.Clamp(at.Y, p.Area.Y, p.Area.Bottom())), label})
 	}
-	if best := v.Outlook.Curve.Best; v.turns() {
+	if best := v.Predicted.Curve.Best; v.turns() {
 		add(best, "best: "+format.Rough(best))
 	}
 	if p.Area.W < roomyPlot {
 		add(UsualPoints, "160")
 	} else {
-		add(UsualPoints, "160, the usual default: "+format.Percent(v.Outlook.CV(UsualPoints)))
+		add(UsualPoints, "160, the usual default: "+format.Percent(v.Predicted.CV(UsualPoints)))
 	}
 	return marks
 }
@@ -130,7 +130,7 @@ type theoryLine struct {
 
 // lines returns the curves, the ring's own first. Those that coincide share a label.
 func (v CVCurves) lines(p Plot) []theoryLine {
-	t, curve := v.Theme, v.Outlook.Curve
+	t, curve := v.Theme, v.Predicted.Curve
 	under := func(ties ring.Ties) []shape.Point {
 		return p.logCurve(func(each float64) float64 { return curve.At(each, ties) })
 	}
@@ -141,7 +141,7 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 		fixed.label, clean.label = "fixed order", "no collisions"
 	}
 	own, other := &fixed, &fair
-	if v.Outlook.Ties == ring.TiesFair {
+	if v.Predicted.Ties == ring.TiesFair {
 		own, other, fixed.width, fair.width = &fair, &fixed, 1.5, 2.5
 		fixed.color = t.Accent.Mix(t.Card, 0.35)
 	}
@@ -167,8 +167,8 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 	default:
 		lines = []theoryLine{*own, *other, clean}
 	}
-	for _, o := range v.Overlays {
-		lines = append(lines, theoryLine{label: o.Label, color: o.Color, width: 1.5, points: p.logCurve(o.Outlook.CV)})
+	for _, o := range v.Others {
+		lines = append(lines, theoryLine{label: o.Label, color: o.Color, width: 1.5, points: p.logCurve(o.Predicted.CV)})
 	}
 	return lines
 }
@@ -183,11 +183,11 @@ func (v CVCurves) whisker(c *shape.Canvas, top, bottom shape.Point) {
 	c.Line(1.2, color, bottom.Add(-whiskerReach, 0), bottom.Add(whiskerReach, 0))
 }
 
-func (v CVCurves) rungs(c *shape.Canvas, p Plot, labels *labeller) {
+func (v CVCurves) samples(c *shape.Canvas, p Plot, labels *labeller) {
 	shown := p.Area.Inset(-1, -1)
 	onPlot := func(each, cv float64) shape.Point { return p.At(each, shape.Clamp(cv, v.LeastCV, v.MostCV)) }
-	for _, r := range v.Rungs {
-		if r.Rolls > 0 && r.HighCV > v.LeastCV && r.LowCV < v.MostCV {
+	for _, r := range v.Samples {
+		if r.Trials > 0 && r.HighCV > v.LeastCV && r.LowCV < v.MostCV {
 			top, bottom := onPlot(r.Each, r.HighCV), onPlot(r.Each, r.LowCV)
 			v.whisker(c, top, bottom)
 			labels.avoid([]shape.Point{top.Add(-whiskerReach, 0), bottom.Add(whiskerReach, 0)})
@@ -202,8 +202,8 @@ func (v CVCurves) rungs(c *shape.Canvas, p Plot, labels *labeller) {
 // key explains the dots, in the corner that falling curves leave free.
 func (v CVCurves) key(c *shape.Canvas, p Plot, labels *labeller) {
 	var anyReal, anyStandIn, anySpread bool
-	for _, r := range v.Rungs {
-		anyReal, anyStandIn, anySpread = anyReal || r.Real, anyStandIn || !r.Real, anySpread || r.Rolls > 0
+	for _, r := range v.Samples {
+		anyReal, anyStandIn, anySpread = anyReal || r.Real, anyStandIn || !r.Real, anySpread || r.Trials > 0
 	}
 	at := shape.Pt(p.At(1, 1).X+16, p.Area.Bottom()-14)
 	if p.Area.W < roomyPlot {

@@ -40,7 +40,7 @@ func (m *Moves) Strip(v rollout.Version, bits int) Strip {
 }
 
 // Draw draws the two rings and shades what changes.
-func (m *Moves) Draw(c *shape.Canvas, o *result.Overlap) {
+func (m *Moves) Draw(c *shape.Canvas, o *result.RingPair) {
 	low, high := m.Band-m.Depth, -m.Band
 	shade, thinnest := m.Shade(), 1.5/m.Track.LengthAt(low)
 	for _, change := range o.Changes {
@@ -110,7 +110,7 @@ func (m *Moves) drawLane(c *shape.Canvas, strip Strip, lanes *result.Lanes, serv
 }
 
 // ServerAt returns the server drawn at a point, or -1.
-func (m *Moves) ServerAt(o *result.Overlap, at shape.Point) int {
+func (m *Moves) ServerAt(o *result.RingPair, at shape.Point) int {
 	for v, side := range o.Sides {
 		strip := m.Strip(rollout.Version(v), side.Bits)
 		if t, height := strip.Track.Locate(at); t >= 0 && t < 1 && height <= 0 && height >= -m.Band {

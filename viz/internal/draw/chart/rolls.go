@@ -56,7 +56,7 @@ func (h RollHistogram) Draw(c *shape.Canvas, r shape.Rect) {
 	}
 	planned, title := float64(h.Planned), "Rolls"
 	if h.Planned == 0 {
-		planned, title = result.MostRolls, "Rolls expected in 100"
+		planned, title = result.MaxTrials, "Rolls expected in 100"
 	}
 	// A density may have a pole, which no bar can follow.
 	peak := min(slices.Max(append([]float64{0}, odds.Density...))*width, 1) * planned

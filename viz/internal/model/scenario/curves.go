@@ -11,8 +11,8 @@ import (
 
 // Curves holds the choices of the Curves view.
 type Curves struct {
-	// OverlayN and OverlayBits are the other fleet sizes and widths that get a curve.
-	OverlayN, OverlayBits Overlays
+	// OtherSizes and OtherWidths are the other fleet sizes and widths that get a curve.
+	OtherSizes, OtherWidths NumberSet
 
 	// Goal says which of the two limits the adviser works to.
 	Goal      Goal
@@ -36,13 +36,13 @@ const (
 
 // The ranges of the Curves view's numbers.
 const (
-	MinLoadLimit = 1.001
-	MaxLoadLimit = 2
-	MinCVLimit   = 0.05
-	MaxCVLimit   = 50
-	MaxBudget    = 5000
-	MaxBatch     = 1_000_000
-	MaxOverlays  = 4 // of each kind
+	MinLoadLimit   = 1.001
+	MaxLoadLimit   = 2
+	MinCVLimit     = 0.05
+	MaxCVLimit     = 50
+	MaxBudget      = 5000
+	MaxBatch       = 1_000_000
+	MaxOtherCurves = 4 // of each kind
 )
 
 // Limit returns the limit of the goal, as a load or a fraction.
@@ -60,8 +60,8 @@ func defaultCurves() Curves { return Curves{Goal: GoalLoad, LoadLimit: 1.05, CVL
 
 func (c *Curves) settings() []setting {
 	return []setting{
-		overlays("curves-n", &c.OverlayN, 2, ring.MaxServers),
-		overlays("curves-bits", &c.OverlayBits, MinBits, MaxBits),
+		numberSet("curves-n", &c.OtherSizes, 2, ring.MaxServers),
+		numberSet("curves-bits", &c.OtherWidths, MinBits, MaxBits),
 		choice("curves-goal", &c.Goal, GoalLoad, GoalCV),
 		decimal("curves-load", &c.LoadLimit, MinLoadLimit, MaxLoadLimit),
 		decimal("curves-cv", &c.CVLimit, MinCVLimit, MaxCVLimit),
@@ -70,27 +70,27 @@ func (c *Curves) settings() []setting {
 	}
 }
 
-// Overlays is a set of numbers in rising order, then zeros.
-type Overlays [MaxOverlays]int
+// NumberSet is a set of numbers in rising order, then zeros.
+type NumberSet [MaxOtherCurves]int
 
 // List returns the numbers.
-func (o Overlays) List() []int { return slices.DeleteFunc(o[:], func(n int) bool { return n == 0 }) }
+func (o NumberSet) List() []int { return slices.DeleteFunc(o[:], func(n int) bool { return n == 0 }) }
 
 // Toggled returns o without n if it has it, and else with it, if there is room.
-func (o Overlays) Toggled(n int) Overlays {
+func (o NumberSet) Toggled(n int) NumberSet {
 	list := o.List()
 	if i := slices.Index(list, n); i >= 0 {
 		list = slices.Delete(list, i, i+1)
-	} else if len(list) < MaxOverlays {
+	} else if len(list) < MaxOtherCurves {
 		list = append(list, n)
 		slices.Sort(list)
 	}
-	var next Overlays
+	var next NumberSet
 	copy(next[:], list)
 	return next
 }
 
-func (o Overlays) text() string {
+func (o NumberSet) text() string {
 	var numbers []string
 	for _, n := range o.List() {
 		numbers = append(numbers, strconv.Itoa(n))
@@ -98,13 +98,13 @@ func (o Overlays) text() string {
 	return strings.Join(numbers, ",")
 }
 
-func overlays(key string, field *Overlays, low, high int) setting {
+func numberSet(key string, field *NumberSet, low, high int) setting {
 	return setting{key: key, get: func() string { return field.text() }, set: func(value string) error {
 		items := strings.FieldsFunc(value, func(r rune) bool { return r == ',' })
-		if len(items) > MaxOverlays {
-			return fmt.Errorf("takes at most %d numbers, not %s", MaxOverlays, quote(value))
+		if len(items) > MaxOtherCurves {
+			return fmt.Errorf("takes at most %d numbers, not %s", MaxOtherCurves, quote(value))
 		}
-		*field = Overlays{}
+		*field = NumberSet{}
 		for _, item := range items {
 			var n int
 			if err := whole(key, &n, low, high).set(item); err != nil {

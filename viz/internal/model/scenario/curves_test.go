@@ -10,7 +10,7 @@ import (
 func TestCurvesSurviveTheLinkAndTheFile(t *testing.T) {
 	s := Default()
 	s.Curves = Curves{
-		OverlayN: Overlays{4, 300, 65536}, OverlayBits: Overlays{24},
+		OtherSizes: NumberSet{4, 300, 65536}, OtherWidths: NumberSet{24},
 		Goal: GoalCV, LoadLimit: 1.125, CVLimit: 0.75, Budget: 250, Batch: 3,
 	}
 	if got, err := ParseLink(s.Link(DefaultBaseURL)); err != nil || got != s {
@@ -23,10 +23,10 @@ func TestCurvesSurviveTheLinkAndTheFile(t *testing.T) {
 
 func TestOverlaysAreASortedSet(t *testing.T) {
 	s, err := ParseLink("#curves-bits=64,16,64")
-	if got := s.Curves.OverlayBits; err != nil || got != (Overlays{16, 64}) || got.Toggled(16) != (Overlays{64}) {
+	if got := s.Curves.OtherWidths; err != nil || got != (NumberSet{16, 64}) || got.Toggled(16) != (NumberSet{64}) {
 		t.Errorf("got %v, %v", got, err)
 	}
-	if full := (Overlays{1, 2, 3, 4}); full.Toggled(5) != full {
+	if full := (NumberSet{1, 2, 3, 4}); full.Toggled(5) != full {
 		t.Errorf("a full set became %v", full.Toggled(5))
 	}
 }

@@ -65,7 +65,7 @@ func figure(goal scenario.Goal, value float64) string {
 	return "busiest " + format.Times(value)
 }
 
-func showCounsel(e *view.Env, col *ui.Column, c *result.Counsel, asked result.Advise, waiting string) {
+func showCounsel(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked result.Advise, waiting string) {
 	plan := func(id, label string, option advice.Option, primary bool) {
 		button := ui.Button{ID: id, Label: label, Primary: primary, Disabled: waiting}
 		if option.Ring == e.Scenario.Ring {
@@ -117,7 +117,7 @@ type remedy struct {
 	option     advice.Option
 }
 
-func remediesOf(c *result.Counsel, spec scenario.Ring) (remedies []remedy) {
+func remediesOf(c *result.CheckedAdvice, spec scenario.Ring) (remedies []remedy) {
 	if c.Wider != nil {
 		change := format.Plural(c.Wider.Ring.Bits, "bit")
 		if c.Wider.Ring.Bits == spec.HashBits() {
@@ -193,7 +193,7 @@ func standInLine(m *result.Measurement, points int64, target advice.Target) stri
 	return text + " instead of " + format.Short(float64(m.Stats.Generated)) + ". As it is, this ring " + outcome + " the limit: " + figure(target.Goal, found) + "."
 }
 
-func checkLine(c *result.Counsel, goal scenario.Goal) string {
+func checkLine(c *result.CheckedAdvice, goal scenario.Goal) string {
 	const holds = "Holds for 95% of rings"
 	switch {
 	case c.Verdict == result.Unmeasurable:

@@ -19,7 +19,7 @@ import (
 // different jobs, so the last pair that matched is kept.
 type lineup struct {
 	measured *result.Measurement
-	outlook  *result.Outlook
+	outlook  *result.PredictedCurve
 	roster   *scenario.Roster
 	places   map[int]int // of the servers asked about so far
 	reach    float64     // of the load axis
@@ -182,8 +182,8 @@ func (v *View) birthdayCard(e *view.Env, r shape.Rect) {
 	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
 		points, bits := float64(m.Prediction.Generated), m.Ring.HashBits()
 		b := chart.Birthday{Theme: e.Theme, Bits: bits, Ring: chart.RingMark{X: points, Y: m.Prediction.Collisions}, RingLabel: "this ring"}
-		_, b.Overlays = v.overlays(e)
-		b.Rungs, b.RungOpacity = v.rungs(e)
+		_, b.Others = v.overlays(e)
+		b.Samples, b.SampleOpacity = v.samples(e)
 
 		expected := format.Expected(m.Prediction.Collisions)
 		text := "Theory expects this ring to lose " + expected + " of its " + format.Short(points) + " points."

@@ -21,16 +21,16 @@ func overlayColor(e *view.Env, i int) shape.Color {
 func overlayControls(e *view.Env, col *ui.Column) {
 	c := &e.Scenario.Curves
 	e.Heading(col, "Overlay other curves")
-	overlayRow(e, col, "overlay-n", "servers", &c.OverlayN, 4, 100, 2048, 65536)
-	overlayRow(e, col, "overlay-bits", "bits", &c.OverlayBits, 16, 24, 32, 64)
+	overlayRow(e, col, "overlay-n", "servers", &c.OtherSizes, 4, 100, 2048, 65536)
+	overlayRow(e, col, "overlay-bits", "bits", &c.OtherWidths, 16, 24, 32, 64)
 }
 
 // overlayRow adds a button for each overlay that is on, and fills the row from those offered.
-func overlayRow(e *view.Env, col *ui.Column, id, unit string, overlays *scenario.Overlays, offered ...int) {
+func overlayRow(e *view.Env, col *ui.Column, id, unit string, overlays *scenario.NumberSet, offered ...int) {
 	chosen := overlays.List()
 	shown := slices.Clone(chosen)
 	for _, n := range offered {
-		if len(shown) < scenario.MaxOverlays && !slices.Contains(shown, n) {
+		if len(shown) < scenario.MaxOtherCurves && !slices.Contains(shown, n) {
 			shown = append(shown, n)
 		}
 	}

@@ -11,21 +11,21 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-type forecastSlot = result.Slot[result.Forecast, result.Outlook]
+type forecastSlot = result.Slot[result.PredictCurve, result.PredictedCurve]
 
 // View is the Curves view.
 type View struct {
 	forecast      forecastSlot
-	sizes, widths [scenario.MaxOverlays]forecastSlot
-	climb         result.Slot[result.Climb, result.Ladder]
-	roll          result.Slot[result.Roll, result.Rolls]
-	advise        result.Slot[result.Advise, result.Counsel]
+	sizes, widths [scenario.MaxOtherCurves]forecastSlot
+	climb         result.Slot[result.MeasureCurve, result.MeasuredCurve]
+	roll          result.Slot[result.RunTrials, result.Trials]
+	advise        result.Slot[result.Advise, result.CheckedAdvice]
 
 	// rested is the scenario as it was when no gesture was last under way.
 	rested scenario.Scenario
 	// ladder is the most that has arrived for ladderFor.
-	ladder    result.Ladder
-	ladderFor result.Climb
+	ladder    result.MeasuredCurve
+	ladderFor result.MeasureCurve
 	axes      cvAxes
 	lineup    lineup
 }

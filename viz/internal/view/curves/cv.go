@@ -21,7 +21,7 @@ const postNote = "The upturn in Cloudflare’s post takes a fixed tie order, whi
 type cvAxes struct{ mostPoints, leastCV, mostCV float64 }
 
 // axesFor returns whole decades that hold the ring, and the start of its curve.
-func axesFor(o *result.Outlook, mark chart.RingMark) cvAxes {
+func axesFor(o *result.PredictedCurve, mark chart.RingMark) cvAxes {
 	const headroom = 1.5 // above a curve that starts at 100%
 	decade := func(round func(float64) float64, v float64) float64 { return math.Pow(10, round(math.Log10(v))) }
 	return cvAxes{
@@ -54,7 +54,7 @@ func (v *View) cvCard(e *view.Env, r shape.Rect) {
 	})
 }
 
-func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *result.Outlook) {
+func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *result.PredictedCurve) {
 	t := e.Theme
 	mark, label := chart.RingMark{X: v.pointsEach(m), Y: m.Prediction.CV}, "this ring ≈ "
 	if m.Stats != nil {
@@ -69,11 +69,11 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *resu
 	eased := func(id string, value float64) float64 { return math.Exp(e.Ease("cv."+id, math.Log(max(value, 1e-12)))) }
 	sizes, widths := v.overlays(e)
 	curves := chart.CVCurves{
-		Theme: t, Outlook: o, Overlays: slices.Concat(sizes, widths), RingLabel: label + format.Percent(mark.Y),
+		Theme: t, Predicted: o, Others: slices.Concat(sizes, widths), RingLabel: label + format.Percent(mark.Y),
 		MostPoints: eased("points", v.axes.mostPoints), LeastCV: eased("least", v.axes.leastCV), MostCV: eased("most", v.axes.mostCV),
 		Ring: chart.RingMark{X: eased("x", mark.X), Y: eased("y", mark.Y), Measured: mark.Measured},
 	}
-	curves.Rungs, curves.RungOpacity = v.rungs(e)
+	curves.Samples, curves.SampleOpacity = v.samples(e)
 
 	reading := "From this ring, " + tenfold(o, mark.X, m.Prediction.PointBytes)
 	if r.H > 240 {
@@ -164,7 +164,7 @@ func (v *View) goToBest(e *view.Env) {
 }
 
 // tenfold says what ten times the points would buy and cost.
-func tenfold(o *result.Outlook, each float64, pointBytes int) string {
+func tenfold(o *result.PredictedCurve, each float64, pointBytes int) string {
 	before, after := o.CV(each), o.CV(10*each)
 	bytes := func(each float64) string {
 		return format.Bytes(math.Round(o.Curve.Distinct(each)) * float64(pointBytes))
@@ -194,7 +194,7 @@ func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
 }
 
 // probe draws the step from a place on the curve to ten times its points.
-func probe(e *view.Env, plot chart.Plot, o *result.Outlook, each float64, text string) {
+func probe(e *view.Env, plot chart.Plot, o *result.PredictedCurve, each float64, text string) {
 	t, a := e.Theme, plot.Area
 	from, to := plot.At(each, o.CV(each)), plot.At(10*each, o.CV(10*each))
 	color := t.Good

@@ -34,25 +34,25 @@ func (v *View) decades() int { return int(math.Ceil(math.Log10(max(v.axes.mostPo
 
 // foresee keeps the ring's own curve up to date, drag or no drag, since theory is quick.
 func (v *View) foresee(e *view.Env) {
-	v.forecast.Want(e.Pool, result.Forecast{Ring: advice.Family(e.Scenario.Ring), Decades: v.decades()})
+	v.forecast.Want(e.Pool, result.PredictCurve{Ring: advice.Family(e.Scenario.Ring), Decades: v.decades()})
 }
 
 // overlays returns the other fleet sizes and widths whose curves have arrived.
-func (v *View) overlays(e *view.Env) (sizes, widths []chart.CurveOverlay) {
-	add := func(list *[]chart.CurveOverlay, slot *forecastSlot, job result.Forecast, color int, label string) {
+func (v *View) overlays(e *view.Env) (sizes, widths []chart.OtherCurve) {
+	add := func(list *[]chart.OtherCurve, slot *forecastSlot, job result.PredictCurve, color int, label string) {
 		job.Ring, job.Decades = family(e.Scenario.Ring), v.decades()
 		if job.Servers > 0 && job.Ring.Fleet == "" {
 			job.Ring.N = job.Servers
 		}
 		if slot.Want(e.Pool, job); slot.Result != nil && slot.For.Servers == job.Servers && slot.For.Bits == job.Bits {
-			*list = append(*list, chart.CurveOverlay{Label: label, Color: overlayColor(e, color), Outlook: slot.Result})
+			*list = append(*list, chart.OtherCurve{Label: label, Color: overlayColor(e, color), Predicted: slot.Result})
 		}
 	}
-	for i, n := range e.Scenario.Curves.OverlayN.List() {
-		add(&sizes, &v.sizes[i], result.Forecast{Servers: n}, i, format.Plural(n, "server"))
+	for i, n := range e.Scenario.Curves.OtherSizes.List() {
+		add(&sizes, &v.sizes[i], result.PredictCurve{Servers: n}, i, format.Plural(n, "server"))
 	}
-	for i, bits := range e.Scenario.Curves.OverlayBits.List() {
-		add(&widths, &v.widths[i], result.Forecast{Bits: bits}, scenario.MaxOverlays+i, format.Plural(bits, "bit"))
+	for i, bits := range e.Scenario.Curves.OtherWidths.List() {
+		add(&widths, &v.widths[i], result.PredictCurve{Bits: bits}, scenario.MaxOtherCurves+i, format.Plural(bits, "bit"))
 	}
 	return sizes, widths
 }
@@ -64,16 +64,16 @@ func (v *View) keepLadder() {
 	}
 }
 
-// rungs returns the measured dots so far, and the opacity to draw them with.
-func (v *View) rungs(e *view.Env) ([]result.Rung, float64) {
-	job := result.Climb{Ring: family(e.Scenario.Ring), Budget: e.Scenario.Curves.BudgetPoints()}
+// samples returns the measured dots so far, and the opacity to draw them with.
+func (v *View) samples(e *view.Env) ([]result.CurveSample, float64) {
+	job := result.MeasureCurve{Ring: family(e.Scenario.Ring), Budget: e.Scenario.Curves.BudgetPoints()}
 	if v.quiet(e) {
 		v.climb.Want(e.Pool, job)
 	}
 	if v.ladderFor.Ring != job.Ring {
-		return v.ladder.Rungs, view.StaleOpacity / 2
+		return v.ladder.Samples, view.StaleOpacity / 2
 	}
-	return v.ladder.Rungs, 1
+	return v.ladder.Samples, 1
 }
 
 // climbStatus says what the dots have cost, in wordings from the longest.
@@ -85,7 +85,7 @@ func (v *View) climbStatus(e *view.Env) []string {
 		return []string{"no dots: " + v.climb.Err.Error(), "no dots"}
 	case !v.climb.Fresh() || v.ladderFor.Ring != family(e.Scenario.Ring):
 		return []string{"measuring dots, within a budget of " + budget + " points…", "measuring…"}
-	case len(v.ladder.Rungs) == 0:
+	case len(v.ladder.Samples) == 0:
 		return []string{"no dot fits the budget of " + budget + " points", "over budget"}
 	}
 	return []string{"dots took " + spent + " of a budget of " + budget + " points", spent + " of " + budget + " points"}

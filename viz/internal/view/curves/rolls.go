@@ -18,20 +18,20 @@ func rollAgain(e *view.Env) {
 }
 
 // rollCost says what the rolls place, against the budget.
-func rollCost(rolls *result.Rolls, budget int64) string {
+func rollCost(rolls *result.Trials, budget int64) string {
 	each, limit := format.Short(float64(rolls.Points)), format.Short(float64(budget))
 	switch rolls.Planned {
 	case 0:
 		return "Theory only: one roll takes " + each + " points, and the budget is " + limit + "."
-	case result.MostRolls:
-		return "100 ideal rings with these counts and tie order take " + format.Short(float64(rolls.Points*result.MostRolls)) + " of a budget of " + limit + " points."
+	case result.MaxTrials:
+		return "100 ideal rings with these counts and tie order take " + format.Short(float64(rolls.Points*result.MaxTrials)) + " of a budget of " + limit + " points."
 	}
 	return "The budget of " + limit + " points allows " + format.Plural(rolls.Planned, "roll") + " of an ideal ring with these " + each + " points and tie order."
 }
 
 // A rollFigure fills in what is particular to one histogram, and returns its
 // caption. own is the measurement of the rolled ring, or nil.
-type rollFigure func(h *chart.RollHistogram, rolls *result.Rolls, own *result.Measurement) string
+type rollFigure func(h *chart.RollHistogram, rolls *result.Trials, own *result.Measurement) string
 
 func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFigure) {
 	card.Tools = func(header *shape.Rect) {
@@ -48,7 +48,7 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 	}
 	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
 		s := e.Scenario
-		job := result.Roll{Ring: s.Ring, Server: s.Camera.Selected, Batch: s.Curves.Batch, Budget: s.Curves.BudgetPoints()}
+		job := result.RunTrials{Ring: s.Ring, Server: s.Camera.Selected, Batch: s.Curves.Batch, Budget: s.Curves.BudgetPoints()}
 		// Over the budget there is only theory, which need not wait.
 		if v.quiet(e) || m.Ring == s.Ring && m.Prediction.Generated > job.Budget {
 			v.roll.Want(e.Pool, job)
@@ -103,7 +103,7 @@ func digitsFor(odds advice.Odds) int {
 
 func (v *View) shareCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "share-rolls", Title: "One server’s share", Legend: []string{"line: Beta density"}}
-	v.rollCard(e, r, card, func(h *chart.RollHistogram, rolls *result.Rolls, own *result.Measurement) string {
+	v.rollCard(e, r, card, func(h *chart.RollHistogram, rolls *result.Trials, own *result.Measurement) string {
 		h.Outcomes, h.Title = rolls.Share, "Share of "+e.Roster().For(v.roll.For.Ring).Tag(rolls.Server)+", with "+format.Plural(rolls.ServerPoints, "point")
 		h.Tick = func(share float64) string { return format.Exact(100*share) + "%" }
 		h.Figure = func(share float64) string { return percent(share, digitsFor(rolls.Share.Odds)) }
@@ -116,7 +116,7 @@ func (v *View) shareCard(e *view.Env, r shape.Rect) {
 
 func (v *View) busiestCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "busiest-rolls", Title: "The busiest server", Legend: []string{"line: theory"}}
-	v.rollCard(e, r, card, func(h *chart.RollHistogram, rolls *result.Rolls, own *result.Measurement) string {
+	v.rollCard(e, r, card, func(h *chart.RollHistogram, rolls *result.Trials, own *result.Measurement) string {
 		h.Outcomes, h.Title = rolls.Busiest, "Load of the busiest server"
 		h.Tick = chart.TickTimes
 		h.Figure = func(load float64) string { return format.Digits(load, digitsFor(rolls.Busiest.Odds)) + "×" }

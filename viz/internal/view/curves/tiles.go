@@ -72,7 +72,7 @@ func lostTile(tile *view.Tile, m *result.Measurement) {
 	tile.Warn = lost > points/100
 }
 
-func bestTile(tile *view.Tile, o *result.Outlook) {
+func bestTile(tile *view.Tile, o *result.PredictedCurve) {
 	switch {
 	case o.Curve.Servers == 1:
 		tile.Value, tile.Note = "1", []string{"one server needs no more"}

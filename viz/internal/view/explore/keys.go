@@ -20,7 +20,7 @@ const scatteredKeys = 200
 // keys follows the typed key and the sample keys on the ring that is shown.
 type keys struct {
 	lookup  result.Slot[result.Lookup, result.Route]
-	scatter result.Slot[result.Scatter, result.Samples]
+	scatter result.Slot[result.LookupSamples, result.Samples]
 }
 
 func (k *keys) want(e *view.Env) {
@@ -31,7 +31,7 @@ func (k *keys) want(e *view.Env) {
 		view.Await(e, &k.lookup, result.Lookup{Ring: e.Shown.Ring, Key: key})
 	}
 	if count := e.Scenario.Samples; count > 0 {
-		view.Await(e, &k.scatter, result.Scatter{Ring: e.Shown.Ring, Count: count})
+		view.Await(e, &k.scatter, result.LookupSamples{Ring: e.Shown.Ring, Count: count})
 	}
 }
 

@@ -19,7 +19,7 @@ const tableKeys = 14
 
 // A keyTable lists a few keys with their servers, and if the scene has a ring v2, their servers there.
 type keyTable struct {
-	sides [2]result.Slot[result.Scatter, result.Samples]
+	sides [2]result.Slot[result.LookupSamples, result.Samples]
 }
 
 func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
@@ -30,7 +30,7 @@ func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
 	body := func(r shape.Rect) {
 		for i, spec := range rings {
 			side := &k.sides[i]
-			if view.Await(e, side, result.Scatter{Ring: spec, Count: tableKeys}); side.Err != nil {
+			if view.Await(e, side, result.LookupSamples{Ring: spec, Count: tableKeys}); side.Err != nil {
 				e.Notice(r, side.Err.Error())
 				return
 			}

@@ -85,7 +85,7 @@ func describeMoves(e *view.Env, p *picture) string {
 }
 
 // drawMoves draws both rings and some keys, of which about inView are in view.
-func (v *View) drawMoves(e *view.Env, m chart.Moves, p *picture, o *result.Overlap, keys []result.MovingKey, inView float64) {
+func (v *View) drawMoves(e *view.Env, m chart.Moves, p *picture, o *result.RingPair, keys []result.MovingKey, inView float64) {
 	if inSight(e) {
 		m.Draw(&e.Canvas, o)
 		m.Keys(&e.Canvas, keys, inView, v.travel.flight)

@@ -41,7 +41,7 @@ func (v *View) followedKey(p *picture) (k result.MovingKey, ok bool) {
 
 // point lights the server under the pointer, or offers to follow the key there.
 // It reports whether there is either.
-func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, o *result.Overlap) bool {
+func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, o *result.RingPair) bool {
 	if !state.Hovered {
 		return false
 	}

@@ -26,7 +26,7 @@ const (
 
 // A line is the two number lines. On dense rings it is a window, narrow enough for single regions.
 type line struct {
-	excerpt result.Slot[result.Excerpt, result.Overlap]
+	excerpt result.Slot[result.PairWindow, result.RingPair]
 	// of is the picture that the excerpt's servers are numbered by.
 	of    *picture
 	width float64
@@ -74,12 +74,12 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 }
 
 // overlap returns what to draw of a window, and the picture that it belongs to, or nil.
-func (l *line) overlap(e *view.Env, p *picture, from uint64, span float64) (*result.Overlap, *picture) {
+func (l *line) overlap(e *view.Env, p *picture, from uint64, span float64) (*result.RingPair, *picture) {
 	if span == 1 {
 		return &p.Whole, p
 	}
 	// Each excerpt of a huge ring takes a pass over its points, so the margins are wide.
-	job := result.Excerpt{Rings: p.rings(), Stretch: result.StretchOf(from, span).WithMargins().WithMargins()}
+	job := result.PairWindow{Rings: p.rings(), Stretch: result.StretchOf(from, span).WithMargins().WithMargins()}
 	job.KeyBits = 64 + int(math.Floor(math.Log2(span*windowKeyW/l.width)))
 	if held := l.excerpt.For; held.Rings == job.Rings && held.KeyBits == job.KeyBits && held.Stretch.Covers(result.StretchOf(from, span)) {
 		job = held

@@ -11,10 +11,10 @@ import (
 
 // results holds the view's jobs, and the latest of each to draw.
 type results struct {
-	overlay  result.Slot[result.Overlay, result.Overlaid]
+	overlay  result.Slot[result.FindMoves, result.Moves]
 	rollouts result.Slot[result.Simulate, result.Rollouts]
-	trace    result.Slot[result.Follow, rollout.Trace]
-	offer    result.Slot[result.Fastest, rollout.Offer]
+	trace    result.Slot[result.TraceKey, rollout.Trace]
+	offer    result.Slot[result.FindFastestPlan, rollout.Offer]
 
 	// shown is the latest overlay that has a Diff, or nil.
 	shown *picture
@@ -26,9 +26,9 @@ type results struct {
 // comes first where the jobs share one worker.
 func (r *results) want(e *view.Env) {
 	m, migration := &e.Scenario.Migrate, result.MigrationOf(e.Scenario)
-	r.comparing = view.Await(e, &r.overlay, result.Overlay{Rings: migration.Rings, Keys: m.MovingKeys})
+	r.comparing = view.Await(e, &r.overlay, result.FindMoves{Rings: migration.Rings, Keys: m.MovingKeys})
 	r.simulating = r.comparing
-	if o := r.overlay.Result; o != nil && o.Comparison.Diff != nil && (r.shown == nil || r.shown.Overlaid != o) {
+	if o := r.overlay.Result; o != nil && o.Comparison.Diff != nil && (r.shown == nil || r.shown.Moves != o) {
 		r.shown = newPicture(o)
 	}
 	if r.overlay.Ready() == nil || r.problem() != "" {
@@ -38,9 +38,9 @@ func (r *results) want(e *view.Env) {
 	if r.rollouts.Ready() == nil {
 		return
 	}
-	r.trace.Want(e.Pool, result.Follow{Migration: migration, Plan: m.Plan(), Key: r.followed(e), Site: followedSite(e)})
+	r.trace.Want(e.Pool, result.TraceKey{Migration: migration, Plan: m.Plan(), Key: r.followed(e), Site: followedSite(e)})
 	if r.trace.Fresh() {
-		r.offer.Want(e.Pool, result.Fastest{Migration: migration, Capacity: m.Capacity})
+		r.offer.Want(e.Pool, result.FindFastestPlan{Migration: migration, Capacity: m.Capacity})
 	}
 }
 
@@ -105,11 +105,11 @@ func followedSite(e *view.Env) int {
 
 // A picture is an overlay with what it takes to name and colour its servers.
 type picture struct {
-	*result.Overlaid
+	*result.Moves
 	all, v1, v2 *scenario.Roster
 }
 
-func newPicture(o *result.Overlaid) *picture {
+func newPicture(o *result.Moves) *picture {
 	return &picture{o, o.Fleet.Roster(), o.Comparison.From.Ring.Roster(), o.Comparison.To.Ring.Roster()}
 }
 

@@ -11,7 +11,7 @@ import (
 
 // A saver writes the report of the scenario as it was when the user asked for it.
 type saver struct {
-	view.Errand[result.Report, result.Written]
+	view.Errand[result.Report, result.ReportFile]
 }
 
 func (s *saver) controls(e *view.Env, col *ui.Column, keys result.KeyFile) {
