@@ -53,8 +53,8 @@ type Flow struct {
 // one server that is in neither list.
 //
 // Where keys have the same place on both rings, whatever the widths, one sweep
-// over both gives exact figures. Otherwise, and for Modulo and twemproxy's
-// crc32, which reaches only part of the ring, a fixed set of keys is sampled.
+// over both gives exact figures. Otherwise, and for a system without points or a
+// key hash that reaches only part of the ring, a fixed set of keys is sampled.
 func Compare(ctx context.Context, from, to *Ring, o Options) (*Diff, error) {
 	meter, err := o.begin(ctx)
 	if err != nil {
@@ -62,8 +62,8 @@ func Compare(ctx context.Context, from, to *Ring, o Options) (*Diff, error) {
 	}
 	o.Part, o.Parts = 0, 0
 	c := newComparison(from, to, binCount(o.Bins, max(from.Bits(), to.Bits())))
-	if from.hashesLike(to) && !from.keyHash.partial && !from.isModulo() && !to.isModulo() {
-		err = c.sweep(meter, o)
+	if a, b := from.points(), to.points(); a != nil && b != nil && from.hashesLike(to) && !from.keyHash.Partial() {
+		err = c.sweep(meter, [2]*pointRing{a, b}, o)
 	} else {
 		err = c.sample(meter, o)
 	}
@@ -75,26 +75,33 @@ func Compare(ctx context.Context, from, to *Ring, o Options) (*Diff, error) {
 	return c.Diff, nil
 }
 
+// MatchServers returns the place in [Diff.Servers] of each server of the second ring.
+// Those of the first ring keep their own.
+func MatchServers(from, to *Ring) []int {
+	_, places := matchServers(from, to)
+	return places
+}
+
 // matchServers lists the servers of both rings, and gives the place in that
 // list of each server of the second.
-func matchServers(from, to *Ring) (servers []ServerChange, places []int32) {
+func matchServers(from, to *Ring) (servers []ServerChange, places []int) {
 	for i, s := range from.config.Servers {
 		servers = append(servers, ServerChange{Name: s.Name, From: i, To: -1})
 	}
 	index := indexByName(from.config.Servers)
-	places = make([]int32, len(to.config.Servers))
+	places = make([]int, len(to.config.Servers))
 	for i, s := range to.config.Servers {
 		at, ok := index[s.Name]
 		if !ok {
 			at = len(servers)
 			servers = append(servers, ServerChange{Name: s.Name, From: -1})
 		}
-		servers[at].To, places[i] = i, int32(at)
+		servers[at].To, places[i] = i, at
 	}
 	return servers, places
 }
 
-// A comparison is a Diff in the making.
+// A comparison is a Diff that is being computed.
 type comparison struct {
 	*Diff
 	from, to *Ring
@@ -109,17 +116,20 @@ func newComparison(from, to *Ring, bins int) *comparison {
 	servers, places := matchServers(from, to)
 	c := &comparison{
 		Diff: &Diff{Servers: servers}, from: from, to: to,
-		places:   append([]int32{sweep.Unowned}, places...),
+		places:   []int32{sweep.Unowned},
 		survivor: make([]bool, len(servers)),
 		flows:    flows{rows: len(from.config.Servers), columns: len(servers)},
 		binMoved: make([]float64, max(bins, 1)),
 		binShift: uint(64 - bits.TrailingZeros(uint(max(bins, 1)))),
 	}
+	for _, place := range places {
+		c.places = append(c.places, int32(place))
+	}
 	if bins > 0 {
 		c.Bins = make([]float32, bins)
 	}
 	for i, s := range servers {
-		c.survivor[i] = s.From >= 0 && s.To >= 0 && !from.source.Down[s.From] && !to.source.Down[s.To]
+		c.survivor[i] = s.From >= 0 && s.To >= 0 && !from.config.Servers[s.From].Down && !to.config.Servers[s.To].Down
 	}
 	return c
 }
@@ -159,16 +169,15 @@ func (s *side) ready() bool {
 	return s.Next()
 }
 
-func (c *comparison) sweep(meter *sweep.Meter, o Options) error {
+func (c *comparison) sweep(meter *sweep.Meter, rings [2]*pointRing, o Options) error {
 	// The two sweeps share the memory by size, leaving some for the flows.
-	rings := [2]*Ring{c.from, c.to}
 	options := [2]Options{o, o}
 	for i, r := range rings {
 		if _, err := r.newJob(meter, o); err != nil {
 			return err
 		}
 		if !r.storable(o) {
-			part := float64(r.source.Total) / float64(c.from.source.Total+c.to.source.Total)
+			part := float64(r.Total) / float64(rings[0].Total+rings[1].Total)
 			options[i].MemoryBytes = int(0.8 * float64(o.memory()) * min(max(part, 0.1), 0.9))
 		}
 		meter.Expect(r.work(options[i], 1))
@@ -179,11 +188,11 @@ func (c *comparison) sweep(meter *sweep.Meter, o Options) error {
 		if err != nil {
 			return err
 		}
-		sides[i] = side{Reader: job.Read(0, job.Mask()), stretch: uint(64 - r.Bits())}
+		sides[i] = side{Reader: job.Read(0, job.Mask()), stretch: uint(64 - r.Bits)}
 		defer sides[i].Close()
 	}
 	for start := uint64(0); sides[0].ready() && sides[1].ready(); {
-		start = c.overlay(&sides[0], &sides[1], start)
+		start = c.compareBatches(&sides[0], &sides[1], start)
 	}
 	for b := range c.Bins {
 		c.Bins[b] = float32(c.binMoved[b] * float64(len(c.Bins)))
@@ -192,15 +201,15 @@ func (c *comparison) sweep(meter *sweep.Meter, o Options) error {
 	return cmp.Or(sides[0].Err(), sides[1].Err())
 }
 
-// overlay compares from start until either side's batch ends, and returns
+// compareBatches compares from start until either side's batch ends, and returns
 // where to go on.
-func (c *comparison) overlay(a, b *side, start uint64) uint64 {
+func (c *comparison) compareBatches(a, b *side, start uint64) uint64 {
 	for a.at < len(a.Ends) && b.at < len(b.Ends) {
 		endA, endB := a.end(), b.end()
 		end := min(endA, endB)
 		if from, to := a.Owners[a.at], c.places[b.Owners[b.at]+1]; from != to {
 			c.move(from, to, shareOf(start, end))
-			c.shade(start, end)
+			c.addToBins(start, end)
 		}
 		if endA == end {
 			a.at++
@@ -221,8 +230,8 @@ func shareOf(start, end uint64) float64 {
 	return 1
 }
 
-// shade adds moved positions to their bins.
-func (c *comparison) shade(start, end uint64) {
+// addToBins adds moved positions to their bins.
+func (c *comparison) addToBins(start, end uint64) {
 	bin := start >> c.binShift
 	for ; bin < end>>c.binShift; bin++ {
 		next := (bin + 1) << c.binShift
@@ -236,7 +245,7 @@ func (c *comparison) shade(start, end uint64) {
 const sampleKeys = 1 << 18
 
 func (c *comparison) sample(meter *sweep.Meter, o Options) error {
-	meter.Expect(c.from.ownersWork(sampleKeys, o) + c.to.ownersWork(sampleKeys, o) + 2*sampleKeys*lookupWork)
+	meter.Expect(c.from.placement.ownersWork(sampleKeys, o) + c.to.placement.ownersWork(sampleKeys, o) + 2*sampleKeys*lookupWork)
 	oldHashes, newHashes := make([]uint64, sampleKeys), make([]uint64, sampleKeys)
 	for i := range oldHashes {
 		key := strconv.FormatUint(place.Mix(uint64(i+1)*place.Golden), 36)
@@ -245,11 +254,11 @@ func (c *comparison) sample(meter *sweep.Meter, o Options) error {
 			return err
 		}
 	}
-	oldOwners, err := c.from.owners(meter, oldHashes, o)
+	oldOwners, err := c.from.placement.owners(meter, oldHashes, o)
 	if err != nil {
 		return err
 	}
-	newOwners, err := c.to.owners(meter, newHashes, o)
+	newOwners, err := c.to.placement.owners(meter, newHashes, o)
 	if err != nil {
 		return err
 	}
@@ -266,7 +275,7 @@ func (c *comparison) sample(meter *sweep.Meter, o Options) error {
 	for b := range c.Bins {
 		c.Bins[b] = float32(c.binMoved[b] / max(inBin[b], 1))
 	}
-	// The Agresti–Coull interval, which stays honest when nothing or all moved.
+	// The Agresti–Coull interval, which also holds when no key or every key moved.
 	p := (c.Moved*sampleKeys + 2) / (sampleKeys + 4)
 	c.Sampled, c.Margin = sampleKeys, 1.96*math.Sqrt(p*(1-p)/(sampleKeys+4))
 	return nil

@@ -93,32 +93,7 @@ func (c *Config) resolve() (*system, error) {
 		}
 		return nil, fmt.Errorf("unknown system %q: choose from %s", c.System, strings.Join(names, ", "))
 	}
-	const onlyTwemproxy, onlyEnvoy = "only twemproxy has that setting", "only envoy has that setting"
-	err := cmp.Or(
-		settle(s, "k", &c.K, s.K, s.PointRule),
-		settle(s, "bits", &c.Bits, s.Bits, fmt.Sprintf("its hash always has %d bits", s.Bits)),
-		settle(s, "seed", &c.Seed, 0, "it depends on the servers alone"),
-		settle(s, "ties", &c.Ties, s.Ties, "a tie goes to "+s.TieRule),
-		settle(s, "direction", &c.Direction, Next, "only the ideal ring can look backward"),
-		settle(s, "moves", new(len(c.Moves)), 0, "only the ideal ring's points can be moved"),
-		settle(s, "key-hash", &c.KeyHash, s.keyHash, onlyTwemproxy),
-		settle(s, "hash-tag", &c.HashTag, "", onlyTwemproxy),
-		settle(s, "min-ring-size", &c.MinRingSize, envoyMinRingSize, onlyEnvoy),
-		settle(s, "max-ring-size", &c.MaxRingSize, envoyMaxRingSize, onlyEnvoy),
-	)
-	return s, cmp.Or(err, checkServers(c.Servers))
-}
-
-// settle gives a setting its default if the system accepts it, and otherwise
-// insists that it is unset.
-func settle[T comparable](s *system, name string, value *T, preset T, whyNot string) error {
-	var unset T
-	if s.accepts(name) {
-		*value = cmp.Or(*value, preset)
-	} else if *value != unset {
-		return fmt.Errorf("%s cannot be set for %s: %s", name, s.System, whyNot)
-	}
-	return nil
+	return s, cmp.Or(c.applySettings(s), checkServers(c.Servers))
 }
 
 func checkServers(servers []Server) error {
@@ -161,9 +136,6 @@ func commas(n int64) string {
 
 // countsByWeight gives each server k points per unit of weight.
 func countsByWeight(servers []Server, k int, evenIfDown bool) ([]int64, error) {
-	if k < 1 {
-		return nil, fmt.Errorf("k is %d: it must be at least 1", k)
-	}
 	counts := make([]int64, len(servers))
 	for i, s := range servers {
 		if s.Down && !evenIfDown {

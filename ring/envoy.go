@@ -1,41 +1,51 @@
 package ring
 
 import (
-	"fmt"
 	"math"
+	"strconv"
 
 	"ringscope/ring/internal/place"
 )
 
-// Envoy's defaults. The maximum is also the most that it allows.
+// envoyMaxRingSize is both the default maximum and the most that Envoy allows.
+const envoyMaxRingSize = 8 << 20
+
+// Envoy is Envoy's RING_HASH policy.
+const Envoy System = "envoy"
+
+// The keys of Envoy's settings.
 const (
-	envoyMinRingSize = 1024
-	envoyMaxRingSize = 8 << 20
+	SettingMinRingSize = "min-ring-size"
+	SettingMaxRingSize = "max-ring-size"
 )
 
 var envoy = system{
 	SystemInfo: SystemInfo{
-		System:    Envoy,
-		Title:     "Envoy ring hash (xxHash64)",
-		Settings:  []string{"min-ring-size", "max-ring-size"},
-		Bits:      64,
-		Ties:      TiesFair,
-		PointRule: "Envoy derives the points from its minimum and maximum ring size",
-		TieRule:   "whichever an unstable sort leaves first, modelled as a fair draw",
+		System:        Envoy,
+		Title:         "Envoy ring hash (xxHash64)",
+		Name:          "Envoy",
+		PointsSetting: SettingMinRingSize,
+		PointBytes:    24, // a uint64 and a shared_ptr
+		KeyHash:       hashXX,
+		Bits:          64,
+		Ties:          TiesFair,
+		PointRule:     "Envoy derives the points from its minimum and maximum ring size",
+		TieRule:       "whichever an unstable sort leaves first, modelled as a fair draw",
+		ChurnRule:     countsFollowTheList,
 	},
-	keyHash:    hashXX,
-	pointBytes: 24, // a uint64 and a shared_ptr
-	arrange:    arrangeEnvoy,
+	settings: []Setting{{
+		Key: SettingMinRingSize, Label: "Min. ring size", Help: "Envoy: minimum_ring_size.",
+		Type: Number, Min: 1, Max: envoyMaxRingSize, AtMost: SettingMaxRingSize, Default: "1024", Optional: true,
+		field: func(c *Config) any { return &c.MinRingSize },
+	}, {
+		Key: SettingMaxRingSize, Label: "Max. ring size", Help: "Envoy: maximum_ring_size.",
+		Type: Number, Min: 1, Max: envoyMaxRingSize, Default: strconv.Itoa(envoyMaxRingSize), Optional: true,
+		field: func(c *Config) any { return &c.MaxRingSize },
+	}},
+	method: onRing(arrangeEnvoy),
 }
 
 func arrangeEnvoy(c Config) (arrangement, error) {
-	switch {
-	case c.MinRingSize < 1 || c.MaxRingSize < 1 || c.MaxRingSize > envoyMaxRingSize:
-		return arrangement{}, fmt.Errorf("min-ring-size is %d and max-ring-size %d: both must be from 1 to %s",
-			c.MinRingSize, c.MaxRingSize, commas(envoyMaxRingSize))
-	case c.MinRingSize > c.MaxRingSize:
-		return arrangement{}, fmt.Errorf("min-ring-size %d is above max-ring-size %d", c.MinRingSize, c.MaxRingSize)
-	}
 	_, weight := upTotals(c.Servers)
 	part := func(s Server) float64 { return float64(s.Weight) / float64(weight) }
 	lightest := 1.0

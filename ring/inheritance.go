@@ -40,7 +40,7 @@ const maxHeirs = 1 << 20
 // the group down and Compare.
 func (r *Ring) Inheritance(ctx context.Context, groups []int, o Options) ([]Outage, error) {
 	n := len(r.config.Servers)
-	if !r.system.Stable {
+	if !r.system.Stable || r.points() == nil {
 		return nil, fmt.Errorf("under %s an outage also moves other servers' keys: compare two rings instead", r.system.System)
 	}
 	if len(groups) != n || slices.Min(groups) < 0 || slices.Max(groups) >= n {
@@ -50,7 +50,8 @@ func (r *Ring) Inheritance(ctx context.Context, groups []int, o Options) ([]Outa
 	if err != nil {
 		return nil, err
 	}
-	job, err := r.newJob(meter, o)
+	p := r.points()
+	job, err := p.newJob(meter, o)
 	if err != nil {
 		return nil, err
 	}
@@ -58,23 +59,23 @@ func (r *Ring) Inheritance(ctx context.Context, groups []int, o Options) ([]Outa
 	tallyMemory := job.Memory / 3
 	job.Memory -= tallyMemory
 
-	estates := r.newEstates(groups)
-	rounds := planRounds(estates, n, tallyMemory)
+	tallies := r.newGroupTallies(groups)
+	rounds := planRounds(tallies, n, tallyMemory)
 	meter.Expect(float64(len(rounds)) * (job.SortWork(1) + job.ReadWork(1)))
-	outages := make([]Outage, 0, len(estates))
+	outages := make([]Outage, 0, len(tallies))
 	for _, round := range rounds {
 		for i := range round {
 			round[i].open(n)
 		}
-		p := probate{job: job, estates: estates, shares: make([]float64, n)}
-		if err := p.run(); err != nil {
+		s := heirSweep{job: job, tallies: tallies, shares: make([]float64, n)}
+		if err := s.run(); err != nil {
 			return nil, err
 		}
-		executor := r.newExecutor(groups, p.shares, maxHeirs/len(estates))
+		builder := r.newOutageBuilder(groups, s.shares, maxHeirs/len(tallies))
 		for i := range round {
-			work := len(round[i].gifts) + len(round[i].byHeir)
-			outages = append(outages, executor.outage(len(outages), &round[i]))
-			round[i] = estate{}
+			work := len(round[i].listed) + len(round[i].byHeir)
+			outages = append(outages, builder.outage(len(outages), &round[i]))
+			round[i] = groupTally{}
 			if err := meter.Add(16 * work); err != nil {
 				return nil, err
 			}
@@ -84,69 +85,69 @@ func (r *Ring) Inheritance(ctx context.Context, groups []int, o Options) ([]Outa
 	return outages, nil
 }
 
-// An estate collects what one group leaves to whom: as a list of gifts if it
+// A groupTally adds up who inherits from one group: as a list if the group
 // has few points, and otherwise as a total for every server. While it is not
-// open, it collects nothing.
-type estate struct {
+// open, it adds nothing.
+type groupTally struct {
 	points         int64
 	weight         float64
 	share, unowned float64
-	gifts          []Heir
+	listed         []Heir
 	byHeir         []float64
 }
 
-func (r *Ring) newEstates(groups []int) []estate {
-	estates := make([]estate, slices.Max(groups)+1)
+func (r *Ring) newGroupTallies(groups []int) []groupTally {
+	tallies := make([]groupTally, slices.Max(groups)+1)
 	for _, server := range r.up {
-		e := &estates[groups[server]]
-		e.points += r.source.Counts[server]
-		e.weight += float64(r.config.Servers[server].Weight)
+		t := &tallies[groups[server]]
+		t.points += r.points().Counts[server]
+		t.weight += float64(r.config.Servers[server].Weight)
 	}
-	return estates
+	return tallies
 }
 
-func (e *estate) bytes(servers int) int { return int(min(16*(e.points+2), 8*int64(servers))) }
+func (t *groupTally) bytes(servers int) int { return int(min(16*(t.points+2), 8*int64(servers))) }
 
-func (e *estate) open(servers int) {
-	if e.bytes(servers) < 8*servers {
-		e.gifts = make([]Heir, 0, e.points+2)
+func (t *groupTally) open(servers int) {
+	if t.bytes(servers) < 8*servers {
+		t.listed = make([]Heir, 0, t.points+2)
 	} else {
-		e.byHeir = make([]float64, servers)
+		t.byHeir = make([]float64, servers)
 	}
 }
 
-func (e *estate) leave(heir int, share float64) {
-	if e.gifts == nil && e.byHeir == nil {
+func (t *groupTally) add(heir int, share float64) {
+	if t.listed == nil && t.byHeir == nil {
 		return
 	}
-	e.share += share
-	switch last := len(e.gifts) - 1; {
+	t.share += share
+	switch last := len(t.listed) - 1; {
 	case heir < 0:
-		e.unowned += share
-	case e.byHeir != nil:
-		e.byHeir[heir] += share
-	case last >= 0 && e.gifts[last].Server == heir:
-		e.gifts[last].Share += share
+		t.unowned += share
+	case t.byHeir != nil:
+		t.byHeir[heir] += share
+	case last >= 0 && t.listed[last].Server == heir:
+		t.listed[last].Share += share
 	default:
-		e.gifts = append(e.gifts, Heir{heir, share})
+		t.listed = append(t.listed, Heir{heir, share})
 	}
 }
 
-// planRounds divides the estates into runs that fit in memory together.
-func planRounds(estates []estate, servers, memory int) (rounds [][]estate) {
+// planRounds divides the tallies into runs that fit in memory together.
+func planRounds(tallies []groupTally, servers, memory int) (rounds [][]groupTally) {
 	start, used := 0, 0
-	for i := range estates {
-		size := estates[i].bytes(servers)
+	for i := range tallies {
+		size := tallies[i].bytes(servers)
 		if used += size; used > memory && i > start {
-			rounds = append(rounds, estates[start:i])
+			rounds = append(rounds, tallies[start:i])
 			start, used = i, size
 		}
 	}
-	return append(rounds, estates[start:])
+	return append(rounds, tallies[start:])
 }
 
-// An executor turns estates into outages.
-type executor struct {
+// An outageBuilder turns tallies into outages.
+type outageBuilder struct {
 	ring     *Ring
 	groups   []int
 	shares   []float64 // by server, before any outage
@@ -156,29 +157,29 @@ type executor struct {
 	heirs    []Heir    // scratch
 }
 
-func (r *Ring) newExecutor(groups []int, shares []float64, maxHeirs int) *executor {
-	x := &executor{ring: r, groups: groups, shares: shares, byLoad: slices.Clone(r.up), maxHeirs: maxHeirs, gains: make([]float64, len(shares))}
-	slices.SortFunc(x.byLoad, func(a, b int) int { return cmp.Or(cmp.Compare(x.perWeight(b, 0), x.perWeight(a, 0)), a-b) })
-	return x
+func (r *Ring) newOutageBuilder(groups []int, shares []float64, maxHeirs int) *outageBuilder {
+	b := &outageBuilder{ring: r, groups: groups, shares: shares, byLoad: slices.Clone(r.up), maxHeirs: maxHeirs, gains: make([]float64, len(shares))}
+	slices.SortFunc(b.byLoad, func(i, j int) int { return cmp.Or(cmp.Compare(b.perWeight(j, 0), b.perWeight(i, 0)), i-j) })
+	return b
 }
 
-func (x *executor) perWeight(server int, gain float64) float64 {
-	return (x.shares[server] + gain) / float64(x.ring.config.Servers[server].Weight)
+func (b *outageBuilder) perWeight(server int, gain float64) float64 {
+	return (b.shares[server] + gain) / float64(b.ring.config.Servers[server].Weight)
 }
 
-func (x *executor) outage(group int, e *estate) Outage {
-	heirs := x.totalByHeir(e)
+func (b *outageBuilder) outage(group int, t *groupTally) Outage {
+	heirs := b.totalByHeir(t)
 	slices.SortFunc(heirs, func(a, b Heir) int { return cmp.Or(cmp.Compare(b.Share, a.Share), a.Server-b.Server) })
-	out := Outage{Share: e.share, Unowned: e.unowned, HeirCount: len(heirs), Busiest: -1}
-	out.Heirs = append(out.Heirs, heirs[:min(len(heirs), x.maxHeirs)]...)
+	out := Outage{Share: t.share, Unowned: t.unowned, HeirCount: len(heirs), Busiest: -1}
+	out.Heirs = append(out.Heirs, heirs[:min(len(heirs), b.maxHeirs)]...)
 
 	consider := func(server int, gain float64) {
-		if load := x.perWeight(server, gain) * (x.ring.upWeight - e.weight); out.Busiest < 0 || load > out.MaxLoad {
+		if load := b.perWeight(server, gain) * (b.ring.upWeight - t.weight); out.Busiest < 0 || load > out.MaxLoad {
 			out.Busiest, out.MaxLoad = server, load
 		}
 	}
-	if i := slices.IndexFunc(x.byLoad, func(server int) bool { return x.groups[server] != group }); i >= 0 {
-		consider(x.byLoad[i], 0)
+	if i := slices.IndexFunc(b.byLoad, func(server int) bool { return b.groups[server] != group }); i >= 0 {
+		consider(b.byLoad[i], 0)
 	}
 	for _, h := range heirs {
 		consider(h.Server, h.Share)
@@ -186,21 +187,21 @@ func (x *executor) outage(group int, e *estate) Outage {
 	return out
 }
 
-func (x *executor) totalByHeir(e *estate) []Heir {
-	x.heirs = x.heirs[:0]
-	for server, share := range e.byHeir {
+func (b *outageBuilder) totalByHeir(t *groupTally) []Heir {
+	b.heirs = b.heirs[:0]
+	for server, share := range t.byHeir {
 		if share > 0 {
-			x.heirs = append(x.heirs, Heir{server, share})
+			b.heirs = append(b.heirs, Heir{server, share})
 		}
 	}
-	for _, gift := range e.gifts {
-		x.gains[gift.Server] += gift.Share
+	for _, heir := range t.listed {
+		b.gains[heir.Server] += heir.Share
 	}
-	for _, gift := range e.gifts {
-		if share := x.gains[gift.Server]; share > 0 {
-			x.heirs = append(x.heirs, Heir{gift.Server, share})
-			x.gains[gift.Server] = 0
+	for _, heir := range t.listed {
+		if share := b.gains[heir.Server]; share > 0 {
+			b.heirs = append(b.heirs, Heir{heir.Server, share})
+			b.gains[heir.Server] = 0
 		}
 	}
-	return x.heirs
+	return b.heirs
 }

@@ -2,18 +2,25 @@ package ring
 
 import "ringscope/ring/internal/place"
 
+// Ketama is libketama.
+const Ketama System = "ketama"
+
+const countsFollowTheList = "a server's number of points depends on the whole list, whatever the settings"
+
 var ketama = system{
 	SystemInfo: SystemInfo{
-		System:    Ketama,
-		Title:     "ketama (MD5)",
-		Bits:      32,
-		Ties:      TiesFirst,
-		PointRule: "ketama shares out about 160 points a server by weight",
-		TieRule:   "the first listed",
+		System:     Ketama,
+		Title:      "ketama (MD5)",
+		Name:       "ketama",
+		PointBytes: 28, // a uint32 and 22 characters of address, padded
+		KeyHash:    hashMD5,
+		Bits:       32,
+		Ties:       TiesFirst,
+		PointRule:  "ketama shares out about 160 points a server by weight",
+		TieRule:    "the first listed",
+		ChurnRule:  countsFollowTheList,
 	},
-	keyHash:    hashMD5,
-	pointBytes: 28, // a uint32 and 22 characters of address, padded
-	arrange:    arrangeKetama,
+	method: onRing(arrangeKetama),
 }
 
 func arrangeKetama(c Config) (arrangement, error) {

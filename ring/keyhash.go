@@ -4,16 +4,36 @@ import (
 	"crypto/md5"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
 
-// A keyHash turns keys into slots.
+// A KeyHash describes a function that turns keys into slots.
+type KeyHash struct {
+	Name string
+	Bits int // of the ring that it is used on
+	// ReachedBits is less than Bits if keys reach only the first 2^ReachedBits slots.
+	// Whole then names the like function that reaches them all.
+	ReachedBits int
+	Whole       string
+}
+
+// Partial reports whether keys reach only a part of the ring.
+func (h KeyHash) Partial() bool { return h.ReachedBits < h.Bits }
+
+// KeyHashNamed describes the key hash with a name, if there is one.
+func KeyHashNamed(name string) (KeyHash, bool) {
+	if h := findKeyHash(name); h != nil {
+		return h.KeyHash, true
+	}
+	return KeyHash{}, false
+}
+
 type keyHash struct {
-	sum     func(key string) uint64
-	bits    int
-	partial bool // it reaches only part of the ring
+	KeyHash
+	sum func(key string) uint64
 }
 
 // The key hashes, under twemproxy's names where it has them.
@@ -25,12 +45,19 @@ const (
 	hashFNV   = "fnv1a_64"
 )
 
-var keyHashes = map[string]*keyHash{
-	hashXX:    {sum: xxhash.Sum64String, bits: 64},
-	hashCRC32: {sum: sumCRC32, bits: 32},
-	hashCRC15: {sum: func(key string) uint64 { return sumCRC32(key) >> 16 & 0x7FFF }, bits: 32, partial: true},
-	hashMD5:   {sum: sumMD5, bits: 32},
-	hashFNV:   {sum: sumTwemproxyFNV, bits: 32},
+var keyHashes = []keyHash{
+	{KeyHash{hashXX, 64, 64, ""}, xxhash.Sum64String},
+	{KeyHash{hashCRC32, 32, 32, ""}, sumCRC32},
+	{KeyHash{hashCRC15, 32, 15, hashCRC32}, func(key string) uint64 { return sumCRC32(key) >> 16 & 0x7FFF }},
+	{KeyHash{hashMD5, 32, 32, ""}, sumMD5},
+	{KeyHash{hashFNV, 32, 32, ""}, sumTwemproxyFNV},
+}
+
+func findKeyHash(name string) *keyHash {
+	if i := slices.IndexFunc(keyHashes, func(h keyHash) bool { return h.Name == name }); i >= 0 {
+		return &keyHashes[i]
+	}
+	return nil
 }
 
 func sumCRC32(key string) uint64 { return uint64(crc32.ChecksumIEEE([]byte(key))) }

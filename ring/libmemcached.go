@@ -6,20 +6,25 @@ import (
 	"ringscope/ring/internal/place"
 )
 
+// Libmemcached is the weighted ketama distribution of libmemcached.
+const Libmemcached System = "libmemcached"
+
 var libmemcached = system{
 	SystemInfo: SystemInfo{
-		System:    Libmemcached,
-		Title:     "libmemcached (MD5)",
-		Bits:      32,
-		Ties:      TiesFirst,
-		PointRule: "libmemcached shares out about 160 points a server by weight",
-		TieRule:   "the first listed",
+		System:     Libmemcached,
+		Title:      "libmemcached (MD5)",
+		Name:       "libmemcached",
+		PointBytes: 8,
+		KeyHash:    hashMD5,
+		Bits:       32,
+		Ties:       TiesFirst,
+		PointRule:  "libmemcached shares out about 160 points a server by weight",
+		TieRule:    "the first listed",
+		ChurnRule:  countsFollowTheList,
 	},
-	keyHash:    hashMD5,
-	pointBytes: 8,
-	arrange: func(c Config) (arrangement, error) {
+	method: onRing(func(c Config) (arrangement, error) {
 		return arrangement{generator: memcachedLabels(c.Servers), counts: countsByDigests(c.Servers, memcachedDigests)}, nil
-	},
+	}),
 }
 
 // memcachedDigests rounds to float32 at every step, as the C does. The

@@ -19,8 +19,13 @@ func (r *Ring) Owners(ctx context.Context, hashes []uint64, o Options) ([]int, e
 	if err != nil {
 		return nil, err
 	}
-	meter.Expect(r.ownersWork(len(hashes), o))
-	owners, err := r.owners(meter, hashes, o)
+	for _, hash := range hashes {
+		if err := r.checkHash(hash); err != nil {
+			return nil, err
+		}
+	}
+	meter.Expect(r.placement.ownersWork(len(hashes), o))
+	owners, err := r.placement.owners(meter, hashes, o)
 	if err != nil {
 		return nil, err
 	}
@@ -28,30 +33,26 @@ func (r *Ring) Owners(ctx context.Context, hashes []uint64, o Options) ([]int, e
 	return owners, nil
 }
 
-func (r *Ring) ownersWork(hashes int, o Options) float64 {
-	return min(r.work(o, 1), float64(hashes)*r.work(o, 0)) + float64(hashes)*lookupWork
+func (p *pointRing) ownersWork(hashes int, o Options) float64 {
+	return min(p.work(o, 1), float64(hashes)*p.work(o, 0)) + float64(hashes)*lookupWork
 }
 
-func (r *Ring) owners(meter *sweep.Meter, hashes []uint64, o Options) ([]int, error) {
-	for _, hash := range hashes {
-		if err := r.checkHash(hash); err != nil {
-			return nil, err
-		}
+func (p *pointRing) owners(meter *sweep.Meter, hashes []uint64, o Options) ([]int, error) {
+	job, err := p.job(meter, o)
+	if err != nil {
+		return nil, err
+	}
+	if job.Stored != nil {
+		return lookUpEach(meter, hashes, job.StoredOwner)
 	}
 	owners := make([]int, len(hashes))
-	lookup := r.moduloOwner
-	if !r.isModulo() {
-		job, err := r.job(meter, o)
-		if err != nil {
-			return nil, err
-		}
-		if job.Stored == nil {
-			return owners, sweepOwners(job, hashes, owners)
-		}
-		lookup = job.StoredOwner
-	}
+	return owners, sweepOwners(job, hashes, owners)
+}
+
+func lookUpEach(meter *sweep.Meter, hashes []uint64, owner func(hash uint64) int) ([]int, error) {
+	owners := make([]int, len(hashes))
 	for i, hash := range hashes {
-		owners[i] = lookup(hash)
+		owners[i] = owner(hash)
 		if err := meter.Add(lookupWork); err != nil {
 			return nil, err
 		}
@@ -86,11 +87,11 @@ func sweepOwners(job *sweep.Job, hashes []uint64, owners []int) error {
 	return nil
 }
 
-// sortQueries sorts a pile at a time, so that progress is reported in between.
+// sortQueries sorts a bucket at a time, so that progress is reported in between.
 func sortQueries(job *sweep.Job, hashes []uint64) ([]query, error) {
-	const pileBits = 8
-	shift := max(job.Bits-pileBits, 0)
-	var next [1<<pileBits + 1]int
+	const bucketBits = 8
+	shift := max(job.Bits-bucketBits, 0)
+	var next [1<<bucketBits + 1]int
 	for _, hash := range hashes {
 		next[hash>>shift+1]++
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"ringscope/ring/internal/sweep"
 )
 
 // Stats is an exact account of a ring.
@@ -56,26 +58,25 @@ func (r *Ring) Measure(ctx context.Context, o Options) (*Stats, error) {
 		return nil, err
 	}
 	stats := r.emptyStats(o.Bins)
-	first, span, ok := r.part(o.Part, max(o.Parts, 1))
-	switch {
-	case !ok:
-	case r.isModulo():
-		r.tallyModulo(newTally(r, stats, first, span))
-	default:
-		meter.Expect(r.work(o, r.source.Fraction(span)))
-		job, err := r.job(meter, o)
-		if err != nil {
-			return nil, err
-		}
-		regions := job.Read(first, span)
-		defer regions.Close()
-		if err := newTally(r, stats, first, span).read(regions); err != nil {
+	if first, span, ok := r.part(o.Part, max(o.Parts, 1)); ok {
+		if err := r.placement.count(meter, stats, first, span, o); err != nil {
 			return nil, err
 		}
 	}
 	r.summarize(stats)
 	meter.Finish()
 	return stats, nil
+}
+
+func (p *pointRing) count(meter *sweep.Meter, stats *Stats, first, span uint64, o Options) error {
+	meter.Expect(p.work(o, p.Fraction(span)))
+	job, err := p.job(meter, o)
+	if err != nil {
+		return err
+	}
+	regions := job.Read(first, span)
+	defer regions.Close()
+	return newTally(p.ring, stats, first, span).read(regions)
 }
 
 // part returns the slots of one part, unless there are too few for it to have any.
@@ -86,7 +87,7 @@ func (r *Ring) part(part, parts int) (first, span uint64, ok bool) {
 	}
 	first = boundary(part)
 	if part == parts-1 {
-		return first, r.source.Mask() - first, true
+		return first, r.lastSlot() - first, true
 	}
 	next := boundary(part + 1)
 	return first, next - first - 1, next > first
@@ -138,16 +139,16 @@ func binCount(bins, width int) int { return min(bins, 1<<min(width, 30)) }
 
 // emptyStats returns the Stats of no slots, in which no point has won yet.
 func (r *Ring) emptyStats(bins int) *Stats {
-	stats := &Stats{Generated: r.source.Total, Servers: make([]ServerStats, len(r.config.Servers))}
-	for i, n := range r.source.Counts {
+	stats := &Stats{Generated: r.TotalPoints(), Servers: make([]ServerStats, len(r.config.Servers))}
+	for i, n := range r.Points() {
 		stats.Servers[i] = ServerStats{Points: n, Lost: n}
 	}
 	if bins > 0 {
 		stats.Bins = make([][]float32, binCount(bins, r.Bits()))
 	}
-	if !r.isModulo() {
+	if stats.Generated > 0 {
 		const binsPerMean, means = 8, 5
-		mean := -1 / math.Expm1(-math.Ldexp(float64(r.source.Total), -r.Bits()))
+		mean := -1 / math.Expm1(-math.Ldexp(float64(r.TotalPoints()), -r.Bits()))
 		fraction, exponent := math.Frexp(max(math.Round(mean/binsPerMean), 1))
 		width := math.Ldexp(math.Floor(math.Ldexp(fraction, binSlotsBits)), exponent-binSlotsBits)
 		stats.RegionSizes = Histogram{BinSlots: width, Counts: make([]int64, int(math.Round(means*mean/width))+1)}
@@ -157,7 +158,7 @@ func (r *Ring) emptyStats(bins int) *Stats {
 
 // summarize derives the rest of stats from each server's Lost and Slots.
 func (r *Ring) summarize(stats *Stats) {
-	perSlot := r.source.Fraction(0)
+	perSlot := r.slotShare()
 	for i := range stats.Servers {
 		s := &stats.Servers[i]
 		s.Share = float64(s.Slots) * perSlot

@@ -8,22 +8,27 @@ import (
 
 const nginxK = 160
 
+// Nginx is the "hash … consistent" balancing of an nginx upstream.
+const Nginx System = "nginx"
+
 var nginx = system{
 	SystemInfo: SystemInfo{
-		System:    Nginx,
-		Title:     "nginx (CRC-32)",
-		K:         nginxK,
-		Bits:      32,
-		Ties:      TiesFirst,
-		PointRule: "nginx always places 160 points per unit of weight",
-		TieRule:   "the first listed",
-		Stable:    true,
+		System:       Nginx,
+		Title:        "nginx (CRC-32)",
+		Name:         "nginx",
+		K:            nginxK,
+		PointBytes:   16, // a uint32 and a pointer
+		KeyHash:      hashCRC32,
+		Bits:         32,
+		Ties:         TiesFirst,
+		PointRule:    "nginx always places 160 points per unit of weight",
+		TieRule:      "the first listed",
+		Stable:       true,
+		DownTries:    21,
+		WithFreeK:    PingoraV2,
+		TwoRingsNote: "In nginx that is two upstreams, and a split_clients block on the same key to choose between them.",
 	},
-	keyHash:    hashCRC32,
-	pointBytes: 16, // a uint32 and a pointer
-	chained:    true,
-	tries:      21,
-	arrange:    arrangeNginx,
+	method: onRing(arrangeNginx),
 }
 
 func arrangeNginx(c Config) (arrangement, error) {

@@ -11,39 +11,52 @@ import (
 
 const pingoraK = 160
 
+// The two rings of Cloudflare's pingora-ketama.
+const (
+	PingoraV1 System = "pingora-v1"
+	PingoraV2 System = "pingora-v2"
+)
+
 var pingoraV1 = system{
 	SystemInfo: SystemInfo{
-		System:    PingoraV1,
-		Title:     "Pingora v1 (CRC-32)",
-		K:         pingoraK,
-		Bits:      32,
-		Ties:      TiesFair,
-		PointRule: "Pingora v1 always places 160 points per unit of weight",
-		TieRule:   "whichever an unstable sort leaves first, modelled as a fair draw",
-		Stable:    true,
+		System:       PingoraV1,
+		Title:        "Pingora v1 (CRC-32)",
+		Name:         "Pingora v1",
+		Version:      "v1",
+		OtherVersion: PingoraV2,
+		WithFreeK:    PingoraV2,
+		K:            pingoraK,
+		PointBytes:   8,
+		KeyHash:      hashCRC32,
+		Bits:         32,
+		Ties:         TiesFair,
+		PointRule:    "Pingora v1 always places 160 points per unit of weight",
+		TieRule:      "whichever an unstable sort leaves first, modelled as a fair draw",
+		TieNote:      "The upturn in Cloudflare’s post takes a fixed tie order, which Pingora v2 has and v1 does not.",
+		Stable:       true,
 	},
-	keyHash:    hashCRC32,
-	pointBytes: 8,
-	chained:    true,
-	arrange:    arrangePingora,
+	method: onRing(arrangePingora),
 }
 
 var pingoraV2 = system{
 	SystemInfo: SystemInfo{
-		System:    PingoraV2,
-		Title:     "Pingora v2 (CRC-32)",
-		Settings:  []string{"k"},
-		K:         pingoraK,
-		Bits:      32,
-		Ties:      TiesFirst,
-		PointRule: "k points per unit of weight",
-		TieRule:   "the lowest address",
-		Stable:    true,
+		System:        PingoraV2,
+		Title:         "Pingora v2 (CRC-32)",
+		Name:          "Pingora v2",
+		Version:       "v2",
+		OtherVersion:  PingoraV1,
+		K:             pingoraK,
+		PointsSetting: SettingK,
+		PointBytes:    6,
+		KeyHash:       hashCRC32,
+		Bits:          32,
+		Ties:          TiesFirst,
+		PointRule:     "k points per unit of weight",
+		TieRule:       "the lowest address",
+		Stable:        true,
 	},
-	keyHash:    hashCRC32,
-	pointBytes: 6,
-	chained:    true,
-	arrange:    arrangePingora,
+	settings: []Setting{kSetting},
+	method:   onRing(arrangePingora),
 }
 
 func arrangePingora(c Config) (arrangement, error) {

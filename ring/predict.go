@@ -1,8 +1,11 @@
 package ring
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
+	"ringscope/ring/internal/place"
 	"ringscope/ring/theory"
 )
 
@@ -18,71 +21,68 @@ type Prediction struct {
 	Load, LoadSD []float64
 }
 
+// DistinctBytes is the expected memory of the ring's distinct points, which is what a program holds once it has dropped the collisions.
+func (p Prediction) DistinctBytes() float64 {
+	return (float64(p.Generated) - p.Collisions) * float64(p.PointBytes)
+}
+
+// MeasuredBytes is DistinctBytes with the collisions that stats counted. stats may be nil.
+func (p Prediction) MeasuredBytes(stats *Stats) float64 {
+	if stats != nil {
+		p.Collisions = float64(stats.Collisions)
+	}
+	return p.DistinctBytes()
+}
+
+// AllocatedBytes is the memory of all the points placed, which a program reserves before it knows of collisions.
+func (p Prediction) AllocatedBytes() int64 { return p.Generated * int64(p.PointBytes) }
+
 // Predict applies the closed forms of package theory. It places no points.
 func (r *Ring) Predict() Prediction {
-	p := Prediction{
-		Generated:  r.source.Total,
-		Collisions: r.expectedCollisions(),
-		PointBytes: r.system.pointBytes,
-		Load:       make([]float64, len(r.config.Servers)),
-		LoadSD:     make([]float64, len(r.config.Servers)),
-	}
-	if r.system.accepts("bits") {
-		p.PointBytes = int(LayoutPlain.Bytes(1, len(r.config.Servers), r.Bits()))
-	}
-	order, rule := r.up, theory.Fair
-	if r.tieOrder != nil {
-		order, rule = make([]int, 0, len(r.up)), theory.FixedOrder
-		for _, server := range r.tieOrder {
-			if !r.source.Down[server] {
-				order = append(order, server)
-			}
-		}
-	}
-	loads := r.expectedLoads(order, rule)
-	for i, server := range order {
+	p := Prediction{Load: make([]float64, len(r.config.Servers)), LoadSD: make([]float64, len(r.config.Servers))}
+	servers, loads := r.placement.predict(&p)
+	for i, server := range servers {
 		p.Load[server], p.LoadSD[server] = loads[i].Mean, loads[i].SD
 	}
 	p.CV, p.MaxLoad = theory.FleetCV(loads), theory.Busiest(0.5, loads)
 	return p
 }
 
-func (r *Ring) expectedLoads(order []int, rule theory.TieRule) []theory.Load {
-	if r.isModulo() {
-		loads := make([]theory.Load, len(order))
-		for i, server := range order {
-			fair := r.fairShare(server)
-			loads[i] = theory.Load{Mean: 1 / (float64(len(order)) * fair), Fair: fair}
-		}
-		return loads
+func (p *pointRing) predict(out *Prediction) ([]int, []theory.Load) {
+	out.Generated, out.Collisions = p.Total, p.expectedCollisions()
+	out.PointBytes = cmp.Or(p.ring.system.PointBytes, int(LayoutPlain.Bytes(1, len(p.Counts), p.Bits)))
+
+	order, rule := p.ring.up, theory.Fair
+	if p.tieOrder != nil {
+		order, rule = slices.DeleteFunc(slices.Clone(p.tieOrder), func(server int) bool { return p.Down[server] }), theory.FixedOrder
 	}
 	owned := 1.0
-	if r.source.Tries > 0 {
-		owned -= math.Pow(1-r.upPoints()/float64(r.source.Total), float64(r.source.Tries))
+	if p.Tries > 0 {
+		owned -= math.Pow(1-p.upPoints()/float64(p.Total), float64(p.Tries))
 	}
 	servers := make([]theory.Server, len(order))
 	for i, server := range order {
-		servers[i] = theory.Server{Points: float64(r.source.Counts[server]), Fair: r.fairShare(server) / owned}
+		servers[i] = theory.Server{Points: float64(p.Counts[server]), Fair: p.ring.fairShare(server) / owned}
 	}
-	return theory.Loads(servers, r.Bits(), rule)
+	return order, theory.Loads(servers, p.Bits, rule)
 }
 
-func (r *Ring) upPoints() (points float64) {
-	for _, server := range r.up {
-		points += float64(r.source.Counts[server])
+func (p *pointRing) upPoints() (points float64) {
+	for _, server := range p.ring.up {
+		points += float64(p.Counts[server])
 	}
 	return points
 }
 
-func (r *Ring) expectedCollisions() float64 {
-	total, slots := float64(r.source.Total), math.Ldexp(1, r.Bits())
-	collisions := theory.Collisions(total, r.Bits())
-	if !r.system.chained {
+func (p *pointRing) expectedCollisions() float64 {
+	total, slots := float64(p.Total), math.Ldexp(1, p.Bits)
+	collisions := theory.Collisions(total, p.Bits)
+	if _, chained := p.Generator.(*place.Chain); !chained {
 		return collisions
 	}
 	// A chain does not collide with itself until it has visited every slot.
 	others := 1.0
-	for _, n := range r.source.Counts {
+	for _, n := range p.Counts {
 		others -= float64(n) / total * (float64(n) / total)
 	}
 	return max(collisions*others, total-slots, 0)
@@ -91,16 +91,17 @@ func (r *Ring) expectedCollisions() float64 {
 // PredictMoved is the fraction of keys that theory expects to change server
 // between two rings, whose servers are matched by name. It places no points.
 func PredictMoved(from, to *Ring) float64 {
-	if from.isModulo() && to.isModulo() {
-		return moduloMoved(from, to)
+	if f, ok := from.placement.(functionPlacement); ok && from.system == to.system && from.hashesLike(to) {
+		return f.moved(to)
 	}
-	related := !from.isModulo() && !to.isModulo() && from.hashesLike(to) && from.source.Backward == to.source.Backward
+	a, b := from.points(), to.points()
+	related := a != nil && b != nil && from.hashesLike(to) && a.Backward == b.Backward
 	servers, _ := matchServers(from, to)
 	changes := make([]theory.Change, len(servers))
 	var shared float64
 	for i, s := range servers {
 		c := theory.Change{Before: from.livePoints(s.From), After: to.livePoints(s.To)}
-		if related && c.Before > 0 && c.After > 0 && from.source.Generator.Sequence(s.From) == to.source.Generator.Sequence(s.To) {
+		if related && c.Before > 0 && c.After > 0 && a.Generator.Sequence(s.From) == b.Generator.Sequence(s.To) {
 			c.Shared = min(c.Before, c.After)
 			shared += c.Shared
 		}
@@ -108,29 +109,29 @@ func PredictMoved(from, to *Ring) float64 {
 	}
 	moved := theory.Moved(changes)
 
-	// Keys whose point is lost to a collision in one ring only are dealt anew.
-	var redealt float64
+	// Keys whose point is lost to a collision in one ring only go to an unrelated server.
+	var reassigned float64
 	switch {
 	case shared == 0:
 	case from.Bits() != to.Bits():
-		redealt = theory.MovedByWidth(shared, from.Bits(), to.Bits())
-	case (from.tieOrder == nil) != (to.tieOrder == nil):
-		redealt = theory.MovedByTies(shared, from.Bits())
+		reassigned = theory.MovedByWidth(shared, from.Bits(), to.Bits())
+	case (a.tieOrder == nil) != (b.tieOrder == nil):
+		reassigned = theory.MovedByTies(shared, from.Bits())
 	}
 	for i := range changes {
 		changes[i].Shared = 0
 	}
-	return moved + redealt*(theory.Moved(changes)-moved)
+	return moved + reassigned*(theory.Moved(changes)-moved)
 }
 
 // livePoints is how many points take keys for a server, which may be absent.
-// Hash mod N divides keys as one point each would on average.
+// A system without points divides keys as one point each would on average.
 func (r *Ring) livePoints(server int) float64 {
 	switch {
-	case server < 0 || r.source.Down[server]:
+	case server < 0 || r.config.Servers[server].Down:
 		return 0
-	case r.isModulo():
+	case r.points() == nil:
 		return 1
 	}
-	return float64(r.source.Counts[server])
+	return float64(r.points().Counts[server])
 }

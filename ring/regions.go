@@ -30,14 +30,14 @@ type Region struct {
 // batches that are reused, Losers included. It stops if visit returns false.
 //
 // On a ring too large to keep, a narrow window costs one pass over the points.
-// Modulo has no regions, and gives an error.
+// A system without points has no regions, and gives an error.
 func (r *Ring) Regions(ctx context.Context, first, last uint64, o Options, visit func([]Region) bool) error {
 	if err := cmp.Or(r.checkHash(first), r.checkHash(last)); err != nil {
 		return err
 	}
-	mask := r.source.Mask()
+	mask := r.lastSlot()
 	span := (last - first) & mask
-	job, err := r.start(ctx, o, r.source.Fraction(span))
+	job, err := r.start(ctx, o, (float64(span)+1)*r.slotShare())
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (r *Ring) Regions(ctx context.Context, first, last uint64, o Options, visit
 			}
 			region := Region{
 				First: (first + start) & mask, Last: (first + end) & mask, Point: p.Pos,
-				Server: int(p.Server), Index: r.pointIndex(p), Owner: int(reader.Owners[i]),
+				Server: int(p.Server), Index: r.points().indexOf(p), Owner: int(reader.Owners[i]),
 			}
 			if p.Tie != 0 {
 				tie, from := &reader.Ties[p.Tie-1], len(losers)
@@ -90,25 +90,26 @@ const maxIndexedPoints = 65536
 // A placedPoint is the key under which a point's index is found.
 type placedPoint struct{ pos, server uint64 }
 
-func (r *Ring) pointIndex(p sweep.Point) int {
-	if !r.system.accepts("moves") || r.source.Total > maxIndexedPoints {
+// indexOf says which of its server's points a point is, if it can be moved, and otherwise returns −1.
+func (p *pointRing) indexOf(point sweep.Point) int {
+	if _, movable := p.Generator.(*place.SplitMix); !movable || p.Total > maxIndexedPoints {
 		return -1
 	}
-	r.indexOnce.Do(r.indexPoints)
-	return int(r.index[placedPoint{p.Pos, uint64(p.Server)}])
+	p.indexOnce.Do(p.indexPoints)
+	return int(p.index[placedPoint{point.Pos, uint64(point.Server)}])
 }
 
-func (r *Ring) indexPoints() {
-	r.index = make(map[placedPoint]uint16, r.source.Total)
+func (p *pointRing) indexPoints() {
+	p.index = make(map[placedPoint]uint16, p.Total)
 	var block place.Block
-	everywhere := place.Window{Span: r.source.Mask(), Mask: r.source.Mask()}
-	for server, count := range r.source.Counts {
+	everywhere := place.Window{Span: p.Mask(), Mask: p.Mask()}
+	for server, count := range p.Counts {
 		for start := 0; start < int(count); start += place.BlockLen {
 			n := min(place.BlockLen, int(count)-start)
-			for i, pos := range r.source.Generator.Fill(&block, server, start, n, everywhere) {
+			for i, pos := range p.Generator.Fill(&block, server, start, n, everywhere) {
 				key := placedPoint{pos, uint64(server)}
-				if _, taken := r.index[key]; !taken {
-					r.index[key] = uint16(start + i)
+				if _, taken := p.index[key]; !taken {
+					p.index[key] = uint16(start + i)
 				}
 			}
 		}

@@ -7,6 +7,8 @@
 // slots that it owns, and its load is that share divided by its share of the
 // weight, so that 1 is fair.
 //
+// Some systems compute a key's server and place no points; see [SystemInfo.HasPoints].
+//
 // [New] places no points. Each question sweeps the ring in bounded memory,
 // except that a ring of up to three million points keeps them after first use.
 // Servers are identified by their index in [Config.Servers].
@@ -15,28 +17,19 @@ package ring
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
-	"sync"
-	"sync/atomic"
-
-	"ringscope/ring/internal/place"
-	"ringscope/ring/internal/sweep"
 )
 
 // A Ring is a fleet placed by one System. It is safe for concurrent use.
 type Ring struct {
-	config   Config
-	system   *system
-	source   sweep.Source
-	keyHash  *keyHash
-	tieOrder []int
-	up       []int // the servers that are up
-	upWeight float64
-
-	// Filled on first use, for a small ring.
-	stored    atomic.Pointer[sweep.Batch]
-	indexOnce sync.Once
-	index     map[placedPoint]uint16
+	config    Config
+	system    *system
+	keyHash   *keyHash
+	bits      int
+	up        []int // the servers that are up
+	upWeight  float64
+	placement placement
 }
 
 // New checks a Config and returns its ring. It succeeds past MaxPoints, so
@@ -47,53 +40,17 @@ func New(c Config) (*Ring, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := s.arrange(c)
-	if err != nil {
-		return nil, err
-	}
-	r := &Ring{config: c, system: s, keyHash: keyHashes[cmp.Or(c.KeyHash, s.keyHash)]}
-	r.source = sweep.Source{
-		Generator: a.generator,
-		Counts:    a.counts,
-		Bits:      cmp.Or(c.Bits, s.Bits),
-		Backward:  c.Direction == Previous,
-		Tries:     s.tries,
-		Down:      make([]bool, len(c.Servers)),
-	}
+	r := &Ring{config: c, system: s, keyHash: findKeyHash(cmp.Or(c.KeyHash, s.KeyHash)), bits: cmp.Or(c.Bits, s.Bits)}
 	for i, server := range c.Servers {
-		r.source.Total += a.counts[i]
-		r.source.Down[i] = server.Down
 		if !server.Down {
 			r.up = append(r.up, i)
 			r.upWeight += float64(server.Weight)
 		}
 	}
-	if cmp.Or(c.Ties, s.Ties) == TiesFair {
-		r.source.Salts = place.HashNames(serverNames(c.Servers), c.Seed)
-	} else {
-		r.rankServers(a.tieOrder)
+	if r.placement, err = s.method.place(r); err != nil {
+		return nil, err
 	}
 	return r, nil
-}
-
-func (r *Ring) rankServers(compare func(a, b int) int) {
-	r.tieOrder = indices(len(r.config.Servers))
-	if compare != nil {
-		slices.SortFunc(r.tieOrder, func(a, b int) int { return cmp.Or(compare(a, b), a-b) })
-	}
-	r.source.Ranks = make([]uint16, len(r.tieOrder))
-	for rank, server := range r.tieOrder {
-		r.source.Ranks[server] = uint16(rank)
-	}
-}
-
-// indices returns 0 to n−1.
-func indices(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // Config returns the ring's Config, with defaults filled in for the settings
@@ -101,31 +58,52 @@ func indices(n int) []int {
 func (r *Ring) Config() Config { return r.config.clone() }
 
 // Bits returns the width of the ring's hash.
-func (r *Ring) Bits() int { return r.source.Bits }
+func (r *Ring) Bits() int { return r.bits }
 
 // Points returns how many points each server places, collisions included.
-func (r *Ring) Points() []int64 { return slices.Clone(r.source.Counts) }
+func (r *Ring) Points() []int64 {
+	if p := r.points(); p != nil {
+		return slices.Clone(p.Counts)
+	}
+	return make([]int64, len(r.config.Servers))
+}
+
+// TotalPoints returns the sum of Points.
+func (r *Ring) TotalPoints() int64 {
+	if p := r.points(); p != nil {
+		return p.Total
+	}
+	return 0
+}
 
 // Hash returns the slot of a key, which is below 2^Bits.
 func (r *Ring) Hash(key string) uint64 {
-	return r.keyHash.sum(taggedPart(key, r.config.HashTag)) >> (r.keyHash.bits - r.source.Bits)
+	return r.keyHash.sum(taggedPart(key, r.config.HashTag)) >> (r.keyHash.Bits - r.bits)
 }
 
 // TieOrder returns all the servers in the order in which they win ties, or nil
 // if ties are fair.
-func (r *Ring) TieOrder() []int { return slices.Clone(r.tieOrder) }
+func (r *Ring) TieOrder() []int {
+	if p := r.points(); p != nil {
+		return slices.Clone(p.tieOrder)
+	}
+	return nil
+}
 
 // fairShare is the share that gives a server a load of 1.
 func (r *Ring) fairShare(server int) float64 {
 	return float64(r.config.Servers[server].Weight) / r.upWeight
 }
 
-func (r *Ring) isModulo() bool { return r.system.System == Modulo }
+func (r *Ring) lastSlot() uint64 { return math.MaxUint64 >> (64 - r.bits) }
+
+// slotShare is the share of one slot.
+func (r *Ring) slotShare() float64 { return math.Ldexp(1, -r.bits) }
 
 // checkHash refuses a hash that is not one of the ring's slots.
 func (r *Ring) checkHash(hash uint64) error {
-	if hash > r.source.Mask() {
-		return fmt.Errorf("hash %#x does not fit the ring's %d bits", hash, r.source.Bits)
+	if hash > r.lastSlot() {
+		return fmt.Errorf("hash %#x does not fit the ring's %d bits", hash, r.bits)
 	}
 	return nil
 }

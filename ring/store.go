@@ -63,16 +63,17 @@ func (l Layout) shape(points int64, servers, bits int) (s table.Shape, ok bool) 
 type Table struct {
 	ring  *Ring
 	table *table.Table
+	down  []bool
 	mask  uint64
 	bytes int64
 }
 
 // Store builds a Table. Like the real systems it allocates room for every
 // point before it knows of collisions, though never for more points than slots.
-// Modulo has nothing to store, and gives an error.
+// A system without points has nothing to store, and gives an error.
 func (r *Ring) Store(ctx context.Context, layout Layout, o Options) (*Table, error) {
-	mask := r.source.Mask()
-	room := int64(min(uint64(r.source.Total-1), mask)) + 1
+	mask := r.lastSlot()
+	room := int64(min(uint64(r.TotalPoints()-1), mask)) + 1
 	shape, ok := layout.shape(room, len(r.config.Servers), r.Bits())
 	if !ok {
 		return nil, fmt.Errorf("unknown layout %q: choose from %s, %s, %s", layout, LayoutPlain, LayoutPacked, LayoutCompact)
@@ -81,7 +82,7 @@ func (r *Ring) Store(ctx context.Context, layout Layout, o Options) (*Table, err
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{ring: r, table: table.New(shape, room), mask: mask, bytes: shape.Bytes(room)}
+	t := &Table{ring: r, table: table.New(shape, room), down: job.Down, mask: mask, bytes: shape.Bytes(room)}
 	reader := job.Read(0, mask)
 	defer reader.Close()
 	for reader.Next() {
@@ -109,7 +110,7 @@ func (r *Ring) Store(ctx context.Context, layout Layout, o Options) (*Table, err
 // round robin. Bits beyond the ring's width are ignored.
 func (t *Table) Owner(hash uint64) int {
 	server := t.table.Find(hash & t.mask)
-	if t.ring.source.Down[server] {
+	if t.down[server] {
 		return -1
 	}
 	return server

@@ -1,68 +1,70 @@
 package ring
 
-import (
-	"slices"
-
-	"ringscope/ring/internal/place"
-)
-
-// A System is a way of placing points and hashing keys.
+// A System is a way of giving keys to servers. Each is described in a file of its own.
 type System string
 
-// The systems. All but Ideal and Modulo reproduce a real program key for key.
-const (
-	Ideal        System = "ideal"
-	Nginx        System = "nginx"
-	PingoraV1    System = "pingora-v1"
-	PingoraV2    System = "pingora-v2"
-	Ketama       System = "ketama"
-	Libmemcached System = "libmemcached"
-	Twemproxy    System = "twemproxy"
-	Envoy        System = "envoy"
-	Modulo       System = "modulo"
-)
+var systems = []*system{&ideal, &nginx, &pingoraV1, &pingoraV2, &ketama, &libmemcached, &twemproxy, &envoy, &modulo}
 
-// SystemInfo describes a System.
+// SystemInfo describes a System: what it can do, and what there is to say of it.
+// Programs should ask this, and never which system they have.
 type SystemInfo struct {
 	System System
-	Title  string
-	// Settings names what a Config may set, among k, bits, seed, ties,
-	// direction, moves, key-hash, hash-tag, min-ring-size and max-ring-size.
+	// Title heads a table or a menu, and Name stands inside a sentence.
+	Title, Name string
+
+	// Settings holds the keys of the [Setting] values that a Config may set.
 	Settings []string
+
+	// HasPoints is true where servers place points on a ring. Only then are there
+	// regions, collisions and a [Table].
+	HasPoints bool
+
 	// K is the default or fixed number of points per unit of weight, and 0
-	// where counts come another way.
-	K    int
-	Bits int  // default or fixed
-	Ties Ties // default or fixed; TiesFirst stands for any fixed order
-	// PointRule says in a few words how many points a server gets, and
-	// TieRule who wins a tie.
-	PointRule, TieRule string
+	// where counts come another way. Where it is fixed, the weights set the points.
+	K int
+	// PointsSetting is the key of the setting that gives more or fewer points, if there is one.
+	PointsSetting string
+	// PointBytes is what the real program stores a point in, or 0 if that depends on Bits.
+	PointBytes int
+
+	KeyHash string // default or fixed; see [KeyHashNamed]
+	Bits    int    // default or fixed
+	Ties    Ties   // default or fixed; TiesFirst stands for any fixed order
+
 	// Stable is true where a server's points do not depend on the other
 	// servers, so that keys never move between servers that stay as they are.
 	Stable bool
+	// DownTries is 0 where a server that is down leaves the ring. Otherwise it keeps
+	// its points, and a key that meets so many of them is left to round robin.
+	DownTries int
+
+	// OtherVersion is the same program in another Version, which places the same points.
+	OtherVersion System
+	Version      string
+	// WithFreeK is a system that places the same points, and lets k be chosen.
+	WithFreeK System
+
+	// PointRule says in a few words how many points a server gets, and TieRule who wins a tie.
+	PointRule, TieRule string
+	// ChurnRule says why keys move between servers that stay, where the system is not Stable.
+	ChurnRule string
+	// Formula and OwnerRule say how a system without points finds a key's server.
+	Formula, OwnerRule string
+	// ShareNote says where the shares come from, if they are not counted.
+	ShareNote string
+	// TieNote says what the tie rule means for the CV as the points grow, where that may surprise.
+	TieNote string
+	// TwoRingsNote says how the real program can run two rings side by side.
+	TwoRingsNote string
 }
 
 // A system is a row of the table of systems.
 type system struct {
-	SystemInfo
-	keyHash    string // default or fixed
-	pointBytes int    // in the real program
-	chained    bool   // a server's own points never collide
-	tries      int    // if not 0, a down server keeps its points and a key tries this many
-	// arrange decides the points, given a Config with its defaults filled in.
-	arrange func(Config) (arrangement, error)
-}
+	SystemInfo // all but Settings and HasPoints, which Info derives
 
-// An arrangement is what a system makes of a fleet.
-type arrangement struct {
-	generator place.Generator
-	counts    []int64
-	// tieOrder compares two servers, winner first. If it is nil, or finds
-	// them equal, a fixed order is the order of the list.
-	tieOrder func(a, b int) int
+	settings []Setting
+	method   method
 }
-
-var systems = []*system{&ideal, &nginx, &pingoraV1, &pingoraV2, &ketama, &libmemcached, &twemproxy, &envoy, &modulo}
 
 // Systems describes every System.
 func Systems() []SystemInfo {
@@ -80,7 +82,10 @@ func (s System) Info() (SystemInfo, bool) {
 		return SystemInfo{}, false
 	}
 	info := row.SystemInfo
-	info.Settings = slices.Clone(info.Settings)
+	_, info.HasPoints = row.method.(onRing)
+	for _, setting := range row.settings {
+		info.Settings = append(info.Settings, setting.Key)
+	}
 	return info, true
 }
 
@@ -92,5 +97,3 @@ func (s System) row() *system {
 	}
 	return nil
 }
-
-func (s *system) accepts(setting string) bool { return slices.Contains(s.Settings, setting) }

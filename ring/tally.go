@@ -43,12 +43,12 @@ func newTally(r *Ring, stats *Stats, first, span uint64) *tally {
 		stats:   stats,
 		first:   first,
 		span:    span,
-		perSlot: r.source.Fraction(0),
+		perSlot: r.slotShare(),
 		binBits: uint(r.Bits() - bits.TrailingZeros(uint(max(len(stats.Bins), 2)))),
 		inBin:   make([]uint64, len(stats.Servers)+1),
 		wins:    make([]uint32, len(stats.Servers)),
 	}
-	if t.binBits < 32 && (r.source.Tries == 0 || len(r.up) == len(stats.Servers)) {
+	if stats.Generated > 0 && t.binBits < 32 && (r.system.DownTries == 0 || len(r.up) == len(stats.Servers)) {
 		t.winUnit = 1 << 32
 	}
 	width := uint64(stats.RegionSizes.BinSlots)

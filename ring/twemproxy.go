@@ -3,29 +3,44 @@ package ring
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
+)
+
+// Twemproxy is a twemproxy pool with the ketama distribution.
+const Twemproxy System = "twemproxy"
+
+// The keys of twemproxy's settings.
+const (
+	SettingKeyHash = "key-hash"
+	SettingHashTag = "hash-tag"
 )
 
 var twemproxy = system{
 	SystemInfo: SystemInfo{
-		System:    Twemproxy,
-		Title:     "twemproxy (MD5 points)",
-		Settings:  []string{"key-hash", "hash-tag"},
-		Bits:      32,
-		Ties:      TiesFirst,
-		PointRule: "twemproxy shares out about 160 points a server by weight",
-		TieRule:   "the shortest name, then the lowest",
+		System:     Twemproxy,
+		Title:      "twemproxy (MD5 points)",
+		Name:       "twemproxy",
+		PointBytes: 8,
+		KeyHash:    hashFNV,
+		Bits:       32,
+		Ties:       TiesFirst,
+		PointRule:  "twemproxy shares out about 160 points a server by weight",
+		TieRule:    "the shortest name, then the lowest",
+		ChurnRule:  countsFollowTheList,
 	},
-	keyHash:    hashFNV,
-	pointBytes: 8,
-	arrange:    arrangeTwemproxy,
+	settings: []Setting{{
+		Key: SettingKeyHash, Label: "Key hash", Help: "twemproxy: its hash setting.", Example: "NAME",
+		Type: OneOf, Choices: []Choice{{Value: hashFNV}, {Value: hashMD5}, {Value: hashCRC15}, {Value: hashCRC32}}, Default: hashFNV, Optional: true,
+		field: func(c *Config) any { return &c.KeyHash },
+	}, {
+		Key: SettingHashTag, Label: "Hash tag", Help: "twemproxy: its hash_tag setting.", Example: "{}",
+		Type: Text, Optional: true,
+		field: func(c *Config) any { return &c.HashTag },
+	}},
+	method: onRing(arrangeTwemproxy),
 }
 
 func arrangeTwemproxy(c Config) (arrangement, error) {
-	if modelled := []string{hashFNV, hashMD5, hashCRC15, hashCRC32}; !slices.Contains(modelled, c.KeyHash) {
-		return arrangement{}, fmt.Errorf("key-hash %q is not modelled: choose from %s", c.KeyHash, strings.Join(modelled, ", "))
-	}
 	if c.HashTag != "" && len(c.HashTag) != 2 {
 		return arrangement{}, fmt.Errorf("hash-tag is %q: it must be two ASCII characters, such as {}", c.HashTag)
 	}

@@ -1,7 +1,9 @@
 package ring
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"ringscope/ring/internal/sweep"
@@ -17,34 +19,83 @@ type Step struct {
 // Walk follows a hash round the ring, as a client does to fail over, and
 // returns the first n distinct servers that are up. It returns fewer if fewer
 // hold a point: a point lost to a collision is not on the ring. Unlike nginx it
-// never gives up. Under Modulo it goes on down the list.
+// never gives up. Under a system without points it goes on down the list.
 func (r *Ring) Walk(ctx context.Context, hash uint64, n int, o Options) ([]Step, error) {
-	if err := r.checkHash(hash); err != nil {
-		return nil, err
+	steps, _, err := r.walk(ctx, hash, n, o)
+	return steps, err
+}
+
+func (r *Ring) walk(ctx context.Context, hash uint64, n int, o Options) (steps []Step, areCandidates bool, err error) {
+	meter, err := o.begin(ctx)
+	if err = cmp.Or(r.checkHash(hash), err); err != nil {
+		return nil, false, err
 	}
+	if steps, areCandidates, err = r.placement.walk(meter, hash, min(max(n, 0), len(r.up)), o); err == nil {
+		meter.Finish()
+	}
+	return steps, areCandidates, err
+}
+
+// Candidates returns where a hash really goes as servers fail: its owner, its
+// owner once that one is down, its owner once both are, and so on for n servers.
+// The list ends early where the system leaves the hash to round robin.
+//
+// That differs from [Ring.Walk] where a point that lost a collision comes back,
+// and where a system that is not Stable places its points anew. Each Step is then
+// the first of a walk on the ring without the servers before it.
+func (r *Ring) Candidates(ctx context.Context, hash uint64, n int, o Options) ([]Step, error) {
 	n = min(max(n, 0), len(r.up))
-	if r.isModulo() {
-		return r.moduloWalk(hash, n), ctx.Err()
-	}
-	job, err := r.start(ctx, o, 0)
+	steps, areCandidates, err := r.walk(ctx, hash, n, o)
 	if err != nil {
 		return nil, err
 	}
+	if !areCandidates && n > 0 {
+		steps = steps[:min(len(steps), 1)]
+		config := r.Config()
+		o.oneUse = true
+		if report := o.Progress; report != nil {
+			o.Progress = func(float64) { report(1) } // the first walk has reached 1
+		}
+		for i := 1; i < n && len(steps) == i; i++ {
+			config.Servers[steps[i-1].Server].Down = true
+			without, err := New(config)
+			if err != nil {
+				return nil, err
+			}
+			next, err := without.Walk(ctx, hash, 1, o)
+			if err != nil {
+				return nil, err
+			}
+			steps = append(steps, next...)
+		}
+	}
+	tries := r.system.DownTries
+	return slices.DeleteFunc(steps, func(s Step) bool { return tries > 0 && s.Passed >= tries }), nil
+}
+
+func (p *pointRing) walk(meter *sweep.Meter, hash uint64, n int, o Options) ([]Step, bool, error) {
+	meter.Expect(p.work(o, 0))
+	job, err := p.job(meter, o)
+	if err != nil {
+		return nil, false, err
+	}
 	for points := float64(16 * (n + 4)); ; points *= 64 {
 		span := job.SpanOf(points)
-		steps, err := walkWithin(job, hash, span)
-		if err != nil {
-			return nil, err
-		}
-		if len(steps) >= n || span == job.Mask() {
-			job.Meter.Finish()
-			return steps[:min(n, len(steps))], nil
+		steps, firstTie, err := walkWithin(job, hash, span)
+		switch {
+		case err != nil:
+			return nil, false, err
+		case len(steps) >= n:
+			return steps[:n], n == 0 || p.ring.system.Stable && firstTie >= steps[n-1].Passed, nil
+		case span == job.Mask():
+			return steps, false, nil
 		}
 	}
 }
 
-// walkWithin returns the steps that lie within span slots of a hash.
-func walkWithin(job *sweep.Job, hash, span uint64) ([]Step, error) {
+// walkWithin returns the steps that lie within span slots of a hash, and how
+// many points come before the first on which there was a collision.
+func walkWithin(job *sweep.Job, hash, span uint64) (steps []Step, firstTie int, err error) {
 	first := hash
 	if job.Backward {
 		first = (hash - span) & job.Mask()
@@ -52,9 +103,8 @@ func walkWithin(job *sweep.Job, hash, span uint64) ([]Step, error) {
 	reader := job.Read(first, span)
 	defer reader.Close()
 
-	var steps []Step
 	stepOf := make([]int32, len(job.Counts)) // 1 + index in steps
-	seen := 0
+	seen, firstTie := 0, math.MaxInt32
 	for reader.Next() {
 		for i, p := range reader.Points[:len(reader.Ends)] {
 			// The outermost regions may have their points outside the window.
@@ -62,6 +112,9 @@ func walkWithin(job *sweep.Job, hash, span uint64) ([]Step, error) {
 				continue
 			}
 			step := Step{Server: int(p.Server), Point: p.Pos, Passed: seen}
+			if p.Tie != 0 && (job.Backward || firstTie > seen) {
+				firstTie = seen
+			}
 			seen++
 			if at := stepOf[p.Server]; at == 0 && !job.Down[p.Server] {
 				steps = append(steps, step)
@@ -72,10 +125,13 @@ func walkWithin(job *sweep.Job, hash, span uint64) ([]Step, error) {
 		}
 	}
 	if job.Backward {
+		if firstTie < seen {
+			firstTie = seen - 1 - firstTie
+		}
 		for i := range steps {
 			steps[i].Passed = seen - 1 - steps[i].Passed
 		}
 		slices.SortFunc(steps, func(a, b Step) int { return a.Passed - b.Passed })
 	}
-	return steps, reader.Err()
+	return steps, firstTie, reader.Err()
 }

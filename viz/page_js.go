@@ -7,6 +7,7 @@ import (
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
@@ -16,8 +17,8 @@ import (
 // RunPage runs the app in the page that web builds, for good. In one of that
 // page's workers it computes rings, which saves downloading the engine twice.
 func RunPage() {
-	if result.InWorker() {
-		result.Serve(nil)
+	if job.InWorker() {
+		job.Serve(result.NewHandler(nil))
 	}
 	browser := host.NewPage()
 	s, err := scenario.ParseLink(browser.Address())

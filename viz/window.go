@@ -14,6 +14,7 @@ import (
 
 	"ringscope/viz/internal/documents"
 	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
@@ -33,8 +34,8 @@ func OpenWindow(link, baseURL string) error {
 		return errors.New("there is no display to open a window on (DISPLAY is not set); " + withoutWindow)
 	}
 	desktop := host.NewDesktop(baseURL, ebiten.SetFullscreen)
-	app := shell.New(desktop, func(deliver func(result.Message)) result.Runner {
-		return result.NewServer(deliver, documents.All{})
+	app := shell.New(desktop, func(deliver func(job.Message)) job.Runner {
+		return job.NewLocal(deliver, result.NewHandler(documents.All{}))
 	}, s)
 
 	ebiten.SetWindowTitle("Ringscope")

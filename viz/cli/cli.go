@@ -77,11 +77,17 @@ func run(t terminal, args []string) (status int) {
 			status = int(code)
 		}
 	}()
-	parser := kong.Must(&commandLine{},
+	var line commandLine
+	for _, flags := range []*ringFlags{
+		&line.Open.From.Ring, &line.Stats.From.Ring, &line.Lookup.From.Ring, &line.Diff.From.Ring, &line.Diff.To, &line.Report.From.Ring, &line.Report.To,
+	} {
+		*flags = newRingFlags()
+	}
+	parser := kong.Must(&line,
 		kong.Name("ringscope"), kong.Description("An exact, interactive picture of consistent hashing."),
 		kong.Writers(t.out, t.err), kong.Exit(func(code int) { panic(exit(code)) }),
 		kong.Groups{"Ring v2": "Ring v2\nThe ring after the change. Each flag defaults to v1's value, not to the one shown here."},
-		kong.Vars{"version": "ringscope " + version(), "baseURL": scenario.DefaultBaseURL, "systems": systemNames()})
+		kong.Vars{"version": "ringscope " + version(), "baseURL": scenario.DefaultBaseURL})
 	if len(args) > 0 && args[0] == "help" {
 		args = slices.Concat(args[1:], []string{"--help"})
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"ringscope/viz/internal/export"
 	"ringscope/viz/internal/model/scenario"
-	"ringscope/viz/internal/result"
 )
 
 type outcome struct {
@@ -81,7 +81,7 @@ func TestAFleetFileImpliesItsSystemAndOffersItsPools(t *testing.T) {
 	if o := command(t, "", "stats", "--fleet", path); o.status != 2 || !strings.Contains(o.err, "--pool") {
 		t.Errorf("without --pool: %+v", o)
 	}
-	var stats result.Summary
+	var stats export.Summary
 	o := command(t, "", "stats", "--json", "--pool", "a", path)
 	if err := json.Unmarshal([]byte(o.out), &stats); err != nil || stats.Generated != 320 {
 		t.Errorf("with --pool: %+v", o)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"text/tabwriter"
 
+	"ringscope/viz/internal/export"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/result"
 )
@@ -23,7 +24,7 @@ func (c *diffCommand) Run(t terminal) error {
 	if err != nil {
 		return err
 	}
-	comparison, err := runJob[result.Comparison](t, result.Compare{From: in.Ring, To: to})
+	comparison, err := runJob(t, result.Compare{From: in.Ring, To: to})
 	if err != nil {
 		return err
 	}
@@ -32,7 +33,7 @@ func (c *diffCommand) Run(t terminal) error {
 	}
 	t.warnOfKeyHash(in.Ring, to)
 	if c.JSON {
-		return t.printJSON(comparison.Summary())
+		return t.printJSON(export.DiffSummaryOf(comparison))
 	}
 	return printDiff(t, comparison)
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"ringscope/viz/internal/result"
+	"ringscope/viz/internal/export"
 )
 
 func diffOutput(t *testing.T, args ...string) (status int, text string) {
@@ -17,7 +17,7 @@ func diffOutput(t *testing.T, args ...string) (status int, text string) {
 	return o.status, o.out + o.err
 }
 
-func diffFigures(t *testing.T, args ...string) (summary result.DiffSummary) {
+func diffFigures(t *testing.T, args ...string) (summary export.DiffSummary) {
 	t.Helper()
 	status, text := diffOutput(t, append(args, "--json")...)
 	if err := json.Unmarshal([]byte(text), &summary); status != 0 || err != nil {

@@ -4,43 +4,38 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"ringscope/ring"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/scenario"
 )
 
 // ringFlags are kept as text, so that package scenario checks a flag just as it does a link's key.
 type ringFlags struct {
-	System          *string `placeholder:"NAME" help:"One of ${systems}. Default: ideal, or what the fleet file implies."`
-	N               *string `name:"n" placeholder:"100" help:"How many servers to generate."`
-	Weight          *string `placeholder:"1" help:"The weight of every server."`
-	Heavy           *string `placeholder:"25" help:"For two tiers: the percentage of servers, from the first, that are heavy."`
-	HeavyWeight     *string `placeholder:"4" help:"For two tiers: the weight of a heavy server."`
+	Servers         any     `embed:""` // see flagStruct
 	DivideWeights   *string `placeholder:"N" help:"Divide every weight by a factor that they share."`
 	MultiplyWeights *string `placeholder:"N" help:"Multiply every weight, for more points where k is fixed."`
 	Fleet           *string `placeholder:"FILE" help:"Read the servers from a list, a spreadsheet or a real configuration."`
 	Pool            string  `placeholder:"NAME" help:"Which pool, where the fleet file has several."`
-	K               *string `name:"k" placeholder:"160" help:"Points per unit of weight, where the system does not fix it."`
-	Bits            *string `placeholder:"32" help:"Ideal ring: the hash width, from 4 to 64."`
-	Seed            *string `placeholder:"0" help:"Ideal ring: the seed that places the points."`
-	Ties            *string `placeholder:"first|fair" help:"Ideal ring: who wins a shared point."`
-	Direction       *string `placeholder:"next|previous" help:"Ideal ring: which point a key goes to."`
-	KeyHash         *string `placeholder:"NAME" help:"twemproxy: its hash setting."`
-	HashTag         *string `placeholder:"{}" help:"twemproxy: its hash_tag setting."`
-	MinRingSize     *string `placeholder:"1024" help:"Envoy: minimum_ring_size."`
-	MaxRingSize     *string `placeholder:"8388608" help:"Envoy: maximum_ring_size."`
+	System          any     `embed:""`
 }
 
-func systemNames() string {
-	var names []string
-	for _, info := range ring.Systems() {
-		names = append(names, string(info.System))
+func newRingFlags() ringFlags {
+	servers, system := scenario.Flags()
+	return ringFlags{Servers: flagStruct(servers), System: flagStruct(system)}
+}
+
+// flagStruct returns a pointer to a struct with a *string for each flag, since kong reads flags from struct tags.
+func flagStruct(flags []scenario.Flag) any {
+	fields := make([]reflect.StructField, len(flags))
+	for i, flag := range flags {
+		tag := fmt.Sprintf("name:%q placeholder:%q help:%q", flag.Key, flag.Example, flag.Help)
+		fields[i] = reflect.StructField{Name: fmt.Sprint("Flag", i), Type: reflect.TypeFor[*string](), Tag: reflect.StructTag(tag)}
 	}
-	return strings.Join(names, ", ")
+	return reflect.New(reflect.StructOf(fields)).Interface()
 }
 
 // groupedNumber matches a number as the commands print it: 2,048.
@@ -55,26 +50,31 @@ func ungrouped(value string) string {
 
 func (f ringFlags) settings() scenario.Settings {
 	settings := scenario.Settings{}
-	for key, value := range map[string]*string{
-		"system": f.System, "n": f.N, "weight": f.Weight, "heavy": f.Heavy, "heavy-weight": f.HeavyWeight,
-		"k": f.K, "bits": f.Bits, "seed": f.Seed, "ties": f.Ties, "direction": f.Direction,
-		"key-hash": f.KeyHash, "hash-tag": f.HashTag, "min-ring-size": f.MinRingSize, "max-ring-size": f.MaxRingSize,
-	} {
-		if value != nil {
-			settings[key] = ungrouped(*value)
+	for _, flags := range []any{f.Servers, f.System} {
+		for field, value := range reflect.ValueOf(flags).Elem().Fields() {
+			if !value.IsNil() {
+				settings[field.Tag.Get("name")] = ungrouped(value.Elem().String())
+			}
 		}
 	}
 	return settings
 }
 
 // given reports whether any of the flags was.
-func (f ringFlags) given() bool { return f != ringFlags{} }
+func (f ringFlags) given() bool {
+	return len(f.settings()) > 0 || f != ringFlags{Servers: f.Servers, System: f.System}
+}
+
+func (f ringFlags) hasN() bool {
+	_, given := f.settings()["n"]
+	return given
+}
 
 // apply returns base with the flags applied: first what a pool of the fleet file
 // implies, if there is such a file, then the rest, and the scaling of weights last.
 func (f ringFlags) apply(t terminal, base scenario.Ring, file *fleetFile) (r scenario.Ring, err error) {
 	switch {
-	case file != nil && f.N != nil:
+	case file != nil && f.hasN():
 		return r, errNAndFleet
 	case file == nil && f.Pool != "":
 		return r, errors.New("--pool needs a --fleet to choose from")

@@ -10,6 +10,7 @@ import (
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/read"
+	"ringscope/viz/internal/result"
 )
 
 // A fleetFile is a file that a ring takes its servers from.
@@ -37,7 +38,7 @@ func (f ringFlags) readFleet() (*fleetFile, error) {
 	if f.Fleet == nil {
 		return nil, nil
 	}
-	if f.N != nil {
+	if f.hasN() {
 		return nil, errNAndFleet
 	}
 	text, err := readText(*f.Fleet)
@@ -74,13 +75,10 @@ func (f *fleetFile) applyPool(t terminal, base scenario.Ring, name string) (r sc
 // title names the file and its pool for a report, which goes to people who have no use for the folder.
 // Like notes, it is empty for a nil file.
 func (f *fleetFile) title() string {
-	switch {
-	case f == nil:
+	if f == nil {
 		return ""
-	case f.used.Name == "":
-		return filepath.Base(f.path)
 	}
-	return filepath.Base(f.path) + ", pool " + f.used.Name
+	return result.FoundPool{Name: f.used.Name}.Title(filepath.Base(f.path))
 }
 
 // notes returns what the readers said of the pool, one note to a line.

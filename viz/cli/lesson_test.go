@@ -53,7 +53,7 @@ func TestEveryLessonLinkGivesTheRingThatTheAppShows(t *testing.T) {
 	}
 	for _, l := range lessons {
 		link := fmt.Sprintf("#v=1&view=lessons&lesson=%s&lesson-step=%d&lesson-guess=1", l.Name, len(l.Steps))
-		in, err := sourceFlags{Source: link}.read(terminal{})
+		in, err := sourceFlags{Ring: newRingFlags(), Source: link}.read(terminal{})
 		if shown := viewtest.Open(t, link, 1280, 720).Env.Scenario; err != nil || in.Ring != shown.Ring {
 			t.Errorf("%s: got %+v, %v; the app shows %+v", link, in.Ring, err, shown.Ring)
 		}

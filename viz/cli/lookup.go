@@ -40,13 +40,13 @@ func (c *lookupCommand) Run(t terminal) error {
 	if err != nil {
 		return err
 	}
-	r, err := ring.New(in.Ring.Config())
+	r, err := in.Ring.Build()
 	if err != nil {
 		return err
 	}
 	v := &resolver{t: t, ring: r, servers: r.Config().Servers, out: bufio.NewWriter(t.out)}
 	keys := t.in
-	switch points := r.Predict().Generated; {
+	switch points := r.TotalPoints(); {
 	case points > ring.MaxPoints:
 		return result.TooLarge(points)
 	case points <= storedPoints:

@@ -12,7 +12,7 @@ func (c *openCommand) Run(t terminal) error {
 		return err
 	}
 	s := scenario.Welcome()
-	if c.From != (sourceFlags{}) {
+	if c.From.Source != "" || c.From.Ring.given() {
 		in, err := c.From.read(t)
 		if err != nil {
 			return err

@@ -39,8 +39,8 @@ func (t terminal) progress() (report func(done float64), finish func()) {
 }
 
 // runJob does a job, with progress on the terminal.
-func runJob[R any](t terminal, job result.Job) (*R, error) {
+func runJob[J result.Job[R], R any](t terminal, job J) (*R, error) {
 	report, finish := t.progress()
 	defer finish()
-	return result.Run[R](t.ctx, job, documents.All{}, report)
+	return result.Run(t.ctx, job, documents.All{}, report)
 }

@@ -44,7 +44,7 @@ func (c *reportCommand) Run(t terminal) error {
 			job.Keys.Size = info.Size()
 		}
 	}
-	written, err := runJob[result.ReportFile](t, job)
+	written, err := runJob(t, job)
 	if err != nil {
 		return err
 	}

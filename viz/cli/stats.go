@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"text/tabwriter"
 
+	"ringscope/viz/internal/export"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/result"
 )
@@ -19,7 +20,7 @@ func (c *statsCommand) Run(t terminal) error {
 	if err != nil {
 		return err
 	}
-	m, err := runJob[result.Measurement](t, result.Measure{Ring: in.Ring})
+	m, err := runJob(t, result.Measure{Ring: in.Ring})
 	if err != nil {
 		return err
 	}
@@ -28,7 +29,7 @@ func (c *statsCommand) Run(t terminal) error {
 	}
 	t.warnOfKeyHash(in.Ring)
 	if c.JSON {
-		return t.printJSON(m.Summary())
+		return t.printJSON(export.SummaryOf(m))
 	}
 	return printStats(t, m)
 }
@@ -55,6 +56,9 @@ func printStats(t terminal, m *result.Measurement) error {
 	fmt.Fprintf(w, "ring memory\t%s at %d B a point\n", format.Bytes(m.Bytes()), p.PointBytes)
 	if s.UnownedShare > 0 {
 		fmt.Fprintf(w, "unowned\t%s of keys go round robin\n", format.Percent(s.UnownedShare))
+	}
+	if note := m.Ring.Info().ShareNote; note != "" {
+		fmt.Fprintln(w, "\n"+note)
 	}
 	if roster.Len() > listedServers {
 		fmt.Fprintln(w, "\n--json lists every server.")

@@ -81,4 +81,6 @@ func openFleet(name, text string) (*result.Opened, error) {
 func (All) FormatFleet(servers []fleet.Server) string { return read.Format(servers) }
 
 // Report writes a design-review report.
-func (All) Report(evidence *result.Evidence) (string, error) { return report.Write(evidence) }
+func (All) Report(w result.Work, job result.Report) (*result.ReportFile, error) {
+	return report.Write(w, job)
+}

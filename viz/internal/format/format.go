@@ -134,3 +134,11 @@ func PowerOfTwo(exponent int) string {
 	superscripts := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
 	return "2" + strings.Map(func(digit rune) rune { return superscripts[digit-'0'] }, strconv.Itoa(exponent))
 }
+
+// Sentence gives one of our own phrases a capital letter.
+func Sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/model/fleet"
 )
 
@@ -117,23 +118,23 @@ func (c *envoyCluster) readPolicy() error {
 	return c.readRingSizes(ring)
 }
 
-func (c *envoyCluster) readRingSizes(ring node) error {
-	least, err := ring.get("minimum_ring_size").number("minimum_ring_size", fleet.EnvoyMinRingSize)
-	if err != nil {
-		return err
+func (c *envoyCluster) readRingSizes(config node) error {
+	var sizes [2]int
+	var setting ring.Setting
+	for i, key := range []string{ring.SettingMinRingSize, ring.SettingMaxRingSize} {
+		setting, _ = ring.Envoy.Setting(key)
+		usual, _ := strconv.Atoi(setting.Default)
+		field := [...]string{"minimum_ring_size", "maximum_ring_size"}[i]
+		var err error
+		if sizes[i], err = config.get(field).number(field, usual); err != nil {
+			return err
+		}
+		if config.get(field).present() {
+			c.pool.Settings[key] = strconv.Itoa(sizes[i])
+		}
 	}
-	most, err := ring.get("maximum_ring_size").number("maximum_ring_size", fleet.EnvoyMaxRingSize)
-	if err != nil {
-		return err
-	}
-	if least < 1 || least > most || most > fleet.EnvoyMaxRingSize {
-		return errorAt(ring.Line, "minimum_ring_size %d and maximum_ring_size %d must be in order, from 1 to %d", least, most, fleet.EnvoyMaxRingSize)
-	}
-	if ring.get("minimum_ring_size").present() {
-		c.pool.Settings["min-ring-size"] = strconv.Itoa(least)
-	}
-	if ring.get("maximum_ring_size").present() {
-		c.pool.Settings["max-ring-size"] = strconv.Itoa(most)
+	if least, most := sizes[0], sizes[1]; least < setting.Min || least > most || most > setting.Max {
+		return errorAt(config.Line, "minimum_ring_size %d and maximum_ring_size %d must be in order, from 1 to %d", least, most, setting.Max)
 	}
 	return nil
 }

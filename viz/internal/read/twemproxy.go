@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/model/fleet"
 )
 
@@ -14,8 +15,7 @@ import (
 const memcachedPort = ":11211"
 
 var (
-	twemproxyHashes = []string{"fnv1a_64", "md5", "crc32a", "crc32"}
-	twemproxyKeys   = []string{"listen", "hash", "hash_tag", "distribution", "timeout", "backlog", "client_connections", "redis", "tcpkeepalive",
+	twemproxyKeys = []string{"listen", "hash", "hash_tag", "distribution", "timeout", "backlog", "client_connections", "redis", "tcpkeepalive",
 		"redis_auth", "redis_db", "preconnect", "auto_eject_hosts", "server_connections", "server_retry_timeout", "server_failure_limit", "servers"}
 )
 
@@ -37,19 +37,21 @@ func twemproxyPools(root node) []fleet.Pool {
 }
 
 func readTwemproxyPool(b *builder, pool node) error {
-	if distribution := pool.get("distribution"); distribution.present() && distribution.text() != "ketama" {
+	const modelled = "ketama"
+	if distribution := pool.get("distribution"); distribution.present() && distribution.text() != modelled {
 		return errorAt(distribution.Line, "distribution %.60q is not modelled; only ketama builds a ring", distribution.text())
 	}
-	hash := cmp.Or(pool.get("hash").text(), twemproxyHashes[0])
-	if !slices.Contains(twemproxyHashes, hash) {
-		return errorAt(pool.get("hash").Line, "hash %.60q is not modelled; these are: %s", hash, strings.Join(twemproxyHashes, ", "))
+	hashes, _ := ring.Twemproxy.Setting(ring.SettingKeyHash)
+	hash := cmp.Or(pool.get("hash").text(), hashes.Default)
+	if !slices.Contains(hashes.Values(), hash) {
+		return errorAt(pool.get("hash").Line, "hash %.60q is not modelled; these are: %s", hash, strings.Join(hashes.Values(), ", "))
 	}
-	b.pool.Settings["system"], b.pool.Settings["key-hash"] = "twemproxy", hash
+	b.pool.Settings["system"], b.pool.Settings[ring.SettingKeyHash] = "twemproxy", hash
 	if tag := pool.get("hash_tag"); tag.present() {
 		if len(tag.text()) != 2 {
 			return errorAt(tag.Line, `hash_tag must be two characters in quotes, such as "{}"`)
 		}
-		b.pool.Settings["hash-tag"] = tag.text()
+		b.pool.Settings[ring.SettingHashTag] = tag.text()
 	}
 	if eject := pool.get("auto_eject_hosts"); eject.isTrue() {
 		b.note(eject.Line, "auto_eject_hosts takes failing servers off the ring; this is the ring with all of them up")

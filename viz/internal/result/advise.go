@@ -1,9 +1,8 @@
 package result
 
 import (
-	"context"
-
 	"ringscope/ring"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/advice"
 	"ringscope/viz/internal/model/scenario"
 )
@@ -16,12 +15,12 @@ type Advise struct {
 	Check bool
 }
 
-// A Verdict says what measuring the advised ring showed.
-type Verdict int
+// An Outcome says what measuring the advised ring showed.
+type Outcome int
 
-// The verdicts.
+// The outcomes.
 const (
-	Unchecked Verdict = iota
+	Unchecked Outcome = iota
 	Passed
 	Missed       // and so did every larger setting that was tried
 	Unmeasurable // past ring.MaxPoints
@@ -34,59 +33,55 @@ type CheckedAdvice struct {
 	Bytes float64
 	// Points is how many that ring places.
 	Points  int64
-	Verdict Verdict
+	Outcome Outcome
 	// Found is the goal's figure in the option's ring, if it was measured.
 	Found float64
 	// RaisedFrom is the position that theory gave, if its ring missed the limit and a larger one passed.
 	RaisedFrom int
 }
 
-func init() { register(Advise{}, &CheckedAdvice{}) }
-
-func (j Advise) run(ctx context.Context, w *Work) (any, error) { return j.counsel(ctx, w, w.Early) }
-
-// counsel passes early what theory says, before any ring is measured.
-func (j Advise) counsel(ctx context.Context, w *Work, early func(result any)) (*CheckedAdvice, error) {
+// Run implements Job. What theory says comes early, before any ring is measured.
+func (j Advise) Run(w Work) (*CheckedAdvice, error) {
 	const mostChecks = 12
-	found, err := advice.Advise(j.Ring, j.Target, w.breather(ctx))
+	found, err := advice.Advise(j.Ring, j.Target, w.CheckCancelled)
 	if err != nil {
 		return nil, err
 	}
 	next, first := CheckedAdvice{Advice: found}, CheckedAdvice{}
 	var spent int64
 	for attempt := range mostChecks {
-		r, err := ring.New(next.Option.Ring.Config())
+		r, err := next.Option.Ring.Build()
 		if err != nil {
 			return nil, err
 		}
 		prediction := r.Predict()
-		next.Bytes, next.Points = ExpectedBytes(prediction), prediction.Generated
+		next.Bytes, next.Points = prediction.DistinctBytes(), prediction.Generated
 		if spent += next.Points; spent > ring.MaxPoints {
-			next.Verdict = Unmeasurable
+			next.Outcome = Unmeasurable
 		}
 		switch {
-		case attempt > 0 && next.Verdict == Unmeasurable:
+		case attempt > 0 && next.Outcome == Unmeasurable:
 			return &first, nil
-		case next.Verdict == Unmeasurable || !next.Met || !j.Check:
+		case next.Outcome == Unmeasurable || !next.Met || !j.Check:
 			return &next, nil
 		case attempt == 0:
-			early(new(next))
+			job.Early(w.Task, j, new(next))
 		}
-		stats, err := w.measureAside(ctx, r, 0, 1)
+		stats, err := w.measureInBackground(r)
 		if err != nil {
 			return nil, err
 		}
-		next.Found, next.Bytes = j.Target.Figure(stats), float64(stats.Distinct*int64(prediction.PointBytes))
+		next.Found, next.Bytes = j.Target.Figure(stats), prediction.MeasuredBytes(stats)
 		if next.Found <= j.Target.Limit {
-			next.Verdict, next.RaisedFrom = Passed, first.Option.Position
+			next.Outcome, next.RaisedFrom = Passed, first.Option.Position
 			return &next, nil
 		}
 		if attempt == 0 {
 			first = next
-			first.Verdict = Missed
+			first.Outcome = Missed
 		}
 		// One ring in twenty is this unlucky, and a CRC chain is not quite random.
-		if next.Option = next.Option.Raised(attempt + 1); next.Option.Position > next.Option.Dial.Most {
+		if next.Option = next.Option.Raised(attempt + 1); next.Option.Position > next.Option.Control.Most {
 			break
 		}
 	}

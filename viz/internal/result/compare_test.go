@@ -20,9 +20,14 @@ func migrationAt(t testing.TB, keys string) scenario.Scenario {
 	return s
 }
 
-func resultOf[R any](t testing.TB, job Job) *R {
+func simulationAt(t testing.TB, keys string) Simulate {
+	s := migrationAt(t, keys)
+	return SimulationOf(s, s.Target())
+}
+
+func resultOf[J Job[R], R any](t testing.TB, j J) *R {
 	t.Helper()
-	result, err := Run[R](t.Context(), job, nil, nil)
+	result, err := Run(t.Context(), j, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,16 +40,16 @@ func ownerTable(t *testing.T, spec scenario.Ring) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	points, err := collectRegions(t.Context(), r, 0, lastSlot(spec.Bits), 0, ring.Options{})
+	points, err := quietWork(t).regions(r, StretchOf(0, 1), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	at, table := make([]string, 1<<spec.Bits), make([]string, 1<<spec.Bits)
+	at, table := make([]string, 1<<spec.HashBits()), make([]string, 1<<spec.HashBits())
 	for _, p := range points {
 		at[p.Point] = r.Config().Servers[p.Server].Name
 	}
 	step := 1
-	if spec.Direction == ring.Previous {
+	if spec.Direction() == ring.Previous {
 		step = len(at) - 1
 	}
 	for slot := range table {
@@ -62,10 +67,10 @@ func TestOverlayMatchesAnOwnerTable(t *testing.T) {
 		"n=9&k=9&bits=6&change=widen", "n=4&k=3&bits=12&to-direction=previous", "n=1&k=1&bits=12&to-n=1", "n=90&k=20&bits=12&to-n=70&to-seed=1",
 	} {
 		t.Run(keys, func(t *testing.T) {
-			rings := MigrationOf(migrationAt(t, keys)).Rings
+			rings := simulationAt(t, keys).Migration.Rings
 			tables := [2][]string{ownerTable(t, rings.From), ownerTable(t, rings.To)}
 			owner := func(v int, position uint64) string { return tables[v][int(position>>(64-bits))*len(tables[v])>>bits] }
-			o := resultOf[Moves](t, FindMoves{rings, 300})
+			o := resultOf(t, FindMoves{rings, 300})
 			diff := o.Comparison.Diff
 
 			moved, gained, lost := 0.0, map[string]float64{}, map[string]float64{}
@@ -101,7 +106,7 @@ func TestOverlayMatchesAnOwnerTable(t *testing.T) {
 			}
 			check(&o.Whole, StretchOf(0, 1))
 			for _, s := range []Stretch{StretchOf(0, 1), StretchOf(7<<61, 0.25), StretchOf(1<<62, 1.0/64)} {
-				check(resultOf[RingPair](t, PairWindow{rings, s, 54}), s)
+				check(resultOf(t, PairWindow{rings, s, 54}), s)
 			}
 		})
 	}
@@ -116,7 +121,7 @@ func TestMovedFollowsTheFormulas(t *testing.T) {
 		"system=modulo&n=9&to-n=10": 9.0 / 10,
 		"n=50&change=system":        49.0 / 50,
 	} {
-		c := resultOf[Comparison](t, MigrationOf(migrationAt(t, keys)).Rings)
+		c := resultOf(t, simulationAt(t, keys).Migration.Rings)
 		if math.Abs(c.Predicted-want) > 1e-3 || math.Abs(c.Diff.Moved-want) > 0.01 {
 			t.Errorf("%s: %v moved and %v predicted, want %v", keys, c.Diff.Moved, c.Predicted, want)
 		}
@@ -124,7 +129,7 @@ func TestMovedFollowsTheFormulas(t *testing.T) {
 }
 
 func TestFewMovingKeysAreStillDrawn(t *testing.T) {
-	o := resultOf[Moves](t, FindMoves{MigrationOf(migrationAt(t, "n=500&change=join")).Rings, 100})
+	o := resultOf(t, FindMoves{simulationAt(t, "n=500&change=join").Migration.Rings, 100})
 	moving := 0
 	for _, k := range o.Whole.Keys {
 		if k.Owner[0] != k.Owner[1] {
@@ -138,18 +143,18 @@ func TestFewMovingKeysAreStillDrawn(t *testing.T) {
 
 func TestRingsPastTheLimitHaveOnlyTheory(t *testing.T) {
 	s := migrationAt(t, "n=1000&k=1000000")
-	if c := resultOf[Comparison](t, MigrationOf(s).Rings); c.Uncompared() == nil || c.Predicted < 0.8 {
+	if c := resultOf(t, SimulationOf(s, s.Target()).Migration.Rings); c.Uncompared() == nil || c.Predicted < 0.8 {
 		t.Errorf("predicted %v, with %v", c.Predicted, c.Uncompared())
 	}
-	if _, err := Run[Rollouts](t.Context(), SimulationOf(s), nil, nil); err == nil {
+	if _, err := Run(t.Context(), SimulationOf(s, s.Target()), nil, nil); err == nil {
 		t.Error("a ring past the limit was simulated")
 	}
 }
 
 func TestSimulationAddsTheChosenPlanToTheStandardOnes(t *testing.T) {
 	const workload = "n=10&catalogue=10000&request-rate=500"
-	plain := resultOf[Rollouts](t, SimulationOf(migrationAt(t, workload)))
-	back := resultOf[Rollouts](t, SimulationOf(migrationAt(t, workload+"&plan=global&rollback=150")))
+	plain := resultOf(t, simulationAt(t, workload))
+	back := resultOf(t, simulationAt(t, workload+"&plan=global&rollback=150"))
 	if !reflect.DeepEqual(plain.Standard, back.Standard) || !reflect.DeepEqual(plain.Chosen, plain.Standard[2]) {
 		t.Error("the standard plans depend on the chosen one")
 	}

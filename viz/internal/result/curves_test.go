@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/advice"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
@@ -25,16 +26,16 @@ func curvesRing(t *testing.T, keys string) scenario.Ring {
 	return s.Ring
 }
 
-// curvesResult runs a job, and checks that its got survives the way from a worker.
-func curvesResult[R any](t *testing.T, job result.Job) *R {
+// curvesResult runs a job, and checks that its result survives the way from a worker.
+func curvesResult[J result.Job[R], R any](t *testing.T, j J) *R {
 	t.Helper()
-	got, err := result.Run[R](t.Context(), job, nil, nil)
+	got, err := result.Run(t.Context(), j, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var wire bytes.Buffer
-	var back result.Message
-	if err := errors.Join(gob.NewEncoder(&wire).Encode(result.Message{Result: got}), gob.NewDecoder(&wire).Decode(&back)); err != nil {
+	var back job.Message
+	if err := errors.Join(gob.NewEncoder(&wire).Encode(job.Message{Result: got}), gob.NewDecoder(&wire).Decode(&back)); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(back.Result, got) {
@@ -45,7 +46,7 @@ func curvesResult[R any](t *testing.T, job result.Job) *R {
 
 func curvesStats(t *testing.T, spec scenario.Ring) *ring.Stats {
 	t.Helper()
-	m, err := result.Run[result.Measurement](t.Context(), result.Measure{Ring: spec}, nil, nil)
+	m, err := result.Run(t.Context(), result.Measure{Ring: spec}, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +58,7 @@ func TestRungsAreTheSystemsOwnRings(t *testing.T) {
 		"ideal": "k=480", "pingora-v2": "k=480", "nginx": "weight=3", "pingora-v1": "weight=3", "envoy": "min-ring-size=9600",
 	} {
 		const budget = 300_000
-		ladder := curvesResult[result.MeasuredCurve](t, result.MeasureCurve{Ring: curvesRing(t, "n=20&weight=625&system="+system), Budget: budget})
+		ladder := curvesResult(t, result.MeasureCurve{Ring: curvesRing(t, "n=20&weight=625&system="+system), Budget: budget})
 		at := slices.IndexFunc(ladder.Samples, func(r result.CurveSample) bool { return r.Each == 480 })
 		want := curvesStats(t, curvesRing(t, "n=20&system="+system+"&"+same))
 		if at < 0 || !ladder.Samples[at].Real || ladder.Samples[at].CV != want.CV {
@@ -71,7 +72,7 @@ func TestRungsAreTheSystemsOwnRings(t *testing.T) {
 
 func TestRungsThatASystemCannotPlaceAreStandIns(t *testing.T) {
 	for system, firstReal := range map[string]float64{"nginx": 160, "ketama": math.Inf(1), "twemproxy": math.Inf(1), "envoy": 1} {
-		samples := curvesResult[result.MeasuredCurve](t, result.MeasureCurve{Ring: curvesRing(t, "n=10&system="+system), Budget: 50_000}).Samples
+		samples := curvesResult(t, result.MeasureCurve{Ring: curvesRing(t, "n=10&system="+system), Budget: 50_000}).Samples
 		if len(samples) < 6 {
 			t.Errorf("%s has %d samples", system, len(samples))
 		}
@@ -86,8 +87,8 @@ func TestRungsThatASystemCannotPlaceAreStandIns(t *testing.T) {
 func TestRungsTurnUpOnlyUnderAFixedOrder(t *testing.T) {
 	for ties, turns := range map[string]bool{"first": true, "fair": false} {
 		spec := curvesRing(t, "n=256&bits=20&ties="+ties)
-		outlook := curvesResult[result.PredictedCurve](t, result.PredictCurve{Ring: spec, Decades: 7})
-		samples := curvesResult[result.MeasuredCurve](t, result.MeasureCurve{Ring: spec, Budget: 2_000_000}).Samples
+		outlook := curvesResult(t, result.PredictCurve{Ring: spec, Decades: 7})
+		samples := curvesResult(t, result.MeasureCurve{Ring: spec, Budget: 2_000_000}).Samples
 		for _, r := range samples {
 			want := outlook.CV(r.Each)
 			if math.Abs(r.CV/want-1) > 0.2 || r.Trials > 0 && (r.LowCV >= r.HighCV || r.LowCV > 1.05*want || r.HighCV < 0.95*want) {
@@ -101,14 +102,14 @@ func TestRungsTurnUpOnlyUnderAFixedOrder(t *testing.T) {
 }
 
 func TestAnOverlayIsTheCurveOfThatRing(t *testing.T) {
-	got := curvesResult[result.PredictedCurve](t, result.PredictCurve{Ring: curvesRing(t, "system=nginx"), Servers: 256, Bits: 20, Decades: 7})
+	got := curvesResult(t, result.PredictCurve{Ring: curvesRing(t, "system=nginx"), Servers: 256, Bits: 20, Decades: 7})
 	if cv := got.CV(4000); math.Abs(cv-0.2802) > 0.0001 {
 		t.Errorf("256 servers of 4,000 points on 20 bits have CV %g, want 0.2802", cv)
 	}
 }
 
 func TestRollsFollowTheory(t *testing.T) {
-	rolls := curvesResult[result.Trials](t, result.RunTrials{Ring: curvesRing(t, "system=nginx"), Server: "10.0.0.7:443", Budget: 1e8})
+	rolls := curvesResult(t, result.RunTrials{Ring: curvesRing(t, "system=nginx"), Server: "10.0.0.7:443", Budget: 1e8})
 	if rolls.Server != 7 || rolls.ServerPoints != 160 || len(rolls.Share.Values) != 100 || len(rolls.Busiest.Values) != 100 {
 		t.Fatalf("got %+v", rolls)
 	}
@@ -129,7 +130,7 @@ func TestARollIsTheIdealRingUnderTheNextSeed(t *testing.T) {
 	const keys = "n=12&heavy=25&bits=12"
 	for batch, seed := range []string{"6", "106"} {
 		want := curvesStats(t, curvesRing(t, keys+"&seed="+seed))
-		rolls := curvesResult[result.Trials](t, result.RunTrials{Ring: curvesRing(t, keys+"&seed=5"), Batch: batch, Budget: 2*want.Generated - 1})
+		rolls := curvesResult(t, result.RunTrials{Ring: curvesRing(t, keys+"&seed=5"), Batch: batch, Budget: 2*want.Generated - 1})
 		if rolls.Planned != 1 || math.Abs(rolls.Busiest.Values[0]-want.MaxLoad) > 1e-12 || math.Abs(rolls.Share.Values[0]-want.Servers[0].Share) > 1e-12 {
 			t.Errorf("batch %d: got %+v, want one roll with busiest %g", batch, rolls, want.MaxLoad)
 		}
@@ -137,7 +138,7 @@ func TestARollIsTheIdealRingUnderTheNextSeed(t *testing.T) {
 }
 
 func TestRollsOverBudgetAreOnlyTheory(t *testing.T) {
-	rolls := curvesResult[result.Trials](t, result.RunTrials{Ring: curvesRing(t, "system=pingora-v2&n=2048&weight=625"), Budget: 1e8})
+	rolls := curvesResult(t, result.RunTrials{Ring: curvesRing(t, "system=pingora-v2&n=2048&weight=625"), Budget: 1e8})
 	if rolls.Planned != 0 || rolls.Busiest.Values != nil || rolls.Points != 204_800_000 || math.Abs(rolls.CV-0.014123) > 1e-6 {
 		t.Errorf("got %+v", rolls)
 	}
@@ -146,16 +147,17 @@ func TestRollsOverBudgetAreOnlyTheory(t *testing.T) {
 func TestAdviceIsCheckedOnTheActualRing(t *testing.T) {
 	target, raised := advice.Target{Goal: scenario.GoalLoad, Limit: 1.4}, 0
 	spec := curvesRing(t, "n=20&heavy=25")
-	for spec.Seed = range uint64(100) {
-		c := curvesResult[result.CheckedAdvice](t, result.Advise{Ring: spec, Target: target, Check: true})
+	for seed := range 100 {
+		spec = spec.WithNumber(ring.SettingSeed, seed)
+		c := curvesResult(t, result.Advise{Ring: spec, Target: target, Check: true})
 		stats := curvesStats(t, c.Option.Ring)
-		if c.Verdict != result.Passed || c.Found != stats.MaxLoad || c.Found > target.Limit || c.Bytes != float64(8*stats.Distinct) {
-			t.Fatalf("seed %d: got %+v for a ring whose busiest server has %g", spec.Seed, c, stats.MaxLoad)
+		if c.Outcome != result.Passed || c.Found != stats.MaxLoad || c.Found > target.Limit || c.Bytes != float64(8*stats.Distinct) {
+			t.Fatalf("seed %d: got %+v for a ring whose busiest server has %g", spec.Seed(), c, stats.MaxLoad)
 		}
 		if c.RaisedFrom > 0 {
 			raised++
-			if curvesStats(t, c.Option.Dial.Turned(spec, c.RaisedFrom)).MaxLoad <= target.Limit {
-				t.Errorf("seed %d: k = %d was raised, though it met the limit", spec.Seed, c.RaisedFrom)
+			if curvesStats(t, c.Option.Control.Apply(spec, c.RaisedFrom)).MaxLoad <= target.Limit {
+				t.Errorf("seed %d: k = %d was raised, though it met the limit", spec.Seed(), c.RaisedFrom)
 			}
 		}
 	}
@@ -165,32 +167,32 @@ func TestAdviceIsCheckedOnTheActualRing(t *testing.T) {
 }
 
 func TestAdviceTooLargeToCheckSaysSo(t *testing.T) {
-	c := curvesResult[result.CheckedAdvice](t, result.Advise{
+	c := curvesResult(t, result.Advise{
 		Ring: curvesRing(t, "n=2048&bits=64"), Target: advice.Target{Goal: scenario.GoalCV, Limit: 0.0015}, Check: true,
 	})
-	if !c.Met || c.Verdict != result.Unmeasurable {
+	if !c.Met || c.Outcome != result.Unmeasurable {
 		t.Errorf("got %+v", c)
 	}
 }
 
 func TestCurvesJobsStreamAndStop(t *testing.T) {
 	spec := curvesRing(t, "n=2048")
-	for _, job := range []result.Job{
+	for _, j := range []any{
 		result.MeasureCurve{Ring: spec, Budget: 5e9}, result.RunTrials{Ring: spec, Budget: 5e9},
 		result.Advise{Ring: spec, Target: advice.Target{Goal: scenario.GoalLoad, Limit: 1.035}, Check: true},
 	} {
-		var server *result.Server
-		done := make(chan result.Message)
-		server = result.NewServer(func(m result.Message) {
+		var runner *job.Local
+		done := make(chan job.Message)
+		runner = job.NewLocal(func(m job.Message) {
 			if m.Done {
 				done <- m
 			} else if m.Result != nil {
-				server.Cancel(m.ID)
+				runner.Cancel(m.ID)
 			}
-		}, nil)
-		server.Start(1, job)
+		}, result.NewHandler(nil))
+		runner.Start(1, j)
 		if m := <-done; m.Err != context.Canceled.Error() {
-			t.Errorf("%T, cancelled at its first early result, ended with %+v", job, m)
+			t.Errorf("%T, cancelled at its first early result, ended with %+v", j, m)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package result
 
 import (
-	"context"
 	"errors"
 
 	"ringscope/viz/internal/model/fleet"
@@ -12,16 +11,8 @@ import (
 type Documents interface {
 	Open(job Open) (*Opened, error)
 	FormatFleet(servers []fleet.Server) string
-	Report(evidence *Evidence) (string, error)
+	Report(w Work, job Report) (*ReportFile, error)
 }
-
-// A documentJob is a Job that needs Documents.
-type documentJob interface {
-	Job
-	needsDocuments()
-}
-
-var _ = []documentJob{Open{}, FleetText{}, Report{}}
 
 // Open reads a file or pasted text: a scenario, a link or a fleet.
 type Open struct{ Name, Content string }
@@ -62,9 +53,8 @@ func (p FoundPool) On(base scenario.Ring) (scenario.Ring, error) {
 	return r, r.Check()
 }
 
-func (Open) needsDocuments() {}
-
-func (j Open) run(_ context.Context, w *Work) (any, error) { return w.server.documents.Open(j) }
+// Run implements Job.
+func (j Open) Run(w Work) (*Opened, error) { return w.documents.Open(j) }
 
 // FleetText writes a ring's servers as text to edit, which Open reads back.
 type FleetText struct{ Ring scenario.Ring }
@@ -72,13 +62,39 @@ type FleetText struct{ Ring scenario.Ring }
 // Text is a result that is only text.
 type Text struct{ Content string }
 
-func (FleetText) needsDocuments() {}
-
-func (j FleetText) run(_ context.Context, w *Work) (any, error) {
-	return &Text{w.server.documents.FormatFleet(j.Ring.Roster().Servers())}, nil
+// Run implements Job.
+func (j FleetText) Run(w Work) (*Text, error) {
+	return &Text{w.documents.FormatFleet(j.Ring.Roster().Servers())}, nil
 }
 
-func init() {
-	register(Open{}, &Opened{})
-	register(FleetText{}, &Text{})
+// A ReportFormat is a kind of report file, by its extension.
+type ReportFormat string
+
+// The formats of a report.
+const (
+	HTML     ReportFormat = "html"
+	Markdown ReportFormat = "md"
+)
+
+// Report asks for the design-review report on a scenario.
+type Report struct {
+	Scenario scenario.Scenario
+	Link     string
+	Format   ReportFormat
+	Keys     KeyFile
+	// Source and TargetSource name the files that v1 and v2 were read from, if any.
+	Source, TargetSource string
+	// Notes are what the readers said of the fleet files, one to a line.
+	Notes string
 }
+
+// A ReportFile is a finished report.
+type ReportFile struct {
+	Content  string
+	Headline string
+	// Failures says which limits were passed, or is empty.
+	Failures string
+}
+
+// Run implements Job.
+func (j Report) Run(w Work) (*ReportFile, error) { return w.documents.Report(w, j) }

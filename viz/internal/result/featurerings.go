@@ -2,11 +2,11 @@ package result
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/footprint"
 	"ringscope/viz/internal/model/scenario"
 )
@@ -25,15 +25,13 @@ type FeatureRings struct {
 // A RingSet is all the rings that one process holds.
 type RingSet struct {
 	Features footprint.Features
-	// Thinned is the job's Ring after the cut.
-	Thinned scenario.Ring
+	// AfterCut is the job's Ring after the cut.
+	AfterCut scenario.Ring
 	// Rings is indexed by footprint.Combination.
 	Rings []footprint.Ring
 	// Needed is the budget that would measure every ring that is not past ring.MaxPoints.
 	Needed int64
 }
-
-func init() { register(FeatureRings{}, &RingSet{}) }
 
 // A subring is one ring to build. Combinations with the same servers share it.
 type subring struct {
@@ -56,25 +54,26 @@ func (s *subring) build(features footprint.Features) (*ring.Ring, error) {
 // predictedPart is the part of the job's progress that predictions count for.
 const predictedPart = 0.1
 
-func (j FeatureRings) run(ctx context.Context, w *Work) (any, error) {
+// Run implements Job.
+func (j FeatureRings) Run(w Work) (*RingSet, error) {
 	features, err := footprint.FeaturesOf(j.Ring.Roster(), j.Rule)
 	if err != nil {
 		return nil, err
 	}
-	set := &RingSet{Features: features, Thinned: j.Ring.Thinned(j.CutPercent), Rings: make([]footprint.Ring, 1<<len(features.Names))}
+	set := &RingSet{Features: features, AfterCut: j.Ring.WithPointsCut(j.CutPercent), Rings: make([]footprint.Ring, 1<<len(features.Names))}
 	subrings := set.subrings(j.Ring, w)
 	for i, s := range subrings {
 		w.Progress(predictedPart * float64(i) / float64(len(subrings)))
-		if err := cmp.Or(ctx.Err(), s.predict(features)); err != nil {
+		if err := cmp.Or(w.Err(), s.predict(features)); err != nil {
 			return nil, err
 		}
 	}
-	return set, j.measure(ctx, w, set, subrings[0], subrings[1:])
+	return set, j.measure(w.Part(predictedPart, 1), set, subrings[0], subrings[1:])
 }
 
 // subrings lists the different rings in the set, starting with the whole ring before the cut.
-func (set *RingSet) subrings(whole scenario.Ring, w *Work) []*subring {
-	before, after := whole.Config(), set.Thinned.Config()
+func (set *RingSet) subrings(whole scenario.Ring, w Work) []*subring {
+	before, after := whole.Config(), set.AfterCut.Config()
 	type identity struct {
 		of     *ring.Config
 		shared footprint.Combination
@@ -88,9 +87,9 @@ func (set *RingSet) subrings(whole scenario.Ring, w *Work) []*subring {
 		}
 		known[id].variants = append(known[id].variants, v)
 	}
-	thinned := &after
-	if set.Thinned == whole {
-		thinned = &before
+	cut := &after
+	if set.AfterCut == whole {
+		cut = &before
 	}
 	for needs := range set.Rings {
 		w.Progress(0)
@@ -98,7 +97,7 @@ func (set *RingSet) subrings(whole scenario.Ring, w *Work) []*subring {
 		if slices.ContainsFunc(places, func(place int) bool { return !before.Servers[place].Down }) {
 			shared := set.Features.Shared(places)
 			add(identity{&before, shared}, &set.Rings[needs].Before)
-			add(identity{thinned, shared}, &set.Rings[needs].After)
+			add(identity{cut, shared}, &set.Rings[needs].After)
 		}
 	}
 	return list
@@ -140,37 +139,36 @@ func (j FeatureRings) affordable(set *RingSet, subrings []*subring) []*subring {
 	return chosen
 }
 
-func (j FeatureRings) measure(ctx context.Context, w *Work, set *RingSet, whole *subring, rest []*subring) error {
+func (j FeatureRings) measure(w Work, set *RingSet, whole *subring, rest []*subring) error {
 	queue := j.affordable(set, rest)
 	if whole.points() <= ring.MaxPoints {
 		queue = slices.Insert(queue, 0, whole)
 	}
-	// Small rings need not wait their turn to sweep. Of the huge ones, the headlines go first.
-	turn := func(s *subring) int64 {
+	// Small rings need not wait for the sweep lock. Of the huge ones, those with headline figures go first.
+	rank := func(s *subring) int64 {
 		if s.points() > hugePoints && (s == whole || s.variants[0] == &set.Rings[0].After) {
 			return hugePoints + 1
 		}
 		return s.points()
 	}
-	slices.SortStableFunc(queue, func(a, b *subring) int { return cmp.Compare(turn(a), turn(b)) })
+	slices.SortStableFunc(queue, func(a, b *subring) int { return cmp.Compare(rank(a), rank(b)) })
 	var total, swept int64
 	for _, s := range queue {
 		total += s.points()
 	}
-	progress := func() float64 { return predictedPart + (1-predictedPart)*float64(swept)/float64(total) }
 
 	// Small rings are all measured in a moment, and marks that came and went would only flicker.
-	const newsEvery = 100 * time.Millisecond
+	const updateEvery = 100 * time.Millisecond
 	sent := time.Now()
 	for i, s := range queue {
-		if s.points() > hugePoints || i == 0 && total > hugePoints || time.Since(sent) >= newsEvery {
+		if s.points() > hugePoints || i == 0 && total > hugePoints || time.Since(sent) >= updateEvery {
 			snapshot := *set
 			snapshot.Rings, sent = slices.Clone(set.Rings), time.Now()
-			w.Early(&snapshot)
+			job.Early(w.Task, j, &snapshot)
 		}
-		from := progress()
+		part := w.Part(float64(swept)/float64(total), float64(swept+s.points())/float64(total))
 		swept += s.points()
-		stats, err := j.stats(ctx, w, set, s, s == whole, from, progress())
+		stats, err := j.stats(part, set, s, s == whole)
 		if err != nil {
 			return err
 		}
@@ -181,25 +179,22 @@ func (j FeatureRings) measure(ctx context.Context, w *Work, set *RingSet, whole 
 	return nil
 }
 
-// stats sweeps one ring, as the part of the job from one fraction to another.
-func (j FeatureRings) stats(ctx context.Context, w *Work, set *RingSet, s *subring, isWhole bool, from, to float64) (*ring.Stats, error) {
+// stats sweeps one ring.
+func (j FeatureRings) stats(w Work, set *RingSet, s *subring, isWhole bool) (*ring.Stats, error) {
 	// Every view measures the scenario's own ring, so that sweep is shared.
 	if isWhole {
-		m, err := w.Measure(ctx, j.Ring, from, to)
+		m, err := w.measure(j.Ring)
 		if err != nil {
 			return nil, err
 		}
 		return m.Stats, nil
 	}
-	// Only one job at a time may sweep a huge ring, and the whole ring takes that turn.
-	if s.points() > hugePoints {
-		if _, err := w.Ring(ctx, j.Ring); err != nil {
-			return nil, err
-		}
-	}
 	r, err := s.build(set.Features)
 	if err != nil {
 		return nil, err
 	}
-	return r.Measure(ctx, w.Options(from, to))
+	if err := w.lockSweep(r); err != nil {
+		return nil, err
+	}
+	return r.Measure(w, w.options())
 }

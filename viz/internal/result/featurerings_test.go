@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/footprint"
 	"ringscope/viz/internal/model/scenario"
@@ -15,7 +16,7 @@ import (
 
 func ringSetOf(t *testing.T, job FeatureRings) *RingSet {
 	t.Helper()
-	set, err := Run[RingSet](t.Context(), job, nil, nil)
+	set, err := Run(t.Context(), job, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,17 +24,17 @@ func ringSetOf(t *testing.T, job FeatureRings) *RingSet {
 }
 
 // firstRingSet returns a job's first early result, and cancels the rest.
-func firstRingSet(t *testing.T, job FeatureRings) *RingSet {
+func firstRingSet(t *testing.T, j FeatureRings) *RingSet {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var first *RingSet
-	_, err := NewServer(func(m Message) {
+	_, err := NewHandler(nil)(job.NewTask(ctx, 0, j, func(m job.Message) {
 		if m.Result != nil && first == nil {
 			first = m.Result.(*RingSet)
 			cancel()
 		}
-	}, nil).run(ctx, 0, job)
+	}), j)
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("the cancelled job ended with %v", err)
 	}
@@ -81,8 +82,8 @@ func TestEveryFeatureRingIsTheOneThatExploreOpens(t *testing.T) {
 		set := ringSetOf(t, FeatureRings{Ring: spec, Rule: scenario.FeatureRule{Count: 3, Percent: 70}, CutPercent: 75, Budget: 1e7})
 		for needs, r := range set.Rings {
 			places := set.Features.Qualifying(footprint.Combination(needs))
-			for whole, got := range map[scenario.Ring]footprint.Variant{spec: r.Before, set.Thinned: r.After} {
-				m, err := Run[Measurement](t.Context(), Measure{whole.Only(places)}, nil, nil)
+			for whole, got := range map[scenario.Ring]footprint.Variant{spec: r.Before, set.AfterCut: r.After} {
+				m, err := Run(t.Context(), Measure{whole.Only(places)}, nil, nil)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -141,7 +142,7 @@ func TestACombinationWithNoServerUpHasNoRing(t *testing.T) {
 
 func TestFeatureRingsPastTheLimitArePredicted(t *testing.T) {
 	spec := scenario.DefaultRing()
-	spec.Bits, spec.K, spec.Weight = 64, scenario.MaxK, 1000
+	spec = spec.WithNumber(ring.SettingBits, 64).WithPointScale(1_000_000).WithWeightFactor(1000)
 	set := ringSetOf(t, FeatureRings{Ring: spec, CutPercent: 90, Budget: math.MaxInt64})
 	if r := set.Rings[0]; r.Before.Measured || r.After.Measured || r.Before.Bytes(ring.LayoutPacked) != 1e12 || set.Needed != 0 {
 		t.Errorf("got %+v, needing %d", r, set.Needed)

@@ -1,7 +1,6 @@
 package result
 
 import (
-	"context"
 	"strconv"
 
 	"ringscope/ring"
@@ -17,36 +16,33 @@ type Lookup struct {
 // A Route is a key's way to its server.
 type Route struct {
 	Hash uint64
-	// Owner is -1 where nginx gives up on the ring and takes turns.
+	// Owner is -1 where the system leaves the key to round robin.
 	Owner int
-	// Steps are the owner's point and those of the next servers, for failover.
-	Steps []ring.Step
+	// Failover lists where the key goes when its owner is down, and when that server is down too.
+	Failover []int
+	// Point is where the key meets its owner. It is nil without an owner, or without points.
+	Point *ring.Step
 }
 
-func init() { register(Lookup{}, &Route{}) }
-
-func (j Lookup) run(ctx context.Context, w *Work) (any, error) {
+// Run implements Job.
+func (j Lookup) Run(w Work) (*Route, error) {
 	const failovers = 2
-	r, err := w.Ring(ctx, j.Ring)
+	r, err := w.ring(j.Ring)
 	if err != nil {
 		return nil, err
 	}
-	route := &Route{Hash: r.Hash(j.Key)}
-	if j.Ring.System != ring.Modulo {
-		if route.Steps, err = r.Walk(ctx, route.Hash, 1+failovers, w.Options(0, 1)); err != nil {
-			return nil, err
-		}
+	route := &Route{Hash: r.Hash(j.Key), Owner: -1}
+	steps, err := r.Candidates(w, route.Hash, 1+failovers, w.options())
+	if len(steps) == 0 {
+		return route, err
 	}
-	// Asking for the owner as well would double the wait on a huge ring.
-	if len(route.Steps) > 0 && route.Steps[0].Passed == 0 {
-		route.Owner = route.Steps[0].Server
-		return route, nil
+	route.Owner = steps[0].Server
+	for _, step := range steps[1:] {
+		route.Failover = append(route.Failover, step.Server)
 	}
-	owners, err := r.Owners(ctx, []uint64{route.Hash}, w.Options(1, 1))
-	if err != nil {
-		return nil, err
+	if j.Ring.Info().HasPoints {
+		route.Point = &steps[0]
 	}
-	route.Owner = owners[0]
 	return route, nil
 }
 
@@ -65,10 +61,9 @@ type Samples struct {
 // SampleKey returns the i-th sample key.
 func SampleKey(i int) string { return "/item/" + strconv.Itoa(i) }
 
-func init() { register(LookupSamples{}, &Samples{}) }
-
-func (j LookupSamples) run(ctx context.Context, w *Work) (any, error) {
-	r, err := w.Ring(ctx, j.Ring)
+// Run implements Job.
+func (j LookupSamples) Run(w Work) (*Samples, error) {
+	r, err := w.ring(j.Ring)
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +71,6 @@ func (j LookupSamples) run(ctx context.Context, w *Work) (any, error) {
 	for i := range samples.Hashes {
 		samples.Hashes[i] = r.Hash(SampleKey(i))
 	}
-	samples.Owners, err = r.Owners(ctx, samples.Hashes, w.Options(0, 1))
+	samples.Owners, err = r.Owners(w, samples.Hashes, w.options())
 	return samples, err
 }

@@ -1,11 +1,11 @@
 package result
 
 import (
-	"context"
 	"fmt"
 
 	"ringscope/ring"
 	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/scenario"
 )
 
@@ -37,6 +37,15 @@ func TooLarge(points int64) error {
 	return fmt.Errorf("this ring has %s points, and the limit is %s", format.Count(points), format.Count(ring.MaxPoints))
 }
 
+// CheckSize returns the error of TooLarge if a ring is past the limit.
+func (w Work) CheckSize(spec scenario.Ring) error {
+	r, err := w.build(spec)
+	if err == nil && r.TotalPoints() > ring.MaxPoints {
+		return TooLarge(r.TotalPoints())
+	}
+	return err
+}
+
 // Unmeasured says why a finished Measurement has no Stats, or returns nil.
 func (m *Measurement) Unmeasured() error {
 	if m.Stats == nil {
@@ -45,21 +54,15 @@ func (m *Measurement) Unmeasured() error {
 	return nil
 }
 
-// Bytes returns the memory of the ring's distinct points, as its system stores them.
-func (m *Measurement) Bytes() int64 { return m.Stats.Distinct * int64(m.Prediction.PointBytes) }
+// Bytes returns the memory of the ring's distinct points: measured if they are, and otherwise predicted.
+func (m *Measurement) Bytes() float64 { return m.Prediction.MeasuredBytes(m.Stats) }
 
-// ExpectedBytes returns the memory of a ring's distinct points as theory has them.
-func ExpectedBytes(p ring.Prediction) float64 {
-	return (float64(p.Generated) - p.Collisions) * float64(p.PointBytes)
-}
-
-func init() { register(Measure{}, &Measurement{}) }
-
-func (j Measure) run(ctx context.Context, w *Work) (any, error) {
-	if r, err := w.Build(j.Ring); err == nil && pointsOf(r) > hugePoints/4 {
-		w.Early(predict(j.Ring, r))
+// Run implements Job.
+func (j Measure) Run(w Work) (*Measurement, error) {
+	if r, err := w.build(j.Ring); err == nil && r.TotalPoints() > hugePoints/4 {
+		job.Early(w.Task, j, predict(j.Ring, r))
 	}
-	return w.Measure(ctx, j.Ring, 0, 1)
+	return w.measure(j.Ring)
 }
 
 func predict(spec scenario.Ring, r *ring.Ring) *Measurement {
@@ -72,28 +75,26 @@ func predict(spec scenario.Ring, r *ring.Ring) *Measurement {
 	return m
 }
 
-// Measure returns a ring's Measurement, as the part of the job from one fraction to another.
-func (w *Work) Measure(ctx context.Context, spec scenario.Ring, from, to float64) (*Measurement, error) {
-	r, err := w.Ring(ctx, spec)
+func (w Work) measure(spec scenario.Ring) (*Measurement, error) {
+	r, err := w.ring(spec)
 	if err != nil {
 		return nil, err
 	}
-	if m := w.server.lastMeasured(spec); m != nil {
+	if m := w.cache.measured.get(spec); m != nil {
 		return m, nil
 	}
 	m := predict(spec, r)
 	if m.TooLarge() {
 		return m, nil
 	}
-	servers, options := r.Config().Servers, w.Options(from, to)
-	options.Bins = binsFor(len(servers))
-	if m.Stats, err = w.sweep(ctx, spec, r, options); err != nil {
+	servers := r.Config().Servers
+	if m.Stats, err = w.sweep(spec, r, binsFor(len(servers))); err != nil {
 		return nil, err
 	}
 	switch {
-	case spec.System == ring.Modulo:
+	case !spec.Info().HasPoints:
 	case m.Stats.Distinct <= FewRegions:
-		m.Regions, err = collectRegions(ctx, r, 0, lastSlot(r.Bits()), FewRegions, w.Options(to, to))
+		m.Regions, err = w.Part(1, 1).regions(r, StretchOf(0, 1), FewRegions)
 	default:
 		m.Lanes = lanesOf(m.Stats.Bins)
 	}
@@ -102,23 +103,7 @@ func (w *Work) Measure(ctx context.Context, spec scenario.Ring, from, to float64
 	}
 	m.Stats.Bins = nil
 	m.ByLoad = byLoad(servers, m.Stats)
-	w.server.keepMeasured(m)
-	return m, nil
-}
-
-func (s *Server) lastMeasured(spec scenario.Ring) *Measurement {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.measured != nil && s.measured.Ring == spec {
-		return s.measured
-	}
-	return nil
+	return w.cache.measured.add(spec, m), nil
 }
 
 func lastSlot(bits int) uint64 { return ^uint64(0) >> (64 - bits) }
-
-func (s *Server) keepMeasured(m *Measurement) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.measured = m
-}

@@ -4,17 +4,18 @@ import (
 	"testing"
 	"time"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/model/scenario"
 )
 
 // BenchmarkTenTimesTheSize compares the job behind every edit on 2,048 × 160 and on rings ten times as large.
 func BenchmarkTenTimesTheSize(b *testing.B) {
 	var usual, servers, points time.Duration
-	for seed := uint64(0); b.Loop(); seed++ {
+	for seed := 0; b.Loop(); seed++ {
 		timed := func(n, k int) time.Duration {
 			spec, start := scenario.DefaultRing(), time.Now()
-			spec.N, spec.K, spec.Seed = n, k, seed
-			if _, err := Run[Measurement](b.Context(), Measure{spec}, nil, nil); err != nil {
+			spec = spec.Resized(n).WithPointScale(k).WithNumber(ring.SettingSeed, seed)
+			if _, err := Run(b.Context(), Measure{spec}, nil, nil); err != nil {
 				b.Fatal(err)
 			}
 			return time.Since(start)

@@ -2,7 +2,6 @@ package result
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"ringscope/ring"
@@ -42,10 +41,9 @@ type SortServers struct {
 // An Order lists servers by their places.
 type Order struct{ Servers []int32 }
 
-func init() { register(SortServers{}, &Order{}) }
-
-func (j SortServers) run(ctx context.Context, w *Work) (any, error) {
-	m, err := w.Measure(ctx, j.Ring, 0, 1)
+// Run implements Job.
+func (j SortServers) Run(w Work) (*Order, error) {
+	m, err := w.measure(j.Ring)
 	if err != nil || m.Stats == nil {
 		return &Order{}, err
 	}

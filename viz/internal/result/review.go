@@ -1,7 +1,6 @@
 package result
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -51,24 +50,17 @@ type KeyFile struct {
 	Size   int64
 }
 
-func init() {
-	register(Assess{}, &ReviewedRing{})
-	register(Describe{}, &review.Description{})
-	register(Drill{}, &review.Drill{})
-	register(Replay{}, &review.Traffic{})
-}
-
 // subject measures a ring for review. The Measurement has the subject's Stats, and no picture.
-func (w *Work) subject(ctx context.Context, spec scenario.Ring, from, to float64) (*review.Subject, *Measurement, error) {
-	r, err := w.Ring(ctx, spec)
+func (w Work) subject(spec scenario.Ring) (*review.Subject, *Measurement, error) {
+	r, err := w.ring(spec)
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := w.Measure(ctx, spec, from, to)
+	m, err := w.measure(spec)
 	if err != nil {
 		return nil, nil, err
 	}
-	subject, err := review.NewSubject(ctx, spec, r, m.Stats)
+	subject, err := review.NewSubject(w, spec, r, m.Stats)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -81,84 +73,76 @@ func (w *Work) subject(ctx context.Context, spec scenario.Ring, from, to float64
 }
 
 // measuredSubject is subject for work that theory cannot stand in for.
-func (w *Work) measuredSubject(ctx context.Context, spec scenario.Ring, from, to float64) (*review.Subject, *Measurement, error) {
-	subject, m, err := w.subject(ctx, spec, from, to)
+func (w Work) measuredSubject(spec scenario.Ring) (*review.Subject, *Measurement, error) {
+	subject, m, err := w.subject(spec)
 	if err != nil {
 		return nil, nil, err
 	}
 	return subject, m, m.Unmeasured()
 }
 
-// assess finds a ring's troubles, and holds it to a limit on the busiest server.
-func (w *Work) assess(ctx context.Context, subject *review.Subject, maxLoad, from, to float64) (*review.Assessment, error) {
-	a, err := subject.Assess(ctx, w.between(from, to))
+// Run implements Job.
+func (j Assess) Run(w Work) (*ReviewedRing, error) {
+	subject, m, err := w.Part(0, 0.9).subject(j.Ring)
 	if err != nil {
 		return nil, err
 	}
-	return a, subject.HoldTo(maxLoad, a, func() (review.Remedy, error) {
-		job := Advise{Ring: a.Ring, Target: advice.Target{Goal: scenario.GoalLoad, Limit: maxLoad}, Check: true}
-		c, err := job.counsel(ctx, w, func(any) {})
-		// An ideal ring that stands in for a system with no dial is no fix for it.
-		if err != nil || !c.Met || c.Verdict == Missed || c.Option.Ring.System == ring.Ideal && a.Ring.System != ring.Ideal {
-			return review.Remedy{}, err
-		}
-		return review.Remedy{Label: c.Option.Action(a.Ring), Ring: c.Option.Ring, MeasuredLoad: c.Found}, nil
-	})
-}
-
-func (j Assess) run(ctx context.Context, w *Work) (any, error) {
-	subject, m, err := w.subject(ctx, j.Ring, 0, 0.9)
-	if err != nil {
-		return nil, err
+	w = w.Part(0.9, 1)
+	assessment, err := subject.Assess(w, w.Progress)
+	if err == nil {
+		err = subject.ApplyLimit(j.MaxLoad, assessment, func() (review.Remedy, error) { return j.remedy(w) })
 	}
-	assessment, err := w.assess(ctx, subject, j.MaxLoad, 0.9, 1)
 	if err == nil && j.From != (scenario.Ring{}) && len(assessment.Findings) > 0 {
 		var v1 *ring.Ring
-		if v1, err = w.Build(j.From); err == nil {
+		if v1, err = w.build(j.From); err == nil {
 			err = assessment.MovingFrom(v1)
 		}
 	}
 	return &ReviewedRing{assessment, m}, err
 }
 
-// Peaks returns what a verdict needs of the rollouts, for an origin of a capacity.
-func (r *Rollouts) Peaks(capacity float64) *review.Origin {
-	planned, _ := r.Chosen.Origin.Peak()
-	atOnce, _ := r.Standard[0].Origin.Peak()
-	worst, _ := r.Chosen.WorstOrigin.Peak()
-	return &review.Origin{WorstSite: worst, Strategy: r.Chosen.Strategy, Planned: planned, AtOnce: atOnce, Capacity: capacity}
+// remedy finds the fewest points that keep the busiest server within the limit.
+func (j Assess) remedy(w Work) (review.Remedy, error) {
+	c, err := Advise{Ring: j.Ring, Target: advice.Target{Goal: scenario.GoalLoad, Limit: j.MaxLoad}, Check: true}.Run(w)
+	if err != nil || !c.Met || c.Outcome == Missed || c.StandIn {
+		return review.Remedy{}, err
+	}
+	return review.Remedy{Label: c.Option.Action(j.Ring), Ring: c.Option.Ring, MeasuredLoad: c.Found}, nil
 }
 
-func (j Describe) run(context.Context, *Work) (any, error) {
+// Run implements Job.
+func (j Describe) Run(Work) (*review.Description, error) {
 	description := review.DescribeChange(j.From, j.To)
 	return &description, nil
 }
 
-func (j Drill) run(ctx context.Context, w *Work) (any, error) {
-	subject, _, err := w.measuredSubject(ctx, j.Ring, 0, 0.1)
+// Run implements Job.
+func (j Drill) Run(w Work) (*review.Drill, error) {
+	subject, _, err := w.Part(0, 0.1).measuredSubject(j.Ring)
 	if err != nil {
 		return nil, err
 	}
-	return subject.Drill(ctx, j.Loss, j.Only, w.between(0.1, 1))
+	return subject.Drill(w, j.Loss, j.Only, w.Part(0.1, 1).Progress)
 }
 
-func (j Replay) run(ctx context.Context, w *Work) (any, error) {
-	keys, err := j.Keys.read(ctx, w.between(0, 0.6))
+// Run implements Job.
+func (j Replay) Run(w Work) (*review.Traffic, error) {
+	keys, err := j.Keys.read(w.Part(0, 0.6))
 	if err != nil {
 		return nil, err
 	}
-	subject, _, err := w.measuredSubject(ctx, j.Ring, 0.6, 0.7)
+	subject, _, err := w.Part(0.6, 0.7).measuredSubject(j.Ring)
 	if err != nil {
 		return nil, err
 	}
-	return subject.Replay(ctx, keys, w.between(0.7, 1))
+	return subject.Replay(w, keys, w.Part(0.7, 1).Progress)
 }
 
-func (f KeyFile) read(ctx context.Context, progress review.Progress) (*review.Keys, error) {
+func (f KeyFile) read(w Work) (*review.Keys, error) {
 	if f.Stream == nil {
 		f.Stream, f.Size = strings.NewReader(f.Content), int64(len(f.Content))
 	}
-	keys, err := review.ReadKeys(ctx, f.Stream, f.Size, progress)
+	keys, err := review.ReadKeys(w, f.Stream, f.Size, w.Progress)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}

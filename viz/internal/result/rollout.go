@@ -1,9 +1,8 @@
 package result
 
 import (
-	"context"
-
 	"ringscope/ring"
+	"ringscope/viz/internal/model/review"
 	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/model/scenario"
 )
@@ -14,11 +13,6 @@ type Migration struct {
 	Workload rollout.Settings
 }
 
-// MigrationOf returns a scenario's migration.
-func MigrationOf(s scenario.Scenario) Migration {
-	return Migration{Compare{s.Ring, s.Target()}, s.Migrate.Workload}
-}
-
 // Simulate asks what the three standard plans cost the origin, and the chosen one.
 type Simulate struct {
 	Migration Migration
@@ -27,9 +21,9 @@ type Simulate struct {
 	Plan     rollout.Plan
 }
 
-// SimulationOf returns the job for a scenario's migration and plan.
-func SimulationOf(s scenario.Scenario) Simulate {
-	return Simulate{MigrationOf(s), s.Migrate.Strategy, s.Migrate.Plan()}
+// SimulationOf returns the job for a scenario's plan and workload, given its ring v2.
+func SimulationOf(s scenario.Scenario, to scenario.Ring) Simulate {
+	return Simulate{Migration{Compare{s.Ring, to}, s.Migrate.Workload}, s.Migrate.Strategy, s.Migrate.Plan()}
 }
 
 // A Rollout is a simulated plan.
@@ -43,6 +37,14 @@ type Rollouts struct {
 	// Standard holds all at once, global and staged, none of them rolled back.
 	Standard [3]Rollout
 	Chosen   Rollout
+}
+
+// Peaks returns what a verdict needs of the rollouts, for an origin of a capacity.
+func (r *Rollouts) Peaks(capacity float64) *review.Origin {
+	planned, _ := r.Chosen.Origin.Peak()
+	atOnce, _ := r.Standard[0].Origin.Peak()
+	worst, _ := r.Chosen.WorstOrigin.Peak()
+	return &review.Origin{WorstSite: worst, Strategy: r.Chosen.Strategy, Planned: planned, AtOnce: atOnce, Capacity: capacity}
 }
 
 // FindFastestPlan asks for the fastest plan that can be found within the origin's capacity.
@@ -59,17 +61,9 @@ type TraceKey struct {
 	Site      int
 }
 
-func init() {
-	register(Simulate{}, &Rollouts{})
-	register(FindFastestPlan{}, &rollout.Offer{})
-	register(TraceKey{}, &rollout.Trace{})
-}
-
-func (j Simulate) run(ctx context.Context, w *Work) (any, error) { return w.Simulate(ctx, j, 0, 1) }
-
-// Simulate returns the simulated plans, as the part of the job from one fraction to another.
-func (w *Work) Simulate(ctx context.Context, j Simulate, from, to float64) (*Rollouts, error) {
-	sim, release, err := w.simulator(ctx, j.Migration)
+// Run implements Job.
+func (j Simulate) Run(w Work) (*Rollouts, error) {
+	sim, release, err := w.simulator(j.Migration)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +73,7 @@ func (w *Work) Simulate(ctx context.Context, j Simulate, from, to float64) (*Rol
 	for _, strategy := range strategies {
 		plans = append(plans, strategy.Plan(j.Migration.Workload.Sites))
 	}
-	outcomes, err := sim.Run(ctx, append(plans, j.Plan), w.Options(from, to).Progress)
+	outcomes, err := sim.Run(w, append(plans, j.Plan), w.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -90,34 +84,31 @@ func (w *Work) Simulate(ctx context.Context, j Simulate, from, to float64) (*Rol
 	return result, nil
 }
 
-func (j FindFastestPlan) run(ctx context.Context, w *Work) (any, error) {
-	return w.FindFastestPlan(ctx, j, 0, 1)
-}
-
-// FindFastestPlan returns the search's offer, as the part of the job from one fraction to another.
-func (w *Work) FindFastestPlan(ctx context.Context, j FindFastestPlan, from, to float64) (*rollout.Offer, error) {
-	sim, release, err := w.simulator(ctx, j.Migration)
+// Run implements Job.
+func (j FindFastestPlan) Run(w Work) (*rollout.Offer, error) {
+	sim, release, err := w.simulator(j.Migration)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	offer, err := sim.Fastest(ctx, j.Capacity, w.Options(from, to).Progress)
+	offer, err := sim.Fastest(w, j.Capacity, w.Progress)
 	return &offer, err
 }
 
-func (j TraceKey) run(ctx context.Context, w *Work) (any, error) {
-	sim, release, err := w.simulator(ctx, j.Migration)
+// Run implements Job.
+func (j TraceKey) Run(w Work) (*rollout.Trace, error) {
+	sim, release, err := w.simulator(j.Migration)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	trace, err := sim.Follow(ctx, j.Plan, j.Key, j.Site, w.Progress)
+	trace, err := sim.Follow(w, j.Plan, j.Key, j.Site, w.Progress)
 	return &trace, err
 }
 
-// A testbed keeps the placed keys and the warmed caches between jobs, so that a
+// A preparedMigration keeps the placed keys and the warmed caches between jobs, so that a
 // new plan costs no pass over the rings.
-type testbed struct {
+type preparedMigration struct {
 	rings  [2]*ring.Ring
 	router *rollout.Router
 	// comparison and simulator are nil until a job needs them.
@@ -125,42 +116,42 @@ type testbed struct {
 	simulator  *rollout.Simulator
 }
 
-func newTestbed(v1, v2 *ring.Ring) *testbed {
-	return &testbed{rings: [2]*ring.Ring{v1, v2}, router: rollout.NewRouter(v1, v2)}
+func newPreparedMigration(v1, v2 *ring.Ring) *preparedMigration {
+	return &preparedMigration{rings: [2]*ring.Ring{v1, v2}, router: rollout.NewRouter(v1, v2)}
 }
 
-// testbed waits for the testbed and sets it to two rings. The caller must release it.
-func (w *Work) testbed(ctx context.Context, j Compare) (*testbed, error) {
-	v1, v2, err := j.rings(ctx, w)
+// takeMigration waits for the prepared migration and sets it to two rings. The caller must release it.
+func (w Work) takeMigration(j Compare) (*preparedMigration, error) {
+	v1, v2, err := j.rings(w)
 	if err != nil {
 		return nil, err
 	}
-	if points := max(pointsOf(v1), pointsOf(v2)); points > ring.MaxPoints {
+	if points := max(v1.TotalPoints(), v2.TotalPoints()); points > ring.MaxPoints {
 		return nil, TooLarge(points)
 	}
 	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case bed := <-w.server.idleTestbed:
-		if bed.rings != [2]*ring.Ring{v1, v2} {
-			bed = newTestbed(v1, v2)
+	case <-w.Done():
+		return nil, w.Err()
+	case prepared := <-w.cache.idleMigration:
+		if prepared.rings != [2]*ring.Ring{v1, v2} {
+			prepared = newPreparedMigration(v1, v2)
 		}
-		return bed, nil
+		return prepared, nil
 	}
 }
 
-func (w *Work) release(bed *testbed) { w.server.idleTestbed <- bed }
+func (w Work) releaseMigration(prepared *preparedMigration) { w.cache.idleMigration <- prepared }
 
-func (w *Work) simulator(ctx context.Context, m Migration) (sim *rollout.Simulator, release func(), err error) {
-	bed, err := w.testbed(ctx, m.Rings)
+func (w Work) simulator(m Migration) (sim *rollout.Simulator, release func(), err error) {
+	prepared, err := w.takeMigration(m.Rings)
 	if err != nil {
 		return nil, nil, err
 	}
-	if bed.simulator == nil || bed.simulator.Settings() != m.Workload {
-		if bed.simulator, err = rollout.NewSimulator(bed.router, m.Workload); err != nil {
-			w.release(bed)
+	if prepared.simulator == nil || prepared.simulator.Settings() != m.Workload {
+		if prepared.simulator, err = rollout.NewSimulator(prepared.router, m.Workload); err != nil {
+			w.releaseMigration(prepared)
 			return nil, nil, err
 		}
 	}
-	return bed.simulator, func() { w.release(bed) }, nil
+	return prepared.simulator, func() { w.releaseMigration(prepared) }, nil
 }

@@ -1,7 +1,6 @@
 package result
 
 import (
-	"context"
 	"math"
 	"slices"
 	"sort"
@@ -10,43 +9,10 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// A Stretch is a run of the ring, in positions out of 2⁶⁴. It may wrap.
-type Stretch struct{ First, Last uint64 }
-
-// Whole reports whether s is the entire ring.
-func (s Stretch) Whole() bool { return s.Last-s.First == math.MaxUint64 }
-
-// Span returns the fraction of the ring that s covers.
-func (s Stretch) Span() float64 { return math.Ldexp(float64(s.Last-s.First)+1, -64) }
-
-// Covers reports whether all of t lies in s.
-func (s Stretch) Covers(t Stretch) bool {
-	return s.Whole() || t.First-s.First <= t.Last-s.First && t.Last-s.First <= s.Last-s.First
-}
-
-// StretchOf returns the stretch that starts at a position and spans a fraction of the ring.
-func StretchOf(from uint64, span float64) Stretch {
-	if span >= 1 {
-		return Stretch{from, from - 1}
-	}
-	return Stretch{from, from + max(uint64(math.Ldexp(span, 64)), 1) - 1}
-}
-
-// WithMargins returns a stretch a few times as long as s around it. It lies on a
-// grid, so that a little panning or zooming gives the same one.
-func (s Stretch) WithMargins() Stretch {
-	cellBits := max(int(math.Ceil(math.Log2(s.Span())))+64-1, 0)
-	if cellBits >= 62 {
-		return Stretch{0, math.MaxUint64}
-	}
-	first := (s.First>>cellBits - 1) << cellBits
-	return Stretch{first, first + 4<<cellBits + (1<<cellBits - 1)}
-}
-
 const (
-	// keptRegions is about how many stay at hand around the window of a huge ring.
-	keptRegions = 150_000
-	windowBins  = 640
+	// regionsToKeep is about how many are kept around the window of a huge ring.
+	regionsToKeep = 150_000
+	windowBins    = 640
 )
 
 // Window asks for the picture of a stretch of ring.
@@ -64,10 +30,9 @@ type Detail struct {
 	Lanes   *Lanes
 }
 
-func init() { register(Window{}, &Detail{}) }
-
-func (j Window) run(ctx context.Context, w *Work) (any, error) {
-	r, err := w.Ring(ctx, j.Ring)
+// Run implements Job.
+func (j Window) Run(w Work) (*Detail, error) {
+	r, err := w.ring(j.Ring)
 	if err != nil {
 		return nil, err
 	}
@@ -82,11 +47,11 @@ func (j Window) run(ctx context.Context, w *Work) (any, error) {
 		}
 		return true
 	}
-	held, err := w.regionsAround(ctx, j, r)
-	if held != nil {
-		visit(held.meeting(first, last))
+	kept, err := w.regionsAround(j, r)
+	if kept != nil {
+		visit(kept.meeting(first, last))
 	} else if err == nil {
-		err = r.Regions(ctx, first, last, w.Options(0, 1), visit)
+		err = r.Regions(w, first, last, w.options(), visit)
 	}
 	if j.Lanes {
 		detail.Lanes = lanesOf(tally.bins)
@@ -95,67 +60,61 @@ func (j Window) run(ctx context.Context, w *Work) (any, error) {
 }
 
 // appendRegions copies regions out of the engine's reused batch.
-func appendRegions(kept, batch []ring.Region) []ring.Region {
+func appendRegions(all, batch []ring.Region) []ring.Region {
 	for _, region := range batch {
 		region.Losers = slices.Clone(region.Losers)
-		kept = append(kept, region)
+		all = append(all, region)
 	}
-	return kept
+	return all
 }
 
-func collectRegions(ctx context.Context, r *ring.Ring, first, last uint64, expected int, options ring.Options) ([]ring.Region, error) {
-	regions := make([]ring.Region, 0, expected)
-	err := r.Regions(ctx, first, last, options, func(batch []ring.Region) bool {
+// regions returns the regions that meet a stretch, of which so many are expected.
+func (w Work) regions(r *ring.Ring, s Stretch, expected int) ([]ring.Region, error) {
+	regions, shift := make([]ring.Region, 0, expected), 64-r.Bits()
+	err := r.Regions(w, s.First>>shift, s.Last>>shift, w.options(), func(batch []ring.Region) bool {
 		regions = appendRegions(regions, batch)
 		return true
 	})
 	return regions, err
 }
 
-// heldRegions are those of a stretch of a huge ring, where every other stretch
+// keptRegions are those of a stretch of a huge ring, where every other stretch
 // costs a pass over all the points.
-type heldRegions struct {
+type keptRegions struct {
 	ring    scenario.Ring
 	stretch Stretch
 	regions []ring.Region
 }
 
-// regionsAround returns held regions that cover the window, or nil if the ring
-// is too small or the window too wide for holding them to pay.
-func (w *Work) regionsAround(ctx context.Context, j Window, r *ring.Ring) (*heldRegions, error) {
-	s := w.server
-	s.mu.Lock()
-	held := s.held
-	s.mu.Unlock()
-	if held != nil && held.ring == j.Ring && held.stretch.Covers(j.Stretch) {
-		return held, nil
+// regionsAround returns kept regions that cover the window, or nil if the ring
+// is too small or the window too wide for keeping them to pay.
+func (w Work) regionsAround(j Window, r *ring.Ring) (*keptRegions, error) {
+	kept := w.cache.regions.Load()
+	if kept != nil && kept.ring == j.Ring && kept.stretch.Covers(j.Stretch) {
+		return kept, nil
 	}
-	points := float64(pointsOf(r))
-	span := keptRegions / min(points, math.Ldexp(1, r.Bits()))
+	points := float64(r.TotalPoints())
+	span := regionsToKeep / min(points, math.Ldexp(1, r.Bits()))
 	if points <= hugePoints || span < j.Stretch.Span() || span >= 0.5 {
 		return nil, nil
 	}
 	margin := StretchOf(0, (span-j.Stretch.Span())/2).Last
-	held = &heldRegions{ring: j.Ring, stretch: Stretch{j.Stretch.First - margin, j.Stretch.Last + margin}}
-	shift := 64 - r.Bits()
+	kept = &keptRegions{ring: j.Ring, stretch: Stretch{j.Stretch.First - margin, j.Stretch.Last + margin}}
 	var err error
-	held.regions, err = collectRegions(ctx, r, held.stretch.First>>shift, held.stretch.Last>>shift, keptRegions*11/10, w.Options(0, 1))
-	if err != nil {
+	if kept.regions, err = w.regions(r, kept.stretch, regionsToKeep*11/10); err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.held = held
-	return held, nil
+	w.cache.regions.Store(kept)
+	return kept, nil
 }
 
-// meeting returns the held regions that meet the slots from first to last.
-func (h *heldRegions) meeting(first, last uint64) []ring.Region {
-	origin, mask := h.regions[0].First, lastSlot(h.ring.HashBits())
+// meeting returns the kept regions that meet the slots from first to last.
+func (k *keptRegions) meeting(first, last uint64) []ring.Region {
+	origin, mask := k.regions[0].First, lastSlot(k.ring.HashBits())
 	containing := func(slot uint64) int {
-		return sort.Search(len(h.regions), func(i int) bool { return (h.regions[i].First-origin)&mask > (slot-origin)&mask }) - 1
+		return sort.Search(len(k.regions), func(i int) bool { return (k.regions[i].First-origin)&mask > (slot-origin)&mask }) - 1
 	}
-	return h.regions[containing(first) : containing(last)+1]
+	return k.regions[containing(first) : containing(last)+1]
 }
 
 // A laneTally adds regions up into the bins of a window's lanes.

@@ -4,24 +4,27 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"strings"
 	"testing"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/scenario"
 )
 
-func resultOn[R any](t *testing.T, server *Server, job Job) *R {
+// quietWork runs jobs one after another on the same cache.
+func quietWork(t *testing.T) Work {
+	return newWork(job.NewTask(t.Context(), 0, nil, func(job.Message) {}), newCache(), nil)
+}
+
+func resultOn[J Job[R], R any](t *testing.T, w Work, j J) *R {
 	t.Helper()
-	result, err := server.run(t.Context(), 0, job)
+	got, err := j.Run(w)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result.(*R)
+	return got
 }
-
-func quietServer() *Server { return NewServer(func(Message) {}, nil) }
 
 func TestMarginsCoverTheirWindow(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
@@ -34,9 +37,9 @@ func TestMarginsCoverTheirWindow(t *testing.T) {
 }
 
 func TestLanesAddUpToShares(t *testing.T) {
-	spec, server := scenario.DefaultRing().Resized(5), quietServer()
-	m := resultOn[Measurement](t, server, Measure{spec})
-	whole := resultOn[Detail](t, server, Window{Ring: spec, Stretch: StretchOf(1<<62, 1), Lanes: true, Servers: [8]int{0, 1, 2, 3, 4, -1, -1, -1}})
+	spec, w := scenario.DefaultRing().Resized(5), quietWork(t)
+	m := resultOn(t, w, Measure{spec})
+	whole := resultOn(t, w, Window{Ring: spec, Stretch: StretchOf(1<<62, 1), Lanes: true, Servers: [8]int{0, 1, 2, 3, 4, -1, -1, -1}})
 	for i, s := range m.Stats.Servers {
 		for _, lanes := range []*Lanes{m.Lanes, whole.Lanes} {
 			if got := lanes.Owned(i, 0, lanes.Bins); math.Abs(got-s.Share) > 1e-3 {
@@ -46,32 +49,29 @@ func TestLanesAddUpToShares(t *testing.T) {
 	}
 }
 
-func TestHeldRegionsOfAHugeRingAreTheEnginesOwn(t *testing.T) {
-	spec, server := scenario.DefaultRing(), quietServer()
-	spec.K = 45_000
+func TestKeptRegionsOfAHugeRingAreTheEnginesOwn(t *testing.T) {
+	spec, w := scenario.DefaultRing(), quietWork(t)
+	spec = spec.WithNumber(ring.SettingK, 45_000)
 	r, _ := ring.New(spec.Config())
-	var held *heldRegions
+	var kept *keptRegions
 	// The first window wraps; the second lies in its margins.
 	for _, stretch := range []Stretch{StretchOf(math.MaxUint64-1<<47, 1e-4), StretchOf(1<<52, 1e-5)} {
-		want, _ := collectRegions(t.Context(), r, stretch.First>>32, stretch.Last>>32, 0, ring.Options{})
-		if got := resultOn[Detail](t, server, Window{Ring: spec, Stretch: stretch}).Regions; len(want) < 20 || !reflect.DeepEqual(got, want) {
+		want, _ := w.regions(r, stretch, 0)
+		if got := resultOn(t, w, Window{Ring: spec, Stretch: stretch}).Regions; len(want) < 20 || !reflect.DeepEqual(got, want) {
 			t.Errorf("%x: got %d regions, want %d", stretch, len(got), len(want))
 		}
-		if server.held == nil || held != nil && held != server.held {
+		if w.cache.regions.Load() == nil || kept != nil && kept != w.cache.regions.Load() {
 			t.Error("the regions were not kept")
 		}
-		held = server.held
+		kept = w.cache.regions.Load()
 	}
 }
 
-func TestTableSortsNamesByTheirNumbersAndExportsThemAsText(t *testing.T) {
+func TestTableSortsNamesByTheirNumbers(t *testing.T) {
 	spec, _ := scenario.DefaultRing().With(scenario.Settings{"fleet": string(scenario.FleetOf([]fleet.Server{
 		{Name: "cache-10", Weight: 1}, {Name: "=1+1,\"x\"", Weight: 1}, {Name: "cache-9", Weight: 1},
 	}))})
-	if got := resultOn[Order](t, quietServer(), SortServers{spec, ByName}).Servers; !reflect.DeepEqual(got, []int32{1, 2, 0}) {
+	if got := resultOn(t, quietWork(t), SortServers{spec, ByName}).Servers; !reflect.DeepEqual(got, []int32{1, 2, 0}) {
 		t.Errorf("the order is %v", got)
-	}
-	if got := resultOn[Measurement](t, quietServer(), Measure{spec}).CSV(); !strings.Contains(got, "\n\"'=1+1,\"\"x\"\"\",1,false,160,0,") {
-		t.Errorf("the CSV is\n%s", got)
 	}
 }

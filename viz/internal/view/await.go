@@ -4,9 +4,9 @@ import "ringscope/viz/internal/result"
 
 // Await keeps a slot working on a job, and shows its progress when it is slow.
 // It reports whether the slot's last result is stale: old enough to be dimmed.
-func Await[J result.Request, R any](e *Env, slot *result.Slot[J, R], job J) (stale bool) {
-	slot.Want(e.Pool, job)
-	if !slot.Slow(e.Pool) {
+func Await[J result.Job[R], R any](e *Env, slot *result.Slot[J, R], job J) (stale bool) {
+	slot.Want(e.Jobs, job)
+	if !slot.Slow(e.Jobs) {
 		return false
 	}
 	if e.Waiting < 0 || slot.Progress < e.Waiting {
@@ -28,7 +28,7 @@ func (e *Env) Dimmed(stale bool, draw func()) {
 }
 
 // An Errand is a job that the user asks for once, such as reading a file.
-type Errand[J result.Request, R any] struct {
+type Errand[J result.Job[R], R any] struct {
 	Job  J
 	Busy bool
 	slot *result.Slot[J, R]

@@ -6,6 +6,7 @@ package view
 import (
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
@@ -58,7 +59,7 @@ type Shell interface {
 type Env struct {
 	*ui.Context
 	Shell
-	Pool *result.Pool
+	Jobs *job.Scheduler
 	// Scenario is edited in place. Use SetRing for an edit that the engine might refuse.
 	Scenario scenario.Scenario
 	// Narrow is a phone's layout, in one column. Compact is a laptop's window or less, and
@@ -75,6 +76,7 @@ type Env struct {
 	// Sources are the fleet files that were opened last as v1 and as v2.
 	Sources [2]Source
 
+	cache                scenario.Cache
 	roster, shownRoster  *scenario.Roster
 	hovered, nextHovered string
 	stage                stage
@@ -115,12 +117,12 @@ func (e *Env) Begin() {
 
 // End finishes a pass, after the Context's own End.
 func (e *Env) End() {
-	e.Measured.Want(e.Pool, result.Measure{Ring: e.Scenario.Ring}) // what an edit in this pass has made of it
+	e.Measured.Want(e.Jobs, result.Measure{Ring: e.Scenario.Ring}) // what an edit in this pass has made of it
 	if e.hovered != e.nextHovered {
 		e.Redraw()
 	}
 	e.hovered, e.nextHovered = e.nextHovered, ""
-	e.Pool.EndPass()
+	e.Jobs.EndPass()
 }
 
 // Roster returns the servers of the scenario's ring.
@@ -128,6 +130,21 @@ func (e *Env) Roster() *scenario.Roster {
 	e.roster = e.roster.For(e.Scenario.Ring)
 	return e.roster
 }
+
+// Target returns ring v2. Like TargetChange and Reviewed, it is the Scenario's method with a cache.
+func (e *Env) Target() scenario.Ring { return e.cache.Target(e.Scenario) }
+
+// TargetChange returns the change that makes ring v2, or "".
+func (e *Env) TargetChange() scenario.Change { return e.cache.TargetChange(e.Scenario) }
+
+// Reviewed returns v2 if there is one, and otherwise the only ring.
+func (e *Env) Reviewed() scenario.Ring { return e.cache.Reviewed(e.Scenario) }
+
+// Simulation returns the job that simulates the scenario's rollout.
+func (e *Env) Simulation() result.Simulate { return result.SimulationOf(e.Scenario, e.Target()) }
+
+// Fragment returns the scenario as the part of a link after the #.
+func (e *Env) Fragment() string { return e.cache.Fragment(e.Scenario) }
 
 // SetRing is RingControls.Set for the scenario's ring.
 func (e *Env) SetRing(r scenario.Ring, err error) bool { return e.RingControls().Set(r, err) }
@@ -191,5 +208,5 @@ func (e *Env) OneColumn(r shape.Rect) bool { return e.Narrow || r.W < 540 }
 
 // Stale reports whether Shown has been out of date for long enough to be dimmed.
 func (e *Env) Stale() bool {
-	return e.Shown != nil && (e.Measured.Result != e.Shown || e.Measured.Slow(e.Pool))
+	return e.Shown != nil && (e.Measured.Result != e.Shown || e.Measured.Slow(e.Jobs))
 }

@@ -60,59 +60,6 @@ func (c RingControls) Servers(col *ui.Column) {
 	}
 }
 
-// Points adds the slider for k.
-func (c RingControls) Points(col *ui.Column) {
-	label := "Points per weight k"
-	if c.Prefix != "" {
-		label = c.Prefix + "Points k"
-	}
-	slider := ui.Slider{
-		ID: c.ID + "k", Label: label, Min: 1, Max: scenario.MaxK, Log: true,
-		Stops: []float64{160}, Ticks: []float64{1, 160, 1e4, scenario.MaxK}, Fixed: c.Ring.WhyFixed("k"),
-	}
-	if c.Ring.PointsPerWeight() == 0 {
-		slider.Shown = "–"
-	}
-	k := c.Ring.PointsPerWeight()
-	if ui.Slide(c.Context, col, &k, slider) {
-		c.Ring.K = k
-	}
-}
-
-// Width adds the slider for the hash width.
-func (c RingControls) Width(col *ui.Column) {
-	bits := c.Ring.HashBits()
-	if ui.Slide(c.Context, col, &bits, ui.Slider{
-		ID: c.ID + "bits", Label: c.Prefix + "Hash width", Min: scenario.MinBits, Max: scenario.MaxBits, Unit: " bits",
-		Ticks: []float64{4, 16, 32, 64}, Fixed: c.Ring.WhyFixed("bits"),
-	}) {
-		c.Ring.Bits = bits
-	}
-}
-
-// Ties adds the choice of tie rule.
-func (c RingControls) Ties(col *ui.Column) {
-	ringChoice(c, col, "ties", "A shared point goes to", &c.Ring.Ties,
-		ui.Option[ring.Ties]{Value: ring.TiesFirst, Label: "First listed"}, ui.Option[ring.Ties]{Value: ring.TiesFair, Label: "Any, fairly"})
-}
-
-// Direction adds the choice of the way that keys walk.
-func (c RingControls) Direction(col *ui.Column) {
-	ringChoice(c, col, "direction", "A key goes to", &c.Ring.Direction,
-		ui.Option[ring.Direction]{Value: ring.Next, Label: "Next point"}, ui.Option[ring.Direction]{Value: ring.Previous, Label: "Previous point"})
-}
-
-func ringChoice[T comparable](c RingControls, col *ui.Column, key, label string, value *T, options ...ui.Option[T]) {
-	c.Label(label, col.Next(24), c.Theme.Body())
-	if why := c.Ring.WhyFixed(key); why != "" {
-		col.Gap(-4)
-		c.FixedNote(col, why)
-	} else {
-		ui.Segments(c.Context, col.Next(c.RowHeight()), value, ui.Choice[T]{ID: c.ID + key, Label: label, Options: options})
-	}
-	col.Gap(8)
-}
-
 // WeightSlider describes a slider for a weight.
 func WeightSlider(id, label string, value int) ui.Slider {
 	// A fleet file may hold more than the slider usually reaches.

@@ -3,7 +3,8 @@ package main
 
 import (
 	"ringscope/viz/internal/documents"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/result"
 )
 
-func main() { result.Serve(documents.All{}) }
+func main() { job.Serve(result.NewHandler(documents.All{})) }

@@ -50,17 +50,17 @@ func (c composer) assumptions() []string {
 func describeSystem(spec scenario.Ring) string {
 	info := spec.Info()
 	points, ties := info.PointRule, info.TieRule
-	if spec.Accepts("k") {
-		points = format.Plural(spec.K, "point") + " per unit of weight"
+	if spec.Accepts(ring.SettingK) {
+		points = format.Plural(spec.PointsPerWeight(), "point") + " per unit of weight"
 	}
-	if spec.Accepts("ties") {
-		ties = map[ring.Ties]string{ring.TiesFirst: "the first listed", ring.TiesFair: "any contender, by a fair draw"}[spec.Ties]
+	if spec.Accepts(ring.SettingTies) {
+		ties = map[ring.Ties]string{ring.TiesFirst: "the first listed", ring.TiesFair: "any contender, by a fair draw"}[spec.TieRule()]
 	}
 	text := fmt.Sprintf("%s, on %d bits: %s. A shared point goes to %s.", info.Title, spec.HashBits(), points, ties)
 	for _, pair := range spec.Changes(scenario.DefaultRing()) {
-		if spec.Accepts(pair.Key) && !slices.Contains([]string{"k", "bits", "ties", "moves"}, pair.Key) {
+		if spec.Accepts(pair.Key) && !slices.Contains([]string{ring.SettingK, ring.SettingBits, ring.SettingTies, ring.SettingMoves}, pair.Key) {
 			text += " Its " + pair.Key + " is " + pair.Value + "."
 		}
 	}
-	return text
+	return strings.TrimSpace(text + " " + info.ShareNote)
 }

@@ -12,7 +12,7 @@ import (
 
 // A composer turns evidence into sections.
 type composer struct {
-	*result.Evidence
+	*evidence
 	// judged is the last ring; roster and palette are its servers'.
 	judged  result.ReviewedRing
 	roster  *scenario.Roster
@@ -20,15 +20,15 @@ type composer struct {
 	ending  ending
 }
 
-func compose(e *result.Evidence) *document {
-	c := composer{Evidence: e, judged: e.Rings[len(e.Rings)-1], ending: endingOf(e.Rings)}
+func compose(e *evidence) *document {
+	c := composer{evidence: e, judged: e.Rings[len(e.Rings)-1], ending: endingOf(e.Rings)}
 	c.palette = c.ending.palette(c.judged.Measurement)
 	c.roster = c.palette.Roster
 	first := e.Rings[0].Ring
 	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link, LinkNote: linkNote(e.Link)}
 	for _, check := range e.Verdict.Checks {
 		if check.Passed {
-			d.LimitsMet = append(d.LimitsMet, sentence(check.Text))
+			d.LimitsMet = append(d.LimitsMet, format.Sentence(check.Text))
 		}
 	}
 	d.Sections = []section{c.figures(), c.charts(), c.findings()}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/review"
 )
 
@@ -72,7 +73,7 @@ func (m *markdown) section(s section) {
 			m.block("**%s: %s.** %s", f.Tag(), f.Cost, f.Detail)
 		}
 		if f.Preview != "" {
-			fmt.Fprintf(m, "Fix: %s. %s\n\n", m.link(f.Fix.Label, f.Preview), inert(f.Outlook()))
+			fmt.Fprintf(m, "Fix: %s. %s\n\n", m.link(f.Fix.Label, f.Preview), inert(f.Prediction()))
 		}
 	}
 	for _, f := range s.Figures {
@@ -112,7 +113,7 @@ func (m *markdown) table(t table) {
 		}
 		m.WriteString("|\n")
 	}
-	row(func(i int) string { return sentence(t.Head[i]) })
+	row(func(i int) string { return format.Sentence(t.Head[i]) })
 	row(func(i int) string { return map[byte]string{'l': "---", 'r': "--:"}[t.Align[i]] })
 	for _, cells := range t.Rows {
 		row(func(i int) string {

@@ -2,9 +2,6 @@
 package report
 
 import (
-	"fmt"
-	"strings"
-
 	"ringscope/viz/internal/model/review"
 	"ringscope/viz/internal/result"
 )
@@ -70,21 +67,17 @@ func (t *table) add(texts ...string) {
 	t.Rows = append(t.Rows, row)
 }
 
-// Write returns the report in the format that the evidence asks for.
-func Write(e *result.Evidence) (string, error) {
-	switch d := compose(e); e.Format {
-	case result.HTML:
-		return d.html()
-	case result.Markdown:
-		return d.markdown(), nil
+// Write gathers the evidence for a report, and writes it in the format that is asked for.
+func Write(w result.Work, job result.Report) (*result.ReportFile, error) {
+	e, err := gather(w, job)
+	if err != nil {
+		return nil, err
 	}
-	return "", fmt.Errorf("%q is not a format of reports", e.Format)
-}
-
-// sentence gives one of our own phrases a capital letter.
-func sentence(text string) string {
-	if text == "" {
-		return ""
+	file := &result.ReportFile{Headline: e.Verdict.Headline, Failures: e.Verdict.Failures()}
+	if job.Format == result.Markdown {
+		file.Content = compose(e).markdown()
+	} else {
+		file.Content, err = compose(e).html()
 	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	return file, err
 }

@@ -20,7 +20,7 @@ func write(t *testing.T, s scenario.Scenario, format result.ReportFormat, keys r
 	t.Helper()
 	s.Migrate.Workload.Sites, s.Migrate.Workload.Catalogue, s.Migrate.Workload.Rate = 2, 2000, 500
 	job := result.Report{Scenario: s, Link: s.Link(scenario.DefaultBaseURL), Format: format, Keys: keys}
-	written, err := result.Run[result.ReportFile](t.Context(), job, documents.All{}, nil)
+	written, err := result.Run(t.Context(), job, documents.All{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

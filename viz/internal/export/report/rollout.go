@@ -1,7 +1,6 @@
 package report
 
 import (
-	"ringscope/ring"
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/scenario"
@@ -15,8 +14,8 @@ func (c composer) rollout() section {
 		"Both rings are held, and a stable hash of each request's key picks one. A staged plan raises v2's share in some data centers first; " +
 			"“global %” raises it in all of them together. Times are simulated: hold each real stage until the hit ratio has recovered.",
 	}}
-	if c.judged.Ring.System == ring.Nginx && m.Strategy != scenario.AllAtOnce {
-		s.Text = append(s.Text, "In nginx that is two upstreams, and a split_clients block on the same key to choose between them.")
+	if note := c.judged.Ring.Info().TwoRingsNote; note != "" && m.Strategy != scenario.AllAtOnce {
+		s.Text = append(s.Text, note)
 	}
 	t := table{Head: []string{"Stage", "From", "Data centers, of " + format.Count(sites), "Their share on v2", "All traffic on v2"}, Align: "rrrrr"}
 	for i, stage := range plan.Stages() {

@@ -57,8 +57,9 @@ func TestWeightedCurveAgreesWithTheEnginesPrediction(t *testing.T) {
 		spec := ringOf(keys)
 		f := must(NewFleet(spec))
 		curve := must(f.Curve(7, proceed))
-		for _, spec.K = range []int{1, 13, 160, 2500, 90_000} {
-			near(t, keys, curve.At(float64(spec.K)*f.MeanWeight(), f.Ties), built(spec).Predict().CV, 0.006)
+		for _, k := range []int{1, 13, 160, 2500, 90_000} {
+			spec = spec.WithPointScale(k)
+			near(t, keys, curve.At(float64(spec.PointsPerWeight())*f.MeanWeight(), f.Ties), built(spec).Predict().CV, 0.006)
 		}
 		for _, factor := range []float64{0.7, 1.4} {
 			if curve.At(curve.Best*factor, ring.TiesFirst) <= curve.At(curve.Best, ring.TiesFirst) {
@@ -86,8 +87,8 @@ func TestAdviceIsTheFirstKThatAScanFinds(t *testing.T) {
 					want = k
 				}
 			}
-			if got := must(Advise(ringOf(keys), target, proceed)); got.Met != (want > 0) || got.Met && got.Option.Ring.K != want {
-				t.Errorf("%s, %v: got k = %d (met: %v), and a scan gives %d", keys, target, got.Option.Ring.K, got.Met, want)
+			if got := must(Advise(ringOf(keys), target, proceed)); got.Met != (want > 0) || got.Met && got.Option.Ring.PointsPerWeight() != want {
+				t.Errorf("%s, %v: got k = %d (met: %v), and a scan gives %d", keys, target, got.Option.Ring.PointsPerWeight(), got.Met, want)
 			}
 		}
 	}
@@ -109,13 +110,14 @@ func TestAdviceHoldsForNineteenRingsInTwenty(t *testing.T) {
 	} {
 		advice := must(Advise(ringOf(c.keys), c.target, proceed))
 		spec, held := advice.Option.Ring, 0
-		for spec.Seed = range uint64(400) {
+		for seed := range 400 {
+			spec = spec.WithNumber(ring.SettingSeed, seed)
 			if c.target.Figure(must(built(spec).Measure(t.Context(), ring.Options{Workers: 1}))) <= c.target.Limit {
 				held++
 			}
 		}
 		if !advice.Met || held < 368 || held > 393 {
-			t.Errorf("%s, %v: k = %d (met: %v) held in %d rings of 400", c.keys, c.target, spec.K, advice.Met, held)
+			t.Errorf("%s, %v: k = %d (met: %v) held in %d rings of 400", c.keys, c.target, spec.PointsPerWeight(), advice.Met, held)
 		}
 	}
 }
@@ -133,9 +135,9 @@ func TestWhenNoKCanTheRemediesDo(t *testing.T) {
 		}
 	}
 	narrower := advice.Wider.Ring
-	narrower.Bits--
+	narrower = narrower.WithNumber(ring.SettingBits, narrower.HashBits()-1)
 	if must(Advise(narrower, target, proceed)).Met {
-		t.Errorf("%d bits were advised, and %d are enough", advice.Wider.Ring.Bits, narrower.Bits)
+		t.Errorf("%d bits were advised, and %d are enough", advice.Wider.Ring.HashBits(), narrower.HashBits())
 	}
 
 	advice = must(Advise(ringOf("system=pingora-v2&n=2048&weight=625"), Target{scenario.GoalCV, 0.004}, proceed))
@@ -150,31 +152,31 @@ func TestWhenNoKCanTheRemediesDo(t *testing.T) {
 func TestEverySystemGetsAdviceThatItsRingTakes(t *testing.T) {
 	wanted := map[ring.System]struct {
 		system ring.System
-		knob   Knob
+		by     scenario.PointsBy
 	}{
-		ring.Ideal: {ring.Ideal, KnobK}, ring.PingoraV2: {ring.PingoraV2, KnobK}, ring.PingoraV1: {ring.PingoraV2, KnobK},
-		ring.Nginx: {ring.Nginx, KnobWeight}, ring.Envoy: {ring.Envoy, KnobRingSize},
+		ring.Ideal: {ring.Ideal, scenario.ByK}, ring.PingoraV2: {ring.PingoraV2, scenario.ByK}, ring.PingoraV1: {ring.PingoraV2, scenario.ByK},
+		ring.Nginx: {ring.Nginx, scenario.ByWeights}, ring.Envoy: {ring.Envoy, scenario.ByRingSize},
 	}
 	for _, info := range ring.Systems() {
 		want, ok := wanted[info.System]
 		if !ok {
-			want.system, want.knob = ring.Ideal, KnobK
+			want.system, want.by = ring.Ideal, scenario.ByK
 		}
 		o := must(Advise(ringOf("n=100&weight=6&heavy-weight=15&system="+string(info.System)), Target{scenario.GoalLoad, 1.1}, proceed)).Option
-		if o.Ring.System != want.system || o.Dial.Knob != want.knob {
+		if o.Ring.System != want.system || o.Control.By != want.by {
 			t.Errorf("%s: advised %s on %s", info.System, o.Setting(), o.Ring.System)
 		}
-		near(t, string(info.System)+"'s points", float64(built(o.Ring).Predict().Generated), 100*o.Dial.Step*float64(o.Position), 0.001)
+		near(t, string(info.System)+"'s points", float64(built(o.Ring).Predict().Generated), 100*o.Control.Step*float64(o.Position), 0.001)
 	}
 }
 
 func TestEnvoysDialGivesEachCountExactly(t *testing.T) {
 	for _, keys := range []string{"system=envoy&n=100", "system=envoy&n=49", "system=envoy&n=7&weight=3"} {
 		spec := ringOf(keys)
-		dial := DialOf(spec, must(NewFleet(spec)))
+		control := ControlOf(spec, must(NewFleet(spec)))
 		for position := 1; position <= 60; position++ {
 			// Envoy's running sum may round one point from a server to the next.
-			if got := built(dial.Turned(spec, position)).Predict().Generated; got-int64(position*spec.N) > 1 || got < int64(position*spec.N) {
+			if got := built(control.Apply(spec, position)).Predict().Generated; got-int64(position*spec.N) > 1 || got < int64(position*spec.N) {
 				t.Errorf("%s: position %d places %d points", keys, position, got)
 			}
 		}
@@ -190,14 +192,14 @@ func TestTwinHasTheRingsCountsAndTieOrder(t *testing.T) {
 	if !slices.Equal(f.Places, []int{3, 0, 2}) {
 		t.Errorf("the order is %v, want lowest address first and none that is down", f.Places)
 	}
-	twin := must(f.Twin(f.Points(320), 1))
+	twin := must(f.IdealRing(f.Points(320), 1))
 	if got := twin.Points(); !slices.Equal(got, []int64{480, 160, 320}) || !slices.Equal(twin.TieOrder(), []int{0, 1, 2}) {
 		t.Errorf("the twin has points %v and tie order %v", got, twin.TieOrder())
 	}
 
 	points := []float64{100, 0, 100}
-	stats := must(must(f.Twin(points, 1)).Measure(t.Context(), ring.Options{}))
-	loads := f.TwinLoads(points, stats)
+	stats := must(must(f.IdealRing(points, 1)).Measure(t.Context(), ring.Options{}))
+	loads := f.IdealLoads(points, stats)
 	near(t, "the load of a server with a third of the weight", loads[2], 3*stats.Servers[1].Share, 1e-12)
 	if loads[1] != 0 {
 		t.Errorf("a server without points has load %g", loads[1])

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"ringscope/ring"
@@ -55,17 +56,17 @@ func cvQuantile(q float64, loads []theory.Load) float64 {
 	return math.Sqrt(mean / n * math.Pow(1-v+math.Sqrt2*math.Erfinv(2*q-1)*math.Sqrt(v), 3))
 }
 
-// An Option is one position of a ring's dial.
+// An Option is one position of a ring's control.
 type Option struct {
 	Ring     scenario.Ring
-	Dial     Dial
+	Control  Control
 	Position int
 	// Bound is what the goal's figure stays under with Confidence.
 	Bound float64
 }
 
 // Setting names the position: k = 11.
-func (o Option) Setting() string { return o.Dial.Describe(o.Position) }
+func (o Option) Setting() string { return o.Control.Describe(o.Position) }
 
 // Action says what to change in a ring to reach the option: Multiply the weights by 7.
 func (o Option) Action(from scenario.Ring) string {
@@ -73,7 +74,7 @@ func (o Option) Action(from scenario.Ring) string {
 	switch {
 	case o.Ring.System != from.System:
 		return "Move to " + string(o.Ring.System) + " with " + o.Setting()
-	case o.Dial.Knob == KnobWeight && o.Position%factor == 0:
+	case o.Control.By == scenario.ByWeights && o.Position%factor == 0:
 		return "Multiply the weights by " + format.Count(o.Position/factor)
 	}
 	return "Use " + o.Setting()
@@ -83,7 +84,7 @@ func (o Option) Action(from scenario.Ring) string {
 // grow by 2% each, so that a dozen span more than a factor of three.
 func (o Option) Raised(attempt int) Option {
 	o.Position += max(o.Position*attempt/50, 1)
-	o.Ring = o.Dial.Turned(o.Ring, o.Position)
+	o.Ring = o.Control.Apply(o.Ring, o.Position)
 	return o
 }
 
@@ -96,6 +97,8 @@ type Advice struct {
 	// Wider and Fairer are rings that would meet it in that case: the narrowest
 	// ideal one with the same tie rule, and one of the same width with fair ties.
 	Wider, Fairer *Option
+	// StandIn says that the ring's system cannot set its points, so the advice is for an ideal ring.
+	StandIn bool
 }
 
 // Advise finds the fewest points with which a ring meets a target. It calls step
@@ -103,7 +106,7 @@ type Advice struct {
 func Advise(spec scenario.Ring, target Target, step func() error) (Advice, error) {
 	a := adviser{target: target, step: step}
 	var advice Advice
-	for _, candidate := range candidates(spec) {
+	for _, candidate := range slices.Compact([]scenario.Ring{spec.Upgraded(), spec}) {
 		option, met := a.smallest(candidate)
 		if option == nil {
 			continue
@@ -116,11 +119,13 @@ func Advise(spec scenario.Ring, target Target, step func() error) (Advice, error
 		}
 	}
 	if advice.Option.Position == 0 {
-		// The system has no dial, so the answer is for its ideal counterpart.
+		// The system has no control, so the answer is for its ideal counterpart.
 		if a.err != nil {
 			return advice, a.err
 		}
-		return Advise(ideal(spec), target, step)
+		advice, err := Advise(ideal(spec), target, step)
+		advice.StandIn = true
+		return advice, err
 	}
 	advice.Wider = a.narrowest(ideal(spec))
 	for _, candidate := range fairCandidates(spec) {
@@ -137,20 +142,11 @@ func fairCandidates(spec scenario.Ring) []scenario.Ring {
 	if spec.TieRule() == ring.TiesFair {
 		return nil
 	}
-	fair := ideal(spec)
-	if fair.Ties = ring.TiesFair; spec.System == ring.PingoraV2 {
-		return []scenario.Ring{spec.WithSystem(ring.PingoraV1), fair}
+	fair := ideal(spec).WithValue(ring.SettingTies, string(ring.TiesFair))
+	if other := spec.Info().OtherVersion; other != "" && spec.WithSystem(other).TieRule() == ring.TiesFair {
+		return []scenario.Ring{spec.WithSystem(other), fair}
 	}
 	return []scenario.Ring{fair}
-}
-
-// candidates returns the rings whose dials to try, in order.
-func candidates(spec scenario.Ring) []scenario.Ring {
-	if spec.System == ring.PingoraV1 {
-		// Version 2 exists to make k a choice.
-		return []scenario.Ring{spec.WithSystem(ring.PingoraV2), spec}
-	}
-	return []scenario.Ring{spec}
 }
 
 type adviser struct {
@@ -160,7 +156,7 @@ type adviser struct {
 }
 
 // smallest returns the first position that meets the target, or else the
-// closest; or nil if the ring has no dial.
+// closest; or nil if the ring has no control.
 func (a *adviser) smallest(spec scenario.Ring) (option *Option, met bool) {
 	return a.smallestFor(spec, a.fleet(spec))
 }
@@ -176,23 +172,24 @@ func (a *adviser) smallestFor(spec scenario.Ring, fleet Fleet) (option *Option, 
 	if a.err != nil {
 		return nil, false
 	}
-	dial := DialOf(spec, fleet)
-	if dial.Knob == NoKnob {
+	control := ControlOf(spec, fleet)
+	if control.By == scenario.ByNothing {
 		return nil, false
 	}
 	s := search{step: a.step, figure: func(position int) float64 {
-		return a.target.Bound(fleet.Loads(fleet.Points(dial.Step * float64(position))))
+		return a.target.Bound(fleet.Loads(fleet.Points(control.Step * float64(position))))
 	}}
-	position, met := s.smallest(dial.Most, a.target.Limit)
+	position, met := s.smallest(control.Most, a.target.Limit)
 	a.err = s.err
-	return &Option{Ring: dial.Turned(spec, position), Dial: dial, Position: position, Bound: s.at(position)}, met
+	return &Option{Ring: control.Apply(spec, position), Control: control, Position: position, Bound: s.at(position)}, met
 }
 
 // narrowest returns the option of the least width, from that of an ideal ring up, that meets the target.
 func (a *adviser) narrowest(spec scenario.Ring) (found *Option) {
-	from, fleet := spec.Bits, a.fleet(spec)
-	sort.Search(scenario.MaxBits+1-from, func(more int) bool {
-		spec.Bits, fleet.Bits = from+more, from+more
+	from, fleet := spec.HashBits(), a.fleet(spec)
+	bits, _ := spec.System.Setting(ring.SettingBits)
+	sort.Search(bits.Max+1-from, func(more int) bool {
+		spec, fleet.Bits = spec.WithNumber(bits.Key, from+more), from+more
 		option, met := a.smallestFor(spec, fleet)
 		if met {
 			found = option

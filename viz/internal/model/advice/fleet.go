@@ -22,7 +22,7 @@ type Fleet struct {
 
 // NewFleet returns the fleet of the ring that spec describes.
 func NewFleet(spec scenario.Ring) (Fleet, error) {
-	r, err := ring.New(spec.Config())
+	r, err := spec.Build()
 	if err != nil {
 		return Fleet{}, err
 	}
@@ -76,9 +76,9 @@ func (f Fleet) Loads(points []float64) []theory.Load {
 	return theory.Loads(servers, f.Bits, rule)
 }
 
-// Twin returns an ideal ring of the same width and tie order in which the
+// IdealRing returns an ideal ring of the same width and tie order in which the
 // servers have these points. Those with none are left out.
-func (f Fleet) Twin(points []float64, seed uint64) (*ring.Ring, error) {
+func (f Fleet) IdealRing(points []float64, seed uint64) (*ring.Ring, error) {
 	config := ring.Config{K: 1, Bits: f.Bits, Ties: f.Ties, Seed: seed, Servers: make([]ring.Server, 0, len(points))}
 	for i, s := range f.Servers {
 		if s.Weight = int(math.Round(points[i])); s.Weight > 0 {
@@ -88,15 +88,23 @@ func (f Fleet) Twin(points []float64, seed uint64) (*ring.Ring, error) {
 	return ring.New(config)
 }
 
-// TwinLoads returns the loads in a measured Twin. They go by the fleet's
+// IdealLoads returns the loads in a measured IdealRing. They go by the fleet's
 // weights, which a system's rounding may not have kept to.
-func (f Fleet) TwinLoads(points []float64, twin *ring.Stats) []float64 {
+func (f Fleet) IdealLoads(points []float64, stats *ring.Stats) []float64 {
 	loads, next := make([]float64, len(points)), 0
 	for i := range loads {
 		if math.Round(points[i]) > 0 {
-			loads[i] = twin.Servers[next].Share / f.Fair(i)
+			loads[i] = stats.Servers[next].Share / f.Fair(i)
 			next++
 		}
 	}
 	return loads
+}
+
+// EndLoads returns the mean load of the first and of the last few servers in a tie order.
+func EndLoads(order []int, few int, load func(server int) float64) (first, last float64) {
+	for i := range few {
+		first, last = first+load(order[i]), last+load(order[len(order)-few+i])
+	}
+	return first / float64(few), last / float64(few)
 }

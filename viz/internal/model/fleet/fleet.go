@@ -9,12 +9,6 @@ const MaxFileBytes = 16 << 20
 // MaxFeatures limits the distinct features of one pool.
 const MaxFeatures = 8
 
-// Envoy's default ring sizes. The maximum is also the most that it allows.
-const (
-	EnvoyMinRingSize = 1024
-	EnvoyMaxRingSize = 8 << 20
-)
-
 // A Server is one entry of a fleet. No text in it holds a control character.
 type Server struct {
 	Name     string

@@ -39,7 +39,7 @@ type Features struct {
 	Of []Combination
 }
 
-// FeaturesOf returns the features that the servers name, or if they name none, those that a rule deals them.
+// FeaturesOf returns the features that the servers name, or if they name none, those that a rule assigns them.
 func FeaturesOf(roster *scenario.Roster, rule scenario.FeatureRule) (Features, error) {
 	f := Features{Of: make([]Combination, roster.Len())}
 	for i, server := range roster.All() {
@@ -60,14 +60,14 @@ func FeaturesOf(roster *scenario.Roster, rule scenario.FeatureRule) (Features, e
 		f.Names = append(f.Names, Letter(i))
 	}
 	for i, server := range roster.All() {
-		f.Of[i] = deal(server.Name, rule)
+		f.Of[i] = assign(server.Name, rule)
 	}
 	return f, nil
 }
 
-// deal goes by the name and seed alone, so that a server keeps its features as
+// assign goes by the name and seed alone, so that a server keeps its features as
 // the sliders move. Saved links rely on it.
-func deal(name string, rule scenario.FeatureRule) (has Combination) {
+func assign(name string, rule scenario.FeatureRule) (has Combination) {
 	draws := rand.NewPCG(xxhash.Sum64String(name), rule.Seed)
 	for i := range rule.Count {
 		if int(draws.Uint64()%100) < rule.Percent {

@@ -46,7 +46,7 @@ func TestPointTakesEachLayoutApart(t *testing.T) {
 func TestPointsAddUpToTheirRing(t *testing.T) {
 	// Some of these counts lie where a larger directory starts to pay.
 	for _, points := range []int64{1, 12, 13, 1027, 1028, 1029, 261_120, 262_148, 2e6, 67_108_868, 5e8, 1e15, 1 << 62} {
-		for bits := scenario.MinBits; bits <= scenario.MaxBits; bits++ {
+		for bits := 4; bits <= 64; bits++ {
 			for _, layout := range []ring.Layout{ring.LayoutPlain, LayoutPadded, ring.LayoutPacked, ring.LayoutCompact} {
 				size := Size{Points: points, Servers: 300, Bits: bits}
 				p := size.Point(layout)
@@ -62,7 +62,7 @@ func TestPointsAddUpToTheirRing(t *testing.T) {
 func TestBytesAreThoseOfAStoredRing(t *testing.T) {
 	for _, bits := range []int{8, 32, 48} {
 		spec := scenario.DefaultRing()
-		spec.Bits = bits
+		spec = spec.WithNumber(ring.SettingBits, bits)
 		r, err := ring.New(spec.Config())
 		if err != nil {
 			t.Fatal(err)

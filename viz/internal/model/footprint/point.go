@@ -40,7 +40,7 @@ func (s Size) Resolve(layout ring.Layout) ring.Layout {
 // countablePoints is the most points whose bytes are counted; past it, they are scaled so as not to overflow.
 const countablePoints = 1 << 48
 
-// Bytes is the memory of the ring in a layout.
+// Bytes is the memory allocated for the ring in a layout, which counts collisions too.
 func (s Size) Bytes(layout ring.Layout) float64 {
 	return float64(s.bytesFor(min(s.Stored(), countablePoints), layout)) * max(float64(s.Stored())/countablePoints, 1)
 }

@@ -54,7 +54,7 @@ set: https://example.org/#v=1&view=curves&n=9
 		n, k         int
 		key, picture string
 	}{{first.Stage, 6, 8, "a b", "line"}, {q.Stage, 7, 8, "a b", "loads"}, {l.Steps[1].Stage, 6, 4, "", "line"}, {l.Steps[2].Stage, 9, 160, "", "line"}} {
-		if s := c.stage.Scene; s.Ring.N != c.n || s.Ring.K != c.k || s.Key != c.key || c.stage.Pictures[0].ID != c.picture {
+		if s := c.stage.Scene; s.Ring.N != c.n || s.Ring.PointsPerWeight() != c.k || s.Key != c.key || c.stage.Pictures[0].ID != c.picture {
 			t.Errorf("stage %d shows %s in %s", i, c.stage.Pictures[0].ID, s.Fragment())
 		}
 	}

@@ -23,7 +23,7 @@ type Assessment struct {
 	// Points counts the distinct ones, which are what takes memory.
 	Points     int64
 	PointBytes int
-	// Findings come gravest first. Passed says what was looked for and is in order.
+	// Findings come most severe first. Passed says what was looked for and is in order.
 	Findings []Finding
 	Passed   []string
 }
@@ -31,10 +31,10 @@ type Assessment struct {
 // Figures are the numbers by which rings are compared.
 type Figures struct{ MaxLoad, CV, Collisions, Bytes float64 }
 
-// A Kind names a trouble that a ring can have.
+// A Kind names a problem that a ring can have.
 type Kind string
 
-// The troubles that are looked for.
+// The problems that are looked for.
 const (
 	OverLimit    Kind = "over-limit"
 	TooManyMoves Kind = "too-many-moves"
@@ -60,7 +60,7 @@ const (
 
 func (s Severity) String() string { return [...]string{"Note", "Warning", "Problem"}[s] }
 
-// A Finding is one trouble, with what it costs.
+// A Finding is one problem, with what it costs.
 type Finding struct {
 	Kind     Kind
 	Severity Severity
@@ -70,7 +70,7 @@ type Finding struct {
 	Fix          Fix
 }
 
-// A Fix is a ring without the trouble. Its Label is empty if none was found.
+// A Fix is a ring without the problem. Its Label is empty if none was found.
 type Fix struct {
 	Label string
 	Ring  scenario.Ring
@@ -81,14 +81,14 @@ type Fix struct {
 	MeasuredLoad float64
 }
 
-// A check looks for one trouble, and returns nil if the ring is free of it.
+// A check looks for one problem, and returns nil if the ring is free of it.
 type check struct {
 	applies bool
 	find    func() *Finding
 	passed  string
 }
 
-// Assess looks for every Kind of trouble.
+// Assess looks for every Kind of problem.
 func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, error) {
 	a := &Assessment{
 		Ring: s.spec, Up: len(s.up), Measured: s.stats != nil, Found: s.found(), Predicted: predicted(s.prediction),
@@ -105,10 +105,10 @@ func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, e
 	if err != nil {
 		return nil, err
 	}
-	hasPoints, byWeight := s.spec.System != ring.Modulo, s.spec.PointsPerWeight() > 0
+	hasPoints, byWeight := s.info.HasPoints, s.spec.PointsPerWeight() > 0
 	for _, c := range []check{
 		{hasPoints, s.findPartialHash, "The key hash reaches the whole ring"},
-		{a.Measured && s.spec.System == ring.Nginx, s.findRoundRobin, "No keys fall back to round robin"},
+		{a.Measured && s.info.DownTries > 0, s.findRoundRobin, "No keys fall back to round robin"},
 		{hasPoints, s.findFewPoints, "Every server has at least " + format.Plural(fewPoints, "point")},
 		{byWeight, s.findPastBest, "Collisions do not upset the balance"},
 		{byWeight, s.findWaste, "The weights waste no memory"},
@@ -133,12 +133,12 @@ func (a *Assessment) sortFindings() {
 }
 
 func predicted(p ring.Prediction) Figures {
-	return Figures{p.MaxLoad, p.CV, p.Collisions, (float64(p.Generated) - p.Collisions) * float64(p.PointBytes)}
+	return Figures{p.MaxLoad, p.CV, p.Collisions, p.DistinctBytes()}
 }
 
 func (s *Subject) found() Figures {
 	if s.stats == nil {
 		return predicted(s.prediction)
 	}
-	return Figures{s.stats.MaxLoad, s.stats.CV, float64(s.stats.Collisions), float64(s.stats.Distinct) * float64(s.prediction.PointBytes)}
+	return Figures{s.stats.MaxLoad, s.stats.CV, float64(s.stats.Collisions), s.prediction.MeasuredBytes(s.stats)}
 }

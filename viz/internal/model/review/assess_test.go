@@ -58,11 +58,11 @@ func TestAnyRingCanBeReviewed(t *testing.T) {
 	_ = flag.Set("rapid.nofailfile", "true")
 	rapid.Check(t, func(r *rapid.T) {
 		spec := scenario.DefaultRing().WithSystem(rapid.SampledFrom(ring.Systems()).Draw(r, "system").System)
-		if spec.Accepts("bits") {
-			spec.Bits, spec.K = rapid.IntRange(4, 64).Draw(r, "bits"), rapid.IntRange(1, 200).Draw(r, "k")
+		if spec.Accepts(ring.SettingBits) {
+			spec = spec.WithNumber(ring.SettingBits, rapid.IntRange(4, 64).Draw(r, "bits")).WithPointScale(rapid.IntRange(1, 200).Draw(r, "k"))
 		}
 		if spec.Accepts("key-hash") && rapid.Bool().Draw(r, "partial") {
-			spec.KeyHash = "crc32"
+			spec = spec.WithValue(ring.SettingKeyHash, "crc32")
 		}
 		servers := make([]fleet.Server, rapid.IntRange(1, 6).Draw(r, "n"))
 		for i := range servers {
@@ -76,7 +76,7 @@ func TestAnyRingCanBeReviewed(t *testing.T) {
 		v := Judge(a, a, Change{}, scenario.Default().Review.Limits)
 		text := v.Headline + v.Summary
 		for _, f := range v.Findings {
-			text += f.Title + f.Cost + f.Detail + f.Outlook()
+			text += f.Title + f.Cost + f.Detail + f.Prediction()
 			if f.Fix.Label != "" && f.Fix.Ring.Check() != nil {
 				r.Errorf("the engine refuses %q", f.Fix.Label)
 			}
@@ -97,6 +97,9 @@ func TestAnyRingCanBeReviewed(t *testing.T) {
 func TestVerdicts(t *testing.T) {
 	sound, sparse := assess(t, ringOf("n=10")), assess(t, ringOf("n=10&k=4"))
 	moved := &ring.Diff{Moved: 0.10004}
+	if v := Judge(sparse, sound, Change{Diff: moved}, scenario.Default().Review.Limits); v.Grade != Pending {
+		t.Errorf("a change whose rollout is not simulated has the grade %d", v.Grade)
+	}
 	for _, c := range []struct {
 		before, after *Assessment
 		diff          *ring.Diff
@@ -114,7 +117,7 @@ func TestVerdicts(t *testing.T) {
 		{sparse, sound, moved, "max-moved=10%25", Failed, "10.004% of keys move, over the limit of 10%", Resolved},
 		{sparse, sound, nil, "max-moved=0.5", Failed, "too large", Resolved},
 	} {
-		v := Judge(c.before, c.after, Change{Diff: c.diff}, must(scenario.ParseLink("#v=1&"+c.limits)).Review.Limits)
+		v := Judge(c.before, c.after, Change{Diff: c.diff, Origin: &Origin{Planned: 1, AtOnce: 1, Capacity: 2}}, must(scenario.ParseLink("#v=1&"+c.limits)).Review.Limits)
 		if v.Grade != c.grade || !strings.Contains(v.Headline, c.headline) || (v.Failures() != "") != (c.grade == Failed) {
 			t.Errorf("%s: grade %d, %q; want %d, %q", c.limits, v.Grade, v.Headline, c.grade, c.headline)
 		}

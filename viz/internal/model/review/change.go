@@ -71,7 +71,7 @@ func DescribeChange(from, to scenario.Ring) Description {
 		if slices.Contains([]string{"n", "fleet", "weights", "weight", "heavy", "heavy-weight"}, pair.Key) {
 			continue
 		}
-		if pair.Key == "moves" {
+		if pair.Key == ring.SettingMoves {
 			changes = append(changes, "points are moved by hand")
 		} else {
 			changes = append(changes, pair.Key+" becomes "+cmp.Or(pair.Value, "the default"))

@@ -17,8 +17,8 @@ func TestAFixSaysWhichLimitsItBreaks(t *testing.T) {
 		"max-load=1.1&max-moved=0.1": "1.1× on the busiest server and the limit of 10% on keys moved.",
 	} {
 		f := Judge(a, a, Change{}, must(scenario.ParseLink("#v=1&"+limits)).Review.Limits).Findings[0]
-		if !strings.HasSuffix(f.Outlook(), want) || !strings.HasSuffix(f.Cost, "could be saved") {
-			t.Errorf("%s: got %q and %q, want %q", limits, f.Cost, f.Outlook(), want)
+		if !strings.HasSuffix(f.Prediction(), want) || !strings.HasSuffix(f.Cost, "could be saved") {
+			t.Errorf("%s: got %q and %q, want %q", limits, f.Cost, f.Prediction(), want)
 		}
 	}
 }

@@ -23,7 +23,7 @@ const (
 type Drill struct {
 	Loss scenario.Loss
 	// Outages come worst first. They are fewer than Possible where the ring is
-	// too dear to rebuild for all; those likeliest to be the worst were then tried.
+	// too costly to build again for each; only those likeliest to be the worst were then tried.
 	Outages  []Outage
 	Possible int
 	// MaxLoad is the busiest server's load before any loss.
@@ -95,7 +95,7 @@ func (s *Subject) Drill(ctx context.Context, loss scenario.Loss, only string, pr
 		return d, nil
 	}
 	lose := s.loseByRebuilding
-	if s.spec.Info().Stable {
+	if s.info.Stable {
 		lose = s.loseInOneSweep
 	}
 	var err error
@@ -171,7 +171,7 @@ func (s *Subject) outage(g group, found ring.Outage) Outage {
 	return o
 }
 
-// weightLeft returns the fraction of the weight that outlives a group.
+// weightLeft returns the fraction of the weight that is left without a group.
 func (s *Subject) weightLeft(g group) float64 {
 	left := s.upWeight
 	for _, i := range g.servers {
@@ -243,7 +243,7 @@ func (s *Subject) sharesOf(ctx context.Context, config ring.Config, options ring
 		return nil, err
 	}
 	if s.partialHash() {
-		return reachedShares(ctx, engine, len(s.servers), options)
+		return s.reachedShares(ctx, engine, options)
 	}
 	stats, err := engine.Measure(ctx, options)
 	if err != nil {

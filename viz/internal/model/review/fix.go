@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ringscope/ring"
+	"ringscope/ring/theory"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/scenario"
@@ -14,7 +15,7 @@ import (
 // fix returns the change to another ring. If the engine refuses that ring, the
 // Fix has no label and the figures stay as they are.
 func (s *Subject) fix(label string, to scenario.Ring) Fix {
-	engine, err := ring.New(to.Config())
+	engine, err := to.Build()
 	if err != nil || to == s.spec {
 		return Fix{Predicted: predicted(s.prediction)}
 	}
@@ -28,7 +29,7 @@ func (a *Assessment) MovingFrom(v1 *ring.Ring) error {
 		if fix.Label == "" {
 			continue
 		}
-		fixed, err := ring.New(fix.Ring.Config())
+		fixed, err := fix.Ring.Build()
 		if err != nil {
 			return err
 		}
@@ -37,24 +38,48 @@ func (a *Assessment) MovingFrom(v1 *ring.Ring) error {
 	return nil
 }
 
-func scaled(n int, factor float64) int { return max(int(math.Round(float64(n)*factor)), 1) }
-
 // withFewerPoints returns the ring with about factor times the points, and what
-// to call that change. It turns k where it can, since that keeps the weights' ratios exact.
+// to call that change. It lowers k where it can, since that keeps the weights' ratios exact.
 func (s *Subject) withFewerPoints(factor float64) (label string, to scenario.Ring) {
-	if to = s.spec; to.Accepts("k") && float64(to.K)*factor >= 1 {
-		to.K = scaled(to.K, factor)
-		return "Lower k to " + format.Count(to.K), to
+	if scale := s.spec.PointScale(); scale.By == scenario.ByK && float64(scale.Value)*factor >= 1 {
+		k := scenario.Scaled(scale.Value, factor)
+		return "Lower k to " + format.Count(k), s.spec.WithPointScale(k)
 	}
 	lightest, heaviest := s.weightRange()
 	if whole := math.Round(float64(lightest) * factor); whole >= 1 {
 		factor = whole / float64(lightest) // keeps multiples of the lightest weight exact
 	}
-	label = fmt.Sprintf("Scale the weights to %s–%s", format.Count(scaled(lightest, factor)), format.Count(scaled(heaviest, factor)))
+	label = fmt.Sprintf("Scale the weights to %s–%s", format.Count(scenario.Scaled(lightest, factor)), format.Count(scenario.Scaled(heaviest, factor)))
 	if lightest == heaviest {
-		label = "Lower the weights to " + format.Count(scaled(lightest, factor))
+		label = "Lower the weights to " + format.Count(scenario.Scaled(lightest, factor))
 	}
-	return label, s.spec.Reweighted(func(weight int) int { return scaled(weight, factor) })
+	return label, s.spec.WithWeightsRounded(factor)
+}
+
+// withMorePoints returns a ring on which the lightest server, now with the fewest points, has enough.
+func (s *Subject) withMorePoints(fewest int64) (label string, to scenario.Ring) {
+	lightest := s.servers[highest(s.up, func(i int) float64 { return -s.fairShare(i) })].Weight
+	switch scale := s.spec.PointScale(); scale.By {
+	case scenario.ByK:
+		k := scale.Value
+		if fewest < fewPoints {
+			k = (usualPoints + lightest - 1) / lightest
+		}
+		to = s.spec.WithPointScale(k)
+		mean := float64(k) * s.upWeight / float64(len(s.up))
+		if bits, accepted := to.System.Setting(ring.SettingBits); accepted && (k == scale.Value || mean > theory.BestPoints(len(s.up), to.HashBits())) {
+			to = to.WithNumber(bits.Key, min(to.HashBits()/32*32+32, bits.Max))
+			return fmt.Sprintf("Use %d bits and k = %s", to.HashBits(), format.Count(k)), to
+		}
+		return "Raise k to " + format.Count(k), to
+	case scenario.ByRingSize:
+		needed := usualPoints * s.upWeight / float64(lightest)
+		size := int(min(math.Exp2(math.Ceil(math.Log2(needed))), float64(scale.Max)))
+		return "Raise the ring size to " + format.Count(size), s.spec.WithPointScale(size)
+	}
+	// The system divides a fixed number of points by weight. Half the mean weight gives 64 points or more.
+	floor := int(math.Ceil(s.upWeight / float64(len(s.up)) / 2))
+	return "Raise the lightest weights to " + format.Count(floor), s.spec.Reweighted(func(weight int) int { return max(weight, floor) })
 }
 
 func (s *Subject) weightRange() (lightest, heaviest int) {
@@ -65,9 +90,9 @@ func (s *Subject) weightRange() (lightest, heaviest int) {
 // meanPoints is how many points the average server on the ring has.
 func (s *Subject) meanPoints() float64 { return float64(s.prediction.Generated) / float64(s.placed()) }
 
-// placed counts the servers whose points are on the ring, which in nginx includes those that are down.
+// placed counts the servers whose points are on the ring, which in some systems includes those that are down.
 func (s *Subject) placed() int {
-	if s.spec.System == ring.Nginx {
+	if s.info.DownTries > 0 {
 		return len(s.servers)
 	}
 	return len(s.up)

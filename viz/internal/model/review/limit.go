@@ -18,10 +18,10 @@ type Remedy struct {
 	MeasuredLoad float64
 }
 
-// HoldTo brings a limit on the busiest server to bear on an assessment: a ring
+// ApplyLimit applies a limit on the busiest server to an assessment: a ring
 // over it is a finding, and no fix saves memory that the limit needs. It calls
 // search, which is slow, only in those cases.
-func (s *Subject) HoldTo(limit float64, a *Assessment, search func() (Remedy, error)) error {
+func (s *Subject) ApplyLimit(limit float64, a *Assessment, search func() (Remedy, error)) error {
 	if limit == scenario.NoLoadLimit || s.partialHash() {
 		return nil // a partial hash is the cause, whatever the points
 	}
@@ -49,7 +49,7 @@ func (s *Subject) HoldTo(limit float64, a *Assessment, search func() (Remedy, er
 	case over:
 		a.Findings = slices.Insert(a.Findings, 0, s.overLimit(limit, fix))
 	case fix.Label != "" && fix.Predicted.Bytes < worthwhile*a.Found.Bytes:
-		a.Findings = append(a.Findings, s.beyondLimit(limit, fix))
+		a.Findings = append(a.Findings, s.morePointsThanNeeded(limit, fix))
 	default:
 		a.Passed = append(a.Passed, "Far fewer points would not meet the limit with 95% confidence")
 	}
@@ -73,7 +73,7 @@ func (s *Subject) overLimit(limit float64, fix Fix) Finding {
 	return f
 }
 
-func (s *Subject) beyondLimit(limit float64, fix Fix) Finding {
+func (s *Subject) morePointsThanNeeded(limit float64, fix Fix) Finding {
 	now := s.found()
 	return Finding{
 		Kind: LargeWeights, Severity: severityOfWaste(now.Bytes - fix.Predicted.Bytes), Fix: fix,

@@ -3,13 +3,12 @@ package review
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"ringscope/ring"
 	"ringscope/ring/theory"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/advice"
 	"ringscope/viz/internal/model/scenario"
 )
 
@@ -20,14 +19,14 @@ const (
 	usualPoints = 160
 	// amplePoints give a CV of 1%; more buy almost nothing.
 	amplePoints = 10_000
-	// A waste of notableBytes is a warning, and one of graveBytes a problem.
+	// A waste of notableBytes is a warning, and one of severeBytes a problem.
 	notableBytes = 16e6
-	graveBytes   = 500e6
+	severeBytes  = 500e6
 )
 
 func severityOfWaste(bytes float64) Severity {
 	switch {
-	case bytes >= graveBytes:
+	case bytes >= severeBytes:
 		return Problem
 	case bytes >= notableBytes:
 		return Warning
@@ -53,7 +52,7 @@ func (s *Subject) findWaste() *Finding {
 		Title: "The weights share a factor of " + format.Count(factor),
 		Cost:  saving(now, after),
 		Detail: fmt.Sprintf("The same ratios need %s, not %s. The extra points do buy balance: a CV of %s now, against a predicted %s after dividing.%s",
-			format.Bytes(after.Bytes), format.Bytes(now.Bytes), format.Percent(now.CV), format.Percent(after.CV), s.onlyLever()),
+			format.Bytes(after.Bytes), format.Bytes(now.Bytes), format.Percent(now.CV), format.Percent(after.CV), s.weightsOnlyNote()),
 	}
 }
 
@@ -61,8 +60,8 @@ func saving(now, after Figures) string {
 	return format.Bytes(max(now.Bytes-after.Bytes, 0)) + " a ring could be saved"
 }
 
-func (s *Subject) onlyLever() string {
-	if s.spec.Accepts("k") {
+func (s *Subject) weightsOnlyNote() string {
+	if s.spec.Accepts(ring.SettingK) {
 		return ""
 	}
 	return fmt.Sprintf(" In %s, weights are the only lever.", s.spec.System)
@@ -79,14 +78,14 @@ func (s *Subject) largeWeights() *Finding {
 		Cost:  saving(now, after),
 		Detail: fmt.Sprintf("Weights of up to %s, at %s a unit, place %s; the distinct ones take %s. About %s a server already give a CV of 1%%.%s",
 			format.Count(heaviest), format.Plural(s.spec.PointsPerWeight(), "point"), format.Plural(s.prediction.Generated, "point"),
-			format.Bytes(now.Bytes), format.Count(amplePoints), s.onlyLever()),
+			format.Bytes(now.Bytes), format.Count(amplePoints), s.weightsOnlyNote()),
 	}
-	if heaviest < s.spec.PointsPerWeight() && s.spec.Accepts("k") {
+	if heaviest < s.spec.PointsPerWeight() && s.spec.Accepts(ring.SettingK) {
 		f.Title = "A large k wastes memory"
 	}
-	if fix.Ring.K == s.spec.K && float64(lightest)*factor < 0.5 {
+	if fix.Ring.Values == s.spec.Values && float64(lightest)*factor < 0.5 {
 		f.Detail += fmt.Sprintf(" No weight can go under 1, so the fix narrows the ratio of heaviest to lightest from %s to %s.",
-			format.Trim(float64(heaviest)/float64(lightest)), format.Count(scaled(heaviest, factor)))
+			format.Trim(float64(heaviest)/float64(lightest)), format.Count(scenario.Scaled(heaviest, factor)))
 	}
 	return f
 }
@@ -107,7 +106,7 @@ func (s *Subject) findPastBest() *Finding {
 	if after.CV > worthwhile*s.prediction.CV || after.CV > now.CV {
 		return nil
 	}
-	first, last := s.tilt()
+	first, last := s.endLoads()
 	return &Finding{
 		Kind: PastBest, Severity: Warning, Fix: fix,
 		Title: "The ring has more points than the best k",
@@ -120,27 +119,21 @@ func (s *Subject) findPastBest() *Finding {
 }
 
 func (s *Subject) tieWinner() string {
-	if s.spec.Accepts("ties") {
+	if s.spec.Accepts(ring.SettingTies) {
 		return "the first listed"
 	}
-	return s.spec.Info().TieRule
+	return s.info.TieRule
 }
 
-// tilt returns the mean load of the first and of the last tenth of the tie order.
-func (s *Subject) tilt() (first, last float64) {
+// endLoads returns the mean load of the first and of the last tenth of the tie order.
+func (s *Subject) endLoads() (first, last float64) {
 	order := slices.DeleteFunc(s.engine.TieOrder(), func(i int) bool { return s.servers[i].Down })
-	tenth := (len(order) + 9) / 10
-	mean := func(servers []int) (load float64) {
-		for _, i := range servers {
-			if s.stats != nil {
-				load += s.stats.Servers[i].Load
-			} else {
-				load += s.prediction.Load[i]
-			}
+	return advice.EndLoads(order, (len(order)+9)/10, func(i int) float64 {
+		if s.stats == nil {
+			return s.prediction.Load[i]
 		}
-		return load / float64(tenth)
-	}
-	return mean(order[:tenth]), mean(order[len(order)-tenth:])
+		return s.stats.Servers[i].Load
+	})
 }
 
 // findFewPoints looks for servers that keep too few points, or none, after collisions.
@@ -175,7 +168,7 @@ func (s *Subject) findFewPoints() *Finding {
 	for _, i := range none {
 		idle += s.fairShare(i)
 	}
-	cause := s.spec.Info().PointRule + ", and its part rounds down to nothing"
+	cause := s.info.PointRule + ", and its part rounds down to nothing"
 	if placed[none[0]] > 0 {
 		cause = "each of its points is lost to a collision"
 	}
@@ -189,30 +182,4 @@ func serversHave(n int) string {
 		return "1 server has"
 	}
 	return format.Count(n) + " servers have"
-}
-
-// withMorePoints returns a ring on which the lightest server, now with fewest points, has enough.
-func (s *Subject) withMorePoints(fewest int64) (label string, to scenario.Ring) {
-	to = s.spec
-	lightest := s.servers[highest(s.up, func(i int) float64 { return -s.fairShare(i) })].Weight
-	switch {
-	case to.Accepts("k"):
-		if fewest < fewPoints {
-			to.K = (usualPoints + lightest - 1) / lightest
-		}
-		label = "Raise k to " + format.Count(to.K)
-		mean := float64(to.K) * s.upWeight / float64(len(s.up))
-		if to.Accepts("bits") && (to.K == s.spec.K || mean > theory.BestPoints(len(s.up), to.Bits)) {
-			to.Bits = min(to.Bits/32*32+32, scenario.MaxBits)
-			label = fmt.Sprintf("Use %d bits and k = %s", to.Bits, format.Count(to.K))
-		}
-		return label, to
-	case to.Accepts("min-ring-size"):
-		needed := usualPoints * s.upWeight / float64(lightest)
-		to.MinRingSize, to.MaxRingSize = int(min(math.Exp2(math.Ceil(math.Log2(needed))), fleet.EnvoyMaxRingSize)), 0
-		return "Raise the ring size to " + format.Count(to.MinRingSize), to
-	}
-	// The ketama family has no lever but the weights. Half the mean gives 64 points or more.
-	floor := int(math.Ceil(s.upWeight / float64(len(s.up)) / 2))
-	return "Raise the lightest weights to " + format.Count(floor), s.spec.Reweighted(func(weight int) int { return max(weight, floor) })
 }

@@ -1,4 +1,4 @@
-// Package review judges a ring: what is wrong with it and how to mend that, who
+// Package review judges a ring: what is wrong with it and how to fix that, who
 // inherits when servers fail, and what real traffic does to it.
 package review
 
@@ -16,6 +16,7 @@ import (
 // A Subject is a ring under review.
 type Subject struct {
 	spec       scenario.Ring
+	info       ring.SystemInfo
 	engine     *ring.Ring
 	servers    []fleet.Server
 	up         []int
@@ -28,14 +29,14 @@ type Subject struct {
 // NewSubject prepares a ring for review. stats is what the engine measured, or
 // nil for a ring too large for that, of which only Assess can speak.
 func NewSubject(ctx context.Context, spec scenario.Ring, engine *ring.Ring, stats *ring.Stats) (*Subject, error) {
-	s := &Subject{spec: spec, engine: engine, servers: spec.Roster().Servers(), prediction: engine.Predict(), stats: stats}
+	s := &Subject{spec: spec, info: spec.Info(), engine: engine, servers: spec.Roster().Servers(), prediction: engine.Predict(), stats: stats}
 	for i, server := range s.servers {
 		if !server.Down {
 			s.up, s.upWeight = append(s.up, i), s.upWeight+float64(server.Weight)
 		}
 	}
 	if stats != nil && s.partialHash() {
-		shares, err := reachedShares(ctx, engine, len(s.servers), ring.Options{})
+		shares, err := s.reachedShares(ctx, engine, ring.Options{})
 		if err != nil {
 			return nil, err
 		}
@@ -48,21 +49,18 @@ func NewSubject(ctx context.Context, spec scenario.Ring, engine *ring.Ring, stat
 // engine's only where the key hash reaches part of the ring.
 func (s *Subject) Stats() *ring.Stats { return s.stats }
 
-// twemproxy's crc32 gives keys only the first reachedSlots slots.
-const reachedSlots = 1 << 15
-
-func (s *Subject) partialHash() bool { return s.spec.KeyWarning() != "" }
+func (s *Subject) partialHash() bool { return s.spec.KeyHash().Partial() }
 
 // reachedShares returns each server's share of the slots that the partial key hash reaches.
-func reachedShares(ctx context.Context, engine *ring.Ring, servers int, options ring.Options) ([]float64, error) {
-	slots := make([]uint64, reachedSlots)
+func (s *Subject) reachedShares(ctx context.Context, engine *ring.Ring, options ring.Options) ([]float64, error) {
+	slots := make([]uint64, 1<<s.spec.KeyHash().ReachedBits)
 	for i := range slots {
 		slots[i] = uint64(i)
 	}
 	owners, err := engine.Owners(ctx, slots, options)
-	shares := make([]float64, servers)
+	shares := make([]float64, len(s.servers))
 	for _, owner := range owners {
-		shares[owner] += 1.0 / reachedSlots
+		shares[owner] += 1 / float64(len(slots))
 	}
 	return shares, err
 }
@@ -111,7 +109,7 @@ func highest(servers []int, value func(server int) float64) int {
 	return best
 }
 
-// A Progress hears how far a piece of work is, from 0 to 1.
+// A Progress is told how far a piece of work is, from 0 to 1.
 type Progress func(done float64)
 
 // part returns engine options that report as the work from one fraction to another.

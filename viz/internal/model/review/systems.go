@@ -18,9 +18,8 @@ func (s *Subject) findPartialHash() *Finding {
 	if !s.partialHash() || s.stats == nil {
 		return nil
 	}
-	to := s.spec
-	to.KeyHash = "crc32a"
-	fix := s.fix("Hash keys with crc32a", to)
+	hash := s.spec.KeyHash()
+	fix := s.fix("Hash keys with "+hash.Whole, s.spec.WithValue(ring.SettingKeyHash, hash.Whole))
 	busiest := s.stats.Servers[s.stats.Busiest]
 	unreached := 0
 	for _, i := range s.up {
@@ -32,8 +31,8 @@ func (s *Subject) findPartialHash() *Finding {
 		Kind: PartialHash, Severity: Problem, Fix: fix,
 		Title: "The key hash covers only part of the ring",
 		Cost:  format.Percent(busiest.Share) + " of keys on one server",
-		Detail: fmt.Sprintf("twemproxy's crc32 keeps 15 bits, so keys reach only the first %s of %s slots. Server %s gets %s of them, and %s no keys at all.",
-			format.Count(reachedSlots), format.PowerOfTwo(s.spec.HashBits()), s.servers[s.stats.Busiest].Name, format.Percent(busiest.Share), serversHave(unreached)),
+		Detail: fmt.Sprintf("%s's %s keeps %d bits, so keys reach only the first %s of %s slots. Server %s gets %s of them, and %s no keys at all.",
+			s.info.Name, hash.Name, hash.ReachedBits, format.Count(1<<hash.ReachedBits), format.PowerOfTwo(s.spec.HashBits()), s.servers[s.stats.Busiest].Name, format.Percent(busiest.Share), serversHave(unreached)),
 	}
 }
 
@@ -49,8 +48,8 @@ func (s *Subject) findRoundRobin() *Finding {
 		Kind: RoundRobin, Severity: Note,
 		Title: "Some keys fall back to round robin",
 		Cost:  format.Percent(s.stats.UnownedShare) + " of keys",
-		Detail: fmt.Sprintf("nginx keeps the points of the %s marked down. A key that meets 21 of those in a row has no fixed server, and misses the cache.",
-			format.Plural(len(s.servers)-len(s.up), "server")),
+		Detail: fmt.Sprintf("%s keeps the points of the %s marked down. A key that meets %d of those in a row has no fixed server, and misses the cache.",
+			s.info.Name, format.Plural(len(s.servers)-len(s.up), "server"), s.info.DownTries),
 	}
 	if s.stats.UnownedShare >= notable {
 		f.Severity = Warning
@@ -72,20 +71,24 @@ func (c churn) passed() string {
 	return "Removing or adding one server at the end moves no other server's keys"
 }
 
-// churn removes the last server that is up and, if that does no harm, adds one.
+// churn tries changes of membership until one moves keys between servers that stay.
 func (s *Subject) churn(ctx context.Context, options ring.Options) (churn, error) {
-	if s.spec.Info().Stable {
+	if s.info.Stable {
 		return churn{}, nil
 	}
-	last := s.up[len(s.up)-1]
-	found := churn{change: "Nothing"}
-	for _, trial := range []struct {
+	type trial struct {
 		change string
 		ring   func() (scenario.Ring, error)
-	}{
-		{"Removing " + s.servers[last].Name, func() (scenario.Ring, error) { return s.spec.WithoutServer(last) }},
-		{"Adding a server", s.spec.WithNewServer},
-	} {
+	}
+	remove := func(i int) trial {
+		return trial{"Removing " + s.servers[i].Name, func() (scenario.Ring, error) { return s.spec.WithoutServer(i) }}
+	}
+	trials := []trial{remove(s.up[len(s.up)-1]), {"Adding a server", s.spec.WithNewServer}}
+	if !s.info.HasPoints {
+		trials = append(trials, remove(s.up[0])) // such a system numbers the servers, so their places matter
+	}
+	found := churn{change: "Nothing"}
+	for _, trial := range trials {
 		to, err := trial.ring()
 		if err != nil {
 			continue // the only server cannot go, and a full fleet cannot grow
@@ -123,22 +126,20 @@ func (s *Subject) findUnstable(c churn) *Finding {
 	if c.needless >= notable {
 		f.Severity = Warning
 	}
-	if s.spec.System == ring.Modulo {
+	if !s.info.HasPoints {
 		f.Severity = Problem
-		f.Detail += "a new N gives nearly every key a new remainder."
-	} else {
-		f.Detail += "a server's number of points depends on the whole list, whatever the settings."
 	}
+	f.Detail += s.info.ChurnRule + "."
 	// Here weights are only ratios and may be huge, but in nginx each unit costs points.
 	factor := math.Min(1, amplePoints/usualPoints*float64(len(s.up))/s.upWeight)
-	f.Fix = s.fix("Use a stable ring, such as nginx's", s.spec.Reweighted(func(weight int) int { return scaled(weight, factor) }).WithSystem(ring.Nginx))
+	f.Fix = s.fix("Use a stable ring, such as nginx's", s.spec.WithWeightsRounded(factor).WithSystem(ring.Nginx))
 	return f
 }
 
 // sharesOutPoints reports whether equal servers are meant to get usualPoints each, by way of floating point.
 func (s *Subject) sharesOutPoints() bool {
 	lightest, heaviest := s.weightRange()
-	return lightest == heaviest && slices.Contains([]ring.System{ring.Ketama, ring.Libmemcached, ring.Twemproxy}, s.spec.System)
+	return lightest == heaviest && s.info.HasPoints && s.spec.PointsBy() == scenario.ByNothing
 }
 
 func (s *Subject) pointsEach() int64 { return s.prediction.Generated / int64(len(s.up)) }
@@ -179,7 +180,7 @@ func (s *Subject) findRounding(disagreement float64) *Finding {
 	const mostAdded = 8
 	for added := 1; added <= mostAdded && s.spec.N+added <= ring.MaxServers; added++ {
 		to := s.spec.Resized(s.spec.N + added)
-		if engine, err := ring.New(to.Config()); err == nil && engine.Points()[s.up[0]] == usualPoints {
+		if engine, err := to.Build(); err == nil && engine.Points()[s.up[0]] == usualPoints {
 			f.Fix = s.fix(fmt.Sprintf("Add %s, which gives each %d", format.Plural(added, "server"), usualPoints), to)
 			break
 		}

@@ -18,8 +18,9 @@ type Grade int
 // The grades, best first.
 const (
 	Sound   Grade = iota
-	Caution       // within the limits, with a finding graver than a note, or a change that needs care
+	Caution       // within the limits, with a finding more severe than a note, or a change that needs care
 	Failed        // past a limit
+	Pending       // nothing is wrong so far, but the rollout is yet to be simulated
 )
 
 // A Verdict judges the ring that a change ends on, or a ring by itself.
@@ -60,7 +61,7 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 	diff := change.Diff
 	v := Verdict{Findings: judgeFindings(before, after, limits), Summary: summarize(before, after, change)}
 	if limits.MaxLoad != scenario.NoLoadLimit {
-		v.check(after.Found.MaxLoad, limits.MaxLoad, 1, "×", "the busiest server is "+predictedly(after)+"at %s, %s the limit of %s")
+		v.check(after.Found.MaxLoad, limits.MaxLoad, 1, "×", "the busiest server is "+predictedWord(after)+"at %s, %s the limit of %s")
 	}
 	switch {
 	case limits.MaxMoved == scenario.NoMovedLimit:
@@ -76,7 +77,7 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 	}
 
 	concerns, detail := change.concerns()
-	concerns, v.Summary = append(gravest(v.Findings), concerns...), v.Summary+detail
+	concerns, v.Summary = append(mostSevere(v.Findings), concerns...), v.Summary+detail
 	switch failures := v.Failures(); {
 	case failures != "":
 		v.Grade, v.Headline = Failed, "Fails: "+failures
@@ -86,6 +87,8 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 			v.Headline = "Within the limits, but "
 		}
 		v.Headline += strings.Join(concerns, "; ")
+	case diff != nil && change.Origin == nil:
+		v.Grade, v.Headline = Pending, "Simulating the rollout…"
 	case len(v.Checks) > 0:
 		v.Headline = "Passes: within the limits"
 	default:
@@ -106,15 +109,15 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 	return v
 }
 
-// gravest names the first finding that is graver than a note, if any is, and counts the others.
-func gravest(findings []Judged) []string {
-	grave := slices.DeleteFunc(slices.Clone(findings), func(f Judged) bool { return f.Severity == Note || f.Status == Resolved })
-	if len(grave) == 0 {
+// mostSevere names the first finding that is more severe than a note, if any is, and counts the others.
+func mostSevere(findings []Judged) []string {
+	severe := slices.DeleteFunc(slices.Clone(findings), func(f Judged) bool { return f.Severity == Note || f.Status == Resolved })
+	if len(severe) == 0 {
 		return nil
 	}
-	phrase := lowerFirst(grave[0].Title)
-	if len(grave) > 1 {
-		phrase += " (and " + format.Plural(len(grave)-1, "more finding") + ")"
+	phrase := lowerFirst(severe[0].Title)
+	if len(severe) > 1 {
+		phrase += " (and " + format.Plural(len(severe)-1, "more finding") + ")"
 	}
 	return []string{phrase}
 }
@@ -166,7 +169,7 @@ func (v Verdict) Failures() string {
 
 func lowerFirst(title string) string { return strings.ToLower(title[:1]) + title[1:] }
 
-func predictedly(a *Assessment) string {
+func predictedWord(a *Assessment) string {
 	if a.Measured {
 		return ""
 	}
@@ -206,7 +209,7 @@ func judgeFindings(before, after *Assessment, limits scenario.Limits) []Judged {
 	return all
 }
 
-func formerly(write func(float64) string, was, is float64) string {
+func withValueBefore(write func(float64) string, was, is float64) string {
 	if write(was) == write(is) {
 		return " as before"
 	}
@@ -232,7 +235,7 @@ func summarize(before, after *Assessment, change Change) string {
 			text = "In v2, " + change.Text + ". "
 		}
 		text += fmt.Sprintf("After the change %s carries %s its fair share%s, and the ring takes %s%s.", busiest,
-			format.Times(is.MaxLoad), formerly(format.Times, was.MaxLoad, is.MaxLoad), format.Bytes(is.Bytes), formerly(format.Bytes, was.Bytes, is.Bytes))
+			format.Times(is.MaxLoad), withValueBefore(format.Times, was.MaxLoad, is.MaxLoad), format.Bytes(is.Bytes), withValueBefore(format.Bytes, was.Bytes, is.Bytes))
 	}
 	if diff != nil {
 		text += " " + format.Percent(diff.Moved) + " of keys change server."

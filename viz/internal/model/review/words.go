@@ -73,8 +73,8 @@ func (k HotKey) Printable() string {
 	return quoted
 }
 
-// Outlook says what theory predicts of the fix, and which limits that would break.
-func (j Judged) Outlook() string {
+// Prediction says what theory predicts of the fix, and which limits that would break.
+func (j Judged) Prediction() string {
 	after, moves := j.Fix.Predicted, "move"
 	if j.Status != "" {
 		moves = "move from v1"

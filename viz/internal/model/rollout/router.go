@@ -107,5 +107,5 @@ type Footprint struct {
 
 func (r *Router) footprint(v Version) Footprint {
 	p := r.rings[v].Predict()
-	return Footprint{Points: p.Generated, Bytes: p.Generated * int64(p.PointBytes)}
+	return Footprint{Points: p.Generated, Bytes: p.AllocatedBytes()}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/model/fleet"
 )
 
 // A Change is a common way to make v2 from v1. It is made afresh from v1, so a
@@ -48,15 +47,9 @@ func (c Change) Apply(r Ring) (Ring, error) {
 func (c Change) apply(r Ring) (Ring, error) {
 	switch c {
 	case FewerPoints:
-		if r.System == ring.PingoraV1 || r.System == ring.Nginx {
-			r = r.WithSystem(ring.PingoraV2) // the same points, and a k to choose
-		}
-		if !r.Accepts("k") || r.K == 1 {
-			return r, errors.New("this ring cannot have fewer points")
-		}
-		r.K = max((r.K+5)/10, 1)
+		return r.withTenthOfK()
 	case MorePoints:
-		return r.withMorePoints(4)
+		return r.withPointsTimes(4)
 	case Leave:
 		return r.WithoutServer(r.firstUp())
 	case Join:
@@ -67,33 +60,15 @@ func (c Change) apply(r Ring) (Ring, error) {
 		i := r.firstUp()
 		return r.WithServerWeight(i, min(2*r.Roster().At(i).Weight, MaxWeight)), nil
 	case Widen:
-		if !r.Accepts("bits") || r.Bits == MaxBits {
+		bits, accepted := r.System.Setting(ring.SettingBits)
+		if !accepted || r.HashBits() == bits.Max {
 			return r, errors.New("this ring's hash cannot be wider")
 		}
-		r.Bits = min(2*r.Bits, MaxBits)
-	case OtherSystem:
-		if r.System == ring.Nginx {
-			return r.WithSystem(ring.Envoy), nil
-		}
-		return r.WithSystem(ring.Nginx), nil
+		return r.WithNumber(bits.Key, min(2*r.HashBits(), bits.Max)), nil
 	}
-	return r, nil
-}
-
-// withMorePoints multiplies the points by the means that the system offers.
-func (r Ring) withMorePoints(times int) (Ring, error) {
-	factor, largest := r.WeightFactor()
-	switch least, _ := r.RingSizes(); {
-	case r.Accepts("k") && r.K <= MaxK/times:
-		r.K *= times
-	case r.PointsPerWeight() > 0 && largest <= MaxWeight/times:
-		r = r.WithWeightFactor(factor * times)
-	case r.Accepts("min-ring-size") && least <= fleet.EnvoyMaxRingSize/times:
-		r.MinRingSize, r.MaxRingSize = least*times, 0
-	default:
-		return r, errors.New("this ring cannot have more points")
-	}
-	return r, nil
+	// OtherSystem takes the first of these that is a change.
+	others := slices.DeleteFunc([]ring.System{ring.Nginx, ring.Envoy}, func(s ring.System) bool { return s == r.System })
+	return r.WithSystem(others[0]), nil
 }
 
 // checkBriefly is Check on the start of each run of generated servers, which are

@@ -19,9 +19,9 @@ type Curves struct {
 	LoadLimit float64 // of the busiest server
 	CVLimit   float64 // in percent
 
-	// Budget is how many million points the measured dots may place, and the rolls as many again.
+	// Budget is how many million points the measured dots may place, and the random trials as many again.
 	Budget int
-	// Batch numbers the set of rolls.
+	// Batch numbers the set of trials.
 	Batch int
 }
 
@@ -59,9 +59,10 @@ func (c Curves) BudgetPoints() int64 { return int64(c.Budget) * 1_000_000 }
 func defaultCurves() Curves { return Curves{Goal: GoalLoad, LoadLimit: 1.05, CVLimit: 2, Budget: 100} }
 
 func (c *Curves) settings() []setting {
+	bits, _ := ring.Ideal.Setting(ring.SettingBits)
 	return []setting{
 		numberSet("curves-n", &c.OtherSizes, 2, ring.MaxServers),
-		numberSet("curves-bits", &c.OtherWidths, MinBits, MaxBits),
+		numberSet("curves-bits", &c.OtherWidths, bits.Min, bits.Max),
 		choice("curves-goal", &c.Goal, GoalLoad, GoalCV),
 		decimal("curves-load", &c.LoadLimit, MinLoadLimit, MaxLoadLimit),
 		decimal("curves-cv", &c.CVLimit, MinCVLimit, MaxCVLimit),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"ringscope/ring"
 	"ringscope/viz/internal/format"
@@ -148,28 +149,7 @@ func appendGenerated(runs []run, missing int) []run {
 
 // Rerolled returns r with every point in a new place.
 func (r Ring) Rerolled() Ring {
-	r.Seed, r.Moves = r.Seed+1, ""
-	return r
-}
-
-// Thinned returns r with about a percentage fewer points, by the means that its
-// system offers. The ketama family offers none.
-func (r Ring) Thinned(percent int) Ring {
-	kept := func(n int) int { return max(int((int64(n)*int64(100-percent)+50)/100), 1) }
-	switch {
-	case percent == 0:
-	case r.Accepts("k"):
-		r.K = kept(r.K)
-	case r.System == ring.PingoraV1:
-		r.System, r.K = ring.PingoraV2, kept(r.PointsPerWeight())
-	case r.System == ring.Envoy:
-		least, most := r.RingSizes()
-		r.MinRingSize, r.MaxRingSize = kept(least), kept(most)
-	case r.System == ring.Nginx:
-		factor, _ := r.WeightFactor()
-		return r.WithWeightFactor(kept(factor))
-	}
-	return r
+	return r.WithValue(ring.SettingSeed, strconv.FormatUint(r.Seed()+1, 10)).WithValue(ring.SettingMoves, "")
 }
 
 // Only returns r with just the servers at some places in its list, of which there must be one at least.

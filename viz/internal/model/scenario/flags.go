@@ -10,52 +10,43 @@ import (
 	"ringscope/ring"
 )
 
+// A Flag is a key of a ring that the command line has too.
+type Flag struct{ Key, Help, Example string }
+
+// Flags returns the flags that every system takes, and those that a system may fix.
+func Flags() (servers, system []Flag) {
+	flagsOf := func(settings []setting) (flags []Flag) {
+		for _, s := range settings {
+			if s.help != "" {
+				flags = append(flags, Flag{s.key, s.help, s.example})
+			}
+		}
+		return flags
+	}
+	r := DefaultRing()
+	return flagsOf(r.serverSettings()), flagsOf(r.systemSettings())
+}
+
 // serverSettings are the settings that every system takes.
 func (r *Ring) serverSettings() []setting {
 	var systems []ring.System
 	for _, info := range ring.Systems() {
 		systems = append(systems, info.System)
 	}
+	system := choice("system", &r.System, systems...)
+	system.help, system.example = "One of "+joinNames(systems)+". Default: ideal, or what the fleet file implies.", "NAME"
 	return []setting{
-		choice("system", &r.System, systems...),
-		whole("n", &r.N, 1, ring.MaxServers),
+		system,
+		whole("n", &r.N, 1, ring.MaxServers).asFlag("How many servers to generate."),
 		checked("fleet", &r.Fleet, checkFleet),
 		choice("weights", &r.Weights, Equal, Tiers, Own),
-		whole("weight", &r.Weight, 1, MaxWeight),
-		whole("heavy", &r.HeavyPercent, 0, 100),
-		whole("heavy-weight", &r.HeavyWeight, 1, MaxWeight),
-	}
-}
-
-// systemSettings are the settings that a system may fix.
-func (r *Ring) systemSettings() []setting {
-	return []setting{
-		whole("k", &r.K, 1, MaxK),
-		whole("bits", &r.Bits, MinBits, MaxBits),
-		unsigned("seed", &r.Seed),
-		choice("ties", &r.Ties, ring.TiesFirst, ring.TiesFair),
-		choice("direction", &r.Direction, ring.Next, ring.Previous),
-		checked("moves", &r.Moves, checkMoves),
-		text("key-hash", &r.KeyHash),
-		text("hash-tag", &r.HashTag),
-		whole("min-ring-size", &r.MinRingSize, 0, ring.MaxPoints),
-		whole("max-ring-size", &r.MaxRingSize, 0, ring.MaxPoints),
+		whole("weight", &r.Weight, 1, MaxWeight).asFlag("The weight of every server."),
+		whole("heavy", &r.HeavyPercent, 0, 100).asFlag("For two tiers: the percentage of servers, from the first, that are heavy."),
+		whole("heavy-weight", &r.HeavyWeight, 1, MaxWeight).asFlag("For two tiers: the weight of a heavy server."),
 	}
 }
 
 func (r *Ring) settings() []setting { return append(r.serverSettings(), r.systemSettings()...) }
-
-// WithSystem returns r on another system, less the settings which that one fixes.
-func (r Ring) WithSystem(system ring.System) Ring {
-	r.System = system
-	defaults := DefaultRing()
-	for i, s := range r.systemSettings() {
-		if !r.Accepts(s.key) {
-			_ = s.set(defaults.systemSettings()[i].get()) // a default is valid
-		}
-	}
-	return r
-}
 
 // With returns r with ring flags applied. It is an error to set what the system fixes.
 func (r Ring) With(settings Settings) (Ring, error) {
@@ -66,7 +57,7 @@ func (r Ring) With(settings Settings) (Ring, error) {
 	r = r.WithSystem(r.System)
 	for _, s := range r.systemSettings() {
 		if _, given := rest[s.key]; given && !r.Accepts(s.key) {
-			return r, fmt.Errorf("%s cannot be set: %s", s.key, r.WhyFixed(s.key))
+			return r, fmt.Errorf("%s cannot be set: %s", s.key, r.System.WhyFixed(s.key))
 		}
 	}
 	if err := take(rest, r.systemSettings()); err != nil {
@@ -101,11 +92,11 @@ func (r Ring) withImplied(settings Settings) (Ring, error) {
 	return r, nil
 }
 
-// forgiveFixed drops k and bits where they only repeat what the system fixes, so
+// withoutRepeatedFixed drops k and bits where they only repeat what the system fixes, so
 // that changing system= in the address bar is enough.
-func forgiveFixed(settings Settings) Settings {
+func withoutRepeatedFixed(settings Settings) Settings {
 	r := Ring{System: ring.System(settings["system"])}
-	for key, fixed := range map[string]int{"k": r.Info().K, "bits": r.Info().Bits} {
+	for key, fixed := range map[string]int{ring.SettingK: r.Info().K, ring.SettingBits: r.Info().Bits} {
 		if fixed > 0 && !r.Accepts(key) && settings[key] == strconv.Itoa(fixed) {
 			delete(settings, key)
 		}
@@ -134,7 +125,7 @@ func (r Ring) pairs() []Pair {
 	changes := r.Changes(DefaultRing())
 	var pairs []Pair
 	for _, s := range r.settings() {
-		main := s.key == "system" || s.key == "n" && r.Fleet == "" || (s.key == "k" || s.key == "bits") && r.Accepts(s.key)
+		main := s.key == "system" || s.key == "n" && r.Fleet == "" || (s.key == ring.SettingK || s.key == ring.SettingBits) && r.Accepts(s.key)
 		if main || slices.ContainsFunc(changes, func(p Pair) bool { return p.Key == s.key }) {
 			pairs = append(pairs, s.pair())
 		}

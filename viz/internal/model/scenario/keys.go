@@ -50,10 +50,12 @@ func (s *Scenario) settings() []setting {
 }
 
 // Pairs returns the keys that describe s: the main ones, and all that differ from Default.
-func (s Scenario) Pairs() []Pair {
+func (s Scenario) Pairs() []Pair { return s.pairs(new(Cache)) }
+
+func (s Scenario) pairs(cache *Cache) []Pair {
 	defaults := Default()
 	pairs := append([]Pair{{Key: "view", Value: s.Camera.View}}, s.Ring.pairs()...)
-	for _, p := range s.targetPairs() {
+	for _, p := range s.targetPairs(cache) {
 		p.Key = TargetPrefix + p.Key
 		pairs = append(pairs, p)
 	}

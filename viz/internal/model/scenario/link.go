@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-	"sync"
 
 	"ringscope/viz/internal/model/fleet"
 )
@@ -24,11 +23,14 @@ var readable = strings.NewReplacer("%2F", "/", "%3A", ":", "%2C", ",", "%40", "@
 func holdsFleet(key string) bool { return strings.HasSuffix(key, "fleet") }
 
 // Fragment returns s as the part of a link after the #.
-func (s Scenario) Fragment() string {
+func (s Scenario) Fragment() string { return new(Cache).Fragment(s) }
+
+// Fragment is [Scenario.Fragment].
+func (c *Cache) Fragment(s Scenario) string {
 	parts := []string{"v=" + strconv.Itoa(Version)}
-	for _, p := range s.Pairs() {
+	for _, p := range s.pairs(c) {
 		if holdsFleet(p.Key) {
-			p.Value = pack(p.Value)
+			p.Value = c.pack(p)
 		}
 		parts = append(parts, p.Key+"="+readable.Replace(url.QueryEscape(p.Value)))
 	}
@@ -65,7 +67,7 @@ func ParseLink(link string) (Scenario, error) {
 		}
 		delete(settings, "v")
 	}
-	return Parse(forgiveFixed(settings))
+	return Parse(withoutRepeatedFixed(settings))
 }
 
 func parseFragment(fragment string) (Settings, error) {
@@ -90,31 +92,15 @@ func parseFragment(fragment string) (Settings, error) {
 	return settings, nil
 }
 
-// packed remembers recent results of pack, since the address is rewritten after
-// every edit and a large fleet takes longer to compress than a frame lasts.
-var packed struct {
-	sync.Mutex
-	byText map[string]string
-}
-
 func pack(text string) string {
 	if text == "" {
 		return ""
-	}
-	packed.Lock()
-	defer packed.Unlock()
-	if result, ok := packed.byText[text]; ok {
-		return result
 	}
 	var compressed bytes.Buffer
 	w, _ := flate.NewWriter(&compressed, flate.DefaultCompression) // the level is valid
 	_, _ = io.WriteString(w, text)                                 // a Buffer does not fail
 	_ = w.Close()
-	if len(packed.byText) == 0 || len(packed.byText) >= 4 {
-		packed.byText = map[string]string{}
-	}
-	packed.byText[text] = base64.RawURLEncoding.EncodeToString(compressed.Bytes())
-	return packed.byText[text]
+	return base64.RawURLEncoding.EncodeToString(compressed.Bytes())
 }
 
 func unpack(value string) (string, error) {

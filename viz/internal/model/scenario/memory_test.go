@@ -62,10 +62,10 @@ func TestThinnedUsesWhatEachSystemOffers(t *testing.T) {
 			t.Fatal(err)
 		}
 		want, err := from.With(c.changes)
-		if got := from.Thinned(90); err != nil || got != want || got.Check() != nil {
+		if got := from.WithPointsCut(90); err != nil || got != want || got.Check() != nil {
 			t.Errorf("%v became %+v, want %+v (%v)", c.from, got, want, err)
 		}
-		if got := from.Thinned(0); got != from {
+		if got := from.WithPointsCut(0); got != from {
 			t.Errorf("no cut made %v into %+v", c.from, got)
 		}
 	}

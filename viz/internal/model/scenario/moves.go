@@ -10,12 +10,10 @@ import (
 	"ringscope/ring"
 )
 
-// Moves lists the points that were dragged, as index@position@server between commas.
-type Moves string
-
-func (m Moves) parse() ([]ring.Move, error) {
+// parseMoves reads the points that were dragged: index@position@server, between commas.
+func parseMoves(text string) ([]ring.Move, error) {
 	var moves []ring.Move
-	for entry := range strings.FieldsFuncSeq(string(m), func(r rune) bool { return r == ',' }) {
+	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
 		indexText, rest, _ := strings.Cut(entry, "@")
 		positionText, serverText, _ := strings.Cut(rest, "@")
 		index, indexErr := strconv.ParseUint(indexText, 10, 31)
@@ -30,21 +28,21 @@ func (m Moves) parse() ([]ring.Move, error) {
 }
 
 func checkMoves(text string) error {
-	_, err := Moves(text).parse()
+	_, err := parseMoves(text)
 	return err
 }
 
-func (m Moves) list() []ring.Move {
-	moves, _ := m.parse() // checked when it was set
+func (r Ring) moves() []ring.Move {
+	moves, _ := parseMoves(r.Value(ring.SettingMoves)) // checked when it was set
 	return moves
 }
 
-// With returns m with a point put in a new place.
-func (m Moves) With(move ring.Move) Moves {
-	others := slices.DeleteFunc(m.list(), func(old ring.Move) bool { return old.Server == move.Server && old.Index == move.Index })
+// WithMove returns r with a point put in a new place.
+func (r Ring) WithMove(move ring.Move) Ring {
+	others := slices.DeleteFunc(r.moves(), func(old ring.Move) bool { return old.Server == move.Server && old.Index == move.Index })
 	var entries []string
 	for _, each := range append(others, move) {
 		entries = append(entries, fmt.Sprintf("%d@%s@%s", each.Index, formatPosition(each.To), url.PathEscape(each.Server)))
 	}
-	return Moves(strings.Join(entries, ","))
+	return r.WithValue(ring.SettingMoves, strings.Join(entries, ","))
 }

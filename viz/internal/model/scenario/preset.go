@@ -1,7 +1,5 @@
 package scenario
 
-import "ringscope/ring"
-
 // A Preset is a ring worth looking at.
 type Preset struct {
 	Title, Story string
@@ -10,25 +8,25 @@ type Preset struct {
 	Span float64
 }
 
-func preset(title, story string, span float64, change func(r *Ring)) Preset {
-	r := DefaultRing()
-	change(&r)
+func preset(title, story string, span float64, flags string) Preset {
+	settings, _ := ParseSettings(flags)
+	r, _ := DefaultRing().With(settings) // a test opens every preset
 	return Preset{title, story, r, span}
 }
 
 // Presets are offered in this order; the first is the welcome scene.
 var Presets = []Preset{
-	preset("Six servers", "A ring small enough to see every point", 0.375, func(r *Ring) { r.N, r.K = 6, 4 }),
-	preset("One point each", "With one point a server, load is wildly uneven", 0.375, func(r *Ring) { r.N, r.K = 8, 1 }),
-	preset("Two tiers", "A heavier server gets more points, and so more keys", 1.0/32, func(r *Ring) { r.N, r.K, r.Weights = 8, 40, Tiers }),
-	preset("8-bit collisions", "With 256 slots, points land on each other", 0.125, func(r *Ring) { r.N, r.K, r.Bits = 6, 16, 8 }),
-	preset("nginx, 100 × 160", "The ring that nginx builds for 100 servers", 1.0/512, func(r *Ring) { r.System = ring.Nginx }),
-	preset("2,048 × 160", "A large fleet on Pingora v2", 1.0/8192, func(r *Ring) { r.System, r.N = ring.PingoraV2, 2048 }),
+	preset("Six servers", "A ring small enough to see every point", 0.375, "n=6 k=4"),
+	preset("One point each", "With one point a server, load is wildly uneven", 0.375, "n=8 k=1"),
+	preset("Two tiers", "A heavier server gets more points, and so more keys", 1.0/32, "n=8 k=40 weights=tiers"),
+	preset("8-bit collisions", "With 256 slots, points land on each other", 0.125, "n=6 k=16 bits=8"),
+	preset("nginx, 100 × 160", "The ring that nginx builds for 100 servers", 1.0/512, "system=nginx"),
+	preset("2,048 × 160", "A large fleet on Pingora v2", 1.0/8192, "system=pingora-v2 n=2048"),
 	FullScale,
 }
 
 // FullScale is the ring of Cloudflare's post.
-var FullScale = preset("2,048 × 100,000", "Full scale: 204.8 million points, computed exactly", 1.0/(1<<22), func(r *Ring) { r.System, r.N, r.Weight = ring.PingoraV2, 2048, 625 })
+var FullScale = preset("2,048 × 100,000", "Full scale: 204.8 million points, computed exactly", 1.0/(1<<22), "system=pingora-v2 n=2048 weight=625")
 
 // With returns s showing a preset.
 func (s Scenario) With(p Preset) Scenario {

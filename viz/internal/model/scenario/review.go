@@ -71,9 +71,4 @@ func (l Limits) With(settings Settings) (Limits, error) {
 }
 
 // Reviewed returns the ring that a review judges: v2 if a change is chosen, else the only ring.
-func (s Scenario) Reviewed() Ring {
-	if s.HasTarget() {
-		return s.Target()
-	}
-	return s.Ring
-}
+func (s Scenario) Reviewed() Ring { return new(Cache).Reviewed(s) }

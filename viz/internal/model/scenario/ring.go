@@ -1,22 +1,14 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
+	"strconv"
 
 	"ringscope/ring"
-	"ringscope/viz/internal/model/fleet"
 )
 
-// The limits of a Ring's numbers.
-const (
-	MaxK      = 1_000_000
-	MaxWeight = 1_000_000_000
-	MinBits   = 4
-	MaxBits   = 64
-)
+// MaxWeight limits the weight of a server.
+const MaxWeight = 1_000_000_000
 
 // Weights says where the servers' weights come from.
 type Weights string
@@ -28,8 +20,7 @@ const (
 	Own   Weights = "own"   // as Ring.Fleet has them
 )
 
-// A Ring is the user's description of one ring. A setting that its system fixes
-// keeps the value it has in DefaultRing.
+// A Ring is the user's description of one ring.
 type Ring struct {
 	System ring.System
 	// Fleet lists the servers. When it is empty, N of them are generated.
@@ -41,22 +32,13 @@ type Ring struct {
 	HeavyPercent int
 	HeavyWeight  int
 
-	K, Bits   int
-	Seed      uint64
-	Ties      ring.Ties
-	Direction ring.Direction
-	Moves     Moves
-
-	KeyHash, HashTag         string // twemproxy; empty for its default
-	MinRingSize, MaxRingSize int    // Envoy; zero for its default
+	// Values holds only settings that System accepts.
+	Values Values
 }
 
 // DefaultRing returns the ring that no flags describe.
 func DefaultRing() Ring {
-	return Ring{
-		System: ring.Ideal, N: 100, Weights: Equal, Weight: 1, HeavyPercent: 25, HeavyWeight: 4,
-		K: 160, Bits: 32, Ties: ring.TiesFirst, Direction: ring.Next,
-	}
+	return Ring{System: ring.Ideal, N: 100, Weights: Equal, Weight: 1, HeavyPercent: 25, HeavyWeight: 4}
 }
 
 // Info describes the ring's system.
@@ -65,65 +47,53 @@ func (r Ring) Info() ring.SystemInfo {
 	return info
 }
 
-// Accepts reports whether the ring's system lets the user choose a setting.
-func (r Ring) Accepts(key string) bool { return slices.Contains(r.Info().Settings, key) }
-
-// WhyFixed says why a setting cannot be chosen, or "" if it can.
-func (r Ring) WhyFixed(key string) string {
-	info := r.Info()
-	name, _, _ := strings.Cut(info.Title, " (")
-	switch {
-	case r.Accepts(key):
-		return ""
-	case key == "k":
-		return info.PointRule
-	case r.System == ring.Modulo && key != "bits":
-		return info.PointRule
-	case key == "bits":
-		return fmt.Sprintf("%s always hashes to %d bits", name, info.Bits)
-	case key == "ties" && info.TieRule != "":
-		return fmt.Sprintf("%s always picks %s", name, info.TieRule)
-	case key == "direction":
-		return fmt.Sprintf("%s always takes the next point", name)
-	case key == "seed" || key == "moves":
-		return fmt.Sprintf("%s places points by the servers' names alone", name)
-	}
-	return fmt.Sprintf("%s has no such setting", name)
-}
-
 // PointsPerWeight returns k, whether chosen or fixed; zero for a system without one.
 func (r Ring) PointsPerWeight() int {
-	if r.Accepts("k") {
-		return r.K
+	if r.Accepts(ring.SettingK) {
+		return r.Number(ring.SettingK)
 	}
 	return r.Info().K
 }
 
 // HashBits returns the hash width, whether chosen or fixed.
 func (r Ring) HashBits() int {
-	if r.Accepts("bits") {
-		return r.Bits
+	if r.Accepts(ring.SettingBits) {
+		return r.Number(ring.SettingBits)
 	}
 	return r.Info().Bits
 }
 
 // TieRule returns whether ties go by a fixed order or fairly, whether chosen or fixed.
 func (r Ring) TieRule() ring.Ties {
-	if r.Accepts("ties") {
-		return r.Ties
+	if r.Accepts(ring.SettingTies) {
+		return ring.Ties(r.Value(ring.SettingTies))
 	}
 	return r.Info().Ties
 }
 
-// RingSizes returns Envoy's minimum and maximum ring size, whether chosen or its default.
-func (r Ring) RingSizes() (least, most int) {
-	return cmp.Or(r.MinRingSize, fleet.EnvoyMinRingSize), cmp.Or(r.MaxRingSize, fleet.EnvoyMaxRingSize)
+// Direction returns the way that keys look for their points, whether chosen or fixed.
+func (r Ring) Direction() ring.Direction { return ring.Direction(r.Value(ring.SettingDirection)) }
+
+// Seed returns the seed that places the points.
+func (r Ring) Seed() uint64 {
+	seed, _ := strconv.ParseUint(r.Value(ring.SettingSeed), 10, 64) // checked when it was set
+	return seed
+}
+
+// KeyHash describes the function that hashes keys.
+func (r Ring) KeyHash() ring.KeyHash {
+	name := r.Info().KeyHash
+	if r.Accepts(ring.SettingKeyHash) {
+		name = r.Value(ring.SettingKeyHash)
+	}
+	hash, _ := ring.KeyHashNamed(name)
+	return hash
 }
 
 // KeyWarning says why keys do not spread as the ring's shares do, or "" if they do.
 func (r Ring) KeyWarning() string {
-	if r.KeyHash == "crc32" {
-		return "crc32 keeps only 15 bits, so all keys fall at the very start of the ring, whatever the shares"
+	if hash := r.KeyHash(); hash.Partial() {
+		return fmt.Sprintf("%s keeps only %d bits, so all keys fall at the very start of the ring, whatever the shares", hash.Name, hash.ReachedBits)
 	}
 	return ""
 }
@@ -131,24 +101,23 @@ func (r Ring) KeyWarning() string {
 // Config returns the engine's description of the ring.
 func (r Ring) Config() ring.Config {
 	roster := r.Roster()
-	config := ring.Config{
-		System: r.System, Servers: make([]ring.Server, roster.Len()), Seed: r.Seed, Moves: r.Moves.list(),
-		KeyHash: r.KeyHash, HashTag: r.HashTag, MinRingSize: r.MinRingSize, MaxRingSize: r.MaxRingSize,
-	}
+	config := ring.Config{System: r.System, Servers: make([]ring.Server, roster.Len()), Moves: r.moves()}
 	for i, s := range roster.All() {
 		config.Servers[i] = ring.Server{Name: s.Name, Weight: s.Weight, Down: s.Down}
 	}
-	if r.Accepts("k") {
-		config.K = r.K
-	}
-	if r.System == ring.Ideal {
-		config.Bits, config.Ties, config.Direction = r.Bits, r.Ties, r.Direction
+	for _, key := range r.Info().Settings {
+		if value, chosen := r.Values.lookup(key); chosen && key != ring.SettingMoves {
+			_ = config.Set(key, value) // checked when it was set
+		}
 	}
 	return config
 }
 
+// Build returns the engine's ring.
+func (r Ring) Build() (*ring.Ring, error) { return ring.New(r.Config()) }
+
 // Check says why the engine would refuse the ring, if it would.
 func (r Ring) Check() error {
-	_, err := ring.New(r.Config())
+	_, err := r.Build()
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -91,7 +92,7 @@ func TestVersion1StillOpens(t *testing.T) {
 	if got := fromFile.Ring.Config(); !reflect.DeepEqual(got, want) {
 		t.Errorf("the ring is %+v", got)
 	}
-	if s := fromFile; s.Key != "/a b" || s.Samples != 50 || s.Camera.From != 3<<60 || s.Camera.Span != 0.25 || s.Target().K != 3 ||
+	if s := fromFile; s.Key != "/a b" || s.Samples != 50 || s.Camera.From != 3<<60 || s.Camera.Span != 0.25 || s.Target().PointsPerWeight() != 3 ||
 		s.Ring.Roster().At(2).Zone != "east" || !slices.Equal(s.Ring.Roster().At(2).Features, []string{"gpu", "ssd"}) {
 		t.Errorf("the scenario is %+v", s)
 	}
@@ -126,9 +127,9 @@ func randomEdit(random *rand.Rand, r Ring) (Ring, []fleet.Server) {
 	case 7:
 		r.Weight, r.HeavyPercent = 1+random.IntN(3), random.IntN(101)
 	case 8:
-		if r.Accepts("moves") {
+		if r.Accepts(ring.SettingMoves) {
 			r = r.Rerolled()
-			r.Moves = r.Moves.With(ring.Move{Server: servers[i].Name, Index: i, To: random.Uint64()})
+			r = r.WithMove(ring.Move{Server: servers[i].Name, Index: i, To: random.Uint64()})
 		}
 	case 9:
 		r, _ = r.WithFile(Settings{"fleet": string(FleetOf([]fleet.Server{{Name: "192.0.2.1:80", Weight: 2, Zone: "a&b=c"}, {Name: GeneratedName(1), Weight: 1}}))})
@@ -231,4 +232,42 @@ func FuzzLink(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestEveryPresetIsARingOfItsOwn(t *testing.T) {
+	seen := map[Ring]bool{DefaultRing(): true}
+	for _, p := range Presets {
+		if err := p.Ring.Check(); err != nil || seen[p.Ring] {
+			t.Errorf("%s is %+v: %v", p.Title, p.Ring, err)
+		}
+		seen[p.Ring] = true
+	}
+}
+
+func TestEverySettingReachesTheEngine(t *testing.T) {
+	for _, info := range ring.Systems() {
+		base := DefaultRing().WithSystem(info.System)
+		for _, key := range info.Settings {
+			s, _ := info.System.Setting(key)
+			value := map[ring.SettingType]string{ring.Number: strconv.Itoa(s.Max - 1), ring.AnyNumber: "7", ring.Text: s.Example, ring.MoveList: "0@8@a"}[s.Type]
+			if s.Type == ring.OneOf {
+				value = s.Choices[1].Value
+			}
+			r, err := base.With(Settings{key: value})
+			if err != nil || r.Check() != nil || r.Value(key) != value || reflect.DeepEqual(r.Config(), base.Config()) {
+				t.Errorf("%s with %s=%s gives %+v: %v", info.System, key, value, r, err)
+			}
+		}
+	}
+}
+
+// Saved links rely on both meanings.
+func TestTheTwoWaysToFewerPoints(t *testing.T) {
+	nginx, _ := DefaultRing().With(Settings{"system": "nginx", "weight": "20"})
+	if cut := nginx.WithPointsCut(90); cut.System != ring.Nginx || cut.Weight != 2 {
+		t.Errorf("the cut gives %+v", cut)
+	}
+	if to, _ := FewerPoints.Apply(nginx); to.System != ring.PingoraV2 || to.Weight != 20 || to.PointsPerWeight() != 16 {
+		t.Errorf("the change gives %+v", to)
+	}
 }

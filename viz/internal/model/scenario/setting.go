@@ -14,10 +14,19 @@ import (
 
 // A setting ties a key to the field that holds its value.
 type setting struct {
-	key  string
-	get  func() string
-	set  func(string) error
+	key string
+	get func() string
+	set func(string) error
+	// bare says that a file writes the value without quotes.
 	bare bool
+	// help is set for a key that is also a flag, and example stands for its value there.
+	help, example string
+}
+
+// asFlag returns s with the help of its flag.
+func (s setting) asFlag(help string) setting {
+	s.help, s.example = help, s.get()
+	return s
 }
 
 // quote shows a bad value in a message, however long it is.
@@ -85,15 +94,19 @@ func position(key string, field *uint64) setting {
 func choice[T ~string](key string, field *T, options ...T) setting {
 	return setting{key: key, get: func() string { return string(*field) }, set: func(value string) error {
 		if !slices.Contains(options, T(value)) {
-			names := make([]string, len(options))
-			for i, option := range options {
-				names[i] = string(option)
-			}
-			return fmt.Errorf("must be one of %s, not %s", strings.Join(names, ", "), quote(value))
+			return fmt.Errorf("must be one of %s, not %s", joinNames(options), quote(value))
 		}
 		*field = T(value)
 		return nil
 	}}
+}
+
+func joinNames[T ~string](options []T) string {
+	names := make([]string, len(options))
+	for i, option := range options {
+		names[i] = string(option)
+	}
+	return strings.Join(names, ", ")
 }
 
 func toggle(key string, field *bool) setting {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"sync"
 
 	"ringscope/ring"
 )
@@ -18,10 +17,10 @@ func (s Scenario) HasTarget() bool {
 }
 
 // Target returns ring v2, which is valid whatever has become of v1.
-func (s Scenario) Target() Ring { return s.resolved().ring }
+func (s Scenario) Target() Ring { return new(Cache).Target(s) }
 
 // TargetChange returns the Change that Target is the result of, or "" if it is none.
-func (s Scenario) TargetChange() Change { return s.resolved().change }
+func (s Scenario) TargetChange() Change { return new(Cache).TargetChange(s) }
 
 // WithChange returns s with v2 made from v1 by a change.
 func (s Scenario) WithChange(c Change) Scenario {
@@ -54,11 +53,11 @@ func (s Scenario) flagsFor(to Ring) []Pair {
 }
 
 // targetPairs returns the ring flags that turn v1 into the chosen v2, without their to- prefix.
-func (s Scenario) targetPairs() []Pair {
+func (s Scenario) targetPairs(cache *Cache) []Pair {
 	if !s.TargetChosen() {
 		return nil
 	}
-	return s.flagsFor(s.Target())
+	return s.flagsFor(cache.Target(s))
 }
 
 // withTargetFlags returns s with v2 made from base by flags. Those that disagree with a named change overrule it.
@@ -79,8 +78,8 @@ func (s Scenario) withTargetFlags(base Ring, flags Settings) (Scenario, error) {
 	return s.WithTarget(to), nil
 }
 
-// A recipe is all that v2 depends on.
-type recipe struct {
+// targetInputs are all that v2 depends on.
+type targetInputs struct {
 	from   Ring
 	change Change
 	flags  string
@@ -91,54 +90,36 @@ type target struct {
 	change Change
 }
 
-// lastTarget saves checking a large fleet again in every frame.
-var lastTarget struct {
-	sync.Mutex
-	recipe recipe
-	target target
-}
-
-func (s Scenario) resolved() target {
-	wanted := recipe{s.Ring, s.Migrate.Change, s.Migrate.To}
-	lastTarget.Lock()
-	defer lastTarget.Unlock()
-	if lastTarget.recipe != wanted {
-		lastTarget.recipe, lastTarget.target = wanted, wanted.resolve()
+func (in targetInputs) resolve() target {
+	if in.flags != "" {
+		return target{ring: in.withFlags()}
 	}
-	return lastTarget.target
-}
-
-func (r recipe) resolve() target {
-	if r.flags != "" {
-		return target{ring: r.withFlags()}
-	}
-	for _, change := range append([]Change{cmp.Or(r.change, Changes[0])}, Changes...) {
-		if to, err := change.Apply(r.from); err == nil {
+	for _, change := range append([]Change{cmp.Or(in.change, Changes[0])}, Changes...) {
+		if to, err := change.Apply(in.from); err == nil {
 			return target{to, change}
 		}
 	}
-	return target{ring: r.from}
+	return target{ring: in.from}
 }
 
 // withFlags applies the flags that still suit v1: those that its system allows,
 // and without v2's own system if that one refuses v1's servers.
-func (r recipe) withFlags() Ring {
-	query, _ := url.ParseQuery(r.flags) // written by WithTarget
-	for _, system := range []ring.System{cmp.Or(ring.System(query.Get("system")), r.from.System), r.from.System} {
+func (in targetInputs) withFlags() Ring {
+	query, _ := url.ParseQuery(in.flags) // written by WithTarget
+	for _, system := range []ring.System{cmp.Or(ring.System(query.Get("system")), in.from.System), in.from.System} {
 		flags := Settings{}
 		for key := range query {
 			flags[key] = query.Get(key)
 		}
 		flags["system"] = string(system)
-		bare := Ring{System: system}
-		for _, s := range bare.systemSettings() {
-			if !bare.Accepts(s.key) {
-				delete(flags, s.key)
+		for _, s := range ring.Settings() {
+			if _, accepted := system.Setting(s.Key); !accepted {
+				delete(flags, s.Key)
 			}
 		}
-		if to, err := r.from.With(flags); err == nil && to.checkBriefly() == nil {
+		if to, err := in.from.With(flags); err == nil && to.checkBriefly() == nil {
 			return to
 		}
 	}
-	return r.from
+	return in.from
 }

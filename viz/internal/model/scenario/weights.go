@@ -1,5 +1,7 @@
 package scenario
 
+import "math"
+
 // weightFields returns pointers to the weights that are in use: r's own, or those of runs.
 func (r *Ring) weightFields() (weights []*int, runs []run) {
 	switch {
@@ -34,6 +36,14 @@ func (r Ring) WithWeightFactor(factor int) Ring {
 	old, _ := r.WeightFactor()
 	return r.Reweighted(func(weight int) int { return weight / old * factor })
 }
+
+// WithWeightsRounded returns r with every weight multiplied and rounded, which may change their proportions.
+func (r Ring) WithWeightsRounded(factor float64) Ring {
+	return r.Reweighted(func(weight int) int { return Scaled(weight, factor) })
+}
+
+// Scaled multiplies a weight or a k, and rounds it to a whole number of at least 1.
+func Scaled(n int, factor float64) int { return max(int(math.Round(float64(n)*factor)), 1) }
 
 // Reweighted returns r with every weight changed, in the form that it had them.
 func (r Ring) Reweighted(change func(weight int) int) Ring {

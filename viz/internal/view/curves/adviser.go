@@ -34,11 +34,11 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 
 	// Theory follows a drag; measuring waits until it is over.
 	job := result.Advise{Ring: e.Scenario.Ring, Target: advice.Target{Goal: c.Goal, Limit: c.Limit()}, Check: true}
-	job.Ring.K = scenario.DefaultRing().K
+	job.Ring = job.Ring.WithValue(ring.SettingK, "")
 	if done := v.advise.For == job && v.advise.Fresh(); !done {
 		job.Check = v.quiet(e)
 	}
-	v.advise.Want(e.Pool, job)
+	v.advise.Want(e.Jobs, job)
 	counsel, asked := v.advise.Result, v.advise.For
 	switch {
 	case v.advise.Err != nil:
@@ -50,7 +50,7 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 		if asked.Ring != job.Ring || asked.Target != job.Target {
 			waiting = "The advice is being worked out"
 		}
-		e.Dimmed(waiting != "" && v.advise.Slow(e.Pool), func() { showCounsel(e, col, counsel, asked, waiting) })
+		e.Dimmed(waiting != "" && v.advise.Slow(e.Jobs), func() { showCounsel(e, col, counsel, asked, waiting) })
 	}
 	col.Gap(8)
 }
@@ -79,17 +79,17 @@ func showCounsel(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked res
 	goal, lines := asked.Target.Goal, systemNote(asked.Ring, c.Option)
 	if c.Met {
 		title := c.Option.Setting() + " is enough"
-		if c.Verdict == result.Missed {
+		if c.Outcome == result.Missed {
 			title = c.Option.Setting() + " only in theory"
 		}
-		if dial := c.Option.Dial; dial.Knob != advice.KnobK || dial.Step != 1 {
+		if control := c.Option.Control; control.By != scenario.ByK || control.Step != 1 {
 			lines = append(lines, pointsLine(c.Option))
 		}
 		cost := memoryLine(e.Measured.Result, c.Bytes)
-		if c.Option.Ring.System == ring.Ideal && asked.Ring.System != ring.Ideal {
+		if c.StandIn {
 			cost = standInLine(e.Measured.Result, c.Points, asked.Target)
 		}
-		verdictBox(e, col, title, c.Verdict == result.Missed, append(lines, cost, checkLine(c, goal))...)
+		verdictBox(e, col, title, c.Outcome == result.Missed, append(lines, cost, checkLine(c, goal))...)
 		plan("plan", "Plan this migration", c.Option, true)
 		return
 	}
@@ -98,14 +98,14 @@ func showCounsel(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked res
 	for _, r := range remedies {
 		where := ""
 		if r.option.Ring.System != asked.Ring.System {
-			where = " on " + systemName(r.option.Ring)
+			where = " on " + r.option.Ring.Info().Name
 		}
 		lines = append(lines, "With "+r.change+where+", "+r.option.Setting()+" would.")
 	}
 	if remedies == nil {
-		lines = append(lines, "No width or tie rule would either, with k up to "+format.Count(scenario.MaxK)+".")
+		lines = append(lines, "No width or tie rule would either, with k up to "+format.Count(advice.MaxK)+".")
 	}
-	verdictBox(e, col, "No "+c.Option.Dial.Name()+" can do it", true, lines...)
+	verdictBox(e, col, "No "+c.Option.Control.Name()+" can do it", true, lines...)
 	for _, r := range remedies {
 		plan(r.id, "Plan the move to "+r.change, r.option, false)
 	}
@@ -119,8 +119,8 @@ type remedy struct {
 
 func remediesOf(c *result.CheckedAdvice, spec scenario.Ring) (remedies []remedy) {
 	if c.Wider != nil {
-		change := format.Plural(c.Wider.Ring.Bits, "bit")
-		if c.Wider.Ring.Bits == spec.HashBits() {
+		change := format.Plural(c.Wider.Ring.HashBits(), "bit")
+		if c.Wider.Ring.HashBits() == spec.HashBits() {
 			change = "a free choice of k"
 		}
 		remedies = append(remedies, remedy{"plan-wider", change, *c.Wider})
@@ -131,30 +131,23 @@ func remediesOf(c *result.CheckedAdvice, spec scenario.Ring) (remedies []remedy)
 	return remedies
 }
 
-func systemName(spec scenario.Ring) string {
-	if spec.System == ring.Ideal {
-		return "the ideal ring"
-	}
-	return string(spec.System)
-}
-
 // systemNote explains advice that is not simply a k for the ring's own system.
 func systemNote(spec scenario.Ring, option advice.Option) []string {
 	switch {
 	case option.Ring.System != spec.System:
-		return []string{"On " + systemName(option.Ring) + ", as " + string(spec.System) + " has no k to set."}
-	case option.Dial.Knob == advice.KnobWeight:
-		return []string{"In " + string(spec.System) + " k is fixed, so the weights are scaled together."}
-	case option.Dial.Knob == advice.KnobRingSize:
-		return []string{"Envoy has no k: this is its minimum ring size."}
+		return []string{"On " + option.Ring.Info().Name + ", as " + spec.Info().Name + " has no k to set."}
+	case option.Control.By == scenario.ByWeights:
+		return []string{"In " + spec.Info().Name + " k is fixed, so the weights are scaled together."}
+	case option.Control.By == scenario.ByRingSize:
+		return []string{spec.Info().Name + " has no k: this is its minimum ring size."}
 	}
 	return nil
 }
 
 // pointsLine puts a setting in the unit of the chart's axis.
 func pointsLine(option advice.Option) string {
-	text := "That is " + format.Plural(int(math.Round(float64(option.Position)*option.Dial.Step)), "point") + " a server"
-	if !option.Dial.Equal {
+	text := "That is " + format.Plural(int(math.Round(float64(option.Position)*option.Control.Step)), "point") + " a server"
+	if !option.Control.Equal {
 		text += " on average"
 	}
 	return text + "."
@@ -165,10 +158,7 @@ func memoryLine(m *result.Measurement, advised float64) string {
 	if m == nil || m.Prediction.Generated == 0 {
 		return format.Bytes(advised) + " a ring."
 	}
-	now := result.ExpectedBytes(m.Prediction)
-	if m.Stats != nil {
-		now = float64(m.Bytes())
-	}
+	now := m.Bytes()
 	both := format.Bytes(advised) + " a ring instead of " + format.Bytes(now)
 	switch {
 	case format.Bytes(advised) == format.Bytes(now):
@@ -196,14 +186,14 @@ func standInLine(m *result.Measurement, points int64, target advice.Target) stri
 func checkLine(c *result.CheckedAdvice, goal scenario.Goal) string {
 	const holds = "Holds for 95% of rings"
 	switch {
-	case c.Verdict == result.Unmeasurable:
+	case c.Outcome == result.Unmeasurable:
 		return holds + " in theory; too many points to check."
-	case c.Verdict == result.Unchecked:
+	case c.Outcome == result.Unchecked:
 		return holds + "; checking the actual one…"
-	case c.Verdict == result.Missed:
+	case c.Outcome == result.Missed:
 		return "The actual ring has " + figure(goal, c.Found) + ", and the larger ones tried miss too."
 	case c.RaisedFrom > 0:
-		return "At theory’s " + c.Option.Dial.Describe(c.RaisedFrom) + " the actual ring misses. Checked at this one: " + figure(goal, c.Found) + "."
+		return "At theory’s " + c.Option.Control.Describe(c.RaisedFrom) + " the actual ring misses. Checked at this one: " + figure(goal, c.Found) + "."
 	}
 	return holds + ". Checked on the actual one: " + figure(goal, c.Found) + "."
 }

@@ -28,7 +28,7 @@ type lineup struct {
 
 func (v *View) lineUp(e *view.Env, m *result.Measurement) {
 	l, o := &v.lineup, v.forecast.Result
-	if o != nil && v.forecast.For.Ring == advice.Family(m.Ring) && (m != l.measured || o != l.outlook) {
+	if o != nil && v.forecast.For.Ring == m.Ring.WithUsualPoints() && (m != l.measured || o != l.outlook) {
 		*l = lineup{measured: m, outlook: o, roster: e.Roster().For(m.Ring), places: map[int]int{}, reach: l.reach, slope: slope(m, o.Order)}
 	}
 	if l.measured == nil || e.Gesture() && l.reach > 0 {
@@ -61,27 +61,19 @@ func slope(m *result.Measurement, order []int) string {
 	if count == 1 {
 		part = " server "
 	}
-	describe := func(servers []int) string {
-		var predicted, measured float64
-		for _, server := range servers {
-			predicted += m.Prediction.Load[server] / float64(count)
-			if m.Stats != nil {
-				measured += m.Stats.Servers[server].Load / float64(count)
-			}
-		}
-		if m.Stats == nil {
-			return format.Times(predicted) + " in theory"
-		}
-		return format.Times(measured) + " (theory " + format.Times(predicted) + ")"
+	first, last := advice.EndLoads(order, count, func(server int) float64 { return m.Prediction.Load[server] })
+	if m.Stats == nil {
+		return "First" + part + format.Times(first) + " in theory, last " + format.Times(last) + " in theory."
 	}
-	return "First" + part + describe(order[:count]) + ", last " + describe(order[len(order)-count:]) + "."
+	foundFirst, foundLast := advice.EndLoads(order, count, func(server int) float64 { return m.Stats.Servers[server].Load })
+	return "First" + part + format.Times(foundFirst) + " (theory " + format.Times(first) + "), last " + format.Times(foundLast) + " (theory " + format.Times(last) + ")."
 }
 
 // moral says in a sentence what the plot of a lineup shows.
 func (l *lineup) moral() string {
 	order, p := l.outlook.Order, l.measured.Prediction
 	switch {
-	case l.outlook.Ties == ring.TiesFair && l.measured.Ring.System != ring.Ideal:
+	case l.outlook.Ties == ring.TiesFair && !l.measured.Ring.Accepts(ring.SettingTies):
 		return "No order settles its ties, so there is no slope."
 	case l.outlook.Ties == ring.TiesFair:
 		return "Fair ties lose as many points, but make no slope."
@@ -94,16 +86,13 @@ func (l *lineup) moral() string {
 // otherTieRule returns the ring that differs from spec in its tie rule alone, if its family has one.
 func otherTieRule(spec scenario.Ring) (other scenario.Ring, label string) {
 	switch {
-	case spec.System == ring.PingoraV1:
-		return spec.WithSystem(ring.PingoraV2), "Try v2"
-	case spec.System == ring.PingoraV2 && spec.K == spec.Info().K:
-		return spec.WithSystem(ring.PingoraV1), "Try v1"
-	case spec.System == ring.Ideal && spec.Ties == ring.TiesFair:
-		spec.Ties = ring.TiesFirst
-		return spec, "Try fixed"
-	case spec.System == ring.Ideal:
-		spec.Ties = ring.TiesFair
-		return spec, "Try fair"
+	case spec.Accepts(ring.SettingTies) && spec.TieRule() == ring.TiesFair:
+		return spec.WithValue(ring.SettingTies, string(ring.TiesFirst)), "Try fixed"
+	case spec.Accepts(ring.SettingTies):
+		return spec.WithValue(ring.SettingTies, string(ring.TiesFair)), "Try fair"
+	}
+	if other := spec.WithSystem(spec.Info().OtherVersion); other.System != "" && other.PointsPerWeight() == spec.PointsPerWeight() {
+		return other, "Try " + other.Info().Version
 	}
 	return spec, ""
 }

@@ -3,8 +3,8 @@
 package curves
 
 import (
-	"ringscope/ring"
 	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
@@ -99,8 +99,8 @@ func (v *View) quiet(e *view.Env) bool {
 // withoutCurves says why a ring has nothing to plot, or "" if it has.
 func withoutCurves(m *result.Measurement) string {
 	switch {
-	case m.Ring.System == ring.Modulo:
-		return "Hash mod N places no points, so it has no curve, no collisions and nothing to roll. " +
+	case !m.Ring.Info().HasPoints:
+		return format.Sentence(m.Ring.Info().Name) + " places no points, so it has no curve, no collisions and nothing to roll. " +
 			"Its price is paid when a server joins or leaves: see Migrate."
 	case m.Up == 1:
 		return "One server takes every key, however many points it has. Add a second to see imbalance."

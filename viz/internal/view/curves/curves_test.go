@@ -88,8 +88,8 @@ func TestKeysMoveAlongTheCurve(t *testing.T) {
 		key string
 		k   int
 	}{{"ArrowRight", 200}, {"Shift+ArrowLeft", 20}, {"ArrowLeft", 16}, {"b", 456}, {"Ctrl+z", 16}} {
-		if d.Press(step.key); math.Abs(float64(d.Env.Scenario.Ring.K-step.k)) > 0.01*float64(step.k) {
-			t.Errorf("%s gave k = %d, want %d", step.key, d.Env.Scenario.Ring.K, step.k)
+		if d.Press(step.key); math.Abs(float64(d.Env.Scenario.Ring.PointsPerWeight()-step.k)) > 0.01*float64(step.k) {
+			t.Errorf("%s gave k = %d, want %d", step.key, d.Env.Scenario.Ring.PointsPerWeight(), step.k)
 		}
 	}
 }
@@ -151,7 +151,7 @@ func TestTheAdviserOpensItsChangeInMigrate(t *testing.T) {
 	says(t, d, "advice", "Checked on the actual one")
 	d.Click("plan")
 	want := d.Env.Scenario.Ring
-	if want.K = 18; d.Env.Scenario.Camera.View != "migrate" || d.Env.Scenario.Target() != want {
+	if want = want.WithPointScale(18); d.Env.Scenario.Camera.View != "migrate" || d.Env.Scenario.Target() != want {
 		t.Errorf("the button led to %s", d.Env.Scenario.Fragment())
 	}
 }
@@ -160,7 +160,7 @@ func TestTheAdviserNamesWhatWouldWork(t *testing.T) {
 	d := open(t, "n=64&bits=16&curves-goal=cv&curves-cv=6")
 	says(t, d, "advice", "No k can do it")
 	says(t, d, "advice", "With 19 bits, k = ")
-	if d.Click("plan-fairer"); d.Env.Scenario.Target().Ties != ring.TiesFair {
+	if d.Click("plan-fairer"); d.Env.Scenario.Target().TieRule() != ring.TiesFair {
 		t.Errorf("the button led to %s", d.Env.Scenario.Fragment())
 	}
 }

@@ -8,14 +8,11 @@ import (
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/model/advice"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
-
-// postNote explains why the post's own system does not show the post's upturn.
-const postNote = "The upturn in Cloudflare’s post takes a fixed tie order, which Pingora v2 has and v1 does not."
 
 // cvAxes are the ends of the main chart's axes, which change only between gestures.
 type cvAxes struct{ mostPoints, leastCV, mostCV float64 }
@@ -34,7 +31,7 @@ func axesFor(o *result.PredictedCurve, mark chart.RingMark) cvAxes {
 func (v *View) cvCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "cv", Title: "Imbalance against points"}
 	o := v.forecast.Result
-	if o != nil && o.Curve.Servers > 1 && e.Scenario.Ring.System != ring.Modulo {
+	if o != nil && o.Curve.Servers > 1 && e.Scenario.Ring.Info().HasPoints {
 		card.Title = "Each tenfold of points buys less"
 		if o.Ties == ring.TiesFirst && o.Curve.Best < max(v.axes.mostPoints, 1e6) {
 			card.Title = "More points stop helping, then hurt"
@@ -78,7 +75,7 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *resu
 	reading := "From this ring, " + tenfold(o, mark.X, m.Prediction.PointBytes)
 	if r.H > 240 {
 		note, longest := reading, 1000.0 // pixels; the room is fixed, so that the plot holds still
-		if m.Ring.System == ring.PingoraV1 {
+		if postNote := m.Ring.Info().TieNote; postNote != "" {
 			note, longest = note+" "+postNote, longest+t.Note().Width(postNote)
 		}
 		e.Paragraph(note, r.CutBottom(math.Ceil(longest/r.W)*t.Note().LineHeight()), t.Note().In(t.Ink))
@@ -91,7 +88,7 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *resu
 		ID: "cv.plot", Role: ui.RoleSlider, Label: "Imbalance against points per server", Rect: plot.Area,
 		Value: curves.RingLabel + " at " + format.Rough(mark.X) + " points per server. " + reading,
 	}
-	if o.Dial.Knob == advice.NoKnob {
+	if o.Control.By == scenario.ByNothing {
 		control.Role = ui.RolePicture
 	}
 	v.workPlot(e, e.Interact(control), plot, m, mark.X)
@@ -105,7 +102,7 @@ func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *resu
 		each, _ := plot.Values(e.Pointer())
 		each = v.settle(plot, shape.Clamp(each, 1, plot.X.Max))
 		probe(e, plot, o, each, v.probeText(e, each, m.Prediction.PointBytes))
-		if o.Dial.Knob != advice.NoKnob {
+		if o.Control.By != scenario.ByNothing {
 			e.Cursor = ui.CursorHand
 			// A moving finger scrolls; a mouse drags the ring along the curve.
 			if state.Held && !e.Touch || state.Clicked && !e.Dragged() {
@@ -113,14 +110,14 @@ func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *resu
 			}
 		}
 	}
-	if !state.Focused || o.Dial.Knob == advice.NoKnob {
+	if !state.Focused || o.Control.By == scenario.ByNothing {
 		return
 	}
 	switch {
 	case e.Key("ArrowRight", "ArrowUp"):
-		v.setPoints(e, max(format.Rounded(current*1.25, 2), current+o.Dial.Step))
+		v.setPoints(e, max(format.Rounded(current*1.25, 2), current+o.Control.Step))
 	case e.Key("ArrowLeft", "ArrowDown"):
-		v.setPoints(e, min(format.Rounded(current/1.25, 2), current-o.Dial.Step))
+		v.setPoints(e, min(format.Rounded(current/1.25, 2), current-o.Control.Step))
 	case e.Key("Shift+ArrowRight", "Shift+ArrowUp", "PageUp"):
 		v.setPoints(e, current*10)
 	case e.Key("Shift+ArrowLeft", "Shift+ArrowDown", "PageDown"):
@@ -139,13 +136,13 @@ func (v *View) settle(plot chart.Plot, each float64) float64 {
 	return format.Rounded(each, 2)
 }
 
-// setPoints turns the ring's dial as near as it goes to a mean number of points a server.
+// setPoints turns the ring's control as near as it goes to a mean number of points a server.
 func (v *View) setPoints(e *view.Env, each float64) {
-	dial := v.forecast.Result.Dial
+	control := v.forecast.Result.Control
 	if v.forecast.For.Ring.System != e.Scenario.Ring.System {
 		return
 	}
-	if next := dial.Turned(e.Scenario.Ring, dial.Position(each)); next != e.Scenario.Ring {
+	if next := control.Apply(e.Scenario.Ring, control.Position(each)); next != e.Scenario.Ring {
 		e.Scenario.Ring = next
 		e.Redraw()
 	}
@@ -154,8 +151,8 @@ func (v *View) setPoints(e *view.Env, each float64) {
 func (v *View) goToBest(e *view.Env) {
 	switch o := v.forecast.Result; {
 	case o == nil:
-	case o.Dial.Knob == advice.NoKnob:
-		e.Say("The points cannot be set: " + e.Scenario.Ring.WhyFixed("k"))
+	case o.Control.By == scenario.ByNothing:
+		e.Say("The points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK))
 	case o.Ties == ring.TiesFair:
 		e.Say("With fair ties there is no best: the CV only levels off")
 	default:
@@ -185,12 +182,12 @@ func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
 	o := v.forecast.Result
 	text := "From " + format.Rough(each) + " per server, " + tenfold(o, each, pointBytes)
 	switch {
-	case o.Dial.Knob == advice.NoKnob:
-		return text + "\nThe points cannot be set: " + e.Scenario.Ring.WhyFixed("k") + "."
+	case o.Control.By == scenario.ByNothing:
+		return text + "\nThe points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK) + "."
 	case e.Touch:
 		return text
 	}
-	return text + "\nClick for " + o.Dial.Describe(o.Dial.Position(each)) + "."
+	return text + "\nClick for " + o.Control.Describe(o.Control.Position(each)) + "."
 }
 
 // probe draws the step from a place on the curve to ten times its points.

@@ -5,7 +5,6 @@ import (
 
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/format"
-	"ringscope/viz/internal/model/advice"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
@@ -17,13 +16,13 @@ func family(spec scenario.Ring) scenario.Ring {
 	if spec.Weights == scenario.Equal {
 		spec.Weight = 1
 	}
-	return advice.Family(spec)
+	return spec.WithUsualPoints()
 }
 
 // pointsEach returns the mean points of a server. The servers that nginx keeps
 // on the ring though they are down are no part of it.
 func (v *View) pointsEach(m *result.Measurement) float64 {
-	if k, o := m.Ring.PointsPerWeight(), v.forecast.Result; k > 0 && o != nil && v.forecast.For.Ring == advice.Family(m.Ring) {
+	if k, o := m.Ring.PointsPerWeight(), v.forecast.Result; k > 0 && o != nil && v.forecast.For.Ring == m.Ring.WithUsualPoints() {
 		return float64(k) * o.MeanWeight
 	}
 	return max(float64(m.Prediction.Generated)/float64(m.Up), 1)
@@ -34,7 +33,7 @@ func (v *View) decades() int { return int(math.Ceil(math.Log10(max(v.axes.mostPo
 
 // foresee keeps the ring's own curve up to date, drag or no drag, since theory is quick.
 func (v *View) foresee(e *view.Env) {
-	v.forecast.Want(e.Pool, result.PredictCurve{Ring: advice.Family(e.Scenario.Ring), Decades: v.decades()})
+	v.forecast.Want(e.Jobs, result.PredictCurve{Ring: e.Scenario.Ring.WithUsualPoints(), Decades: v.decades()})
 }
 
 // overlays returns the other fleet sizes and widths whose curves have arrived.
@@ -44,7 +43,7 @@ func (v *View) overlays(e *view.Env) (sizes, widths []chart.OtherCurve) {
 		if job.Servers > 0 && job.Ring.Fleet == "" {
 			job.Ring.N = job.Servers
 		}
-		if slot.Want(e.Pool, job); slot.Result != nil && slot.For.Servers == job.Servers && slot.For.Bits == job.Bits {
+		if slot.Want(e.Jobs, job); slot.Result != nil && slot.For.Servers == job.Servers && slot.For.Bits == job.Bits {
 			*list = append(*list, chart.OtherCurve{Label: label, Color: overlayColor(e, color), Predicted: slot.Result})
 		}
 	}
@@ -68,7 +67,7 @@ func (v *View) keepLadder() {
 func (v *View) samples(e *view.Env) ([]result.CurveSample, float64) {
 	job := result.MeasureCurve{Ring: family(e.Scenario.Ring), Budget: e.Scenario.Curves.BudgetPoints()}
 	if v.quiet(e) {
-		v.climb.Want(e.Pool, job)
+		v.climb.Want(e.Jobs, job)
 	}
 	if v.ladderFor.Ring != job.Ring {
 		return v.ladder.Samples, view.StaleOpacity / 2

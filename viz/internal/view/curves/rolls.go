@@ -51,7 +51,7 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 		job := result.RunTrials{Ring: s.Ring, Server: s.Camera.Selected, Batch: s.Curves.Batch, Budget: s.Curves.BudgetPoints()}
 		// Over the budget there is only theory, which need not wait.
 		if v.quiet(e) || m.Ring == s.Ring && m.Prediction.Generated > job.Budget {
-			v.roll.Want(e.Pool, job)
+			v.roll.Want(e.Jobs, job)
 		}
 		rolls := v.roll.Result
 		if rolls == nil || rolls.Points == 0 || v.roll.Err != nil {

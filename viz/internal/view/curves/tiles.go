@@ -16,15 +16,15 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 	}
 	m, o := e.Measured.Result, v.forecast.Result
 	for i := range tiles {
-		tiles[i].Value, tiles[i].Stale = "–", m != nil && m.Ring != e.Scenario.Ring && e.Measured.Slow(e.Pool)
+		tiles[i].Value, tiles[i].Stale = "–", m != nil && m.Ring != e.Scenario.Ring && e.Measured.Slow(e.Jobs)
 	}
 	if m == nil {
 		return tiles
 	}
 	imbalanceTile(&tiles[0], m)
-	if m.Ring.System == ring.Modulo {
+	if info := m.Ring.Info(); !info.HasPoints {
 		for i := range tiles[1:] {
-			tiles[1+i].Note = []string{"hash mod N places no points", "no points"}
+			tiles[1+i].Note = []string{info.PointRule, "no points"}
 		}
 		return tiles
 	}

@@ -72,7 +72,7 @@ func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 		right = [2]string{"Grey: all servers", "Bars: part owned"}
 	case m.Stats.Collisions > 0:
 		right = [2]string{"Struck-out pins", "lost their slot"}
-	case m.Ring.Direction == ring.Previous:
+	case m.Ring.Direction() == ring.Previous:
 		right = [2]string{"A key walks back", "to the last pin"}
 	}
 	write := func(lines [2]string, style shape.Style) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strconv"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
@@ -18,17 +19,17 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 		presets(e, col.Next(e.RowHeight()+2)) // the scene has no row to spare
 		col.Gap(8)
 	}
-	ring := e.RingControls()
-	ring.System(col)
-	ring.Servers(col)
-	ring.SystemSettings(col)
-	ring.Points(col)
-	ring.Width(col)
-	ring.Ties(col)
-	ring.Direction(col)
+	controls := e.RingControls()
+	controls.System(col)
+	controls.Servers(col)
+	controls.SystemSettings(col)
+	controls.Points(col)
+	controls.Width(col)
+	controls.Ties(col)
+	controls.Direction(col)
 
 	e.Heading(col, "Weights")
-	ring.Weights(col)
+	controls.Weights(col)
 
 	row := col.Next(e.RowHeight())
 	if e.Button(row.Column(0, 3, 6), ui.Button{ID: "add", Label: "Add", Tip: "Add a server"}) {
@@ -39,7 +40,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	if e.Button(row.Column(1, 3, 6), ui.Button{ID: "fleet", Label: "Fleet…", Tip: "Open, paste or edit a list of servers"}) {
 		e.OpenFleet()
 	}
-	if e.Button(row.Column(2, 3, 6), ui.Button{ID: "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: e.Scenario.Ring.WhyFixed("seed")}) {
+	if e.Button(row.Column(2, 3, 6), ui.Button{ID: "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: e.Scenario.Ring.System.WhyFixed(ring.SettingSeed)}) {
 		reroll(e)
 	}
 	col.Gap(8)
@@ -47,7 +48,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 }
 
 func reroll(e *view.Env) {
-	if why := e.Scenario.Ring.WhyFixed("seed"); why != "" {
+	if why := e.Scenario.Ring.System.WhyFixed(ring.SettingSeed); why != "" {
 		e.Fail(errors.New("there is nothing to re-roll: " + why))
 		return
 	}

@@ -61,7 +61,7 @@ func (l *line) fetch(e *view.Env, s chart.Strip, m *result.Measurement) (chart.S
 		view.Await(e, &l.detail, job)
 	}
 	detail, held := l.detail.Result, l.detail.For
-	current := detail != nil && (held.Ring == m.Ring || !l.detail.Slow(e.Pool))
+	current := detail != nil && (held.Ring == m.Ring || !l.detail.Slow(e.Jobs))
 	switch covered := current && held.Stretch.Covers(result.StretchOf(s.Axis.From, s.Axis.Span)); {
 	case covered && held.Lanes:
 		return on(e, s, held.Ring), nil, chart.Bins{Lanes: detail.Lanes, Stretch: held.Stretch, Servers: held.Servers[:]}

@@ -92,11 +92,11 @@ func whenMeasured(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	}
 }
 
-// whenPlaced is whenMeasured for a picture of regions, which hash mod N lacks.
+// whenPlaced is whenMeasured for a picture of regions, which a system without points lacks.
 func whenPlaced(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	whenMeasured(e, r, func(m *result.Measurement) {
-		if m.Ring.System == ring.Modulo {
-			e.Notice(r, "Hash mod N has no points and no regions: each next hash value goes to the next server.")
+		if info := m.Ring.Info(); !info.HasPoints {
+			e.Notice(r, format.Sentence(info.Name)+" has no points and no regions: "+info.OwnerRule+".")
 		} else {
 			draw(m)
 		}

@@ -73,7 +73,7 @@ func TestServersAreAddedWeightedTakenDownAndRemoved(t *testing.T) {
 // pin returns where the head of a region's pin is on the number line's window, which shows the whole ring.
 func pin(d *viewtest.Driver, region int) shape.Point {
 	area := d.Control("line").Rect
-	x := area.X + area.W*chart.WholeRing(d.Env.Scenario.Ring.Bits).Middle(d.Env.Shown.Regions[region].Point)
+	x := area.X + area.W*chart.WholeRing(d.Env.Scenario.Ring.HashBits()).Middle(d.Env.Shown.Regions[region].Point)
 	var lowest shape.Point
 	for _, s := range d.Env.Shapes {
 		if at := s.Rect.Center(); s.Kind == shape.KindDisc && math.Abs(at.X-x) < 0.1 && area.Contains(at) && at.Y > lowest.Y {
@@ -126,7 +126,7 @@ func TestZoomReachesSingleHashValuesAtAnyWidth(t *testing.T) {
 		if _, err := fmt.Sscanf(d.Control("line").Value, "0x%X to 0x%X", &first, &last); err != nil || last-first > 8 {
 			t.Errorf("%s: the window is %s", link, d.Control("line").Value)
 		}
-		d.Sees(format.Hash(first+4, d.Env.Scenario.Ring.Bits))
+		d.Sees(format.Hash(first+4, d.Env.Scenario.Ring.HashBits()))
 		d.CheckLayout()
 	}
 }

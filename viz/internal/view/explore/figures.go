@@ -37,7 +37,7 @@ func predictedFigures(tiles []view.Tile, m *result.Measurement) {
 	if m.TooLarge() {
 		note = []string{"theory alone: too many points", "theory alone"}
 	}
-	for i, value := range []string{format.Percent(p.CV), format.Times(p.MaxLoad), format.Expected(p.Collisions), format.Bytes(result.ExpectedBytes(p))} {
+	for i, value := range []string{format.Percent(p.CV), format.Times(p.MaxLoad), format.Expected(p.Collisions), format.Bytes(p.DistinctBytes())} {
 		tiles[i].Value, tiles[i].Note = "≈ "+value, note
 	}
 }
@@ -49,7 +49,11 @@ func measuredFigures(tiles []view.Tile, m *result.Measurement, e *view.Env) {
 	if s.UnownedShare > 0 {
 		unowned := format.Percent(s.UnownedShare)
 		tiles[0].Note = []string{"theory " + format.Percent(p.CV) + "; " + unowned + " unowned", tiles[0].Note[1]}
-		tiles[0].Tip += " " + unowned + " of keys meet too many down points, and nginx deals them out in turn."
+		tiles[0].Tip += " " + unowned + " of keys meet too many down points, and " + m.Ring.Info().Name + " leaves them to round robin."
+	}
+
+	if note := m.Ring.Info().ShareNote; note != "" {
+		tiles[0].Note, tiles[0].Tip = []string{"from the closed form", "closed form"}, tiles[0].Tip+" "+note
 	}
 
 	tag, expected := e.PaletteFor(m.Ring).Tag(s.Busiest), format.Times(p.MaxLoad)
@@ -74,8 +78,8 @@ func measuredFigures(tiles []view.Tile, m *result.Measurement, e *view.Env) {
 
 	tiles[3].Value = format.Bytes(m.Bytes())
 	tiles[3].Note = []string{
-		fmt.Sprintf("at %d B a point; theory %s", p.PointBytes, format.Bytes(result.ExpectedBytes(p))),
-		"theory " + format.Bytes(result.ExpectedBytes(p)),
+		fmt.Sprintf("at %d B a point; theory %s", p.PointBytes, format.Bytes(p.DistinctBytes())),
+		"theory " + format.Bytes(p.DistinctBytes()),
 	}
 	for i := range tiles {
 		tiles[i].Stale = e.Stale()

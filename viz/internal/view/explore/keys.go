@@ -45,7 +45,7 @@ func toggleSamples(e *view.Env) {
 
 // route returns the typed key's way, unless it is that of a ring long gone.
 func (k *keys) route(e *view.Env) *result.Route {
-	if e.Scenario.Key == "" || k.lookup.Slow(e.Pool) || k.lookup.Err != nil {
+	if e.Scenario.Key == "" || k.lookup.Slow(e.Jobs) || k.lookup.Err != nil {
 		return nil
 	}
 	return k.lookup.Result
@@ -58,7 +58,7 @@ func on(e *view.Env, s chart.Strip, r scenario.Ring) chart.Strip {
 }
 
 func (k *keys) drawSamples(e *view.Env, s chart.Strip, low, high float64) {
-	if samples := k.scatter.Result; samples != nil && e.Scenario.Samples > 0 && !k.scatter.Slow(e.Pool) {
+	if samples := k.scatter.Result; samples != nil && e.Scenario.Samples > 0 && !k.scatter.Slow(e.Jobs) {
 		on(e, s, k.scatter.For.Ring).Dots(&e.Canvas, samples.Hashes, samples.Owners, low, high)
 	}
 }
@@ -70,11 +70,11 @@ func (k *keys) drawKey(e *view.Env, s chart.Strip, height, landing float64) (sha
 		return shape.Point{}, false
 	}
 	var point *uint64
-	if route.Owner >= 0 && len(route.Steps) > 0 {
-		point = &route.Steps[0].Point
+	if route.Point != nil {
+		point = &route.Point.Point
 	}
 	r := k.lookup.For.Ring
-	return on(e, s, r).Key(&e.Canvas, route.Hash, point, r.Direction, height, landing)
+	return on(e, s, r).Key(&e.Canvas, route.Hash, point, r.Direction(), height, landing)
 }
 
 // A story is the typed key's way, in words.
@@ -96,15 +96,15 @@ func (k *keys) story(e *view.Env) (story, bool) {
 		return s, true
 	}
 	s.owner, s.names = "goes to "+p.Tag(route.Owner), p.Roster.ShortNames(route.Owner)
-	if len(route.Steps) > 0 {
-		s.walk = "walks to " + format.Hash(route.Steps[0].Point, bits)
-		var next []string
-		for _, step := range route.Steps[1:] {
-			next = append(next, p.Tag(step.Server))
-		}
-		if len(next) > 0 {
-			s.failover = "failover: " + strings.Join(next, ", ")
-		}
+	if route.Point != nil {
+		s.walk = "walks to " + format.Hash(route.Point.Point, bits)
+	}
+	var next []string
+	for _, server := range route.Failover {
+		next = append(next, p.Tag(server))
+	}
+	if len(next) > 0 {
+		s.failover = "failover: " + strings.Join(next, ", ")
 	}
 	return s, true
 }
@@ -121,11 +121,11 @@ func (s story) String() string {
 // walkBounds returns the room that the walk of a key drawn at a place takes on a straight strip.
 func (k *keys) walkBounds(e *view.Env, s chart.Strip, from shape.Point) shape.Rect {
 	route := k.route(e)
-	if len(route.Steps) == 0 {
+	if route.Point == nil {
 		return shape.Rect{}
 	}
-	to := s.Track.At(on(e, s, k.lookup.For.Ring).Axis.Middle(route.Steps[0].Point), 0).X
-	if wraps := to < from.X != (k.lookup.For.Ring.Direction == ring.Previous); wraps {
+	to := s.Track.At(on(e, s, k.lookup.For.Ring).Axis.Middle(route.Point.Point), 0).X
+	if wraps := to < from.X != (k.lookup.For.Ring.Direction() == ring.Previous); wraps {
 		return shape.Box(s.Track.Origin.X, from.Y-2, s.Track.Length, 4)
 	}
 	return shape.Box(min(from.X, to), from.Y-2, math.Abs(to-from.X), 4)

@@ -162,7 +162,7 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 		text := style.Fit(v.keys.lookup.For.Key, min(160, area.W/2-20))
 		width, offset := style.Width(text)+12, -10.0
 		// The label stands on the side that the walk leaves free, if there is room.
-		if at.X-width < area.X || m.Ring.Direction == ring.Previous && at.X+width < area.Right() {
+		if at.X-width < area.X || m.Ring.Direction() == ring.Previous && at.X+width < area.Right() {
 			style.Align, offset = shape.Left, 10
 		}
 		l.label(e, text, at.Add(offset, 0), area, style)

@@ -21,13 +21,15 @@ type pointDrag struct {
 }
 
 // movable reports whether the points of a ring can be dragged.
-func movable(m *result.Measurement) bool { return m.Regions != nil && m.Ring.Accepts("moves") }
+func movable(m *result.Measurement) bool {
+	return m.Regions != nil && m.Ring.Accepts(ring.SettingMoves)
+}
 
 func (d pointDrag) moveTo(e *view.Env, position uint64) {
-	if r := &e.Scenario.Ring; r.Accepts("moves") {
+	if r := &e.Scenario.Ring; r.Accepts(ring.SettingMoves) {
 		// No screen tells positions apart past the ring's own width, and links stay shorter.
-		position &^= 1<<(64-max(r.Bits, 16)) - 1
-		r.Moves = r.Moves.With(ring.Move{Server: d.server, Index: d.index, To: position})
+		position &^= 1<<(64-max(r.HashBits(), 16)) - 1
+		*r = r.WithMove(ring.Move{Server: d.server, Index: d.index, To: position})
 	}
 }
 

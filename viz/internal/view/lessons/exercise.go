@@ -3,7 +3,9 @@ package lessons
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/model/lesson"
 	"ringscope/viz/internal/model/scenario"
@@ -168,8 +170,8 @@ func (p *page) control(col *ui.Column, c lesson.Control) {
 func (p *page) slider(col *ui.Column, id string, c lesson.Control, value string) string {
 	const logFrom = 40 // the ratio of its ends from which a slider spreads values by ratio
 	slider := ui.Slider{ID: id, Label: c.Label, Min: c.Min, Max: c.Max, Step: c.Step, Unit: c.Unit, Log: c.Min > 0 && c.Max >= logFrom*c.Min}
-	if c.Key == "k" || c.Key == scenario.TargetPrefix+"k" {
-		if usual := float64(scenario.DefaultRing().K); c.Min < usual && usual < c.Max {
+	if strings.TrimPrefix(c.Key, scenario.TargetPrefix) == ring.SettingK {
+		if usual := float64(scenario.DefaultRing().PointsPerWeight()); c.Min < usual && usual < c.Max {
 			slider.Stops = []float64{usual}
 		}
 	}

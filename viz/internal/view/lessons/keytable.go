@@ -2,8 +2,8 @@ package lessons
 
 import (
 	"fmt"
+	"strings"
 
-	"ringscope/ring"
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/draw/theme"
@@ -25,7 +25,7 @@ type keyTable struct {
 func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
 	rings := []scenario.Ring{e.Scenario.Ring}
 	if e.Scenario.HasTarget() {
-		rings = append(rings, e.Scenario.Target())
+		rings = append(rings, e.Target())
 	}
 	body := func(r shape.Rect) {
 		for i, spec := range rings {
@@ -57,7 +57,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	keyW := style.Width(result.SampleKey(tableKeys)) + 12
 	hashW := style.Width(format.Hash(0, k.sides[0].For.Ring.HashBits())) + 16
 	sideW, verdictW := 56.0, float64(sides-1)*(style.Width("moves")+10)
-	if k.sides[0].For.Ring.System == ring.Modulo {
+	if !k.sides[0].For.Ring.Info().HasPoints {
 		sideW = 66
 	}
 	// Where the columns do not fit, the hash gives up its first digits, and then its place.
@@ -116,21 +116,22 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 // headings names a column of servers, longest wording first.
 func headings(r scenario.Ring, side, sides int) []string {
 	switch {
-	case r.System == ring.Modulo:
-		return []string{"Hash mod " + format.Count(r.N), "mod " + format.Count(r.N)}
+	case !r.Info().HasPoints:
+		formula := strings.Replace(r.Info().Formula, "N", format.Count(r.N), 1)
+		return []string{format.Sentence(formula), strings.TrimPrefix(formula, "hash ")}
 	case sides == 1:
 		return []string{"Server"}
 	}
 	return []string{"Before", "After"}[side : side+1]
 }
 
-// ownerCell draws a server's tag on its colour, after the remainder that chose it, and returns its name.
+// ownerCell draws a server's tag on its colour, after the number that chose it, and returns its name.
 func ownerCell(e *view.Env, r shape.Rect, spec scenario.Ring, p chart.Palette, owner int, style shape.Style) string {
 	if owner < 0 {
 		e.Label("none", r, style)
 		return p.Tag(owner)
 	}
-	if spec.System == ring.Modulo && p.Colourful() {
+	if !spec.Info().HasPoints && p.Colourful() {
 		r.CutLeft(e.Label(fmt.Sprint(owner, " →"), r, style.In(e.Theme.Muted)).W + 6)
 	}
 	height, fill := min(r.H-6, style.Size+11), p.Color(owner)

@@ -163,8 +163,8 @@ func TestAClickerWalksAllTheLessonsAndBack(t *testing.T) {
 func TestASliderKeepsTheArrowsButNotThePageKeys(t *testing.T) {
 	d := viewtest.Open(t, linkTo("more-points", 1), 1440, 900)
 	d.Send(ui.Event{Kind: ui.FocusOn, Text: "lesson.control.k"})
-	if d.Press("ArrowRight"); d.Env.Scenario.Ring.K != 5 {
-		t.Errorf("k is %d, want 5", d.Env.Scenario.Ring.K)
+	if d.Press("ArrowRight"); d.Env.Scenario.Ring.PointsPerWeight() != 5 {
+		t.Errorf("k is %d, want 5", d.Env.Scenario.Ring.PointsPerWeight())
 	}
 	d.Press("PageDown")
 	isAt(t, d, "more-points", 2)

@@ -45,7 +45,7 @@ func (p *page) runs(text lesson.Text, style shape.Style) []run {
 func (p *page) colorOf(server string) shape.Color {
 	palette := p.PaletteFor(p.Scenario.Ring)
 	if palette.Roster.Index(server) < 0 {
-		palette = p.PaletteFor(p.Scenario.Target())
+		palette = p.PaletteFor(p.Target())
 	}
 	if i := palette.Roster.Index(server); palette.Marked(i) {
 		return palette.Own(i)

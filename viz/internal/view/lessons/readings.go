@@ -3,7 +3,6 @@ package lessons
 import (
 	"cmp"
 
-	"ringscope/ring"
 	"ringscope/viz/internal/model/footprint"
 	"ringscope/viz/internal/model/lesson"
 	"ringscope/viz/internal/result"
@@ -72,23 +71,23 @@ func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts
 		facts.Route = r.route.Ready()
 		return stateOf(facts.Route != nil && s.Key != "", r.route.Fresh())
 	case lesson.FromComparison:
-		view.Await(e, &r.comparison, result.Compare{From: s.Ring, To: s.Target()})
+		view.Await(e, &r.comparison, result.Compare{From: s.Ring, To: e.Target()})
 		facts.Comparison = r.comparison.Ready()
 		return stateOf(facts.Comparison != nil && facts.Comparison.Diff != nil, r.comparison.Fresh())
 	case lesson.FromMemory:
-		if s.Ring.System == ring.Modulo {
+		if !s.Ring.Info().HasPoints {
 			return failed
 		}
 		// With no budget the job only counts points, which is all that memory depends on.
 		job := result.FeatureRings{Ring: s.Ring, Rule: s.Memory.Features, CutPercent: s.Memory.CutPercent}
-		r.rings.Want(e.Pool, job)
+		r.rings.Want(e.Jobs, job)
 		arrived := r.rings.Result != nil && r.rings.For == job
 		if arrived {
 			facts.Memory = footprint.WaterfallOf(r.rings.Result.Rings, s.Memory)
 		}
 		return stateOf(arrived, r.rings.Fresh())
 	case lesson.FromRollout:
-		view.Await(e, &r.rollouts, result.SimulationOf(*s))
+		view.Await(e, &r.rollouts, e.Simulation())
 		if rollouts := r.rollouts.Ready(); rollouts != nil {
 			facts.Rollout = &rollouts.Chosen.Outcome
 		}

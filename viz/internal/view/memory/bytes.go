@@ -84,7 +84,7 @@ func (s *scene) exampleNotes(size footprint.Size) []string {
 	if s.example == nil {
 		return nil
 	}
-	step := s.example.Steps[0]
+	step := s.example.Point
 	point := format.Hash(step.Point, size.Bits) + ", server index " + format.Count(step.Server)
 	return []string{"This ring's point " + point + "; high byte first", "This ring's point " + point, "Point " + point, point}
 }
@@ -140,7 +140,7 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	s.Label(t.Small().First(title.W, notes...), title, t.Small())
 
 	if s.example != nil && layout != scenario.LayoutNative {
-		step := s.example.Steps[0]
+		step := s.example.Point
 		cells.Hash, cells.Server, cells.Known = step.Point&(1<<(size.Bits-point.DirectoryBits)-1), uint64(step.Server), true
 	}
 	pxPerByte := r.W / widestBytes

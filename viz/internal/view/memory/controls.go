@@ -24,7 +24,7 @@ type panel struct {
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	p := panel{Env: e, col: col, set: v.rings.Result, job: v.rings.For}
-	if e.Scenario.Ring.System == ring.Modulo {
+	if !e.Scenario.Ring.Info().HasPoints {
 		p.set = nil
 	}
 	if !e.Gesture() {
@@ -61,8 +61,9 @@ func (p panel) change() {
 	m := &p.Scenario.Memory
 	p.Heading(p.col, "The change")
 	p.layout("before", "Before", &m.Before, ring.LayoutPlain, ring.LayoutPacked)
-	if p.Scenario.Ring.System == ring.PingoraV2 && m.Before != ring.LayoutPacked {
-		p.Prose(p.col, "That is v1's point: v2 is already packed.", p.Theme.Small())
+	if info := p.Scenario.Ring.Info(); m.Before != ring.LayoutPacked && info.OtherVersion != "" && int64(info.PointBytes) == ring.LayoutPacked.Bytes(1, 1, info.Bits) {
+		other, _ := info.OtherVersion.Info()
+		p.Prose(p.col, "That is "+other.Version+"'s point: "+info.Version+" is already packed.", p.Theme.Small())
 		p.col.Gap(6)
 	}
 	p.layout("after", "After", &m.After, ring.LayoutPlain, ring.LayoutPacked, ring.LayoutCompact)
@@ -74,14 +75,14 @@ func (p panel) change() {
 		return
 	}
 	p.col.Gap(-4)
-	p.Prose(p.col, howThinned(p.job, p.set)+" Sizes count every point placed; Explore counts distinct ones.", p.Theme.Small())
+	p.Prose(p.col, describeCut(p.job, p.set)+" These sizes are allocated memory, for every point placed. Explore's ring memory counts distinct points.", p.Theme.Small())
 	p.col.Gap(6)
 	button := ui.Button{ID: "memory.migrate", Label: "Open the cut in Migrate"}
-	if p.set.Thinned == p.job.Ring {
+	if p.set.AfterCut == p.job.Ring {
 		button.Disabled = "No points are cut"
 	}
 	if p.Button(p.col.Next(p.RowHeight()), button) {
-		p.Scenario = p.Scenario.Migrating(p.Scenario.Ring.Thinned(m.CutPercent))
+		p.Scenario = p.Scenario.Migrating(p.Scenario.Ring.WithPointsCut(m.CutPercent))
 	}
 	p.col.Gap(4)
 }
@@ -102,27 +103,28 @@ func (p panel) layout(id, label string, chosen *ring.Layout, layouts ...ring.Lay
 	p.col.Gap(6)
 }
 
-// howThinned says what setting the cut comes to in the ring's system.
-func howThinned(job result.FeatureRings, set *result.RingSet) string {
-	from, to := job.Ring, set.Thinned
-	k := "k from " + format.Count(from.PointsPerWeight()) + " to " + format.Count(to.PointsPerWeight())
+// describeCut says what setting the cut comes to in the ring's system.
+func describeCut(job result.FeatureRings, set *result.RingSet) string {
+	from, to := job.Ring, set.AfterCut
+	fromK, toK := from.PointsPerWeight(), to.PointsPerWeight()
+	k := "k from " + format.Count(fromK) + " to " + format.Count(toK)
 	switch {
 	case job.CutPercent == 0:
 		return "Every point stays."
 	case from.System != to.System:
 		return "Moves to " + string(to.System) + ", with " + k + "."
-	case from.K != to.K && 100*to.K != (100-job.CutPercent)*from.K:
-		return "k is a whole number, so the cut is " + chart.TickPercent(1-float64(to.K)/float64(from.K)) + ": " + k + "."
-	case from.K != to.K:
+	case fromK != toK && 100*toK != (100-job.CutPercent)*fromK:
+		return "k is a whole number, so the cut is " + chart.TickPercent(1-float64(toK)/float64(fromK)) + ": " + k + "."
+	case fromK != toK:
 		return "Lowers " + k + "."
-	case from.Accepts("k"):
-		return "k is a whole number of at least 1, and stays " + format.Count(from.K) + "."
-	case from.System == ring.Envoy:
-		return "Lowers Envoy's minimum ring size to " + format.Count(to.MinRingSize) + "."
+	case from.Accepts(ring.SettingK):
+		return "k is a whole number of at least 1, and stays " + format.Count(fromK) + "."
+	case from.PointsBy() == scenario.ByRingSize:
+		return "Lowers " + from.Info().Name + "'s minimum ring size to " + format.Count(to.PointScale().Value) + "."
 	case set.Rings[0].After.Points < set.Rings[0].Before.Points:
 		return "k is fixed, so all the weights shrink in proportion."
 	}
-	return "No point can go: " + from.WhyFixed("k") + "."
+	return "No point can go: " + from.System.WhyFixed(ring.SettingK) + "."
 }
 
 func (p panel) features() {

@@ -244,7 +244,7 @@ func (s *scene) open(c footprint.Combination) {
 	}
 	whole := s.job.Ring
 	if s.Scenario.Memory.ShowAfter {
-		whole = s.set.Thinned
+		whole = s.set.AfterCut
 	}
 	next := whole.Only(s.set.Features.Qualifying(c))
 	changed := next != s.Scenario.Ring

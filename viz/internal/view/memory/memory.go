@@ -44,8 +44,8 @@ type scene struct {
 
 func (v *View) sceneFor(e *view.Env) *scene {
 	s, m := &scene{Env: e, split: &v.split}, e.Scenario.Memory
-	if e.Scenario.Ring.System == ring.Modulo {
-		s.missing = "Hash mod N has no points to store. Choose a system that builds a ring."
+	if info := e.Scenario.Ring.Info(); !info.HasPoints {
+		s.missing = format.Sentence(info.Name) + " has no points to store. Choose a system that builds a ring."
 		return s
 	}
 	job := result.FeatureRings{Ring: e.Scenario.Ring, Rule: m.Features, CutPercent: m.CutPercent, Budget: int64(m.BudgetMillions) * 1e6}
@@ -60,8 +60,8 @@ func (v *View) sceneFor(e *view.Env) *scene {
 		s.stale = slow && s.job != job
 		s.falls = footprint.WaterfallOf(s.set.Rings, m)
 	}
-	v.example.Want(e.Pool, result.Lookup{Ring: e.Scenario.Ring, Key: cmp.Or(e.Scenario.Key, result.SampleKey(0))})
-	if route := v.example.Result; route != nil && v.example.For.Ring == s.job.Ring && len(route.Steps) > 0 {
+	v.example.Want(e.Jobs, result.Lookup{Ring: e.Scenario.Ring, Key: cmp.Or(e.Scenario.Key, result.SampleKey(0))})
+	if route := v.example.Result; route != nil && v.example.For.Ring == s.job.Ring && route.Point != nil {
 		s.example = route
 	}
 	return s
@@ -155,9 +155,10 @@ func explainTies(tile *view.Tile, spec scenario.Ring, whole footprint.Ring) {
 		tile.Note = append([]string{tile.Note[1] + "; fewer biased ties"}, tile.Note...)
 		tile.Tip += ". The tie rule is why the cut helps: the same servers lose every collision, and fewer points collide less. " +
 			"With fair ties, as in Pingora v1, a cut raises the CV."
-	case spec.System == ring.PingoraV1:
-		tile.Tip += ". Pingora v1 settles ties fairly, so a cut raises its CV. " +
-			"In v2 the same servers lose every tie, so cutting a crowded v2 ring can lower it."
+	case spec.TieRule() == ring.TiesFair && spec.Info().OtherVersion != "":
+		other := spec.WithSystem(spec.Info().OtherVersion).Info().Version
+		tile.Tip += ". " + spec.Info().Name + " settles ties fairly, so a cut raises its CV. " +
+			"In " + other + " the same servers lose every tie, so cutting a crowded " + other + " ring can lower it."
 	}
 }
 

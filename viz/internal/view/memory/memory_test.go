@@ -82,7 +82,7 @@ func TestThePresetReachesThePostAndOwnsUpToItsAssumptions(t *testing.T) {
 	at := d.Control("memory.post").Rect.Center()
 	d.Send(ui.Event{Kind: ui.PointerDown, At: at}, ui.Event{Kind: ui.PointerUp, At: at})
 	// The figures come long before the sweeps end, so this does not settle.
-	for d.Env.Pool.Busy() && !strings.Contains(d.Text(), "6.03 GB") {
+	for d.Env.Jobs.Busy() && !strings.Contains(d.Text(), "6.03 GB") {
 		time.Sleep(time.Millisecond)
 		d.Frame(time.Millisecond)
 	}
@@ -133,7 +133,7 @@ func TestTheRingAfterTheCutOpensToo(t *testing.T) {
 	d := open(t, "&system=pingora-v1")
 	d.Click("features.side.After")
 	d.Click("features.open")
-	if r := d.Env.Scenario.Ring; r.System != "pingora-v2" || r.K != 16 || r.N != 100 {
+	if r := d.Env.Scenario.Ring; r.System != "pingora-v2" || r.PointsPerWeight() != 16 || r.N != 100 {
 		t.Errorf("opened %+v", r)
 	}
 }
@@ -141,8 +141,8 @@ func TestTheRingAfterTheCutOpensToo(t *testing.T) {
 func TestTheCutOpensInMigrate(t *testing.T) {
 	d := open(t, "&n=4")
 	d.Click("memory.migrate")
-	if s := d.Env.Scenario; s.Camera.View != "migrate" || s.Ring.K != 160 || s.Target().K != 16 {
-		t.Errorf("%s goes from k = %d to %d", s.Camera.View, s.Ring.K, s.Target().K)
+	if s := d.Env.Scenario; s.Camera.View != "migrate" || s.Ring.PointsPerWeight() != 160 || s.Target().PointsPerWeight() != 16 {
+		t.Errorf("%s goes from k = %d to %d", s.Camera.View, s.Ring.PointsPerWeight(), s.Target().PointsPerWeight())
 	}
 }
 
@@ -227,7 +227,7 @@ func TestNewRingsComeOutOfTheOldOnes(t *testing.T) {
 		return at
 	}
 	d.Env.Scenario.Memory.Features.Count = 1
-	for d.Send(ui.Event{Kind: ui.FocusOn}); d.Env.Pool.Busy(); d.Frame(0) {
+	for d.Send(ui.Event{Kind: ui.FocusOn}); d.Env.Jobs.Busy(); d.Frame(0) {
 		time.Sleep(time.Millisecond)
 	}
 	d.Frame(10 * time.Millisecond)

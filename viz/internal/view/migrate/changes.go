@@ -46,7 +46,7 @@ type changePicker struct{ own, altered scenario.Ring }
 func (c *changePicker) draw(e *view.Env, col *ui.Column) {
 	chosen := ""
 	for _, p := range presets {
-		if p.change == e.Scenario.TargetChange() && (p.system == "" || p.system == e.Scenario.Ring.System) {
+		if p.change == e.TargetChange() && (p.system == "" || p.system == e.Scenario.Ring.System) {
 			chosen = p.id
 		}
 	}
@@ -93,13 +93,11 @@ func (p preset) startFrom(r scenario.Ring) (scenario.Ring, error) {
 	if _, err := p.change.Apply(r); err == nil {
 		return r, nil
 	}
-	switch defaults := scenario.DefaultRing(); p.change {
+	switch p.change {
 	case scenario.FewerPoints, scenario.MorePoints:
-		r = r.WithSystem(ring.Ideal)
-		r.K = defaults.K
+		r = r.WithSystem(ring.Ideal).WithValue(ring.SettingK, "")
 	case scenario.Widen:
-		r = r.WithSystem(ring.Ideal)
-		r.Bits = defaults.Bits
+		r = r.WithSystem(ring.Ideal).WithValue(ring.SettingBits, "")
 	}
 	_, err := p.change.Apply(r)
 	return r, err
@@ -111,15 +109,15 @@ func describeRing(r scenario.Ring) string {
 	if k := r.PointsPerWeight(); k > 0 {
 		text += ", k " + format.Count(k)
 	}
-	if r.Accepts("bits") {
-		text += fmt.Sprintf(", %d bits", r.Bits)
+	if r.Accepts(ring.SettingBits) {
+		text += fmt.Sprintf(", %d bits", r.HashBits())
 	}
 	return text
 }
 
 // describeRings describes v1 and v2, by what differs if they would read alike.
 func (v *View) describeRings(e *view.Env) [2]string {
-	from, to := e.Scenario.Ring, e.Scenario.Target()
+	from, to := e.Scenario.Ring, e.Target()
 	texts := [2]string{describeRing(from), describeRing(to)}
 	o := v.overlay.Result
 	if texts[0] != texts[1] || from == to || o == nil || o.Comparison.From.Ring != from || o.Comparison.To.Ring != to {
@@ -142,7 +140,7 @@ func (v *View) describeRings(e *view.Env) [2]string {
 func reviewButton(e *view.Env, col *ui.Column) {
 	if s := &e.Scenario; e.Button(col.Next(e.RowHeight()), ui.Button{ID: "migrate.review", Label: "Review this change"}) {
 		if !s.TargetChosen() { // only Migrate assumes a change when none is chosen
-			*s = s.WithChange(s.TargetChange())
+			*s = s.WithChange(e.TargetChange())
 		}
 		s.Camera.View, s.Camera.Enlarged = "review", ""
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/model/scenario"
@@ -51,7 +52,7 @@ func (ed *ringEditor) keepV2(e *view.Env) {
 	if ed.v2 != ed.drawn {
 		e.Scenario = e.Scenario.WithTarget(ed.v2)
 	}
-	ed.v2 = e.Scenario.Target()
+	ed.v2 = e.Target()
 	ed.drawn = ed.v2
 }
 
@@ -102,12 +103,12 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 			ed.opening.Start(c.Env, result.Open{Name: name, Content: content})
 		})
 	}
-	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.WhyFixed("seed")}) {
+	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.System.WhyFixed(ring.SettingSeed)}) {
 		*c.Ring = c.Ring.Rerolled()
 	}
 	if c.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "swap", Label: "Swap", Tip: "Exchange v1 and v2"}) {
 		s, from := c.Scenario, c.Scenario.Ring
-		s.Ring = s.Target()
+		s.Ring = c.Target()
 		c.Scenario = s.WithTarget(from)
 	}
 	if version == rollout.V2 && len(ed.pools) > 1 {
@@ -136,7 +137,7 @@ func (ed *ringEditor) finishOpening(e *view.Env) {
 
 func (ed *ringEditor) usePool(e *view.Env, pool result.FoundPool) {
 	source := pool.Title(ed.opening.Job.Name)
-	to, err := pool.On(e.Scenario.Target())
+	to, err := pool.On(e.Target())
 	if err != nil {
 		e.Fail(fmt.Errorf("%s: %w", source, err))
 		return

@@ -90,7 +90,7 @@ func (v *View) peakTile(e *view.Env) view.Tile {
 
 func (v *View) memoryTile(e *view.Env) view.Tile {
 	tile := view.Tile{
-		Label: "Ring memory now", Brief: "Memory", Value: unknown, Stale: v.simulating,
+		Label: "Allocated memory", Brief: "Memory", Value: unknown, Stale: v.simulating,
 		Tip: "One copy of each ring that is held: the points that it places, times its system's bytes a point.",
 	}
 	sim := v.simulated()

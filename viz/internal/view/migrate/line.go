@@ -3,7 +3,6 @@ package migrate
 import (
 	"math"
 
-	"ringscope/ring"
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
@@ -105,7 +104,7 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 	}
 	from, span := v.line.window(e, p)
 	o, p := v.line.overlap(e, p, from, span)
-	stale := p != v.shown && v.line.excerpt.Slow(e.Pool)
+	stale := p != v.shown && v.line.excerpt.Slow(e.Jobs)
 	m := chart.Moves{Track: chart.Line(r), From: from, Span: span, Depth: r.H, Band: shape.Clamp(math.Round(r.H*0.22), 16, 56), Palette: p.palette(e)}
 	e.Label("v1", names.CutTop(m.Band), t.Body().Strong())
 	e.Label("v2", names.CutBottom(m.Band), t.Body().Strong())
@@ -127,9 +126,9 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 	}
 	e.Dimmed(stale, func() { v.drawMoves(e, m, p, o, keys, inView) })
 	for version, measured := range []*result.Measurement{p.Comparison.From, p.Comparison.To} {
-		if measured.Ring.System == ring.Modulo {
+		if info := measured.Ring.Info(); !info.HasPoints {
 			band := shape.Box(r.X, r.Y+float64(version)*(r.H-m.Band), r.W, m.Band)
-			e.Label("hash mod N: no ranges", band, t.Small().In(t.Ink).Centered())
+			e.Label(info.Name+": no ranges", band, t.Small().In(t.Ink).Centered())
 		}
 	}
 	if !state.Held || !e.Dragged() {

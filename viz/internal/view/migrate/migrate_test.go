@@ -66,14 +66,14 @@ func TestEachChangeTakesOneClick(t *testing.T) {
 	for _, id := range []string{"post", "join", "fail", "modulo", "weights", "widen", "system", "points"} {
 		d.Click("change." + id)
 		s := d.Env.Scenario
-		c, err := result.Run[result.Comparison](t.Context(), result.MigrationOf(s).Rings, nil, nil)
+		c, err := result.Run(t.Context(), result.SimulationOf(s, s.Target()).Migration.Rings, nil, nil)
 		if err != nil || s.Target() == s.Ring || !d.Control("change."+id).On {
 			t.Fatalf("%s: %s, %v", id, s.Fragment(), err)
 		}
 		wantValue(t, d, "tile.Keys that change server", format.Percent(c.Diff.Moved))
 		wantValue(t, d, "tile.Keys that change server", format.Percent(c.Predicted))
 		switch {
-		case id == "post" && (s.Ring.System != ring.PingoraV1 || s.Target().System != ring.PingoraV2 || s.Target().K != 16),
+		case id == "post" && (s.Ring.System != ring.PingoraV1 || s.Target().System != ring.PingoraV2 || s.Target().PointsPerWeight() != 16),
 			id == "modulo" && c.Diff.Moved < 0.89,
 			id != "post" && id != "modulo" && s.Ring != own:
 			t.Errorf("%s: %s moves %v", id, s.Fragment(), c.Diff.Moved)
@@ -86,7 +86,7 @@ func TestEachChangeTakesOneClick(t *testing.T) {
 
 func TestPlayStepScrubAndRollBack(t *testing.T) {
 	d := open(t, "n=6")
-	wantValue(t, d, "tile.Ring memory now", "7.68 kB, v1 alone")
+	wantValue(t, d, "tile.Allocated memory", "7.68 kB, v1 alone")
 	if d.Control("rollback").Disabled == "" {
 		t.Error("a rollout that has not begun can be rolled back")
 	}
@@ -107,7 +107,7 @@ func TestPlayStepScrubAndRollBack(t *testing.T) {
 	d.Click("step")
 	wantValue(t, d, "moment", "160 s, stage 8 of 12")
 	d.Click("step-back")
-	wantValue(t, d, "tile.Ring memory now", "8.45 kB, both rings held")
+	wantValue(t, d, "tile.Allocated memory", "8.45 kB, both rings held")
 
 	d.Click("rollback")
 	wantValue(t, d, "tile.Moved so far", "0%, all traffic on v1")
@@ -115,9 +115,9 @@ func TestPlayStepScrubAndRollBack(t *testing.T) {
 	d.Click("rollback")
 	d.Click("moment")
 	d.Press("End")
-	wantValue(t, d, "tile.Ring memory now", "768 B, v1 retired")
+	wantValue(t, d, "tile.Allocated memory", "768 B, v1 retired")
 	d.Click("rollback")
-	wantValue(t, d, "tile.Ring memory now", "8.45 kB, rolled back")
+	wantValue(t, d, "tile.Allocated memory", "8.45 kB, rolled back")
 }
 
 func TestPlaybackStopsAtTheEnd(t *testing.T) {
@@ -232,7 +232,7 @@ func TestBothRingsCanBeEdited(t *testing.T) {
 	d.Click("page.Ring v1")
 	d.Type("v1.k.field", "30")
 	s := d.Env.Scenario
-	if to := s.Target(); s.Ring.K != 30 || s.Ring.N != 4 || to.System != ring.Nginx || to.N != 6 || !to.Roster().At(1).Down {
+	if to := s.Target(); s.Ring.PointsPerWeight() != 30 || s.Ring.N != 4 || to.System != ring.Nginx || to.N != 6 || !to.Roster().At(1).Down {
 		t.Errorf("the rings are %+v and %+v", s.Ring, to)
 	}
 	d.Click("v1.swap")
@@ -260,7 +260,7 @@ func TestTheLinkShowsTheSameScene(t *testing.T) {
 	d.Click("site.9")
 	d.Press(".", "r")
 	again := viewtest.Open(t, d.Link(), 1440, 900)
-	for _, id := range []string{"moving", "origin", "moment", "trace.Server", "gains", "tile.Ring memory now"} {
+	for _, id := range []string{"moving", "origin", "moment", "trace.Server", "gains", "tile.Allocated memory"} {
 		wantValue(t, again, id, d.Control(id).Value)
 	}
 }

@@ -129,7 +129,7 @@ func (v *View) offerButton(e *view.Env, r *shape.Rect) {
 	m := &e.Scenario.Migrate
 	b, offer := ui.Button{ID: "fastest", Label: "Use fastest"}, v.offer.Ready()
 	switch {
-	case offer == nil || v.offer.For != (result.FindFastestPlan{Migration: result.MigrationOf(e.Scenario), Capacity: m.Capacity}):
+	case offer == nil || v.offer.For != (result.FindFastestPlan{Migration: e.Simulation().Migration, Capacity: m.Capacity}):
 		b.Disabled = "Searching for the fastest plan within capacity…"
 	case !offer.Found:
 		b.Label = "No plan fits"

@@ -25,7 +25,7 @@ type results struct {
 // want asks for each result once those before it are in, so that the picture
 // comes first where the jobs share one worker.
 func (r *results) want(e *view.Env) {
-	m, migration := &e.Scenario.Migrate, result.MigrationOf(e.Scenario)
+	m, migration := &e.Scenario.Migrate, e.Simulation().Migration
 	r.comparing = view.Await(e, &r.overlay, result.FindMoves{Rings: migration.Rings, Keys: m.MovingKeys})
 	r.simulating = r.comparing
 	if o := r.overlay.Result; o != nil && o.Comparison.Diff != nil && (r.shown == nil || r.shown.Moves != o) {
@@ -34,13 +34,13 @@ func (r *results) want(e *view.Env) {
 	if r.overlay.Ready() == nil || r.problem() != "" {
 		return
 	}
-	r.simulating = view.Await(e, &r.rollouts, result.SimulationOf(e.Scenario))
+	r.simulating = view.Await(e, &r.rollouts, e.Simulation())
 	if r.rollouts.Ready() == nil {
 		return
 	}
-	r.trace.Want(e.Pool, result.TraceKey{Migration: migration, Plan: m.Plan(), Key: r.followed(e), Site: followedSite(e)})
+	r.trace.Want(e.Jobs, result.TraceKey{Migration: migration, Plan: m.Plan(), Key: r.followed(e), Site: followedSite(e)})
 	if r.trace.Fresh() {
-		r.offer.Want(e.Pool, result.FindFastestPlan{Migration: migration, Capacity: m.Capacity})
+		r.offer.Want(e.Jobs, result.FindFastestPlan{Migration: migration, Capacity: m.Capacity})
 	}
 }
 

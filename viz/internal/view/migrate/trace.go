@@ -43,7 +43,7 @@ func (v *View) traceCard(e *view.Env, r shape.Rect) {
 		case trace == nil:
 			e.Notice(r, "Simulating…")
 		default:
-			e.Dimmed(v.simulating || v.trace.Slow(e.Pool), func() {
+			e.Dimmed(v.simulating || v.trace.Slow(e.Jobs), func() {
 				v.traceHistory(e, r.CutBottom(traceHistoryH), trace)
 				r.CutBottom(traceGap)
 				drawSteps(e, r, v.stepsOf(e, trace))

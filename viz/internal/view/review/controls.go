@@ -3,6 +3,7 @@ package review
 import (
 	"math"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -18,10 +19,10 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	controls, r := e.RingControls(), e.Scenario.Ring
 	controls.System(col)
 	controls.Servers(col)
-	if r.Accepts("k") {
+	if r.Accepts(ring.SettingK) {
 		controls.Points(col)
 	}
-	if r.Accepts("bits") {
+	if r.Accepts(ring.SettingBits) {
 		controls.Width(col)
 	}
 	controls.SystemSettings(col)
@@ -65,7 +66,7 @@ func limit(e *view.Env, col *ui.Column, value *float64, s ui.Slider, scale, off,
 
 func (v *View) changeControls(e *view.Env, col *ui.Column) {
 	s := &e.Scenario
-	if s.Reviewed() == s.Ring {
+	if e.Reviewed() == s.Ring {
 		choice := ui.Choice[scenario.Change]{ID: "change.try", Label: "Try a change…"}
 		for _, change := range scenario.Changes {
 			choice.Options = append(choice.Options, ui.Option[scenario.Change]{Value: change, Label: change.Title()})

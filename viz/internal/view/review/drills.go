@@ -22,7 +22,7 @@ type drills struct {
 }
 
 func (d *drills) await(e *view.Env) {
-	d.stale = view.Await(e, &d.all, result.Drill{Ring: e.Scenario.Reviewed(), Loss: e.Scenario.Review.Drill})
+	d.stale = view.Await(e, &d.all, result.Drill{Ring: e.Reviewed(), Loss: e.Scenario.Review.Drill})
 	if d.all.Result != nil {
 		d.roster = d.roster.For(d.all.For.Ring)
 	}

@@ -88,7 +88,7 @@ func (v *View) finding(e *view.Env, outer *ui.Column, f review.Judged) {
 			e.Say("This is the fix, in Migrate. “Review this change” gives its verdict and its report.")
 		}
 		col.Gap(6)
-		e.Prose(col, f.Outlook(), t.Small())
+		e.Prose(col, f.Prediction(), t.Small())
 	}
 	outer.Y = col.Y
 }

@@ -50,7 +50,7 @@ func (v *View) Shortcuts(*view.Env) []view.Shortcut {
 func (v *View) judge(e *view.Env) {
 	s, j := e.Scenario, &v.shown
 	j.stale = view.Await(e, &v.before, result.Assess{Ring: s.Ring, MaxLoad: s.Review.Limits.MaxLoad})
-	if to := s.Reviewed(); to != s.Ring {
+	if to := e.Reviewed(); to != s.Ring {
 		j.stale = view.Await(e, &v.after, result.Assess{Ring: to, From: s.Ring, MaxLoad: s.Review.Limits.MaxLoad}) || j.stale
 		j.stale = view.Await(e, &v.change, result.Describe{From: s.Ring, To: to}) || j.stale
 		j.stale = view.Await(e, &v.comparison, result.Compare{From: s.Ring, To: to}) || j.stale
@@ -73,7 +73,7 @@ func (v *View) simulate(e *view.Env) {
 	if v.shown.change.Diff == nil {
 		return
 	}
-	view.Await(e, &v.rollouts, result.SimulationOf(e.Scenario))
+	view.Await(e, &v.rollouts, e.Simulation())
 	if r := v.rollouts.Ready(); r != nil {
 		v.shown.change.Origin = r.Peaks(e.Scenario.Migrate.Capacity)
 	}
@@ -120,7 +120,7 @@ func paletteOf(e *view.Env, roster *scenario.Roster) chart.Palette {
 
 // versioned adds to a card's title which ring it is of, where there are two.
 func versioned(e *view.Env, title string) string {
-	if e.Scenario.Reviewed() != e.Scenario.Ring {
+	if e.Reviewed() != e.Scenario.Ring {
 		return title + " on v2"
 	}
 	return title

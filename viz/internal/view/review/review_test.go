@@ -40,7 +40,7 @@ func TestAFindingsFixOpensInMigrateAndResolvesIt(t *testing.T) {
 	dropExample(d, "twemproxy-crc32.yml")
 	d.Sees("Needs attention: the key hash covers only part of the ring")
 	d.Click("fix.partial-hash")
-	if s := d.Env.Scenario; s.Camera.View != "migrate" || s.Ring.KeyHash != "crc32" || s.Target().KeyHash != "crc32a" {
+	if s := d.Env.Scenario; s.Camera.View != "migrate" || s.Ring.KeyHash().Name != "crc32" || s.Target().KeyHash().Name != "crc32a" {
 		t.Fatalf("the fix leads to %s", s.Fragment())
 	}
 	d.Env.Scenario.Camera.View = "review"
@@ -90,7 +90,7 @@ func TestSystemsOwnControls(t *testing.T) {
 
 	d = open(t, "system=twemproxy&n=4")
 	d.Click("key-hash")
-	d.Press("ArrowDown", "ArrowDown", "ArrowDown", "Enter")
+	d.Press("ArrowDown", "ArrowDown", "Enter")
 	d.Sees("covers only part of the ring")
 	d.Type("hash-tag", "{")
 	d.Sees("two ASCII characters")

@@ -35,7 +35,7 @@ func (s *saver) controls(e *view.Env, col *ui.Column, keys result.KeyFile) {
 
 func reportOf(e *view.Env, format result.ReportFormat, keys result.KeyFile) result.Report {
 	from, to := e.SourceOf(e.Scenario.Ring), view.Source{}
-	if reviewed := e.Scenario.Reviewed(); reviewed != e.Scenario.Ring {
+	if reviewed := e.Reviewed(); reviewed != e.Scenario.Ring {
 		to = e.SourceOf(reviewed)
 	}
 	return result.Report{

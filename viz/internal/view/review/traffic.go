@@ -33,7 +33,7 @@ func (c *traffic) await(e *view.Env) bool {
 	if !c.loaded() {
 		return false
 	}
-	stale := view.Await(e, &c.replay, result.Replay{Ring: e.Scenario.Reviewed(), Keys: c.keys})
+	stale := view.Await(e, &c.replay, result.Replay{Ring: e.Reviewed(), Keys: c.keys})
 	if c.replay.Err != nil && c.replay.For.Keys != c.keys {
 		e.Fail(c.replay.Err)
 		*c = traffic{keys: c.replay.For.Keys}

@@ -19,18 +19,14 @@ func caution(t *theme.Theme) shape.Color { return t.Servers[1] }
 // verdictBanner cuts the verdict and a gap from the top of r.
 func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 	t, verdict := e.Theme, v.shown.verdict
-	color := [...]shape.Color{t.Good, caution(t), t.Warning}[verdict.Grade]
-	icon := [...]ui.Icon{ui.IconCheck, ui.Glyph("!"), ui.IconClose}[verdict.Grade]
+	color := [...]shape.Color{t.Good, caution(t), t.Warning, t.Grey}[verdict.Grade]
+	icon := [...]ui.Icon{ui.IconCheck, ui.Glyph("!"), ui.IconClose, ui.IconMinus}[verdict.Grade]
 	if err := cmp.Or(v.before.Err, v.changeErr(e)); err != nil {
 		verdict, color, icon = review.Verdict{Headline: "No verdict", Summary: err.Error()}, t.Warning, ui.IconClose
 	} else if v.shown.after == nil {
 		verdict, color, icon = review.Verdict{Headline: "Reviewing…", Summary: "The ring is being measured."}, t.Grey, ui.IconMinus
-	} else if c := v.shown.change; verdict.Grade == review.Sound && c.Diff != nil && c.Origin == nil {
-		// A change is not sound until the origin is known to bear it.
-		verdict.Headline, color, icon = "Simulating the rollout…", t.Grey, ui.IconMinus
-		if v.rollouts.Err != nil {
-			verdict.Headline, verdict.Summary = "No verdict", v.rollouts.Err.Error()
-		}
+	} else if verdict.Grade == review.Pending && v.rollouts.Err != nil {
+		verdict.Headline, verdict.Summary = "No verdict", v.rollouts.Err.Error()
 	}
 	spoken := verdict.Headline + ". " + verdict.Summary
 	if v.shown.roster != nil {
@@ -57,7 +53,7 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 }
 
 func (v *View) changeErr(e *view.Env) error {
-	if e.Scenario.Reviewed() == e.Scenario.Ring {
+	if e.Reviewed() == e.Scenario.Ring {
 		return nil
 	}
 	return cmp.Or(v.after.Err, v.comparison.Err)
@@ -115,7 +111,7 @@ func (v *View) originTile(e *view.Env) view.Tile {
 	if !e.Scenario.HasTarget() || v.shown.change.Diff == nil {
 		return tile
 	}
-	tile.Stale = view.Await(e, &v.rollouts, result.SimulationOf(e.Scenario))
+	tile.Stale = view.Await(e, &v.rollouts, e.Simulation())
 	if r := v.rollouts.Result; r != nil && v.rollouts.Err == nil {
 		o := r.Peaks(e.Scenario.Migrate.Capacity)
 		other := format.Times(o.AtOnce) + " all at once"

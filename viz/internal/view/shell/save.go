@@ -6,6 +6,7 @@ import (
 	"image/png"
 
 	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/export"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
@@ -22,7 +23,7 @@ func (a *App) fileItems() []ui.Item {
 	if e := &a.Env; e.Scenario.HasTarget() {
 		items[len(items)-1].Label = "Export v1's server table as CSV"
 		items = append(items, ui.Item{Label: "Save v2's servers and weights", Do: func() {
-			a.listing.Start(e, result.FleetText{Ring: e.Scenario.Target()})
+			a.listing.Start(e, result.FleetText{Ring: e.Target()})
 		}})
 	}
 	if len(a.Env.Pictures()) > 0 {
@@ -69,7 +70,7 @@ func (a *App) saveTable() {
 		a.Fail(errors.New("the ring has no measured figures to export yet"))
 		return
 	}
-	a.Save("servers.csv", []byte(m.CSV()))
+	a.Save("servers.csv", []byte(export.CSV(m)))
 }
 
 func (a *App) finishListing() {

@@ -10,7 +10,9 @@ import (
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/draw/theme"
+	"ringscope/viz/internal/export"
 	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
@@ -70,9 +72,9 @@ type App struct {
 const addressEvery = 350 * time.Millisecond
 
 // New returns an App that shows a scenario, and computes with the runner that start makes.
-func New(h host.Host, start func(deliver func(result.Message)) result.Runner, s scenario.Scenario) *App {
+func New(h host.Host, start func(deliver func(job.Message)) job.Runner, s scenario.Scenario) *App {
 	a := &App{host: h, tabs: newTabs(), history: scenario.NewHistory(s), addressAt: -addressEvery, zoom: 1}
-	a.Env = view.Env{Context: ui.New(), Shell: a, Pool: result.NewPool(start), Scenario: s}
+	a.Env = view.Env{Context: ui.New(), Shell: a, Jobs: job.NewScheduler(start), Scenario: s}
 	a.Env.Copy = h.Copy
 	if h.Dark() {
 		a.Env.Theme = theme.Dark
@@ -85,7 +87,7 @@ func New(h host.Host, start func(deliver func(result.Message)) result.Runner, s 
 func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool {
 	e := &a.Env
 	notices := a.host.Poll()
-	news := e.Pool.Poll(now)
+	news := e.Jobs.Poll(now)
 	if len(events) == 0 && len(notices) == 0 && !news && !e.Due(now) && screen == e.Screen {
 		return false
 	}
@@ -164,7 +166,7 @@ func (a *App) updateAddress() {
 		return
 	}
 	a.addressed, a.addressAt = e.Scenario, e.Now
-	a.host.ShowAddress(e.Scenario.Fragment())
+	a.host.ShowAddress(e.Fragment())
 }
 
 // Link returns the address of the scenario.
@@ -189,12 +191,12 @@ func (a *App) load(s scenario.Scenario) {
 }
 
 // Summary returns the figures of the scenario's ring, or nil while there are none.
-func (a *App) Summary() *result.Summary {
+func (a *App) Summary() *export.Summary {
 	m := a.Env.Measured.Ready()
 	if m == nil || m.Stats == nil || m.Ring != a.Env.Scenario.Ring {
 		return nil
 	}
-	summary := m.Summary()
+	summary := export.SummaryOf(m)
 	return &summary
 }
 

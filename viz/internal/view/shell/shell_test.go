@@ -264,8 +264,8 @@ func TestEachTypedValueIsAStepToUndoEvenWhileItsFieldKeepsTheFocus(t *testing.T)
 	d.Click("key")
 	d.Press("x")
 	for _, want := range []int{7, 9, 4} {
-		if d.Click("undo"); d.Env.Scenario.Ring.K != want || d.Env.Scenario.Key != scenario.Welcome().Key {
-			t.Fatalf("undo left k = %d and the key %q, want k = %d", d.Env.Scenario.Ring.K, d.Env.Scenario.Key, want)
+		if d.Click("undo"); d.Env.Scenario.Ring.PointsPerWeight() != want || d.Env.Scenario.Key != scenario.Welcome().Key {
+			t.Fatalf("undo left k = %d and the key %q, want k = %d", d.Env.Scenario.Ring.PointsPerWeight(), d.Env.Scenario.Key, want)
 		}
 	}
 }

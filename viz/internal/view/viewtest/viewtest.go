@@ -11,6 +11,7 @@ import (
 	"ringscope/viz/internal/documents"
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
@@ -78,14 +79,14 @@ func Open(t testing.TB, link string, width, height float64) *Driver {
 		t.Fatal(err)
 	}
 	d := &Driver{Host: &Host{Files: map[string][]byte{}}, Screen: shape.Box(0, 0, width, height), t: t}
-	d.App = shell.New(d.Host, func(deliver func(result.Message)) result.Runner {
-		return result.NewServer(deliver, documents.All{})
+	d.App = shell.New(d.Host, func(deliver func(job.Message)) job.Runner {
+		return job.NewLocal(deliver, result.NewHandler(documents.All{}))
 	}, s)
 	d.Rasterize = func([]shape.Shape, shape.Rect) image.Image { return image.NewRGBA(image.Rect(0, 0, 1, 1)) }
 	d.Env.Touch = width < 600
 	d.Settle()
 	// A pass in which nothing is wanted cancels whatever still runs.
-	t.Cleanup(func() { d.Env.Pool.EndPass(); d.Env.Pool.EndPass() })
+	t.Cleanup(func() { d.Env.Jobs.EndPass(); d.Env.Jobs.EndPass() })
 	return d
 }
 
@@ -106,7 +107,7 @@ func (d *Driver) Settle() {
 	d.t.Helper()
 	deadline := time.Now().Add(2 * time.Minute)
 	for idle, frames := 0, 0; idle < 2 && frames < 20; {
-		if d.Env.Pool.Busy() {
+		if d.Env.Jobs.Busy() {
 			if time.Now().After(deadline) {
 				d.t.Fatal("the app's jobs did not finish")
 			}

@@ -19,16 +19,16 @@ func (s *Subject) likeliestWorst(ctx context.Context, groups []group, count int,
 	for _, i := range s.busiestBy(func(i int) float64 { return s.stats.Servers[i].Load }, watchedHeirs) {
 		watched[i] = true
 	}
-	type bequest struct{ group, heir int }
-	gains, loads := map[bequest]float64{}, make([]float64, len(groups)+1)
+	type transfer struct{ group, heir int }
+	gains, loads := map[transfer]float64{}, make([]float64, len(groups)+1)
 	last, slot := uint64(math.MaxUint64)>>(64-s.engine.Bits()), math.Ldexp(1, -s.engine.Bits())
 	previous, run := len(groups), 0.0
 	visit := func(batch []ring.Region) bool {
 		for _, region := range batch {
 			if heir := region.Owner; numbers[heir] != previous {
 				if watched[heir] {
-					gains[bequest{previous, heir}] += run
-					loads[previous] = max(loads[previous], s.stats.Servers[heir].Load+gains[bequest{previous, heir}]/s.fairShare(heir))
+					gains[transfer{previous, heir}] += run
+					loads[previous] = max(loads[previous], s.stats.Servers[heir].Load+gains[transfer{previous, heir}]/s.fairShare(heir))
 				}
 				previous, run = numbers[heir], 0
 			}
@@ -37,7 +37,7 @@ func (s *Subject) likeliestWorst(ctx context.Context, groups []group, count int,
 		return true
 	}
 	// Where keys do not meet the regions, shares alone decide.
-	if s.spec.System != ring.Modulo && !s.partialHash() {
+	if s.info.HasPoints && !s.partialHash() {
 		if err := s.engine.Regions(ctx, 0, last, options, visit); err != nil {
 			return nil, err
 		}

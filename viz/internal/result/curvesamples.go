@@ -1,11 +1,11 @@
 package result
 
 import (
-	"context"
 	"math"
 	"slices"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/advice"
 	"ringscope/viz/internal/model/scenario"
 )
@@ -36,72 +36,69 @@ type CurveSample struct {
 	LowCV, HighCV float64
 }
 
-// spreadRolls is the most rolls that a sample's spread takes.
-const spreadRolls = 10
+// spreadTrials is the most trials that a sample's spread takes.
+const spreadTrials = 10
 
 // sampleTargets are the mean points a server to measure at, or as near as the weights allow.
 var sampleTargets = []float64{1, 3, 10, 30, 160, 480, 1000, 3000, 1e4, 3e4, 1e5, 3e5, 1e6}
 
-func init() { register(MeasureCurve{}, &MeasuredCurve{}) }
-
-// A climber plans and measures the samples of one fleet.
-type climber struct {
-	spec  scenario.Ring // with its weights in lowest terms, for the finest steps
-	fleet advice.Fleet
-	dial  advice.Dial
+// A curveSampler plans and measures the samples of one fleet.
+type curveSampler struct {
+	spec    scenario.Ring // with its weights in lowest terms, for the finest steps
+	fleet   advice.Fleet
+	control advice.Control
 }
 
-func (j MeasureCurve) run(ctx context.Context, w *Work) (any, error) {
-	c := climber{spec: j.Ring.WithWeightFactor(1)}
+// Run implements Job.
+func (j MeasureCurve) Run(w Work) (*MeasuredCurve, error) {
+	c := curveSampler{spec: j.Ring.WithWeightFactor(1)}
 	var err error
 	if c.fleet, err = advice.NewFleet(c.spec); err != nil {
 		return nil, err
 	}
-	c.dial = advice.DialOf(c.spec, c.fleet)
-	samples, rolls, planned := c.plan(j.Budget)
+	c.control = advice.ControlOf(c.spec, c.fleet)
+	samples, trials, planned := c.plan(j.Budget)
 
 	var spent int64
-	var stream trickle
-	// span accounts for one ring, and returns its part of the job.
-	span := func(r *CurveSample) (from, to float64) {
+	var updates throttle
+	// nextPart returns the part of the job that measures one more ring.
+	nextPart := func(r *CurveSample) Work {
 		spent += r.Points
-		return float64(spent-r.Points) / float64(planned), float64(spent) / float64(planned)
+		return w.Part(float64(spent-r.Points)/float64(planned), float64(spent)/float64(planned))
 	}
 	for i := range samples {
 		r := &samples[i]
-		from, to := span(r)
-		if err := c.measure(ctx, w, r, from, to); err != nil {
+		if err := c.measure(nextPart(r), r); err != nil {
 			return nil, err
 		}
-		for roll := range rolls[i] {
-			from, to := span(r)
-			stats, _, err := w.measureTwin(ctx, c.fleet, c.fleet.Points(r.Each), c.spec.Seed+1+uint64(roll), from, to)
+		for trial := range trials[i] {
+			stats, err := nextPart(r).measureIdeal(c.fleet, c.fleet.Points(r.Each), c.spec.Seed()+1+uint64(trial))
 			if err != nil {
 				return nil, err
 			}
-			r.addRoll(stats.CV)
+			r.addTrial(stats.CV)
 		}
-		if stream.due() || r.Points > hugePoints/16 {
-			w.Early(&MeasuredCurve{Samples: slices.Clone(samples[:i+1]), Spent: spent})
+		if updates.due() || r.Points > hugePoints/16 {
+			job.Early(w.Task, j, &MeasuredCurve{Samples: slices.Clone(samples[:i+1]), Spent: spent})
 		}
 	}
 	return &MeasuredCurve{Samples: samples, Spent: spent}, nil
 }
 
-func (r *CurveSample) addRoll(cv float64) {
+func (r *CurveSample) addTrial(cv float64) {
 	if r.Trials == 0 {
 		r.LowCV, r.HighCV = cv, cv
 	}
 	r.Trials, r.LowCV, r.HighCV = r.Trials+1, min(r.LowCV, cv), max(r.HighCV, cv)
 }
 
-// plan spends the budget on as many samples as it can, and then on rolls of those that are cheap.
-func (c climber) plan(budget int64) (samples []CurveSample, rolls []int, planned int64) {
+// plan spends the budget on as many samples as it can, and then on trials of those that are cheap.
+func (c curveSampler) plan(budget int64) (samples []CurveSample, trials []int, planned int64) {
 	servers, meanWeight := float64(len(c.fleet.Servers)), c.fleet.MeanWeight()
 	for _, target := range sampleTargets {
 		r := CurveSample{Each: meanWeight * max(math.Round(target/meanWeight), 1)}
-		if c.dial.Knob != advice.NoKnob {
-			if nearest := c.dial.Step * float64(c.dial.Position(target)); nearest < 2*r.Each && nearest > r.Each/2 {
+		if c.control.By != scenario.ByNothing {
+			if nearest := c.control.Step * float64(c.control.Position(target)); nearest < 2*r.Each && nearest > r.Each/2 {
 				r.Each, r.Real = nearest, true
 			}
 		}
@@ -113,24 +110,28 @@ func (c climber) plan(budget int64) (samples []CurveSample, rolls []int, planned
 		}
 		samples, planned = append(samples, r), planned+r.Points
 	}
-	rolls = make([]int, len(samples))
+	trials = make([]int, len(samples))
 	for i, r := range samples {
-		// Fewer than three rolls say nothing of a spread.
-		if count := min(spreadRolls, min(budget-planned, budget/10)/r.Points); count >= 3 {
-			rolls[i], planned = int(count), planned+count*r.Points
+		// Fewer than three trials say nothing of a spread.
+		if count := min(spreadTrials, min(budget-planned, budget/10)/r.Points); count >= 3 {
+			trials[i], planned = int(count), planned+count*r.Points
 		}
 	}
-	return samples, rolls, planned
+	return samples, trials, planned
 }
 
-func (c climber) measure(ctx context.Context, w *Work, r *CurveSample, from, to float64) error {
-	var stats *ring.Stats
+func (c curveSampler) measure(w Work, r *CurveSample) error {
+	var built *ring.Ring
 	var err error
 	if r.Real {
-		stats, err = w.measureSpec(ctx, c.dial.Turned(c.spec, c.dial.Position(r.Each)), from, to)
+		built, err = c.control.Apply(c.spec, c.control.Position(r.Each)).Build()
 	} else {
-		stats, _, err = w.measureTwin(ctx, c.fleet, c.fleet.Points(r.Each), c.spec.Seed, from, to)
+		built, err = c.fleet.IdealRing(c.fleet.Points(r.Each), c.spec.Seed())
 	}
+	if err != nil {
+		return err
+	}
+	stats, err := w.measureInBackground(built)
 	if err == nil {
 		r.CV, r.Collisions, r.Points = stats.CV, stats.Collisions, stats.Generated
 	}

@@ -1,10 +1,10 @@
 package result
 
 import (
-	"context"
 	"slices"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/model/scenario"
@@ -35,101 +35,82 @@ type Moves struct {
 	Example MovingKey
 }
 
-func init() { register(FindMoves{}, &Moves{}) }
-
-func (j FindMoves) run(ctx context.Context, w *Work) (any, error) {
-	v1, v2, err := j.Rings.rings(ctx, w)
+// Run implements Job.
+func (j FindMoves) Run(w Work) (*Moves, error) {
+	v1, v2, err := j.Rings.rings(w)
 	if err != nil {
 		return nil, err
 	}
-	// Small rings are worked afresh, so that a drag waits for no simulation. Huge
-	// ones share the testbed, which saves the next job from sweeping them again.
-	bed := newTestbed(v1, v2)
-	if w.sweeping {
+	// Small rings are compared afresh, so that a drag waits for no simulation. Huge
+	// ones share the prepared migration, which saves the next job from sweeping them again.
+	prepared := newPreparedMigration(v1, v2)
+	if *w.sweeping {
 		theory := &Moves{Comparison: *j.Rings.predict(v1, v2)}
-		if max(pointsOf(v1), pointsOf(v2)) > ring.MaxPoints {
+		if max(v1.TotalPoints(), v2.TotalPoints()) > ring.MaxPoints {
 			return theory, nil
 		}
-		if bed, err = w.testbed(ctx, j.Rings); err != nil {
+		if prepared, err = w.takeMigration(j.Rings); err != nil {
 			return nil, err
 		}
-		defer w.release(bed)
-		if bed.comparison == nil {
-			w.Early(theory)
+		defer w.releaseMigration(prepared)
+		if prepared.comparison == nil {
+			job.Early(w.Task, j, theory)
 		}
 	}
-	if bed.comparison == nil {
-		if bed.comparison, err = w.Compare(ctx, j.Rings, 0, 0.85); err != nil {
+	if prepared.comparison == nil {
+		if prepared.comparison, err = j.Rings.Run(w.Part(0, 0.85)); err != nil {
 			return nil, err
 		}
 	}
-	o := &Moves{Comparison: *bed.comparison}
-	o.describeServers(placesOf(v1, v2))
-	o.overlapWhole()
+	m := &Moves{Comparison: *prepared.comparison}
+	m.describeServers(ring.MatchServers(v1, v2))
+	m.pairWhole()
 
 	candidates := rollout.MaxKeys // on huge rings a few take as long as all
-	if !w.sweeping {
-		candidates = candidatesFor(j.Keys, o.Comparison.Diff.Moved)
+	if !*w.sweeping {
+		candidates = candidatesFor(j.Keys, m.Comparison.Diff.Moved)
 	}
-	keys, err := bed.router.Catalogue(ctx, candidates, w.Options(0.85, 1).Progress)
+	keys, err := prepared.router.Catalogue(w, candidates, w.Part(0.85, 1).Progress)
 	if err != nil {
 		return nil, err
 	}
-	o.chooseKeys(keys, j.Keys)
-	return o, nil
+	m.chooseKeys(keys, j.Keys)
+	return m, nil
 }
 
-// placesOf numbers v2's servers as ring.Diff does: as on v1, and newcomers after those.
-func placesOf(v1, v2 *ring.Ring) []int {
-	known := map[string]int{}
-	for i, s := range v1.Config().Servers {
-		known[s.Name] = i
-	}
-	next, servers := len(v1.Config().Servers), v2.Config().Servers
-	places := make([]int, len(servers))
-	for i, s := range servers {
-		place, ok := known[s.Name]
-		if !ok {
-			place, next = next, next+1
-		}
-		places[i] = place
-	}
-	return places
-}
-
-func (o *Moves) describeServers(places []int) {
+func (m *Moves) describeServers(places []int) {
 	const lettered = 26 // a larger fleet's tags and colours do not depend on its names
-	servers := o.Comparison.Diff.Servers
-	o.Places, o.ByChange, o.Loser, o.Gainer = places, o.Comparison.ByChange(), -1, -1
-	o.Fleet = scenario.Ring{N: len(servers)}
+	servers := m.Comparison.Diff.Servers
+	m.Places, m.ByChange, m.Loser, m.Gainer = places, m.Comparison.ByChange(), -1, -1
+	m.Fleet = scenario.Ring{N: len(servers)}
 	var named []fleet.Server
 	var least, most float64
 	for i, s := range servers {
 		if len(servers) <= lettered {
 			named = append(named, fleet.Server{Name: s.Name, Weight: 1})
 		}
-		o.LargestChange = max(o.LargestChange, s.Gained, s.Lost)
+		m.LargestChange = max(m.LargestChange, s.Gained, s.Lost)
 		if net := s.Gained - s.Lost; net < least {
-			least, o.Loser = net, i
+			least, m.Loser = net, i
 		} else if net > most {
-			most, o.Gainer = net, i
+			most, m.Gainer = net, i
 		}
 	}
-	o.Fleet.Fleet = scenario.FleetOf(named)
+	m.Fleet.Fleet = scenario.FleetOf(named)
 }
 
-// overlapWhole moves the pictures of the two measurements into Whole.
-func (o *Moves) overlapWhole() {
-	c := &o.Comparison
+// pairWhole moves the pictures of the two measurements into Whole.
+func (m *Moves) pairWhole() {
+	c := &m.Comparison
 	from, to := *c.From, *c.To // copies, since other jobs share a measurement
-	o.Whole.Sides = [2]Side{
+	m.Whole.Sides = [2]Side{
 		{from.Ring.HashBits(), from.Regions, from.Lanes.renumbered(len(c.Diff.Servers), func(i int) int { return i })},
-		{to.Ring.HashBits(), renumbered(to.Regions, o.Places), to.Lanes.renumbered(len(c.Diff.Servers), func(i int) int { return o.Places[i] })},
+		{to.Ring.HashBits(), renumbered(to.Regions, m.Places), to.Lanes.renumbered(len(c.Diff.Servers), func(i int) int { return m.Places[i] })},
 	}
 	if c.Diff.Sampled == 0 && from.Regions != nil && to.Regions != nil {
-		o.Whole.findChanges(StretchOf(0, 1))
+		m.Whole.findChanges(StretchOf(0, 1))
 	} else {
-		o.Whole.Moved = c.Diff.Bins
+		m.Whole.Moved = c.Diff.Bins
 	}
 	from.Regions, from.Lanes, to.Regions, to.Lanes = nil, nil, nil, nil
 	c.From, c.To = &from, &to
@@ -174,19 +155,19 @@ func candidatesFor(keys int, moved float64) int {
 }
 
 // Locate returns a key that was placed on the two rings, ready to draw.
-func (o *Moves) Locate(key rollout.Key) MovingKey {
+func (m *Moves) Locate(key rollout.Key) MovingKey {
 	k := MovingKey{Bucket: key.Bucket}
 	for v, route := range key.Routes {
-		k.Position[v], k.Owner[v] = route.Hash<<(64-o.Whole.Sides[v].Bits), route.Owner
+		k.Position[v], k.Owner[v] = route.Hash<<(64-m.Whole.Sides[v].Bits), route.Owner
 	}
-	k.Owner[rollout.V2] = placeOf(k.Owner[rollout.V2], o.Places)
+	k.Owner[rollout.V2] = placeOf(k.Owner[rollout.V2], m.Places)
 	return k
 }
 
 // chooseKeys takes the most popular keys, and gives up some that stay for rarer ones that move.
-func (o *Moves) chooseKeys(catalogue []rollout.Key, count int) {
+func (m *Moves) chooseKeys(catalogue []rollout.Key, count int) {
 	keyAt := func(i int) MovingKey {
-		k := o.Locate(catalogue[i])
+		k := m.Locate(catalogue[i])
 		k.Rank = i + 1
 		return k
 	}
@@ -194,17 +175,17 @@ func (o *Moves) chooseKeys(catalogue []rollout.Key, count int) {
 	for i, k := range catalogue {
 		switch {
 		case k.Moves() && (i < count || float64(len(moving)) < movingPart*float64(count)):
-			moving, o.Enriched = append(moving, keyAt(i)), i >= count
+			moving, m.Enriched = append(moving, keyAt(i)), i >= count
 		case !k.Moves() && i < count:
 			staying = append(staying, keyAt(i))
 		}
 	}
 	// Keys that move come last, to be drawn on top.
-	o.Whole.Keys = append(staying[:count-len(moving)], moving...)
-	for i := range o.Whole.Keys {
-		o.Whole.Keys[i].Serial = uint32(i)
+	m.Whole.Keys = append(staying[:count-len(moving)], moving...)
+	for i := range m.Whole.Keys {
+		m.Whole.Keys[i].Serial = uint32(i)
 	}
-	o.Example = keyAt(exampleIn(catalogue))
+	m.Example = keyAt(exampleIn(catalogue))
 }
 
 // exampleIn prefers a key that moves in mid-rollout, is in every simulated

@@ -1,8 +1,6 @@
 package result
 
 import (
-	"context"
-
 	"ringscope/ring"
 	"ringscope/viz/internal/model/advice"
 	"ringscope/viz/internal/model/scenario"
@@ -20,7 +18,7 @@ type PredictCurve struct {
 // An PredictedCurve answers a PredictCurve.
 type PredictedCurve struct {
 	Curve      advice.Curve
-	Dial       advice.Dial
+	Control    advice.Control
 	Ties       ring.Ties
 	MeanWeight float64
 	// Order lists the servers that are up as they win ties, or as listed if ties are fair.
@@ -30,9 +28,8 @@ type PredictedCurve struct {
 // CV returns the CV under the ring's own tie rule, at a mean number of points a server.
 func (o *PredictedCurve) CV(each float64) float64 { return o.Curve.At(each, o.Ties) }
 
-func init() { register(PredictCurve{}, &PredictedCurve{}) }
-
-func (j PredictCurve) run(ctx context.Context, w *Work) (any, error) {
+// Run implements Job.
+func (j PredictCurve) Run(w Work) (*PredictedCurve, error) {
 	spec := j.Ring
 	if j.Servers > 0 {
 		spec = spec.Resized(j.Servers)
@@ -44,6 +41,6 @@ func (j PredictCurve) run(ctx context.Context, w *Work) (any, error) {
 	if j.Bits > 0 {
 		fleet.Bits = j.Bits
 	}
-	curve, err := fleet.Curve(j.Decades, w.breather(ctx))
-	return &PredictedCurve{Curve: curve, Dial: advice.DialOf(spec, fleet), Ties: fleet.Ties, MeanWeight: fleet.MeanWeight(), Order: fleet.Places}, err
+	curve, err := fleet.Curve(j.Decades, w.CheckCancelled)
+	return &PredictedCurve{Curve: curve, Control: advice.ControlOf(spec, fleet), Ties: fleet.Ties, MeanWeight: fleet.MeanWeight(), Order: fleet.Places}, err
 }

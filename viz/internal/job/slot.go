@@ -1,4 +1,4 @@
-package result
+package job
 
 import (
 	"errors"
@@ -6,7 +6,7 @@ import (
 )
 
 // A Slot holds the latest result of one kind of job. The zero Slot is ready to use.
-type Slot[J Request, R any] struct {
+type Slot[J Job[W, R], W, R any] struct {
 	// Result answers For, which is an earlier job until the slot is Fresh.
 	Result *R
 	For    J
@@ -17,37 +17,37 @@ type Slot[J Request, R any] struct {
 
 	wanted, running, finished J
 	anyFinished, retried      bool
-	ticket                    *ticket
+	run                       *run
 	staleSince                time.Duration
 }
 
 // Want asks for the result of job; call it in every pass that shows the result.
-func (s *Slot[J, R]) Want(p *Pool, job J) {
+func (s *Slot[J, W, R]) Want(scheduler *Scheduler, job J) {
 	if s.Fresh() {
-		s.staleSince = p.now
+		s.staleSince = scheduler.now
 	}
 	if job != s.wanted {
 		s.wanted, s.retried = job, false
 	}
-	if s.ticket == nil && !s.Fresh() {
-		s.start(p, job)
+	if s.run == nil && !s.Fresh() {
+		s.start(scheduler, job)
 	}
-	if s.ticket != nil && s.ticket.unsent != nil {
-		s.running, s.ticket.unsent = job, job
+	if s.run != nil && s.run.unsent != nil {
+		s.running, s.run.unsent = job, job
 	}
-	if s.ticket != nil {
-		s.ticket.wanted, s.ticket.outdated = true, s.running != job
+	if s.run != nil {
+		s.run.wanted, s.run.outdated = true, s.running != job
 	}
 }
 
-func (s *Slot[J, R]) start(p *Pool, job J) {
+func (s *Slot[J, W, R]) start(scheduler *Scheduler, job J) {
 	s.running, s.Progress, s.Err, s.anyFinished = job, 0, nil, false
-	s.ticket = &ticket{unsent: job, started: p.now, receive: s.receive, drop: func() { s.ticket = nil }}
-	p.lastID++
-	p.active[p.lastID] = s.ticket
+	s.run = &run{unsent: job, started: scheduler.now, receive: s.receive, drop: func() { s.run = nil }}
+	scheduler.lastID++
+	scheduler.active[scheduler.lastID] = s.run
 }
 
-func (s *Slot[J, R]) receive(m Message) {
+func (s *Slot[J, W, R]) receive(m Message) {
 	s.Progress = max(s.Progress, m.Progress)
 	if m.Result != nil {
 		s.Result, s.For = m.Result.(*R), s.running
@@ -55,7 +55,7 @@ func (s *Slot[J, R]) receive(m Message) {
 	if !m.Done {
 		return
 	}
-	s.ticket = nil
+	s.run = nil
 	if m.Lost && !s.retried {
 		s.retried = true
 		return
@@ -69,10 +69,10 @@ func (s *Slot[J, R]) receive(m Message) {
 }
 
 // Fresh reports whether the wanted job has finished, with Result or with Err.
-func (s *Slot[J, R]) Fresh() bool { return s.anyFinished && s.finished == s.wanted }
+func (s *Slot[J, W, R]) Fresh() bool { return s.anyFinished && s.finished == s.wanted }
 
 // Ready returns the result if it is the whole answer to the wanted job, else nil.
-func (s *Slot[J, R]) Ready() *R {
+func (s *Slot[J, W, R]) Ready() *R {
 	if !s.Fresh() || s.Err != nil {
 		return nil
 	}
@@ -80,6 +80,6 @@ func (s *Slot[J, R]) Ready() *R {
 }
 
 // Slow reports whether the wanted job has kept the user waiting long enough to say so.
-func (s *Slot[J, R]) Slow(p *Pool) bool {
-	return s.ticket != nil && !s.Fresh() && p.now-s.staleSince > patience && (p.now-s.ticket.started > patience || s.Progress > 0)
+func (s *Slot[J, W, R]) Slow(scheduler *Scheduler) bool {
+	return s.run != nil && !s.Fresh() && scheduler.now-s.staleSince > gracePeriod && (scheduler.now-s.run.started > gracePeriod || s.Progress > 0)
 }

@@ -1,0 +1,86 @@
+package ring
+
+import (
+	"ringscope/ring/internal/sweep"
+	"ringscope/ring/theory"
+)
+
+// byFunction is the method of a system that computes which of the servers that
+// are up owns a hash, from their number alone. It stores nothing, ignores the
+// weights, and gives every server the same share.
+type byFunction struct {
+	// pick returns the owner of a hash, as a number from 0 to n−1.
+	pick func(hash uint64, n int) int
+	// together says how many of every m·n hashes pick i among m servers and j among n.
+	together func(i, m, j, n int) int
+}
+
+// A functionPlacement is a byFunction applied to one fleet.
+type functionPlacement struct {
+	byFunction
+	ring *Ring
+}
+
+func (f byFunction) place(r *Ring) (placement, error) { return functionPlacement{f, r}, nil }
+
+func (functionPlacement) ownersWork(hashes int, _ Options) float64 {
+	return float64(hashes) * lookupWork
+}
+
+func (f functionPlacement) owners(meter *sweep.Meter, hashes []uint64, _ Options) ([]int, error) {
+	up := f.ring.up
+	return lookUpEach(meter, hashes, func(hash uint64) int { return up[f.pick(hash, len(up))] })
+}
+
+func (f functionPlacement) walk(_ *sweep.Meter, hash uint64, n int, _ Options) ([]Step, bool, error) {
+	steps, up := make([]Step, n), f.ring.up
+	for i := range steps {
+		steps[i] = Step{Server: up[(f.pick(hash, len(up))+i)%len(up)], Point: hash, Passed: i}
+	}
+	return steps, false, nil
+}
+
+// count deals the slots out in turn. That is exact for hash mod N, and the closed form for any other function.
+func (f functionPlacement) count(_ *sweep.Meter, stats *Stats, first, span uint64, _ Options) error {
+	t, n := newTally(f.ring, stats, first, span), uint64(len(f.ring.up))
+	for start := uint64(0); ; {
+		end := t.binEnd
+		for i, server := range f.ring.up {
+			// The server's first slot from start, then every nth.
+			if skip := (uint64(i) + n - (first+start)%n) % n; skip <= end-start {
+				t.inBin[server+1] = (end-start-skip)/n + 1
+			}
+		}
+		t.closeBin()
+		if end == span {
+			return nil
+		}
+		start = end + 1
+	}
+}
+
+func (f functionPlacement) predict(*Prediction) ([]int, []theory.Load) {
+	up := f.ring.up
+	loads := make([]theory.Load, len(up))
+	for i, server := range up {
+		fair := f.ring.fairShare(server)
+		loads[i] = theory.Load{Mean: 1 / (float64(len(up)) * fair), Fair: fair}
+	}
+	return up, loads
+}
+
+// moved is the fraction of keys that change server on the way to another fleet under the same function.
+func (f functionPlacement) moved(to *Ring) float64 {
+	numbers := make(map[string]int, len(to.up))
+	for j, server := range to.up {
+		numbers[to.config.Servers[server].Name] = j
+	}
+	m, n := len(f.ring.up), len(to.up)
+	var kept float64
+	for i, server := range f.ring.up {
+		if j, ok := numbers[f.ring.config.Servers[server].Name]; ok {
+			kept += float64(f.together(i, m, j, n))
+		}
+	}
+	return 1 - kept/(float64(m)*float64(n))
+}

@@ -1,0 +1,197 @@
+package ring
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Setting describes a field of Config that only some systems accept. Flags, link
+// keys, checks and controls are all made from it.
+type Setting struct {
+	// Key names the setting in flags, links and errors.
+	Key string
+	// Label names its control, and Help explains its flag. Each is empty where there is none.
+	Label, Help string
+
+	Type     SettingType
+	Min, Max int      // of a Number
+	Unit     string   // of a Number
+	Choices  []Choice // of a OneOf
+	// AtMost is the key of another Number, which this one must not exceed.
+	AtMost string
+
+	// Default is the value that applies unless another is set.
+	Default string
+	// Optional says that the real program has this setting, and that "left out" is
+	// worth telling from "set to Default". A link writes the former as 0 or as nothing.
+	Optional bool
+	// Example stands for the value in a flag's help, if Default or Choices would not do.
+	Example string
+
+	// field returns a pointer to the setting's field.
+	field func(c *Config) any
+	// whyFixed says why a system with points, whose short title is given, lacks the setting.
+	whyFixed func(name string, s SystemInfo) string
+	// anySize lets a Config exceed Max, which then binds only flags and controls.
+	anySize bool
+}
+
+// A SettingType is the kind of value that a Setting takes.
+type SettingType int
+
+// The types of settings.
+const (
+	Number    SettingType = iota // a whole number from Min to Max
+	AnyNumber                    // any uint64
+	OneOf                        // one of Choices
+	Text
+	MoveList // Config.Moves, which has no text form in this package
+)
+
+// A Choice is one value of a OneOf setting, with its name on screen if that differs.
+type Choice struct{ Value, Label string }
+
+// allSettings is filled by init, since the systems' rows lead back to it.
+var allSettings []Setting
+
+func init() {
+	for _, row := range systems {
+		for _, s := range row.settings {
+			if _, known := findSetting(allSettings, s.Key); !known {
+				allSettings = append(allSettings, s)
+			}
+		}
+	}
+}
+
+// Settings describes every setting that some system accepts.
+func Settings() []Setting { return slices.Clone(allSettings) }
+
+func findSetting(settings []Setting, key string) (Setting, bool) {
+	for i := range settings {
+		if settings[i].Key == key {
+			return settings[i], true
+		}
+	}
+	return Setting{}, false
+}
+
+// Setting describes the setting with a key, and reports whether s accepts it.
+// If s does not, the description is that of [Settings].
+func (s System) Setting(key string) (setting Setting, accepted bool) {
+	if row := s.row(); row != nil {
+		setting, accepted = findSetting(row.settings, key)
+	}
+	if !accepted {
+		setting, _ = findSetting(allSettings, key)
+	}
+	return setting, accepted
+}
+
+// WhyFixed says why a setting cannot be chosen under s, or "" if it can.
+func (s System) WhyFixed(key string) string {
+	setting, accepted := s.Setting(key)
+	if accepted {
+		return ""
+	}
+	info, _ := s.Info()
+	name, _, _ := strings.Cut(info.Title, " (")
+	switch {
+	case !info.HasPoints && key != SettingBits:
+		return info.PointRule
+	case setting.whyFixed != nil:
+		return setting.whyFixed(name, info)
+	}
+	return name + " has no such setting"
+}
+
+// Set gives the setting with a key a value. [New] checks the value's range.
+func (c *Config) Set(key, value string) (err error) {
+	setting, known := findSetting(allSettings, key)
+	if !known || setting.Type == MoveList {
+		return fmt.Errorf("%q is not a setting that takes text", key)
+	}
+	switch field := setting.field(c).(type) {
+	case *int:
+		*field, err = strconv.Atoi(value)
+	case *uint64:
+		*field, err = strconv.ParseUint(value, 10, 64)
+	default:
+		setting.in(c).SetString(value)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is %q: it must be a whole number", key, value)
+	}
+	return nil
+}
+
+// in returns the setting's field of c.
+func (s Setting) in(c *Config) reflect.Value { return reflect.ValueOf(s.field(c)).Elem() }
+
+func (s Setting) isSet(c *Config) bool {
+	if s.Type == MoveList {
+		return s.in(c).Len() > 0
+	}
+	return !s.in(c).IsZero()
+}
+
+// Values returns the values of the setting's Choices.
+func (s Setting) Values() []string {
+	values := make([]string, len(s.Choices))
+	for i, choice := range s.Choices {
+		values[i] = choice.Value
+	}
+	return values
+}
+
+// applySettings refuses the settings that c's system fixes, gives the others
+// their defaults, and checks them.
+func (c *Config) applySettings(row *system) error {
+	for _, s := range allSettings {
+		switch own, accepted := findSetting(row.settings, s.Key); {
+		case s.isSet(c) && !accepted:
+			return fmt.Errorf("%s cannot be set for %s: %s", s.Key, c.System, c.System.WhyFixed(s.Key))
+		case !s.isSet(c) && own.Default != "":
+			_ = c.Set(s.Key, own.Default) // a default is valid
+		}
+	}
+	for _, s := range row.settings {
+		if err := s.check(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s Setting) check(c *Config) error {
+	switch value := s.in(c); {
+	case s.Type == OneOf && slices.Contains(s.Values(), value.String()):
+	case s.Type == OneOf && s.Optional:
+		return fmt.Errorf("%s %q is not modelled: choose from %s", s.Key, value, strings.Join(s.Values(), ", "))
+	case s.Type == OneOf:
+		return fmt.Errorf("%s is %q: it must be %s", s.Key, value, strings.Join(s.Values(), " or "))
+	case s.AtMost != "":
+		upper, _ := findSetting(allSettings, s.AtMost)
+		return s.checkPair(value.Int(), upper.in(c).Int())
+	case s.Type == Number && s.anySize && value.Int() < int64(s.Min):
+		return fmt.Errorf("%s is %d: it must be at least %d", s.Key, value.Int(), s.Min)
+	case s.Type == Number && !s.anySize && !s.holds(value.Int()):
+		return fmt.Errorf("%s is %d: it must be from %d to %s", s.Key, value.Int(), s.Min, commas(int64(s.Max)))
+	}
+	return nil
+}
+
+func (s Setting) holds(n int64) bool { return n >= int64(s.Min) && n <= int64(s.Max) }
+
+func (s Setting) checkPair(own, upper int64) error {
+	switch {
+	case !s.holds(own) || !s.holds(upper):
+		return fmt.Errorf("%s is %d and %s %d: both must be from %d to %s", s.Key, own, s.AtMost, upper, s.Min, commas(int64(s.Max)))
+	case own > upper:
+		return fmt.Errorf("%s %d is above %s %d", s.Key, own, s.AtMost, upper)
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package export
+
+import (
+	"encoding/csv"
+	"strconv"
+	"strings"
+
+	"ringscope/viz/internal/result"
+)
+
+// CSV returns the server table of a Measurement that has Stats.
+func CSV(m *result.Measurement) string {
+	var out strings.Builder
+	out.WriteString("\ufeff") // without it, Excel reads names in its own code page
+	w := csv.NewWriter(&out)
+	rows := [][]string{{"name", "weight", "down", "points", "lost", "share", "load"}}
+	for i, server := range m.Ring.Roster().All() {
+		s := m.Stats.Servers[i]
+		rows = append(rows, []string{
+			escapeFormula(server.Name), strconv.Itoa(server.Weight), strconv.FormatBool(server.Down),
+			strconv.FormatInt(s.Points, 10), strconv.FormatInt(s.Lost, 10),
+			strconv.FormatFloat(s.Share, 'g', -1, 64), strconv.FormatFloat(s.Load, 'g', -1, 64),
+		})
+	}
+	_ = w.WriteAll(rows) // a Builder does not fail
+	return out.String()
+}
+
+// escapeFormula keeps a spreadsheet from running a name as a formula.
+func escapeFormula(text string) string {
+	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@") == 0 {
+		return "'" + text
+	}
+	return text
+}

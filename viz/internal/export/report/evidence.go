@@ -1,0 +1,81 @@
+package report
+
+import (
+	"ringscope/viz/internal/model/review"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/result"
+)
+
+// evidence is all that a report says. It comes from the same jobs as the Review view's figures.
+type evidence struct {
+	result.Report
+	Verdict review.Verdict
+	// Rings holds the only ring, or v1 and v2. Drills and Traffic are of the last.
+	Rings   []result.ReviewedRing
+	Drills  []*review.Drill
+	Traffic *review.Traffic
+	// Change, what theory predicts of its Diff, and Rollouts are zero without a change.
+	review.Change
+	PredictedMoved float64
+	Rollouts       *result.Rollouts
+}
+
+func gather(w result.Work, job result.Report) (e *evidence, err error) {
+	e = &evidence{Report: job}
+	s := job.Scenario
+	to, maxLoad := s.Reviewed(), s.Review.Limits.MaxLoad
+	assessments := []result.Assess{{Ring: s.Ring, MaxLoad: maxLoad}}
+	if to != s.Ring {
+		assessments = append(assessments, result.Assess{Ring: to, From: s.Ring, MaxLoad: maxLoad})
+	}
+
+	// A ring past the limit, or a fault in the keys, should not wait for a long sweep.
+	for _, assess := range assessments {
+		if err := w.CheckSize(assess.Ring); err != nil {
+			return nil, err
+		}
+	}
+	if job.Keys.Name != "" {
+		if e.Traffic, err = (result.Replay{Ring: to, Keys: job.Keys}).Run(w.Part(0, 0.1)); err != nil {
+			return nil, err
+		}
+	}
+	for i, assess := range assessments {
+		reviewed, err := assess.Run(w.Part(0.1+0.15*float64(i), 0.25+0.15*float64(i)))
+		if err != nil {
+			return nil, err
+		}
+		e.Rings = append(e.Rings, *reviewed)
+	}
+	for i, loss := range []scenario.Loss{scenario.LoseServer, scenario.LoseZone} {
+		drill, err := result.Drill{Ring: to, Loss: loss}.Run(w.Part(0.4+0.15*float64(i), 0.55+0.15*float64(i)))
+		if err != nil {
+			return nil, err
+		}
+		if drill.Possible > 0 {
+			e.Drills = append(e.Drills, drill)
+		}
+	}
+	if to != s.Ring {
+		if err := e.addChange(w.Part(0.7, 1), to); err != nil {
+			return nil, err
+		}
+	}
+	e.Verdict = review.Judge(e.Rings[0].Assessment, e.Rings[len(e.Rings)-1].Assessment, e.Change, s.Review.Limits)
+	return e, nil
+}
+
+// addChange adds what the change moves, and what it costs the origin.
+func (e *evidence) addChange(w result.Work, to scenario.Ring) error {
+	simulation := result.SimulationOf(e.Scenario, to)
+	comparison, err := simulation.Migration.Rings.Run(w.Part(0, 0.7))
+	if err != nil {
+		return err
+	}
+	if e.Rollouts, err = simulation.Run(w.Part(0.7, 1)); err != nil {
+		return err
+	}
+	e.Description, e.Diff, e.PredictedMoved = review.DescribeChange(e.Scenario.Ring, to), comparison.Diff, comparison.Predicted
+	e.Origin = e.Rollouts.Peaks(e.Scenario.Migrate.Capacity)
+	return nil
+}

@@ -1,0 +1,97 @@
+package job
+
+import (
+	"sync"
+	"time"
+)
+
+// gracePeriod is how long an outdated job may run on. During a drag every frame
+// brings a newer request, and cancelling at once would never show a result.
+const gracePeriod = 150 * time.Millisecond
+
+// A Scheduler connects Slots to a Runner. All but its inbox belongs to one goroutine.
+type Scheduler struct {
+	runner         Runner
+	now            time.Duration
+	lastID, sentID uint64
+	active         map[uint64]*run
+
+	mu    sync.Mutex
+	inbox []Message
+}
+
+// A run is a job that has been asked for and has not ended.
+type run struct {
+	// unsent is the job until the end of the pass, during which an edit may still replace it.
+	unsent   any
+	started  time.Duration
+	receive  func(Message)
+	drop     func()
+	wanted   bool // its slot was used in this pass
+	outdated bool
+	slow     bool
+}
+
+// NewScheduler returns a Scheduler whose runner comes from start.
+func NewScheduler(start func(deliver func(Message)) Runner) *Scheduler {
+	s := &Scheduler{active: map[uint64]*run{}}
+	s.runner = start(func(m Message) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.inbox = append(s.inbox, m)
+	})
+	return s
+}
+
+// Poll hands news to the slots, and reports whether a pass should follow.
+func (s *Scheduler) Poll(now time.Duration) bool {
+	s.now = now
+	s.mu.Lock()
+	inbox := s.inbox
+	s.inbox = nil
+	s.mu.Unlock()
+
+	changed := false
+	for _, m := range inbox {
+		if r := s.active[m.ID]; r != nil {
+			if m.Done {
+				delete(s.active, m.ID)
+			}
+			r.receive(m)
+			changed = true
+		}
+	}
+	for id, r := range s.active {
+		if r.outdated && now-r.started > gracePeriod {
+			s.cancel(id)
+			changed = true
+		} else if !r.slow && now-r.started > gracePeriod {
+			r.slow, changed = true, true // so that its result is dimmed, even if it says nothing
+		}
+	}
+	return changed
+}
+
+// EndPass cancels the jobs that nothing asked for since the last call, and starts the new ones in order.
+func (s *Scheduler) EndPass() {
+	for id, r := range s.active {
+		if !r.wanted {
+			s.cancel(id)
+		}
+		r.wanted = false
+	}
+	for ; s.sentID < s.lastID; s.sentID++ {
+		r := s.active[s.sentID+1]
+		s.runner.Start(s.sentID+1, r.unsent)
+		r.unsent = nil
+	}
+}
+
+// Busy reports whether any job is running.
+func (s *Scheduler) Busy() bool { return len(s.active) > 0 }
+
+func (s *Scheduler) cancel(id uint64) {
+	s.active[id].drop()
+	delete(s.active, id)
+	s.runner.Cancel(id)
+}

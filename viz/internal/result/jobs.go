@@ -1,0 +1,68 @@
+// Package result holds the jobs: each takes a part of a scenario, and gives a
+// plain typed result. Package job runs them off the frame.
+package result
+
+import (
+	"context"
+
+	"ringscope/viz/internal/job"
+)
+
+// A Slot holds the latest result of one kind of job. A wrong pairing does not compile.
+type Slot[J Job[R], R any] = job.Slot[J, Work, R]
+
+// A Job asks for a result of type R.
+type Job[R any] = job.Job[Work, R]
+
+var registry = job.Registry[Work]{}
+
+func init() {
+	job.Register(registry, Measure{})
+	job.Register(registry, SortServers{})
+	job.Register(registry, Window{})
+	job.Register(registry, Lookup{})
+	job.Register(registry, LookupSamples{})
+
+	job.Register(registry, PredictCurve{})
+	job.Register(registry, MeasureCurve{})
+	job.Register(registry, RunTrials{})
+	job.Register(registry, Advise{})
+	job.Register(registry, FeatureRings{})
+
+	job.Register(registry, Compare{})
+	job.Register(registry, FindMoves{})
+	job.Register(registry, PairWindow{})
+	job.Register(registry, Simulate{})
+	job.Register(registry, FindFastestPlan{})
+	job.Register(registry, TraceKey{})
+
+	job.Register(registry, Assess{})
+	job.Register(registry, Describe{})
+	job.Register(registry, Drill{})
+	job.Register(registry, Replay{})
+
+	job.Register(registry, Open{})
+	job.Register(registry, FleetText{})
+	job.Register(registry, Report{})
+}
+
+// NewHandler returns a Handler for all the jobs, which share their rings through it.
+// documents may be nil in a worker that is given no job that needs them.
+func NewHandler(documents Documents) job.Handler {
+	shared := newCache()
+	return func(t job.Task, j any) (any, error) {
+		w := newWork(t, shared, documents)
+		defer w.unlockSweep()
+		return registry.Run(w, j)
+	}
+}
+
+// Run does a job now, for a command. progress may be nil.
+func Run[J Job[R], R any](ctx context.Context, j J, documents Documents, progress func(done float64)) (*R, error) {
+	task := job.NewTask(ctx, 0, nil, func(m job.Message) {
+		if progress != nil {
+			progress(m.Progress)
+		}
+	})
+	return j.Run(newWork(task, newCache(), documents))
+}

@@ -1,0 +1,32 @@
+package result
+
+import "ringscope/viz/internal/job"
+
+// The programs that a Web Worker can run, by their files' names.
+const (
+	engineProgram    = "app"
+	documentsProgram = "documents"
+)
+
+// workers sends each job to the program that can do it. The parsers and reports
+// are a download of their own, which most visits never need.
+type workers struct{ engine, documents *job.Worker }
+
+// NewWorkers returns the page's Runner.
+func NewWorkers(deliver func(job.Message)) job.Runner {
+	return workers{job.NewWorker(engineProgram, deliver), job.NewWorker(documentsProgram, deliver)}
+}
+
+func (w workers) Start(id uint64, j any) {
+	switch j.(type) {
+	case Open, FleetText, Report:
+		w.documents.Start(id, j)
+	default:
+		w.engine.Start(id, j)
+	}
+}
+
+func (w workers) Cancel(id uint64) {
+	w.engine.Cancel(id)
+	w.documents.Cancel(id)
+}
