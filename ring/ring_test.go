@@ -88,6 +88,15 @@ func TestEnvoyPublishedValues(t *testing.T) {
 	same(t, "hits", hits, [3]int{987, 1932, 3081})
 }
 
+// The values are those of Guava's consistentHash with 100 buckets.
+func TestJumpPublishedValues(t *testing.T) {
+	r := must(ring.New(ring.Config{System: ring.Jump, Servers: fleet(100, 1)}))
+	got := must(r.Owners(t.Context(), []uint64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, ring.Options{}))
+	if want := []int{0, 55, 62, 8, 45, 59, 86, 97, 82, 59}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestKnownTroubles(t *testing.T) {
 	hosts := named("10.0.0.1:80", "10.0.0.2:80", "10.0.0.3:80", "10.0.0.4:80")
 	envoy := func(n int) *ring.Ring { return must(ring.New(ring.Config{System: ring.Envoy, Servers: hosts[:n]})) }
