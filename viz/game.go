@@ -78,8 +78,8 @@ func (g *game) Draw(screen *ebiten.Image) {
 	if screen != g.drawnOn || g.scale != g.drawnScale {
 		g.painted = shape.Painted{}
 	}
-	if changed := g.painted.Replace(g.app.Env.Shapes, g.screen); !changed.Empty() {
-		g.painter.Draw(screen, g.app.Env.Shapes, changed, shape.Point{}, g.scale)
+	if changed := g.painted.Replace(g.app.Env.UI.Shapes, g.screen); !changed.Empty() {
+		g.painter.Draw(screen, g.app.Env.UI.Shapes, changed, shape.Point{}, g.scale)
 	}
 	g.platform.measured(g.stepTime + time.Since(began))
 	g.dirty, g.drawnOn, g.drawnScale, g.stepTime = false, screen, g.scale, 0

@@ -59,7 +59,7 @@ func (p *page) connect() {
 		"mirror": returns(func() any { return p.app.Mirror() }),
 		"fieldAt": js.FuncOf(func(_ js.Value, args []js.Value) any {
 			zoom := p.app.Zoom()
-			return p.app.Env.FieldAt(shape.Pt(args[0].Float()/zoom, args[1].Float()/zoom))
+			return p.app.Env.UI.FieldAt(shape.Pt(args[0].Float()/zoom, args[1].Float()/zoom))
 		}),
 	})
 }
@@ -94,7 +94,7 @@ func (p *page) events(float64) []ui.Event {
 	if json.Unmarshal([]byte(drained.String()), &batch) != nil {
 		return nil
 	}
-	p.app.Env.Touch, p.app.Env.ReducedMotion = batch.Touch, batch.ReducedMotion
+	p.app.Env.UI.Touch, p.app.Env.UI.ReducedMotion = batch.Touch, batch.ReducedMotion
 	zoom := p.app.Zoom()
 	for _, e := range batch.Events {
 		p.queue = append(p.queue, ui.Event{
@@ -108,12 +108,12 @@ func (p *page) events(float64) []ui.Event {
 func (p *page) scale() float64 { return js.Global().Get("devicePixelRatio").Float() }
 
 func (p *page) stepped() {
-	e := &p.app.Env
-	if e.Cursor != p.cursor {
-		p.cursor = e.Cursor
-		p.input.Call("setCursor", string(e.Cursor))
+	e := p.app.Env
+	if e.UI.Cursor != p.cursor {
+		p.cursor = e.UI.Cursor
+		p.input.Call("setCursor", string(e.UI.Cursor))
 	}
-	if editing := e.Editing(); editing != p.editing {
+	if editing := e.UI.Editing(); editing != p.editing {
 		p.editing = editing
 		zoom := p.app.Zoom()
 		p.input.Call("edit", map[string]any{
@@ -122,10 +122,10 @@ func (p *page) stepped() {
 			"x": editing.Rect.X * zoom, "y": editing.Rect.Y * zoom, "w": editing.Rect.W * zoom, "h": editing.Rect.H * zoom,
 		})
 	}
-	if e.LeftFocus {
+	if e.UI.LeftFocus {
 		p.input.Call("letTabLeave")
 	}
-	p.mirror.Call("changed", e.Dragging())
+	p.mirror.Call("changed", e.UI.Dragging())
 }
 
 func (p *page) measured(cpu time.Duration) { p.input.Call("drew", cpu.Seconds()*1000) }

@@ -72,6 +72,6 @@ var cursorShapes = map[ui.Cursor]ebiten.CursorShapeType{
 	ui.CursorHand: ebiten.CursorShapePointer, ui.CursorText: ebiten.CursorShapeText, ui.CursorMove: ebiten.CursorShapeMove,
 }
 
-func (w *window) stepped() { ebiten.SetCursorShape(cursorShapes[w.app.Env.Cursor]) }
+func (w *window) stepped() { ebiten.SetCursorShape(cursorShapes[w.app.Env.UI.Cursor]) }
 
 func (w *window) measured(time.Duration) {}

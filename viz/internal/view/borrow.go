@@ -17,10 +17,10 @@ type borrowedCard struct {
 // Borrow runs the scene of the view with a name out of sight, and returns what it would have drawn.
 func (e *Env) Borrow(name string) *Borrowed {
 	b := &Borrowed{env: e, cards: map[string]borrowedCard{}}
-	room := e.stage.room
-	e.stage.borrowing = b
-	e.Hidden(func() { e.View(name).Scene(e, e.Screen) })
-	e.stage.borrowing, e.stage.room = nil, room
+	room := e.Cards.room
+	e.Cards.borrowing = b
+	e.UI.Hidden(func() { e.Shell.View(name).Scene(e, e.UI.Screen) })
+	e.Cards.borrowing, e.Cards.room = nil, room
 	return b
 }
 
@@ -28,7 +28,7 @@ func (e *Env) Borrow(name string) *Borrowed {
 func (b *Borrowed) Card(id string, r shape.Rect) bool {
 	found, ok := b.cards[id]
 	if ok {
-		b.env.Card(r, found.card, found.body)
+		b.env.Cards.Draw(r, found.card, found.body)
 	}
 	return ok
 }
@@ -37,15 +37,15 @@ func (b *Borrowed) Card(id string, r shape.Rect) bool {
 func (b *Borrowed) Picture(id string, r shape.Rect, captioned bool) bool {
 	found, ok := b.cards[id]
 	if e := b.env; ok {
-		e.Panel(r, CardCorner, e.Theme.Card, e.Theme.Rule)
-		inner, style := r.Inset(12, 10), e.Theme.Small()
+		e.UI.Panel(r, CardCorner, e.UI.Theme.Card, e.UI.Theme.Rule)
+		inner, style := r.Inset(12, 10), e.UI.Theme.Small()
 		if captioned {
 			inner.Y, inner.H = inner.Y-4, inner.H+4
 			caption := inner.CutTop(20)
-			caption.CutLeft(e.Label(style.Strong().First(caption.W, found.card.Title), caption, style.Strong().In(e.Theme.Ink)).W + 12)
-			e.Label(style.First(caption.W, found.card.Legend...), caption, style.Righted())
+			caption.CutLeft(e.UI.Label(style.Strong().First(caption.W, found.card.Title), caption, style.Strong().In(e.UI.Theme.Ink)).W + 12)
+			e.UI.Label(style.First(caption.W, found.card.Legend...), caption, style.Righted())
 		}
-		e.Clipped(r, func() { drawBody(inner, found.body) })
+		e.UI.Clipped(r, func() { drawBody(inner, found.body) })
 	}
 	return ok
 }

@@ -25,7 +25,7 @@ func (c RingControls) Set(r scenario.Ring, err error) bool {
 		err = r.Check()
 	}
 	if err != nil {
-		c.Fail(err)
+		c.Shell.Fail(err)
 		return false
 	}
 	*c.Ring = r
@@ -38,7 +38,7 @@ func (c RingControls) System(col *ui.Column) {
 	for _, info := range ring.Systems() {
 		choice.Options = append(choice.Options, ui.Option[ring.System]{Value: info.System, Label: info.Title})
 	}
-	ui.Select(c.Context, col.Next(c.RowHeight()+2), c.Ring.System, choice, func(system ring.System) {
+	ui.Select(c.UI, col.Next(c.UI.RowHeight()+2), c.Ring.System, choice, func(system ring.System) {
 		c.Set(c.Ring.WithSystem(system), nil)
 	})
 	col.Gap(12)
@@ -47,12 +47,12 @@ func (c RingControls) System(col *ui.Column) {
 // Servers adds the slider for N.
 func (c RingControls) Servers(col *ui.Column) {
 	n := c.Ring.N
-	if ui.Slide(c.Context, col, &n, ui.Slider{
+	if ui.Slide(c.UI, col, &n, ui.Slider{
 		ID: c.ID + "n", Label: c.Prefix + "Servers N", Min: 1, Max: ring.MaxServers, Log: true,
 		Stops: []float64{100, 2048}, Ticks: []float64{1, 100, ring.MaxServers},
 	}) {
 		// The list as it was when the drag began, so that dragging back restores it.
-		if !c.Gesture() || c.resizing.ring != c.Ring || c.resizing.last != *c.Ring {
+		if !c.UI.Gesture() || c.resizing.ring != c.Ring || c.resizing.last != *c.Ring {
 			c.resizing.ring, c.resizing.from = c.Ring, *c.Ring
 		}
 		*c.Ring = c.resizing.from.Resized(n)
@@ -72,13 +72,13 @@ func (c RingControls) Weight(col *ui.Column, label string) {
 	if c.Ring.Weights == scenario.Own {
 		slider.Fixed, slider.Shown = "each of the "+format.Plural(c.Ring.N, "server")+" has its own weight", "–"
 	}
-	ui.Slide(c.Context, col, &c.Ring.Weight, slider)
+	ui.Slide(c.UI, col, &c.Ring.Weight, slider)
 }
 
 // Weights adds the choice of where weights come from, and the sliders for it.
 func (c RingControls) Weights(col *ui.Column) {
 	weights := c.Ring.Weights
-	if ui.Segments(c.Context, col.Next(c.RowHeight()), &weights, ui.Choice[scenario.Weights]{
+	if ui.Segments(c.UI, col.Next(c.UI.RowHeight()), &weights, ui.Choice[scenario.Weights]{
 		ID: c.ID + "weights", Label: c.Prefix + "Weights",
 		Options: []ui.Option[scenario.Weights]{
 			{Value: scenario.Equal, Label: "Equal"}, {Value: scenario.Tiers, Label: "Two tiers"}, {Value: scenario.Own, Label: "Custom"},
@@ -91,8 +91,8 @@ func (c RingControls) Weights(col *ui.Column) {
 	case scenario.Equal:
 		c.Weight(col, "Weight of each")
 	case scenario.Tiers:
-		ui.Slide(c.Context, col, &c.Ring.HeavyPercent, ui.Slider{ID: c.ID + "heavy", Label: c.Prefix + "Heavy servers", Max: 100, Unit: "%"})
-		ui.Slide(c.Context, col, &c.Ring.HeavyWeight, WeightSlider(c.ID+"heavy-weight", c.Prefix+"Heavy weight", c.Ring.HeavyWeight))
+		ui.Slide(c.UI, col, &c.Ring.HeavyPercent, ui.Slider{ID: c.ID + "heavy", Label: c.Prefix + "Heavy servers", Max: 100, Unit: "%"})
+		ui.Slide(c.UI, col, &c.Ring.HeavyWeight, WeightSlider(c.ID+"heavy-weight", c.Prefix+"Heavy weight", c.Ring.HeavyWeight))
 		c.Weight(col, "Light weight")
 	}
 }

@@ -68,7 +68,7 @@ func (c RingControls) slider(s ring.Setting) ui.Slider {
 }
 
 func (c RingControls) number(col *ui.Column, s ring.Setting, value int, slider ui.Slider) {
-	if !ui.Slide(c.Context, col, &value, slider) {
+	if !ui.Slide(c.UI, col, &value, slider) {
 		return
 	}
 	r := c.Ring.WithNumber(s.Key, value)
@@ -91,11 +91,11 @@ func (c RingControls) choice(s ring.Setting) ui.Choice[string] {
 
 func (c RingControls) segments(col *ui.Column, key string) {
 	s, accepted := c.Ring.System.Setting(key)
-	c.Label(s.Label, col.Next(24), c.Theme.Body())
+	c.UI.Label(s.Label, col.Next(24), c.UI.Theme.Body())
 	if value := c.Ring.Value(key); !accepted {
 		col.Gap(-4)
-		c.FixedNote(col, c.Ring.System.WhyFixed(key))
-	} else if ui.Segments(c.Context, col.Next(c.RowHeight()), &value, c.choice(s)) {
+		c.UI.FixedNote(col, c.Ring.System.WhyFixed(key))
+	} else if ui.Segments(c.UI, col.Next(c.UI.RowHeight()), &value, c.choice(s)) {
 		*c.Ring = c.Ring.WithValue(key, value)
 	}
 	col.Gap(8)
@@ -104,14 +104,14 @@ func (c RingControls) segments(col *ui.Column, key string) {
 // labelled adds a menu or a text field, with its label at the left.
 func (c RingControls) labelled(col *ui.Column, s ring.Setting) {
 	const fieldW = 132
-	row := col.Next(c.RowHeight())
+	row := col.Next(c.UI.RowHeight())
 	set := func(value string) { c.Set(c.Ring.With(scenario.Settings{s.Key: value})) }
 	field := ui.Field{ID: c.ID + s.Key, Label: c.Prefix + s.Label, Placeholder: "none, or " + s.Example}
 	if s.Type == ring.OneOf {
-		ui.Select(c.Context, row.CutRight(fieldW), c.Ring.Value(s.Key), c.choice(s), set)
-	} else if text, entered := c.Field(row.CutRight(fieldW), c.Ring.Value(s.Key), field); entered {
+		ui.Select(c.UI, row.CutRight(fieldW), c.Ring.Value(s.Key), c.choice(s), set)
+	} else if text, entered := c.UI.Field(row.CutRight(fieldW), c.Ring.Value(s.Key), field); entered {
 		set(text)
 	}
-	c.Label(field.Label, row, c.Theme.Body())
+	c.UI.Label(field.Label, row, c.UI.Theme.Body())
 	col.Gap(10)
 }

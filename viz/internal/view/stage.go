@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/ui"
 )
 
 // A Picture is a card as it was drawn in this pass.
@@ -13,9 +15,13 @@ type Picture struct {
 	from, to  int
 }
 
-// A stage is the room that cards share, and that an enlarged one fills.
-type stage struct {
-	room     shape.Rect
+// Cards draws the cards and tiles of a scene, and lets one card grow to fill the stage.
+type Cards struct {
+	ui     *ui.Context
+	layout *Layout
+	camera *scenario.Camera
+
+	room     shape.Rect // the stage
 	pictures []Picture
 	cardIDs  []string
 	growing  string // the card that is enlarged, or shrinking back
@@ -24,41 +30,41 @@ type stage struct {
 	borrowing *Borrowed
 }
 
-func (s *stage) begin(e *Env) {
+func (c *Cards) begin() {
 	target := 0.0
-	if id := e.Scenario.Camera.Enlarged; id != "" && slices.Contains(s.cardIDs, id) {
-		s.growing, target = id, 1
+	if id := c.camera.Enlarged; id != "" && slices.Contains(c.cardIDs, id) {
+		c.growing, target = id, 1
 	}
-	if s.cardIDs == nil {
-		e.Redraw() // only the first pass tells which cards there are
+	if c.cardIDs == nil {
+		c.ui.Redraw() // only the first pass tells which cards there are
 	}
-	s.grown = e.Ease("stage", target)
-	if e.Covered = (shape.Rect{}); s.grown == 1 {
-		e.Covered = s.room
+	c.grown = c.ui.Ease("stage", target)
+	if c.ui.Covered = (shape.Rect{}); c.grown == 1 {
+		c.ui.Covered = c.room
 	}
-	s.pictures, s.cardIDs = s.pictures[:0], s.cardIDs[:0]
+	c.pictures, c.cardIDs = c.pictures[:0], c.cardIDs[:0]
 }
 
 // SetStage says which room an enlarged card fills; the shell starts it as the whole scene.
-func (e *Env) SetStage(r shape.Rect) { e.stage.room = r }
+func (c *Cards) SetStage(r shape.Rect) { c.room = r }
 
 // Enlarged reports whether some card fills the stage.
-func (e *Env) Enlarged() bool { return e.stage.grown == 1 }
+func (c *Cards) Enlarged() bool { return c.grown == 1 }
 
 // ToggleEnlarged enlarges a card, or shrinks it back.
-func (e *Env) ToggleEnlarged(id string) {
-	if e.Scenario.Camera.Enlarged == id {
+func (c *Cards) ToggleEnlarged(id string) {
+	if c.camera.Enlarged == id {
 		id = ""
 	}
-	e.Scenario.Camera.Enlarged = id
+	c.camera.Enlarged = id
 }
 
 // Pictures returns the cards drawn so far in this pass.
-func (e *Env) Pictures() []Picture { return e.stage.pictures }
+func (c *Cards) Pictures() []Picture { return c.pictures }
 
 // ShapesOf returns the shapes of a picture, which are valid until the pass ends.
-func (e *Env) ShapesOf(p Picture) []shape.Shape {
-	shapes := append([]shape.Shape{{Kind: shape.KindBox, Rect: p.Bounds, Color: e.Theme.Card}}, e.Shapes[p.from:p.to]...)
+func (c *Cards) ShapesOf(p Picture) []shape.Shape {
+	shapes := append([]shape.Shape{{Kind: shape.KindBox, Rect: p.Bounds, Color: c.ui.Theme.Card}}, c.ui.Shapes[p.from:p.to]...)
 	// On screen, every clip is also cut to what the scrolled scene shows.
 	for i, s := range shapes {
 		if s.Kind == shape.KindClip {

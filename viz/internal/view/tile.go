@@ -24,14 +24,14 @@ type Tile struct {
 }
 
 // Tiles cuts tiles and a gap from the top of r: in one row or, if r is narrow, in pairs.
-func (e *Env) Tiles(r *shape.Rect, tiles ...Tile) {
+func (c *Cards) Tiles(r *shape.Rect, tiles ...Tile) {
 	switch {
-	case e.Short:
-		e.TileStrip(r, tiles...)
-	case e.Compact || e.Narrow:
-		e.tileRows(r, tiles, 74, r.W >= 140*float64(len(tiles)))
+	case c.layout.Short:
+		c.TileStrip(r, tiles...)
+	case c.layout.Compact || c.layout.Narrow:
+		c.tileRows(r, tiles, 74, r.W >= 140*float64(len(tiles)))
 	default:
-		e.tileRows(r, tiles, 96, r.W >= 140*float64(len(tiles)))
+		c.tileRows(r, tiles, 96, r.W >= 140*float64(len(tiles)))
 	}
 }
 
@@ -39,15 +39,15 @@ func (e *Env) Tiles(r *shape.Rect, tiles ...Tile) {
 const TileStripHeight = 46
 
 // TileStrip is Tiles on two lines each, for when height is scarce.
-func (e *Env) TileStrip(r *shape.Rect, tiles ...Tile) {
+func (c *Cards) TileStrip(r *shape.Rect, tiles ...Tile) {
 	leastW := 80.0
 	if slices.ContainsFunc(tiles, func(t Tile) bool { return t.Brief == "" }) {
 		leastW = 160
 	}
-	e.tileRows(r, tiles, TileStripHeight, r.W >= leastW*float64(len(tiles)))
+	c.tileRows(r, tiles, TileStripHeight, r.W >= leastW*float64(len(tiles)))
 }
 
-func (e *Env) tileRows(r *shape.Rect, tiles []Tile, height float64, oneRow bool) {
+func (c *Cards) tileRows(r *shape.Rect, tiles []Tile, height float64, oneRow bool) {
 	across := len(tiles)
 	if !oneRow {
 		across = min(across, 2)
@@ -56,27 +56,27 @@ func (e *Env) tileRows(r *shape.Rect, tiles []Tile, height float64, oneRow bool)
 	for i, tile := range tiles {
 		if i%across == 0 {
 			row = r.CutTop(height)
-			r.CutTop(e.Gap())
+			r.CutTop(c.layout.Gap())
 		}
-		e.tile(row.Column(i%across, across, e.Gap()), tile)
+		c.tile(row.Column(i%across, across, c.layout.Gap()), tile)
 	}
 }
 
-func (e *Env) tile(r shape.Rect, tile Tile) {
-	t, strip := e.Theme, r.H <= TileStripHeight
-	e.Panel(r, CardCorner, t.Card, t.Rule)
+func (c *Cards) tile(r shape.Rect, tile Tile) {
+	t, strip := c.ui.Theme, r.H <= TileStripHeight
+	c.ui.Panel(r, CardCorner, t.Card, t.Rule)
 	inner, note, figure := r.Inset(16, 12), t.Note(), t.Title().Sized(28)
 	switch {
 	case strip:
 		inner, note, figure = r.Inset(min(r.W/12, 10), 4), t.Small(), figure.Sized(18)
-	case e.Compact || e.Narrow || r.W < 210:
+	case c.layout.Compact || c.layout.Narrow || r.W < 210:
 		inner, note, figure = r.Inset(12, 6), t.Small(), figure.Sized(22)
 	}
 	if tile.Warn {
 		figure.Color = t.Warning
 	}
 	figure = figure.Shrunk(tile.Value, inner.W)
-	e.Label(note.Best(inner.W, tile.Label, cmp.Or(tile.Brief, tile.Label)), inner.CutTop(17), note)
+	c.ui.Label(note.Best(inner.W, tile.Label, cmp.Or(tile.Brief, tile.Label)), inner.CutTop(17), note)
 
 	noteBox := inner
 	if strip {
@@ -86,9 +86,9 @@ func (e *Env) tile(r shape.Rect, tile Tile) {
 		noteBox = inner.CutBottom(18)
 	}
 	wording := note.First(noteBox.W, tile.Note...)
-	e.Dimmed(tile.Stale, func() {
-		e.Label(wording, noteBox, note)
-		e.Label(tile.Value, inner, figure)
+	c.Dimmed(tile.Stale, func() {
+		c.ui.Label(wording, noteBox, note)
+		c.ui.Label(tile.Value, inner, figure)
 	})
 
 	value, tip := tile.Value, tile.Tip
@@ -97,9 +97,9 @@ func (e *Env) tile(r shape.Rect, tile Tile) {
 			tip = strings.TrimSpace(tile.Label + " " + value + ".\n" + tip)
 		}
 	}
-	state := e.Interact(ui.Control{ID: "tile." + tile.Label, Role: ui.RolePicture, Label: tile.Label, Value: value, Rect: r, SkipTab: true})
-	if tip != "" && (state.Hovered || state.Focused && e.Touch) {
-		e.Tip(r, tip)
+	state := c.ui.Interact(ui.Control{ID: "tile." + tile.Label, Role: ui.RolePicture, Label: tile.Label, Value: value, Rect: r, SkipTab: true})
+	if tip != "" && (state.Hovered || state.Focused && c.ui.Touch) {
+		c.ui.Tip(r, tip)
 	}
 }
 

@@ -16,18 +16,18 @@ import (
 // adviser adds the limit, the fewest points that meet it, and the way to them.
 func (v *View) adviser(e *view.Env, col *ui.Column) {
 	c := &e.Scenario.Curves
-	e.Heading(col, "Find the smallest k")
-	ui.Segments(e.Context, col.Next(e.RowHeight()), &c.Goal, ui.Choice[scenario.Goal]{
+	e.UI.Heading(col, "Find the smallest k")
+	ui.Segments(e.UI, col.Next(e.UI.RowHeight()), &c.Goal, ui.Choice[scenario.Goal]{
 		ID: "curves-goal", Label: "Set a limit on",
 		Options: []ui.Option[scenario.Goal]{{Value: scenario.GoalLoad, Label: "Busiest server"}, {Value: scenario.GoalCV, Label: "CV"}},
 	})
 	col.Gap(8)
 	if c.Goal == scenario.GoalCV {
-		ui.Slide(e.Context, col, &c.CVLimit, ui.Slider{
+		ui.Slide(e.UI, col, &c.CVLimit, ui.Slider{
 			ID: "cv-limit", Label: "CV at most", Min: scenario.MinCVLimit, Max: scenario.MaxCVLimit, Step: 0.01, Log: true, Unit: "%",
 		})
 	} else {
-		ui.Slide(e.Context, col, &c.LoadLimit, ui.Slider{
+		ui.Slide(e.UI, col, &c.LoadLimit, ui.Slider{
 			ID: "load-limit", Label: "Busiest at most", Min: scenario.MinLoadLimit, Max: scenario.MaxLoadLimit, Step: 0.01, Unit: "×",
 		})
 	}
@@ -50,7 +50,7 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 		if asked.Ring != job.Ring || asked.Target != job.Target {
 			waiting = "The advice is being worked out"
 		}
-		e.Dimmed(waiting != "" && v.advise.Slow(e.Jobs), func() { showCounsel(e, col, counsel, asked, waiting) })
+		e.Cards.Dimmed(waiting != "" && v.advise.Slow(e.Jobs), func() { showCounsel(e, col, counsel, asked, waiting) })
 	}
 	col.Gap(8)
 }
@@ -72,7 +72,7 @@ func showCounsel(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked res
 			button.Disabled = "This ring already has that setting"
 		}
 		col.Gap(8)
-		if e.Button(col.Next(e.RowHeight()), button) {
+		if e.UI.Button(col.Next(e.UI.RowHeight()), button) {
 			e.Scenario = e.Scenario.Migrating(option.Ring)
 		}
 	}
@@ -201,7 +201,7 @@ func checkLine(c *result.CheckedAdvice, goal scenario.Goal) string {
 // verdictBox adds a shaded box with a title and some sentences.
 func verdictBox(e *view.Env, col *ui.Column, title string, warn bool, lines ...string) {
 	const padding, between = 12, 3
-	t := e.Theme
+	t := e.UI.Theme
 	heading, style := t.Title(), t.Note()
 	if warn {
 		heading.Color = t.Warning
@@ -213,12 +213,12 @@ func verdictBox(e *view.Env, col *ui.Column, title string, warn bool, lines ...s
 		height += between + style.Height(lines[i], col.W-2*padding)
 	}
 	box := col.Next(height + 2*padding - 4)
-	e.Fill(box, ui.Corner, t.Well)
-	e.Interact(ui.Control{ID: "advice", Role: ui.RolePicture, Label: title, Value: spoken, Rect: box, SkipTab: true})
+	e.UI.Fill(box, ui.Corner, t.Well)
+	e.UI.Interact(ui.Control{ID: "advice", Role: ui.RolePicture, Label: title, Value: spoken, Rect: box, SkipTab: true})
 	inner := box.Inset(padding, padding-2)
-	inner.CutTop(e.Paragraph(title, inner, heading))
+	inner.CutTop(e.UI.Paragraph(title, inner, heading))
 	for _, line := range lines {
 		inner.CutTop(between)
-		inner.CutTop(e.Paragraph(line, inner, style))
+		inner.CutTop(e.UI.Paragraph(line, inner, style))
 	}
 }

@@ -31,7 +31,7 @@ func (v *View) lineUp(e *view.Env, m *result.Measurement) {
 	if o != nil && v.forecast.For.Ring == m.Ring.WithUsualPoints() && (m != l.measured || o != l.outlook) {
 		*l = lineup{measured: m, outlook: o, roster: e.Roster().For(m.Ring), places: map[int]int{}, reach: l.reach, slope: slope(m, o.Order)}
 	}
-	if l.measured == nil || e.Gesture() && l.reach > 0 {
+	if l.measured == nil || e.UI.Gesture() && l.reach > 0 {
 		return
 	}
 	p := l.measured.Prediction
@@ -101,7 +101,7 @@ func (v *View) tieOrderCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "tie-order", Title: "Load against tie order", Legend: []string{"line and band: theory ± 2 SD", "theory ± 2 SD"}}
 	if other, label := otherTieRule(e.Scenario.Ring); label != "" {
 		card.Tools = func(header *shape.Rect) {
-			if e.Tool(header, ui.Button{ID: "tie-order.other", Label: label, Tip: "The same points under the other tie rule"}) {
+			if e.Cards.Tool(header, ui.Button{ID: "tie-order.other", Label: label, Tip: "The same points under the other tie rule"}) {
 				e.SetRing(other, nil)
 			}
 		}
@@ -116,10 +116,10 @@ func (v *View) tieOrderCard(e *view.Env, r shape.Rect) {
 }
 
 func (l *lineup) draw(e *view.Env, r shape.Rect) {
-	t, m := e.Theme, l.measured
+	t, m := e.UI.Theme, l.measured
 	order := chart.TieOrder{
-		Measured: m, Order: l.outlook.Order, Fair: l.outlook.Ties == ring.TiesFair, Reach: e.Ease("tie-order.reach", l.reach),
-		Palette: chart.Palette{Theme: t, Roster: l.roster, Busiest: -1, Idlest: -1, Lit: l.roster.Index(e.Lit())},
+		Measured: m, Order: l.outlook.Order, Fair: l.outlook.Ties == ring.TiesFair, Reach: e.UI.Ease("tie-order.reach", l.reach),
+		Palette: chart.Palette{Theme: t, Roster: l.roster, Busiest: -1, Idlest: -1, Lit: l.roster.Index(e.Selection.Lit())},
 	}
 	if m.Stats != nil {
 		order.Palette.Busiest, order.Palette.Idlest = m.Stats.Busiest, m.Stats.Idlest
@@ -135,21 +135,21 @@ func (l *lineup) draw(e *view.Env, r shape.Rect) {
 	}
 	caption(e, &r, text)
 	plot := order.Plot(r)
-	order.Draw(&e.Canvas, plot)
+	order.Draw(&e.UI.Canvas, plot)
 
-	state := e.Interact(ui.Control{ID: "tie-order.plot", Role: ui.RolePicture, Label: "Load against tie order", Value: text, Rect: plot.Area})
-	e.FocusRing(state, plot.Area, 2)
+	state := e.UI.Interact(ui.Control{ID: "tie-order.plot", Role: ui.RolePicture, Label: "Load against tie order", Value: text, Rect: plot.Area})
+	e.UI.FocusRing(state, plot.Area, 2)
 	name := func(place int) string { return l.roster.At(order.Order[place]).Name }
 	if state.Hovered || state.Clicked {
-		place := order.PlaceAt(plot, e.Pointer())
-		e.Point(state, name(place))
-		e.Tip(shape.Box(e.Pointer().X, plot.Area.Y, 0, plot.Area.H), "Place "+format.Count(place+1)+": "+order.Palette.Name(order.Order[place]))
+		place := order.PlaceAt(plot, e.UI.Pointer())
+		e.Selection.Point(state, name(place))
+		e.UI.Tip(shape.Box(e.UI.Pointer().X, plot.Area.Y, 0, plot.Area.H), "Place "+format.Count(place+1)+": "+order.Palette.Name(order.Order[place]))
 	}
 	if selected := l.place(l.roster.Index(e.Scenario.Camera.Selected)); state.Focused {
 		switch {
-		case e.Key("ArrowRight"):
+		case e.UI.Key("ArrowRight"):
 			e.Scenario.Camera.Selected = name(min(selected+1, len(order.Order)-1))
-		case e.Key("ArrowLeft"):
+		case e.UI.Key("ArrowLeft"):
 			e.Scenario.Camera.Selected = name(max(selected-1, 0))
 		}
 	}
@@ -158,11 +158,11 @@ func (l *lineup) draw(e *view.Env, r shape.Rect) {
 // caption cuts a few lines from the bottom of r, and writes text in them. Their
 // number depends on the width alone, so that the plot holds still.
 func caption(e *view.Env, r *shape.Rect, text string) {
-	style, lines := e.Theme.Small(), 2.0
+	style, lines := e.UI.Theme.Small(), 2.0
 	if r.W < 480 {
 		lines = 3
 	}
-	e.Paragraph(text, r.CutBottom(lines*style.LineHeight()), style)
+	e.UI.Paragraph(text, r.CutBottom(lines*style.LineHeight()), style)
 	r.CutBottom(8)
 }
 
@@ -170,7 +170,7 @@ func (v *View) birthdayCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "birthday", Title: "Collisions against points", Legend: []string{"line: theory; dots: measured", "dots: measured"}}
 	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
 		points, bits := float64(m.Prediction.Generated), m.Ring.HashBits()
-		b := chart.Birthday{Theme: e.Theme, Bits: bits, Ring: chart.RingMark{X: points, Y: m.Prediction.Collisions}, RingLabel: "this ring"}
+		b := chart.Birthday{Theme: e.UI.Theme, Bits: bits, Ring: chart.RingMark{X: points, Y: m.Prediction.Collisions}, RingLabel: "this ring"}
 		_, b.Others = v.overlays(e)
 		b.Samples, b.SampleOpacity = v.samples(e)
 
@@ -187,14 +187,14 @@ func (v *View) birthdayCard(e *view.Env, r shape.Rect) {
 		}
 		caption(e, &r, text)
 		plot := b.Plot(r)
-		b.Draw(&e.Canvas, plot)
+		b.Draw(&e.UI.Canvas, plot)
 
-		state := e.Interact(ui.Control{ID: "birthday.plot", Role: ui.RolePicture, Label: card.Title, Value: text, Rect: plot.Area, SkipTab: true})
-		if state.Hovered || state.Focused && e.Touch && plot.Area.Contains(e.Pointer()) {
-			at, _ := plot.Values(e.Pointer())
+		state := e.UI.Interact(ui.Control{ID: "birthday.plot", Role: ui.RolePicture, Label: card.Title, Value: text, Rect: plot.Area, SkipTab: true})
+		if state.Hovered || state.Focused && e.UI.Touch && plot.Area.Contains(e.UI.Pointer()) {
+			at, _ := plot.Values(e.UI.Pointer())
 			at = format.Rounded(at, 2)
-			e.VLine(e.Pointer().X, plot.Area.Y, plot.Area.Bottom(), e.Theme.Grey)
-			e.Tip(shape.Around(e.Pointer(), 0, 24), "Of "+format.Rough(at)+" points, theory loses "+format.Expected(theory.Collisions(at, bits))+".")
+			e.UI.VLine(e.UI.Pointer().X, plot.Area.Y, plot.Area.Bottom(), e.UI.Theme.Grey)
+			e.UI.Tip(shape.Around(e.UI.Pointer(), 0, 24), "Of "+format.Rough(at)+" points, theory loses "+format.Expected(theory.Collisions(at, bits))+".")
 		}
 	})
 }

@@ -15,12 +15,12 @@ import (
 // overlayColor returns the colour of the i-th overlay, sizes before widths. Those
 // most like the theory lines' own come last.
 func overlayColor(e *view.Env, i int) shape.Color {
-	return e.Theme.Servers[[...]int{1, 3, 7, 0, 6, 4, 5, 2}[i]]
+	return e.UI.Theme.Servers[[...]int{1, 3, 7, 0, 6, 4, 5, 2}[i]]
 }
 
 func overlayControls(e *view.Env, col *ui.Column) {
 	c := &e.Scenario.Curves
-	e.Heading(col, "Overlay other curves")
+	e.UI.Heading(col, "Overlay other curves")
 	overlayRow(e, col, "overlay-n", "servers", &c.OtherSizes, 4, 100, 2048, 65536)
 	overlayRow(e, col, "overlay-bits", "bits", &c.OtherWidths, 16, 24, 32, 64)
 }
@@ -35,11 +35,11 @@ func overlayRow(e *view.Env, col *ui.Column, id, unit string, overlays *scenario
 		}
 	}
 	slices.Sort(shown)
-	e.Label("With this many "+unit, col.Next(24), e.Theme.Body())
-	row := col.Next(e.RowHeight())
+	e.UI.Label("With this many "+unit, col.Next(24), e.UI.Theme.Body())
+	row := col.Next(e.UI.RowHeight())
 	for i, n := range shown {
 		button := ui.Button{ID: id + "." + strconv.Itoa(n), Label: format.Count(n), Tip: "A curve for " + format.Count(n) + " " + unit, On: slices.Contains(chosen, n)}
-		if e.Button(row.Column(i, len(shown), 4), button) {
+		if e.UI.Button(row.Column(i, len(shown), 4), button) {
 			*overlays = overlays.Toggled(n)
 		}
 	}
@@ -47,12 +47,12 @@ func overlayRow(e *view.Env, col *ui.Column, id, unit string, overlays *scenario
 }
 
 func budgetControl(e *view.Env, col *ui.Column) {
-	e.Heading(col, "Budget for dots and rolls")
-	ui.Slide(e.Context, col, &e.Scenario.Curves.Budget, ui.Slider{
+	e.UI.Heading(col, "Budget for dots and rolls")
+	ui.Slide(e.UI, col, &e.Scenario.Curves.Budget, ui.Slider{
 		ID: "curves-budget", Label: "Million points", Min: 1, Max: scenario.MaxBudget, Log: true,
 		Stops: []float64{100}, Ticks: []float64{1, 100, scenario.MaxBudget},
 	})
-	e.Prose(col, "The dots may place this many points, and the rolls as many again. More reaches larger rings, and takes longer.", e.Theme.Small())
+	e.UI.Prose(col, "The dots may place this many points, and the rolls as many again. More reaches larger rings, and takes longer.", e.UI.Theme.Small())
 }
 
 // postButton offers the ring whose error Cloudflare's post saw rise.
@@ -61,13 +61,13 @@ func (v *View) postButton(e *view.Env, col *ui.Column) {
 		ID: "curves.post", Label: "Cloudflare's post: 2,048 × 100,000", On: e.Scenario.Ring == scenario.FullScale.Ring,
 		Tip: "The post's 2,048 servers of 100,000 points, on Pingora v2, whose fixed tie order makes the error rise",
 	}
-	if e.Button(col.Next(e.RowHeight()), button) {
+	if e.UI.Button(col.Next(e.UI.RowHeight()), button) {
 		e.Scenario = e.Scenario.With(scenario.FullScale)
 	}
 	col.Gap(6)
-	if v.rested.Ring == scenario.FullScale.Ring { // the words outlast a drag, or they would move its slider
-		e.Prose(col, "The post's old size, under v2's fixed tie order, which makes the error rise. Memory starts from v1, which has no rise. "+
-			"Without collisions, the last 90,000 points buy "+format.Digits(100*(theory.CV(2048, 1e4)-theory.CV(2048, 1e5)), 1)+" of a percentage point.", e.Theme.Small())
+	if e.AtRest.Ring == scenario.FullScale.Ring { // the words outlast a drag, or they would move its slider
+		e.UI.Prose(col, "The post's old size, under v2's fixed tie order, which makes the error rise. Memory starts from v1, which has no rise. "+
+			"Without collisions, the last 90,000 points buy "+format.Digits(100*(theory.CV(2048, 1e4)-theory.CV(2048, 1e5)), 1)+" of a percentage point.", e.UI.Theme.Small())
 		col.Gap(6)
 	}
 }

@@ -21,8 +21,6 @@ type View struct {
 	roll          result.Slot[result.RunTrials, result.Trials]
 	advise        result.Slot[result.Advise, result.CheckedAdvice]
 
-	// rested is the scenario as it was when no gesture was last under way.
-	rested scenario.Scenario
 	// ladder is the most that has arrived for ladderFor.
 	ladder    result.MeasuredCurve
 	ladderFor result.MeasureCurve
@@ -37,13 +35,13 @@ func New() *View { return &View{} }
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	c := e.RingControls()
 	v.postButton(e, col)
-	e.Heading(col, "Ring")
+	e.UI.Heading(col, "Ring")
 	c.System(col)
 	c.Servers(col)
 	c.Points(col)
 	c.Weights(col)
 	v.adviser(e, col)
-	e.Heading(col, "Collisions")
+	e.UI.Heading(col, "Collisions")
 	c.Width(col)
 	c.Ties(col)
 	overlayControls(e, col)
@@ -53,15 +51,12 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 // Scene fills r. The main chart takes the window, less a glimpse of the cards below.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	const glimpse, cardH = 44, 380
-	if !e.Gesture() {
-		v.rested = e.Scenario
-	}
 	v.foresee(e)
 	v.keepLadder()
 	rest := r
-	e.Tiles(&rest, v.tiles(e)...)
-	mainH, across := shape.Clamp(rest.H-glimpse-e.Gap(), 380, max(0.7*r.W, 440)), 2
-	if e.Short {
+	e.Cards.Tiles(&rest, v.tiles(e)...)
+	mainH, across := shape.Clamp(rest.H-glimpse-e.Layout.Gap(), 380, max(0.7*r.W, 440)), 2
+	if e.Layout.Short {
 		mainH = max(rest.H, 230)
 	}
 	if r.W < 680 {
@@ -72,10 +67,10 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	var row shape.Rect
 	for i, card := range []func(*view.Env, shape.Rect){v.tieOrderCard, v.birthdayCard, v.shareCard, v.busiestCard} {
 		if i%across == 0 {
-			col.Gap(e.Gap())
+			col.Gap(e.Layout.Gap())
 			row = col.Next(cardH)
 		}
-		card(e, row.Column(i%across, across, e.Gap()))
+		card(e, row.Column(i%across, across, e.Layout.Gap()))
 	}
 	return col.Y - r.Y
 }
@@ -92,7 +87,7 @@ func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 // and no drag is changing it. A job that is not asked for is cancelled.
 func (v *View) quiet(e *view.Env) bool {
 	s := e.Scenario
-	dragging := e.Gesture() && (s.Ring != v.rested.Ring || s.Curves != v.rested.Curves)
+	dragging := e.UI.Gesture() && (s.Ring != e.AtRest.Ring || s.Curves != e.AtRest.Curves)
 	return !dragging && e.Measured.Fresh() && e.Measured.For.Ring == s.Ring
 }
 
@@ -120,9 +115,9 @@ func plotCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect,
 	if notice != "" {
 		card.Legend, card.Hint, card.Tools = nil, nil, nil
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		if notice != "" {
-			e.Notice(r, notice)
+			e.Cards.Notice(r, notice)
 		} else {
 			body(r, m)
 		}
@@ -132,8 +127,8 @@ func plotCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect,
 // pending fills a card whose job has no result yet.
 func pending(e *view.Env, r shape.Rect, err error) {
 	if err != nil {
-		e.Notice(r, err.Error())
+		e.Cards.Notice(r, err.Error())
 	} else {
-		e.Notice(r, "Computing…")
+		e.Cards.Notice(r, "Computing…")
 	}
 }

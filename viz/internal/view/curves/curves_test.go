@@ -52,7 +52,7 @@ func TestFiguresStandBesideTheory(t *testing.T) {
 		d.Sees(text)
 	}
 	var ids []string
-	for _, p := range d.Env.Pictures() {
+	for _, p := range d.Env.Cards.Pictures() {
 		ids = append(ids, p.ID)
 	}
 	if got := strings.Join(ids, " "); got != "cv tie-order birthday share-rolls busiest-rolls" {
@@ -196,7 +196,7 @@ func TestLayout(t *testing.T) {
 			d := open(t, keys)
 			// The tall windows show every card at once.
 			for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {390, 844}, {1440, 2000}, {1024, 2000}, {390, 2600}} {
-				d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 600
+				d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 600
 				d.Settle()
 				d.CheckLayout()
 				if text := d.Text(); strings.Contains(text, "Computing") || strings.Contains(text, "error") {
@@ -215,7 +215,7 @@ func BenchmarkPass(b *testing.B) {
 			for b.Loop() {
 				d.Frame(time.Millisecond, ui.Event{Kind: ui.PointerMove, At: at})
 			}
-			b.ReportMetric(float64(len(d.Env.Shapes)), "shapes")
+			b.ReportMetric(float64(len(d.Env.UI.Shapes)), "shapes")
 		})
 	}
 }

@@ -52,18 +52,20 @@ func (v *View) cvCard(e *view.Env, r shape.Rect) {
 }
 
 func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *result.PredictedCurve) {
-	t := e.Theme
+	t := e.UI.Theme
 	mark, label := chart.RingMark{X: v.pointsEach(m), Y: m.Prediction.CV}, "this ring ≈ "
 	if m.Stats != nil {
 		mark.Y, mark.Measured, label = m.Stats.CV, true, "this ring "
 	}
-	if !e.Gesture() || v.axes == (cvAxes{}) {
+	if !e.UI.Gesture() || v.axes == (cvAxes{}) {
 		if axes := axesFor(o, mark); axes != v.axes {
 			v.axes = axes
-			e.Redraw() // the curves may have to reach further
+			e.UI.Redraw() // the curves may have to reach further
 		}
 	}
-	eased := func(id string, value float64) float64 { return math.Exp(e.Ease("cv."+id, math.Log(max(value, 1e-12)))) }
+	eased := func(id string, value float64) float64 {
+		return math.Exp(e.UI.Ease("cv."+id, math.Log(max(value, 1e-12))))
+	}
 	sizes, widths := v.overlays(e)
 	curves := chart.CVCurves{
 		Theme: t, Predicted: o, Others: slices.Concat(sizes, widths), RingLabel: label + format.Percent(mark.Y),
@@ -78,11 +80,11 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *resu
 		if postNote := m.Ring.Info().TieNote; postNote != "" {
 			note, longest = note+" "+postNote, longest+t.Note().Width(postNote)
 		}
-		e.Paragraph(note, r.CutBottom(math.Ceil(longest/r.W)*t.Note().LineHeight()), t.Note().In(t.Ink))
+		e.UI.Paragraph(note, r.CutBottom(math.Ceil(longest/r.W)*t.Note().LineHeight()), t.Note().In(t.Ink))
 		r.CutBottom(8)
 	}
 	plot := curves.Plot(r)
-	curves.Draw(&e.Canvas, plot)
+	curves.Draw(&e.UI.Canvas, plot)
 
 	control := ui.Control{
 		ID: "cv.plot", Role: ui.RoleSlider, Label: "Imbalance against points per server", Rect: plot.Area,
@@ -91,21 +93,21 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *resu
 	if o.Control.By == scenario.ByNothing {
 		control.Role = ui.RolePicture
 	}
-	v.workPlot(e, e.Interact(control), plot, m, mark.X)
+	v.workPlot(e, e.UI.Interact(control), plot, m, mark.X)
 }
 
 // workPlot lets the pointer probe the curve, and a click or a key set the points.
 func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *result.Measurement, current float64) {
 	o := v.forecast.Result
-	e.FocusRing(state, plot.Area, 2)
-	if state.Hovered || state.Held || state.Focused && e.Touch && plot.Area.Contains(e.Pointer()) {
-		each, _ := plot.Values(e.Pointer())
+	e.UI.FocusRing(state, plot.Area, 2)
+	if state.Hovered || state.Held || state.Focused && e.UI.Touch && plot.Area.Contains(e.UI.Pointer()) {
+		each, _ := plot.Values(e.UI.Pointer())
 		each = v.settle(plot, shape.Clamp(each, 1, plot.X.Max))
 		probe(e, plot, o, each, v.probeText(e, each, m.Prediction.PointBytes))
 		if o.Control.By != scenario.ByNothing {
-			e.Cursor = ui.CursorHand
+			e.UI.Cursor = ui.CursorHand
 			// A moving finger scrolls; a mouse drags the ring along the curve.
-			if state.Held && !e.Touch || state.Clicked && !e.Dragged() {
+			if state.Held && !e.UI.Touch || state.Clicked && !e.UI.Dragged() {
 				v.setPoints(e, each)
 			}
 		}
@@ -114,13 +116,13 @@ func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *resu
 		return
 	}
 	switch {
-	case e.Key("ArrowRight", "ArrowUp"):
+	case e.UI.Key("ArrowRight", "ArrowUp"):
 		v.setPoints(e, max(format.Rounded(current*1.25, 2), current+o.Control.Step))
-	case e.Key("ArrowLeft", "ArrowDown"):
+	case e.UI.Key("ArrowLeft", "ArrowDown"):
 		v.setPoints(e, min(format.Rounded(current/1.25, 2), current-o.Control.Step))
-	case e.Key("Shift+ArrowRight", "Shift+ArrowUp", "PageUp"):
+	case e.UI.Key("Shift+ArrowRight", "Shift+ArrowUp", "PageUp"):
 		v.setPoints(e, current*10)
-	case e.Key("Shift+ArrowLeft", "Shift+ArrowDown", "PageDown"):
+	case e.UI.Key("Shift+ArrowLeft", "Shift+ArrowDown", "PageDown"):
 		v.setPoints(e, current/10)
 	}
 }
@@ -144,7 +146,7 @@ func (v *View) setPoints(e *view.Env, each float64) {
 	}
 	if next := control.Apply(e.Scenario.Ring, control.Position(each)); next != e.Scenario.Ring {
 		e.Scenario.Ring = next
-		e.Redraw()
+		e.UI.Redraw()
 	}
 }
 
@@ -152,9 +154,9 @@ func (v *View) goToBest(e *view.Env) {
 	switch o := v.forecast.Result; {
 	case o == nil:
 	case o.Control.By == scenario.ByNothing:
-		e.Say("The points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK))
+		e.Shell.Say("The points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK))
 	case o.Ties == ring.TiesFair:
-		e.Say("With fair ties there is no best: the CV only levels off")
+		e.Shell.Say("With fair ties there is no best: the CV only levels off")
 	default:
 		v.setPoints(e, o.Curve.Best)
 	}
@@ -184,7 +186,7 @@ func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
 	switch {
 	case o.Control.By == scenario.ByNothing:
 		return text + "\nThe points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK) + "."
-	case e.Touch:
+	case e.UI.Touch:
 		return text
 	}
 	return text + "\nClick for " + o.Control.Describe(o.Control.Position(each)) + "."
@@ -192,21 +194,21 @@ func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
 
 // probe draws the step from a place on the curve to ten times its points.
 func probe(e *view.Env, plot chart.Plot, o *result.PredictedCurve, each float64, text string) {
-	t, a := e.Theme, plot.Area
+	t, a := e.UI.Theme, plot.Area
 	from, to := plot.At(each, o.CV(each)), plot.At(10*each, o.CV(10*each))
 	color := t.Good
 	if to.Y < from.Y {
 		color = t.Warning
 	}
-	e.Clipped(a.Inset(-6, -6), func() {
-		e.VLine(from.X, a.Y, a.Bottom(), t.Grey)
-		e.Line(1.5, color, from, shape.Pt(to.X, from.Y), to)
+	e.UI.Clipped(a.Inset(-6, -6), func() {
+		e.UI.VLine(from.X, a.Y, a.Bottom(), t.Grey)
+		e.UI.Line(1.5, color, from, shape.Pt(to.X, from.Y), to)
 		for _, at := range []shape.Point{from, to} {
-			e.Dot(at, 5.5, color)
-			e.Dot(at, 3, t.Card)
+			e.UI.Dot(at, 5.5, color)
+			e.UI.Dot(at, 3, t.Card)
 		}
 	})
 	lowest := shape.Clamp(max(from.Y, to.Y), a.Y, a.Bottom())
 	highest := shape.Clamp(min(from.Y, to.Y), a.Y, a.Bottom())
-	e.Tip(shape.Box(from.X, highest-10, 0, lowest-highest+20), text)
+	e.UI.Tip(shape.Box(from.X, highest-10, 0, lowest-highest+20), text)
 }

@@ -42,7 +42,7 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 		if rolls := v.roll.Result; rolls != nil && rolls.Planned == 0 {
 			button.Disabled = "One roll of this ring is over the budget"
 		}
-		if e.Tool(header, button) {
+		if e.Cards.Tool(header, button) {
 			rollAgain(e)
 		}
 	}
@@ -61,12 +61,12 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 		if m.Ring != v.roll.For.Ring || m.Stats == nil {
 			m = nil
 		}
-		h := chart.RollHistogram{Theme: e.Theme, Planned: rolls.Planned, Own: math.NaN()}
+		h := chart.RollHistogram{Theme: e.UI.Theme, Planned: rolls.Planned, Own: math.NaN()}
 		text := figure(&h, rolls, m)
-		e.Interact(ui.Control{ID: card.ID + ".plot", Role: ui.RolePicture, Label: card.Title, Value: percentiles(h) + " " + text, Rect: r, SkipTab: true})
-		e.Dimmed(v.roll.For.Ring != s.Ring, func() {
+		e.UI.Interact(ui.Control{ID: card.ID + ".plot", Role: ui.RolePicture, Label: card.Title, Value: percentiles(h) + " " + text, Rect: r, SkipTab: true})
+		e.Cards.Dimmed(v.roll.For.Ring != s.Ring, func() {
 			caption(e, &r, text)
-			h.Draw(&e.Canvas, r)
+			h.Draw(&e.UI.Canvas, r)
 		})
 	})
 }

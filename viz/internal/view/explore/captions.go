@@ -26,7 +26,7 @@ func layOutCircle(e *view.Env, body shape.Rect) (circle, caption shape.Rect, cor
 	}
 	circle = body
 	// In a wide card the circle reaches up between the title and the tools, as far as they and the captions allow.
-	if header := body.Y - e.Frame().Y; header < 60 {
+	if header := body.Y - e.UI.Frame().Y; header < 60 {
 		for up := header - 6; up > 0 && circle == body; up -= 4 {
 			tall := shape.Box(body.X, body.Y-up, body.W, body.H+up)
 			if corner(tall, body.Y-8) >= toolsW && corner(tall, caption.Y+6) >= captionW {
@@ -43,24 +43,24 @@ func layOutCircle(e *view.Env, body shape.Rect) (circle, caption shape.Rect, cor
 
 // ends labels the first and the last hash value, which meet when the circle closes.
 func ends(e *view.Env, g chart.Ring, bend float64) {
-	style := e.Theme.Small().Centered()
+	style := e.UI.Theme.Small().Centered()
 	if bend < 0.9 {
 		below := -g.Depth - 15
 		if e.Scenario.Key != "" || e.Scenario.Samples > 0 {
 			below -= 38 // under the keys, and the name of the typed one
 		}
-		e.Text("0", g.Track.At(0, below), style)
-		e.Text(format.PowerOfTwo(g.Axis.Bits)+" − 1", g.Track.At(1, below), style)
+		e.UI.Text("0", g.Track.At(0, below), style)
+		e.UI.Text(format.PowerOfTwo(g.Axis.Bits)+" − 1", g.Track.At(1, below), style)
 		return
 	}
 	at := g.Track.At(0, 17)
-	e.Fill(style.Bounds("0", at).Inset(-2, -1), 3, e.Theme.Card.Alpha(0.85))
-	e.Text("0", at, style)
+	e.UI.Fill(style.Bounds("0", at).Inset(-2, -1), 3, e.UI.Theme.Card.Alpha(0.85))
+	e.UI.Text("0", at, style)
 }
 
 // explain says how to read the picture, in the two lower corners, each of a width.
 func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
-	style, m := e.Theme.Small(), g.Measured
+	style, m := e.UI.Theme.Small(), g.Measured
 	left, right := [2]string{"Pins are", "the servers' points"}, [2]string{"A key walks", "to the next pin"}
 	if movable(m) {
 		left = [2]string{"Pins are points:", "drag one to move it"}
@@ -77,8 +77,8 @@ func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	}
 	write := func(lines [2]string, style shape.Style) {
 		if max(style.Width(lines[0]), style.Width(lines[1])) <= width {
-			e.Label(lines[0], r.Row(0, 2, 0), style)
-			e.Label(lines[1], r.Row(1, 2, 0), style)
+			e.UI.Label(lines[0], r.Row(0, 2, 0), style)
+			e.UI.Label(lines[1], r.Row(1, 2, 0), style)
 		}
 	}
 	if write(right, style.Righted()); g.Palette.Colourful() {
@@ -86,7 +86,7 @@ func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	} else {
 		// The third entry, a lit server, goes on top, where the circle leaves less room.
 		for i, entry := range g.Legend() {
-			chart.Legend(&e.Canvas, shape.Box(r.X, r.Y+float64((i+1)%3-1)*r.H/2, r.W/2, r.H/2), style, entry)
+			chart.Legend(&e.UI.Canvas, shape.Box(r.X, r.Y+float64((i+1)%3-1)*r.H/2, r.W/2, r.H/2), style, entry)
 		}
 	}
 }
@@ -100,7 +100,7 @@ type centerLine struct {
 }
 
 func (v *View) centerLines(e *view.Env, m *result.Measurement) []centerLine {
-	t := e.Theme
+	t := e.UI.Theme
 	line := func(need int, style shape.Style, wordings ...string) centerLine {
 		return centerLine{wordings: wordings, style: style, need: need}
 	}
@@ -141,8 +141,8 @@ func (v *View) centerText(e *view.Env, center shape.Point, radius float64, m *re
 		if l.isKey && (text != "" || chord.W >= 120) {
 			text = l.wordings[0] // a long key is shortened, if enough would be left
 		}
-		if drawn := e.Label(text, chord, l.style.Centered()); l.isKey && text != "" {
-			chart.KeyMark(&e.Canvas, e.Theme, shape.Pt(drawn.X-markW+6, drawn.Center().Y))
+		if drawn := e.UI.Label(text, chord, l.style.Centered()); l.isKey && text != "" {
+			chart.KeyMark(&e.UI.Canvas, e.UI.Theme, shape.Pt(drawn.X-markW+6, drawn.Center().Y))
 		}
 	}
 }

@@ -38,14 +38,14 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 		if camera.Unrolled {
 			button.Label = "Bend"
 		}
-		if e.Tool(header, button) {
+		if e.Cards.Tool(header, button) {
 			camera.Unrolled = !camera.Unrolled
 		}
 	}}
 	if camera.Unrolled {
 		card.Title = "Circle, unrolled"
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		whenPlaced(e, r, func(m *result.Measurement) { v.drawCircle(e, r, m) })
 	})
 }
@@ -53,23 +53,23 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 // animate notes a new ring or a toggled bend. The first ring arrives as a line, and bends.
 func (c *circle) animate(e *view.Env, m *result.Measurement) (arrived float64) {
 	if unrolled := e.Scenario.Camera.Unrolled; c.shown == nil || unrolled != c.unrolled {
-		c.unrolled, c.bendFrom, c.bentAt = unrolled, c.bend, e.Now
+		c.unrolled, c.bendFrom, c.bentAt = unrolled, c.bend, e.UI.Now
 	}
-	if c.unrolled && e.Pass() > c.drawnInPass+1 {
+	if c.unrolled && e.UI.Pass() > c.drawnInPass+1 {
 		c.bendFrom = 0 // a line that comes into view was never a circle
 	}
-	c.drawnInPass = e.Pass()
+	c.drawnInPass = e.UI.Pass()
 	target := 1.0
 	if c.unrolled {
 		target = 0
 	}
-	progress := e.Progress(c.bentAt, bendTime)
+	progress := e.UI.Progress(c.bentAt, bendTime)
 	c.bend = shape.Lerp(c.bendFrom, target, progress*progress)
 	if m != c.shown {
-		c.previous, c.shown, c.changedAt = c.shown, m, e.Now
+		c.previous, c.shown, c.changedAt = c.shown, m, e.UI.Now
 	}
 	// A drag brings a new ring every frame, and is its own animation.
-	if arrived = e.Progress(c.changedAt, ui.EaseTime); arrived == 1 || e.Dragging() {
+	if arrived = e.UI.Progress(c.changedAt, ui.EaseTime); arrived == 1 || e.UI.Dragging() {
 		c.previous = nil
 	}
 	if c.previous == nil {
@@ -84,9 +84,9 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 	r, caption, cornerW := layOutCircle(e, r)
 	g := chart.NewRing(r, c.bend, m, p)
 	if c.previous != nil {
-		e.Faded(1-arrived*arrived, func() { chart.NewRing(r, c.bend, c.previous, e.PaletteFor(c.previous.Ring)).Draw(&e.Canvas) })
+		e.UI.Faded(1-arrived*arrived, func() { chart.NewRing(r, c.bend, c.previous, e.PaletteFor(c.previous.Ring)).Draw(&e.UI.Canvas) })
 	}
-	e.Faded(arrived, func() { g.Draw(&e.Canvas) })
+	e.UI.Faded(arrived, func() { g.Draw(&e.UI.Canvas) })
 	ends(e, g, c.bend)
 
 	hole := 0.0
@@ -102,10 +102,10 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 		}
 		v.keys.drawSamples(e, g.Strip, -g.Depth-band-4, -g.Depth-7)
 		if at, drawn := v.keys.drawKey(e, g.Strip, -g.Depth-15, -g.Depth-2); drawn && g.Track.Straight() {
-			style := e.Theme.Body().Strong().Centered()
+			style := e.UI.Theme.Body().Strong().Centered()
 			name := style.Fit(v.keys.lookup.For.Key, r.W/2)
 			half := style.Width(name) / 2
-			e.Text(name, shape.Pt(shape.Clamp(at.X, r.X+half, r.Right()-half), at.Y+19), style)
+			e.UI.Text(name, shape.Pt(shape.Clamp(at.X, r.X+half, r.Right()-half), at.Y+19), style)
 		}
 	} else {
 		v.keys.drawSamples(e, g.Strip, 5, 17)
@@ -117,13 +117,13 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 	explain(e, caption, g, cornerW)
 
 	story, _ := v.keys.story(e)
-	state := e.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Circle", Value: describeRing(m) + ". " + story.String(), Rect: r})
-	e.FocusRing(state, r.Inset(3, 3), ui.Corner)
-	if e.KeyboardOn(state) && m.Regions != nil {
+	state := e.UI.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Circle", Value: describeRing(m) + ". " + story.String(), Rect: r})
+	e.UI.FocusRing(state, r.Inset(3, 3), ui.Corner)
+	if e.UI.KeyboardOn(state) && m.Regions != nil {
 		c.visitPoints(e, g)
 	}
 	if !v.drag.handlePins(e, state, g.Strip, m.Regions, g.Pins) {
-		pointServer(e, state, p, g.ServerAt(g.Track.Locate(e.Pointer())))
+		pointServer(e, state, p, g.ServerAt(g.Track.Locate(e.UI.Pointer())))
 	}
 }
 
@@ -142,16 +142,16 @@ func (c *circle) visitPoints(e *view.Env, g chart.Ring) {
 	at = max(at, 0)
 	nudge := uint64(1) << (64 - min(g.Axis.Bits, 8))
 	switch start := g.Axis.Start(regions[at].Point); {
-	case e.Key("ArrowRight"):
+	case e.UI.Key("ArrowRight"):
 		at = (at + 1) % len(regions)
-	case e.Key("ArrowLeft"):
+	case e.UI.Key("ArrowLeft"):
 		at = (at + len(regions) - 1) % len(regions)
-	case e.Key("Shift+ArrowRight"):
+	case e.UI.Key("Shift+ArrowRight"):
 		c.visited.moveTo(e, start+nudge)
-	case e.Key("Shift+ArrowLeft"):
+	case e.UI.Key("Shift+ArrowLeft"):
 		c.visited.moveTo(e, start-nudge)
-	case e.Key("Enter"):
-		e.Select(roster.At(regions[at].Server).Name)
+	case e.UI.Key("Enter"):
+		e.Selection.Select(roster.At(regions[at].Server).Name)
 	}
 	c.visited = pointDrag{roster.At(regions[at].Server).Name, regions[at].Index}
 	if !movable(g.Measured) {

@@ -15,8 +15,8 @@ import (
 
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
-	if e.Short && !e.Narrow {
-		presets(e, col.Next(e.RowHeight()+2)) // the scene has no row to spare
+	if e.Layout.Short && !e.Layout.Narrow {
+		presets(e, col.Next(e.UI.RowHeight()+2)) // the scene has no row to spare
 		col.Gap(8)
 	}
 	controls := e.RingControls()
@@ -28,19 +28,19 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	controls.Ties(col)
 	controls.Direction(col)
 
-	e.Heading(col, "Weights")
+	e.UI.Heading(col, "Weights")
 	controls.Weights(col)
 
-	row := col.Next(e.RowHeight())
-	if e.Button(row.Column(0, 3, 6), ui.Button{ID: "add", Label: "Add", Tip: "Add a server"}) {
+	row := col.Next(e.UI.RowHeight())
+	if e.UI.Button(row.Column(0, 3, 6), ui.Button{ID: "add", Label: "Add", Tip: "Add a server"}) {
 		if e.SetRing(e.Scenario.Ring.WithNewServer()) {
 			v.list.reveal = e.Scenario.Ring.N
 		}
 	}
-	if e.Button(row.Column(1, 3, 6), ui.Button{ID: "fleet", Label: "Fleet…", Tip: "Open, paste or edit a list of servers"}) {
-		e.OpenFleet()
+	if e.UI.Button(row.Column(1, 3, 6), ui.Button{ID: "fleet", Label: "Fleet…", Tip: "Open, paste or edit a list of servers"}) {
+		e.Shell.OpenFleet()
 	}
-	if e.Button(row.Column(2, 3, 6), ui.Button{ID: "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: e.Scenario.Ring.System.WhyFixed(ring.SettingSeed)}) {
+	if e.UI.Button(row.Column(2, 3, 6), ui.Button{ID: "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: e.Scenario.Ring.System.WhyFixed(ring.SettingSeed)}) {
 		reroll(e)
 	}
 	col.Gap(8)
@@ -49,7 +49,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 
 func reroll(e *view.Env) {
 	if why := e.Scenario.Ring.System.WhyFixed(ring.SettingSeed); why != "" {
-		e.Fail(errors.New("there is nothing to re-roll: " + why))
+		e.Shell.Fail(errors.New("there is nothing to re-roll: " + why))
 		return
 	}
 	e.Scenario.Ring = e.Scenario.Ring.Rerolled()
@@ -65,7 +65,7 @@ func withSelected(e *view.Env, do func(e *view.Env, server int)) {
 	if server := e.Roster().Index(e.Scenario.Camera.Selected); server >= 0 {
 		do(e, server)
 	} else {
-		e.Say("Select a server first: click it, or press ]")
+		e.Shell.Say("Select a server first: click it, or press ]")
 	}
 }
 
@@ -87,9 +87,9 @@ func (l *serverList) step(e *view.Env, by int) {
 
 func (l *serverList) draw(e *view.Env, col *ui.Column) {
 	palette := e.PaletteFor(e.Scenario.Ring)
-	count, rowH := palette.Roster.Len(), e.SmallRowHeight()
+	count, rowH := palette.Roster.Len(), e.UI.SmallRowHeight()
 	// The list takes what is left of the panel, so that one scroll bar is enough where it can be.
-	rows := min(float64(count), shape.Clamp((e.Visible().Bottom()-12-col.Y)/rowH, 4, 40))
+	rows := min(float64(count), shape.Clamp((e.UI.Visible().Bottom()-12-col.Y)/rowH, 4, 40))
 	if count <= 8 {
 		rows = float64(count)
 	}
@@ -99,51 +99,51 @@ func (l *serverList) draw(e *view.Env, col *ui.Column) {
 		l.selected, l.reveal = selected, palette.Roster.Index(selected)+1
 	}
 	if l.reveal > 0 {
-		e.ShowRow("servers", l.reveal-1, rowH, area.H)
+		e.UI.ShowRow("servers", l.reveal-1, rowH, area.H)
 		l.reveal = 0
 	}
-	e.List("servers", area, count, rowH, func(i int, row shape.Rect) { serverRow(e, row, palette, i) })
+	e.UI.List("servers", area, count, rowH, func(i int, row shape.Rect) { serverRow(e, row, palette, i) })
 }
 
 func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
-	t, server, id := e.Theme, p.Roster.At(i), "server."+strconv.Itoa(i)
+	t, server, id := e.UI.Theme, p.Roster.At(i), "server."+strconv.Itoa(i)
 	if i == p.Lit {
-		e.Fill(row, 6, t.Tint(t.Accent))
+		e.UI.Fill(row, 6, t.Tint(t.Accent))
 	}
 	cell, spacing := row, 1.0
-	if e.Touch {
+	if e.UI.Touch {
 		spacing = 0
 	}
 	removeBox, downBox := cell.CutRight(row.H), cell.CutRight(row.H)
 	weightBox := cell.CutRight(max(t.Body().Strong().Width(format.Count(server.Weight))+22, row.H+4))
 
-	state := e.Interact(ui.Control{ID: id, Role: ui.RoleButton, Label: "Select " + server.Name, Rect: cell, On: server.Name == e.Scenario.Camera.Selected, SkipTab: true})
-	e.Point(state, server.Name)
+	state := e.UI.Interact(ui.Control{ID: id, Role: ui.RoleButton, Label: "Select " + server.Name, Rect: cell, On: server.Name == e.Scenario.Camera.Selected, SkipTab: true})
+	e.Selection.Point(state, server.Name)
 	cell.CutLeft(6)
 	swatch, name := cell.CutLeft(16).Center(), t.Note()
 	if server.Down {
-		e.Circle(swatch, 6.5, 1.5, p.Own(i))
+		e.UI.Circle(swatch, 6.5, 1.5, p.Own(i))
 	} else {
-		e.Dot(swatch, 6.5, p.Own(i))
+		e.UI.Dot(swatch, 6.5, p.Own(i))
 	}
 	cell.CutLeft(5)
 	tag := t.Body().Sized(13).Strong()
-	cell.CutLeft(max(e.Label(p.Tag(i), cell, tag).W, 12) + 6)
-	if shown := e.Label(p.FitName(i, name, cell.W), cell, name); server.Down {
-		e.HLine(shown.X, shown.Right(), shown.Center().Y, t.Muted)
+	cell.CutLeft(max(e.UI.Label(p.Tag(i), cell, tag).W, 12) + 6)
+	if shown := e.UI.Label(p.FitName(i, name, cell.W), cell, name); server.Down {
+		e.UI.HLine(shown.X, shown.Right(), shown.Center().Y, t.Muted)
 	}
 	if state.Hovered && name.Width(server.Name) > cell.W {
-		e.Tip(cell, server.Name)
+		e.UI.Tip(cell, server.Name)
 	}
 
 	// Tab visits one row, or a large fleet would take thousands of presses to leave.
 	skip := p.Roster.Len() > 8 && i != max(p.Roster.Index(e.Scenario.Camera.Selected), 0)
 	limits := ui.Slider{Label: "Weight of " + server.Name, Min: 1, Max: scenario.MaxWeight}
 	field := ui.Field{ID: id + ".weight", Plain: e.Scenario.Ring.Weights != scenario.Own, SkipTab: skip}
-	weight := int(e.NumberField(weightBox.Inset(0, spacing), float64(server.Weight), limits, field))
-	if e.Focused() == field.ID && e.Key("ArrowUp") {
+	weight := int(e.UI.NumberField(weightBox.Inset(0, spacing), float64(server.Weight), limits, field))
+	if e.UI.Focused() == field.ID && e.UI.Key("ArrowUp") {
 		weight = min(weight+1, scenario.MaxWeight)
-	} else if e.Focused() == field.ID && e.Key("ArrowDown") {
+	} else if e.UI.Focused() == field.ID && e.UI.Key("ArrowDown") {
 		weight = max(weight-1, 1)
 	}
 	if weight != server.Weight {
@@ -153,10 +153,10 @@ func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
 	if server.Down {
 		down.Label = "Bring " + server.Name + " up"
 	}
-	if e.Button(downBox.Inset(spacing, spacing), down) {
+	if e.UI.Button(downBox.Inset(spacing, spacing), down) {
 		toggleDown(e, i)
 	}
-	if e.Button(removeBox.Inset(spacing, spacing), ui.Button{ID: id + ".remove", Label: "Remove " + server.Name, Icon: ui.IconClose, Quiet: true, SkipTab: skip}) {
+	if e.UI.Button(removeBox.Inset(spacing, spacing), ui.Button{ID: id + ".remove", Label: "Remove " + server.Name, Icon: ui.IconClose, Quiet: true, SkipTab: skip}) {
 		remove(e, i)
 	}
 }

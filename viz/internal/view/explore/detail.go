@@ -19,8 +19,8 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *result.Measurement, pin
 		s, regions, bins = l.fetch(e, s, m)
 	}
 	if bins.Lanes == nil {
-		s.Regions(&e.Canvas, regions, true)
-		s.Pins(&e.Canvas, regions, pins)
+		s.Regions(&e.UI.Canvas, regions, true)
+		s.Pins(&e.UI.Canvas, regions, pins)
 		return s, regions, nil
 	}
 	servers := s.Palette.LaneServers()
@@ -30,8 +30,8 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *result.Measurement, pin
 	if len(servers) == 0 {
 		return s, nil, nil
 	}
-	s.Track.Fill(&e.Canvas, 0, 1, -s.Thickness, 0, e.Theme.Card)
-	s.Lanes(&e.Canvas, bins, servers, len(servers))
+	s.Track.Fill(&e.UI.Canvas, 0, 1, -s.Thickness, 0, e.UI.Theme.Card)
+	s.Lanes(&e.UI.Canvas, bins, servers, len(servers))
 	nameLanes(e, s, servers, gutter)
 	return s, nil, servers
 }
@@ -89,6 +89,6 @@ func nameLanes(e *view.Env, s chart.Strip, servers []int, gutter float64) {
 	style, pitch := laneNameStyle(s.Palette), s.Thickness/float64(len(servers))
 	for i := 0; i < len(servers) && pitch >= 11; i++ {
 		at := s.Track.At(0, -(float64(i)+0.5)*pitch+1).Add(-gutter, 0)
-		e.Text(style.First(gutter-4, s.Palette.Role(servers[i]), s.Palette.Tag(servers[i])), at, style)
+		e.UI.Text(style.First(gutter-4, s.Palette.Role(servers[i]), s.Palette.Tag(servers[i])), at, style)
 	}
 }

@@ -32,24 +32,24 @@ const allCardsH = 400
 // Scene lays out the presets, the figures and the four cards.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.keys.want(e)
-	gap, top := e.Gap(), r.Y
-	if !e.Scenario.Camera.Bare && !e.Short {
+	gap, top := e.Layout.Gap(), r.Y
+	if !e.Scenario.Camera.Bare && !e.Layout.Short {
 		v.welcome.draw(e, &r)
-		presets(e, r.CutTop(e.SmallRowHeight()))
+		presets(e, r.CutTop(e.UI.SmallRowHeight()))
 		r.CutTop(gap)
 	}
-	e.Tiles(&r, figures(e)...)
-	if !e.Narrow && !e.Scenario.Camera.Bare {
-		e.SetStage(r)
+	e.Cards.Tiles(&r, figures(e)...)
+	if !e.Layout.Narrow && !e.Scenario.Camera.Bare {
+		e.Cards.SetStage(r)
 	}
 
 	var circle, line, loads, sizes shape.Rect
 	col := ui.ColumnIn(r)
 	next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+gap).Y, r.W, h) }
 	switch {
-	case e.OneColumn(r):
-		circle, line, loads, sizes = next(e.CircleHeight(r)), next(300), next(280), next(220)
-	case e.Short || r.H < allCardsH:
+	case e.Layout.OneColumn(r):
+		circle, line, loads, sizes = next(e.Layout.CircleHeight(r)), next(300), next(280), next(220)
+	case e.Layout.Short || r.H < allCardsH:
 		// The number line's header shows under the first two cards, so that it is found.
 		loads = next(max(r.H-gap-36, 250))
 		circle = loads.CutLeft(r.W * 0.52)
@@ -69,7 +69,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.loadsCard(e, loads)
 	sizesCard(e, sizes)
 	v.lineCard(e, line)
-	if !e.Gesture() {
+	if !e.UI.Gesture() {
 		v.drag = pointDrag{}
 	}
 	return col.Y - gap - top
@@ -81,14 +81,14 @@ func whenMeasured(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	latest := e.Measured.Result
 	switch {
 	case e.Measured.Err != nil:
-		e.Notice(r, "The ring could not be computed: "+e.Measured.Err.Error())
+		e.Cards.Notice(r, "The ring could not be computed: "+e.Measured.Err.Error())
 	case latest != nil && latest.TooLarge():
-		e.Notice(r, fmt.Sprintf("%s points are past the limit of %s, so the figures above are theory alone.",
+		e.Cards.Notice(r, fmt.Sprintf("%s points are past the limit of %s, so the figures above are theory alone.",
 			format.Count(latest.Prediction.Generated), format.Count(ring.MaxPoints)))
 	case e.Shown == nil:
-		e.Notice(r, "Computing…")
+		e.Cards.Notice(r, "Computing…")
 	default:
-		e.Dimmed(e.Stale(), func() { draw(e.Shown) })
+		e.Cards.Dimmed(e.Stale(), func() { draw(e.Shown) })
 	}
 }
 
@@ -96,7 +96,7 @@ func whenMeasured(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 func whenPlaced(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	whenMeasured(e, r, func(m *result.Measurement) {
 		if info := m.Ring.Info(); !info.HasPoints {
-			e.Notice(r, format.Sentence(info.Name)+" has no points and no regions: "+info.OwnerRule+".")
+			e.Cards.Notice(r, format.Sentence(info.Name)+" has no points and no regions: "+info.OwnerRule+".")
 		} else {
 			draw(m)
 		}
@@ -116,15 +116,15 @@ func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 		{Chords: []string{"["}, Do: func() { v.list.step(e, -1) }},
 		key("Take the selected server down, or up", func() { withSelected(e, toggleDown) }, "x"),
 		key("Remove the selected server", func() { withSelected(e, remove) }, "Delete"),
-		key("Type a key", func() { e.Focus("key") }, "/"),
+		key("Type a key", func() { e.UI.Focus("key") }, "/"),
 		key("Scatter sample keys", func() { toggleSamples(e) }, "s"),
 		key("Zoom the number line in; − out", func() { v.line.zoomBy(e, 0.5) }, "+", "="),
 		{Chords: []string{"-"}, Do: func() { v.line.zoomBy(e, 2) }},
 		key("Show the whole number line", func() { camera.From, camera.Span = 0, 1 }, "0"),
 		key("Move the number line to the key", func() { v.line.centerOnKey(e, &v.keys) }, "g"),
 		key("Unroll the circle, or bend the line", func() { camera.Unrolled = !camera.Unrolled }, "b"),
-		key("Enlarge the circle", func() { e.ToggleEnlarged(circleID) }, "c"),
-		key("Enlarge the number line", func() { e.ToggleEnlarged(lineID) }, "l"),
+		key("Enlarge the circle", func() { e.Cards.ToggleEnlarged(circleID) }, "c"),
+		key("Enlarge the number line", func() { e.Cards.ToggleEnlarged(lineID) }, "l"),
 		key("Servers as a table or as bars", func() { camera.Table = !camera.Table }, "t"),
 		key("On the circle: visit points; Shift moves one", nil, "← →"),
 		key("On the number line: pan; ↑ ↓ zoom", nil, "← →"),

@@ -75,7 +75,7 @@ func pin(d *viewtest.Driver, region int) shape.Point {
 	area := d.Control("line").Rect
 	x := area.X + area.W*chart.WholeRing(d.Env.Scenario.Ring.HashBits()).Middle(d.Env.Shown.Regions[region].Point)
 	var lowest shape.Point
-	for _, s := range d.Env.Shapes {
+	for _, s := range d.Env.UI.Shapes {
 		if at := s.Rect.Center(); s.Kind == shape.KindDisc && math.Abs(at.X-x) < 0.1 && area.Contains(at) && at.Y > lowest.Y {
 			lowest = at
 		}
@@ -110,9 +110,9 @@ func TestATypedKeyShowsItsWay(t *testing.T) {
 	if got := d.Control("circle").Value; !strings.Contains(got, "walks to 0xC") || !strings.Contains(got, "failover: ") {
 		t.Errorf("the circle says %q", got)
 	}
-	before := len(d.Env.Shapes)
-	if d.Click("scatter"); len(d.Env.Shapes) < before+2*200 {
-		t.Errorf("200 keys on two pictures added %d shapes", len(d.Env.Shapes)-before)
+	before := len(d.Env.UI.Shapes)
+	if d.Click("scatter"); len(d.Env.UI.Shapes) < before+2*200 {
+		t.Errorf("200 keys on two pictures added %d shapes", len(d.Env.UI.Shapes)-before)
 	}
 }
 
@@ -175,7 +175,7 @@ func TestNothingOverlapsAndNothingIsDrawnWhenIdle(t *testing.T) {
 				d.Press("Escape")
 			}
 			for _, size := range [][2]float64{{1920, 1080}, {1440, 900}, {1280, 720}, {1024, 640}, {960, 540}, {820, 1180}, {390, 844}} {
-				d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
+				d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
 				d.Settle()
 				d.LongNames = strings.Contains(d.Env.Scenario.Key, "frankfurt") || d.Env.Scenario.Ring.Fleet != ""
 				d.CheckLayout()

@@ -59,7 +59,7 @@ func on(e *view.Env, s chart.Strip, r scenario.Ring) chart.Strip {
 
 func (k *keys) drawSamples(e *view.Env, s chart.Strip, low, high float64) {
 	if samples := k.scatter.Result; samples != nil && e.Scenario.Samples > 0 && !k.scatter.Slow(e.Jobs) {
-		on(e, s, k.scatter.For.Ring).Dots(&e.Canvas, samples.Hashes, samples.Owners, low, high)
+		on(e, s, k.scatter.For.Ring).Dots(&e.UI.Canvas, samples.Hashes, samples.Owners, low, high)
 	}
 }
 
@@ -74,7 +74,7 @@ func (k *keys) drawKey(e *view.Env, s chart.Strip, height, landing float64) (sha
 		point = &route.Point.Point
 	}
 	r := k.lookup.For.Ring
-	return on(e, s, r).Key(&e.Canvas, route.Hash, point, r.Direction(), height, landing)
+	return on(e, s, r).Key(&e.UI.Canvas, route.Hash, point, r.Direction(), height, landing)
 }
 
 // A story is the typed key's way, in words.

@@ -28,15 +28,15 @@ type line struct {
 }
 
 func (v *View) lineCard(e *view.Env, r shape.Rect) {
-	stacked := e.OneColumn(r)
+	stacked := e.Layout.OneColumn(r)
 	card := view.Card{
 		ID: lineID, Title: "Number line",
 		Hint: []string{"scroll or pinch to zoom, down to single hash values", "scroll or pinch to zoom"},
 		Tools: func(header *shape.Rect) {
-			if e.Tool(header, ui.Button{ID: "zoom-in", Label: "Zoom in", Icon: ui.IconPlus}) {
+			if e.Cards.Tool(header, ui.Button{ID: "zoom-in", Label: "Zoom in", Icon: ui.IconPlus}) {
 				v.line.zoomBy(e, 0.25)
 			}
-			if e.Tool(header, ui.Button{ID: "zoom-out", Label: "Zoom out", Icon: ui.IconMinus}) {
+			if e.Cards.Tool(header, ui.Button{ID: "zoom-out", Label: "Zoom out", Icon: ui.IconMinus}) {
 				v.line.zoomBy(e, 4)
 			}
 			if !stacked {
@@ -45,9 +45,9 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 			}
 		},
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		if stacked {
-			v.keyTools(e, r.CutTop(e.RowHeight()))
+			v.keyTools(e, r.CutTop(e.UI.RowHeight()))
 			r.CutTop(8)
 		}
 		whenPlaced(e, r, func(m *result.Measurement) { v.drawLine(e, r, m) })
@@ -55,18 +55,18 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 }
 
 func (v *View) keyTools(e *view.Env, r shape.Rect) {
-	scatter := r.CutRight(e.ButtonWidth("Scatter keys"))
+	scatter := r.CutRight(e.UI.ButtonWidth("Scatter keys"))
 	r.CutRight(4)
-	if key, changed := e.Field(r, e.Scenario.Key, ui.Field{ID: "key", Label: "Key", Placeholder: "Type a key", Live: true}); changed {
+	if key, changed := e.UI.Field(r, e.Scenario.Key, ui.Field{ID: "key", Label: "Key", Placeholder: "Type a key", Live: true}); changed {
 		e.Scenario.Key, v.line.followKey = key, true
 	}
-	if e.Button(scatter, ui.Button{ID: "scatter", Label: "Scatter keys", On: e.Scenario.Samples > 0}) {
+	if e.UI.Button(scatter, ui.Button{ID: "scatter", Label: "Scatter keys", On: e.Scenario.Samples > 0}) {
 		toggleSamples(e)
 	}
 }
 
 func (v *View) drawLine(e *view.Env, r shape.Rect, m *result.Measurement) {
-	l, t := &v.line, e.Theme
+	l, t := &v.line, e.UI.Theme
 	if route := v.keys.lookup.Ready(); l.followKey && route != nil && v.keys.lookup.For.Key == e.Scenario.Key {
 		if l.followKey = false; windowAxis(e).Middle(route.Hash) > 1 {
 			l.centerOnKey(e, &v.keys)
@@ -83,25 +83,25 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *result.Measurement) {
 		bandH, gutter = r.H-26, laneNameWidth(p, r.W) // lanes have no pins above them, and names beside them
 	}
 	band := r.CutBottom(bandH)
-	gutter = e.Ease("line.gutter", gutter)
+	gutter = e.UI.Ease("line.gutter", gutter)
 	band.CutLeft(gutter)
-	e.Label(t.Small().First(gutter-8, "whole ring"), whole.CutLeft(gutter), t.Small())
+	e.UI.Label(t.Small().First(gutter-8, "whole ring"), whole.CutLeft(gutter), t.Small())
 
 	overview := chart.Strip{Track: chart.Line(whole), Axis: chart.WholeRing(axis.Bits), Thickness: whole.H, Palette: p}
 	window := chart.Strip{Track: chart.Line(band), Axis: axis, Thickness: band.H, Palette: p}
-	overview.Overview(&e.Canvas, m)
+	overview.Overview(&e.UI.Canvas, m)
 	frameWindow(e, overview, window)
 	if route := v.keys.route(e); route != nil {
 		at := overview.Track.At(on(e, overview, v.keys.lookup.For.Ring).Axis.Middle(route.Hash), -whole.H/2)
-		e.Dot(at, 5, t.Ink)
-		e.Dot(at, 3, t.Card)
+		e.UI.Dot(at, 5, t.Ink)
+		e.UI.Dot(at, 3, t.Card)
 	}
 
-	state := e.Interact(ui.Control{ID: "overview", Role: ui.RolePicture, Label: "Whole number line", Rect: whole.Inset(0, -6), Drags: true, SkipTab: true})
-	if at, _ := overview.Track.Locate(e.Pointer()); state.Held {
+	state := e.UI.Interact(ui.Control{ID: "overview", Role: ui.RolePicture, Label: "Whole number line", Rect: whole.Inset(0, -6), Drags: true, SkipTab: true})
+	if at, _ := overview.Track.Locate(e.UI.Pointer()); state.Held {
 		look(e, overview.Axis.Position(at), 0.5, axis.Span)
 	} else if state.Hovered {
-		e.Cursor = ui.CursorHand
+		e.UI.Cursor = ui.CursorHand
 	}
 	l.labelled = l.labelled[:0]
 	v.drawWindow(e, window, above, r.H, m)
@@ -114,9 +114,9 @@ func frameWindow(e *view.Env, overview, window chart.Strip) {
 	start, span := overview.Axis.Place(window.Axis.From), window.Axis.Span
 	part := func(t0, t1, w0, w1 float64) {
 		a, b := overview.Track.At(t0, -overview.Thickness-3), overview.Track.At(t1, -overview.Thickness-3)
-		e.Band(e.Theme.Ink.Alpha(0.055), a, window.Track.At(w0, 0), b.Add(0.5, 0), window.Track.At(w1, 0))
+		e.UI.Band(e.UI.Theme.Ink.Alpha(0.055), a, window.Track.At(w0, 0), b.Add(0.5, 0), window.Track.At(w1, 0))
 		width := max(b.X-a.X, 2) + 4
-		e.Outline(shape.Box((a.X+b.X-width)/2, overview.Track.Origin.Y-3, width, overview.Thickness+6), 4, 2, e.Theme.Ink)
+		e.UI.Outline(shape.Box((a.X+b.X-width)/2, overview.Track.Origin.Y-3, width, overview.Thickness+6), 4, 2, e.UI.Theme.Ink)
 	}
 	if wrap := window.Axis.Place(0); wrap > 0 && wrap < 1 {
 		part(start, 1, 0, wrap)
@@ -128,7 +128,7 @@ func frameWindow(e *view.Env, overview, window chart.Strip) {
 
 // drawWindow draws the zoomed strip with headroom above it, and takes its input in area.
 func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom float64, m *result.Measurement) {
-	l, t := &v.line, e.Theme
+	l, t := &v.line, e.UI.Theme
 	area.CutTop(8)
 	regionWidth := s.Track.Length / max(float64(m.Stats.Distinct)*s.Axis.Span, 1)
 	pins := chart.Pins{Radius: 4.5, Height: 11, MarkedOnly: regionWidth < 12}
@@ -139,7 +139,7 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	}
 	pins.Stack = max(int((headroom-4-pins.Height-pins.Radius)/pins.Pitch()), 1)
 
-	s.Track.Fill(&e.Canvas, 0, 1, -s.Thickness, 0, t.Well)
+	s.Track.Fill(&e.UI.Canvas, 0, 1, -s.Thickness, 0, t.Well)
 	drawn, regions, lanes := l.drawDetail(e, s, m, pins, s.Track.Origin.X-area.X)
 	l.points = l.points[:0]
 	for i := range regions {
@@ -147,9 +147,9 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 			l.points = append(l.points, s.Axis.Start(regions[i].Point)+s.Axis.Start(1)/2)
 		}
 	}
-	s.Ruler(&e.Canvas, area)
+	s.Ruler(&e.UI.Canvas, area)
 	if wrap := s.Axis.Place(0); wrap > 0 && wrap < 1 {
-		s.Track.Tick(&e.Canvas, wrap, -s.Thickness-5, headroom-22, 2, t.Ink)
+		s.Track.Tick(&e.UI.Canvas, wrap, -s.Thickness-5, headroom-22, 2, t.Ink)
 	}
 	keyHeight := min(pins.Height+pins.Radius+13, headroom-8)
 	floor := pins.Height + pins.Radius + 2
@@ -181,13 +181,13 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	}
 
 	value := format.Hash(s.Axis.Slot(0), s.Axis.Bits) + " to " + format.Hash(s.Axis.Slot(1-1e-9), s.Axis.Bits)
-	state := e.Interact(ui.Control{ID: lineID, Role: ui.RolePicture, Label: "Number line window", Value: value, Rect: area})
-	e.FocusRing(state, area, ui.Corner)
+	state := e.UI.Interact(ui.Control{ID: lineID, Role: ui.RolePicture, Label: "Number line window", Value: value, Rect: area})
+	e.UI.FocusRing(state, area, ui.Corner)
 	onPin := v.drag.handlePins(e, state, drawn, regions, pins)
 	if v.drag.server != "" {
 		return
 	}
-	if at, height := s.Track.Locate(e.Pointer()); !onPin && height <= 0 && height > -s.Thickness && !e.Dragging() {
+	if at, height := s.Track.Locate(e.UI.Pointer()); !onPin && height <= 0 && height > -s.Thickness && !e.UI.Dragging() {
 		if region := chart.RegionAt(regions, drawn.Axis.Slot(at)); region != nil {
 			pointServer(e, state, drawn.Palette, region.Owner)
 		} else if len(lanes) > 0 {
@@ -204,7 +204,7 @@ func (l *line) label(e *view.Env, text string, anchor shape.Point, bounds shape.
 	box = style.Bounds(text, anchor).Inset(-3, -1)
 	if !slices.ContainsFunc(l.labelled, box.Overlaps) {
 		l.labelled = append(l.labelled, box)
-		e.Fill(box, 4, e.Theme.Card.Alpha(0.7))
-		e.Text(text, anchor, style)
+		e.UI.Fill(box, 4, e.UI.Theme.Card.Alpha(0.7))
+		e.UI.Text(text, anchor, style)
 	}
 }

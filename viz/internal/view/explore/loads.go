@@ -28,7 +28,7 @@ type loads struct {
 func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 	table := &e.Scenario.Camera.Table
 	card := view.Card{ID: "loads", Title: "Load against fair share", Brief: "Load", Tools: func(header *shape.Rect) {
-		if e.Tool(header, ui.Button{ID: "table", Label: "Table", On: *table}) {
+		if e.Cards.Tool(header, ui.Button{ID: "table", Label: "Table", On: *table}) {
 			*table = !*table
 		}
 	}}
@@ -37,7 +37,7 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 	} else {
 		card.Legend = []string{"band: predicted ±1 SD", "band: ±1 SD", "±1 SD"}
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		whenMeasured(e, r, func(m *result.Measurement) {
 			if *table {
 				v.loads.table(e, r, m)
@@ -50,32 +50,32 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 
 func (l *loads) bars(e *view.Env, r shape.Rect, m *result.Measurement) {
 	// An axis that shrank with every gain in balance would hide the gain.
-	if reach := chart.LoadReach(m); l.reach == 0 || !e.Dragging() && (reach > l.reach || reach < l.reach/4 || m.Ring.N != l.reachN) {
+	if reach := chart.LoadReach(m); l.reach == 0 || !e.UI.Dragging() && (reach > l.reach || reach < l.reach/4 || m.Ring.N != l.reachN) {
 		l.reach, l.reachN = reach, m.Ring.N
 	}
 	p := e.Palette()
 	bars := chart.Loads{
-		Measured: m, Palette: p, Reach: math.Exp(e.Ease("reach", math.Log(l.reach))),
+		Measured: m, Palette: p, Reach: math.Exp(e.UI.Ease("reach", math.Log(l.reach))),
 		Ease: func(server int, what string, target float64) float64 {
 			if server >= 0 {
 				what += p.Tag(server)
 			}
-			return e.Ease(what, target)
+			return e.UI.Ease(what, target)
 		},
 	}
-	serverAt := bars.Draw(&e.Canvas, r)
+	serverAt := bars.Draw(&e.UI.Canvas, r)
 	value := fmt.Sprintf("busiest %s at %s, idlest %s at %s",
 		p.Name(m.Stats.Busiest), format.Times(m.Stats.MaxLoad), p.Name(m.Stats.Idlest), format.Times(m.Stats.MinLoad))
-	state := e.Interact(ui.Control{ID: "loads", Role: ui.RolePicture, Label: "Load against fair share", Value: value, Rect: r, SkipTab: true})
-	pointServer(e, state, p, serverAt(e.Pointer()))
+	state := e.UI.Interact(ui.Control{ID: "loads", Role: ui.RolePicture, Label: "Load against fair share", Value: value, Rect: r, SkipTab: true})
+	pointServer(e, state, p, serverAt(e.UI.Pointer()))
 }
 
 func sizesCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "sizes", Title: "Region sizes", Legend: []string{"bars: share of regions; line: theory", "line: theory"}}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		whenPlaced(e, r, func(m *result.Measurement) {
-			chart.RegionSizes(&e.Canvas, r, e.Theme, m, func(bar int, target float64) float64 { return e.Ease("size"+strconv.Itoa(bar), target) })
-			e.Describe(r, "Histogram of the sizes of "+format.Plural(m.Stats.Distinct, "region")+", against theory")
+			chart.RegionSizes(&e.UI.Canvas, r, e.UI.Theme, m, func(bar int, target float64) float64 { return e.UI.Ease("size"+strconv.Itoa(bar), target) })
+			e.UI.Describe(r, "Histogram of the sizes of "+format.Plural(m.Stats.Distinct, "region")+", against theory")
 		})
 	})
 }

@@ -35,9 +35,9 @@ func (d pointDrag) moveTo(e *view.Env, position uint64) {
 
 // pinAt returns the region whose pin is nearest the pointer, if one is within reach.
 func pinAt(e *view.Env, s chart.Strip, regions []ring.Region, pins chart.Pins) *ring.Region {
-	t, height := s.Track.Locate(e.Pointer())
+	t, height := s.Track.Locate(e.UI.Pointer())
 	reach := pins.Radius + 4
-	if e.Touch {
+	if e.UI.Touch {
 		reach = 22
 	}
 	if height < -4 || height > pins.Height+float64(pins.Stack)*2*pins.Radius+reach {
@@ -76,16 +76,16 @@ func describePoint(region *ring.Region, p chart.Palette, bits int) string {
 // handlePins lets the pointer read the pins of a strip and drag them, and reports whether it is on one.
 func (d *pointDrag) handlePins(e *view.Env, state ui.Response, s chart.Strip, regions []ring.Region, pins chart.Pins) bool {
 	if state.Held && d.server != "" {
-		e.Cursor = ui.CursorMove
-		e.KeepDrag()
-		if t, _ := s.Track.Locate(e.Pointer()); e.Dragged() && e.Moved() != (shape.Point{}) {
+		e.UI.Cursor = ui.CursorMove
+		e.UI.KeepDrag()
+		if t, _ := s.Track.Locate(e.UI.Pointer()); e.UI.Dragged() && e.UI.Moved() != (shape.Point{}) {
 			d.moveTo(e, s.Axis.Position(shape.Clamp(t, 0, 1-1e-9)))
 		}
-		if e.Dragged() {
+		if e.UI.Dragged() {
 			return true
 		}
 	}
-	if !state.Hovered && (!state.Focused || !e.Touch) || state.Held && e.Dragged() {
+	if !state.Hovered && (!state.Focused || !e.UI.Touch) || state.Held && e.UI.Dragged() {
 		return false
 	}
 	region := pinAt(e, s, regions, pins)
@@ -93,13 +93,13 @@ func (d *pointDrag) handlePins(e *view.Env, state ui.Response, s chart.Strip, re
 		return false
 	}
 	name := s.Palette.Roster.At(region.Server).Name
-	e.Point(state, name)
+	e.Selection.Point(state, name)
 	showPoint(e, s, region, pins)
 	if movable(e.Shown) && region.Index >= 0 {
-		e.Cursor = ui.CursorMove
+		e.UI.Cursor = ui.CursorMove
 		if state.Pressed {
 			*d = pointDrag{name, region.Index}
-			e.KeepDrag()
+			e.UI.KeepDrag()
 		}
 	}
 	return true
@@ -107,8 +107,8 @@ func (d *pointDrag) handlePins(e *view.Env, state ui.Response, s chart.Strip, re
 
 func showPoint(e *view.Env, s chart.Strip, region *ring.Region, pins chart.Pins) {
 	head := s.Track.At(s.Axis.Middle(region.Point), pins.Height)
-	e.Circle(head, pins.Radius+3.5, 1.5, e.Theme.Ink)
-	e.Tip(shape.Around(head, 24, 24), describePoint(region, s.Palette, s.Axis.Bits))
+	e.UI.Circle(head, pins.Radius+3.5, 1.5, e.UI.Theme.Ink)
+	e.UI.Tip(shape.Around(head, 24, 24), describePoint(region, s.Palette, s.Axis.Bits))
 }
 
 // pointServer lights and names the server under the pointer.
@@ -116,14 +116,14 @@ func pointServer(e *view.Env, state ui.Response, p chart.Palette, server int) {
 	if server < 0 || server >= p.Roster.Len() || !state.Hovered {
 		return
 	}
-	state.Clicked = state.Clicked && !e.Dragged()
-	e.Point(state, p.Roster.At(server).Name)
+	state.Clicked = state.Clicked && !e.UI.Dragged()
+	e.Selection.Point(state, p.Roster.At(server).Name)
 	text := p.Name(server)
 	if m := e.Shown; m.Ring.N == p.Roster.Len() {
 		s := m.Stats.Servers[server]
 		text += fmt.Sprintf("\n%s of the keys, %s its fair share", format.Percent(s.Share), format.Times(s.Load))
 	}
 	if !state.Held {
-		e.Tip(shape.Around(e.Pointer(), 24, 32), text)
+		e.UI.Tip(shape.Around(e.UI.Pointer(), 24, 32), text)
 	}
 }

@@ -18,24 +18,24 @@ type welcome struct {
 }
 
 func (w *welcome) draw(e *view.Env, r *shape.Rect) {
-	w.shown, w.inPass = e.Scenario == scenario.Welcome() || w.shown && w.inPass == e.Pass()-1 && e.Scenario.Ring.Fleet == "", e.Pass()
+	w.shown, w.inPass = e.Scenario == scenario.Welcome() || w.shown && w.inPass == e.UI.Pass()-1 && e.Scenario.Ring.Fleet == "", e.UI.Pass()
 	if !w.shown {
 		return
 	}
-	learn, style := ui.Button{ID: "learn", Label: "New here? Take the lessons", On: true}, e.Theme.Body()
-	if e.OneColumn(*r) {
+	learn, style := ui.Button{ID: "learn", Label: "New here? Take the lessons", On: true}, e.UI.Theme.Body()
+	if e.Layout.OneColumn(*r) {
 		learn.Label, style = "Lessons", style.Sized(13)
 	}
-	row := r.CutTop(e.SmallRowHeight())
-	r.CutTop(e.Gap() / 2)
-	if e.Button(row.CutRight(e.ButtonWidth(learn.Label)), learn) {
+	row := r.CutTop(e.UI.SmallRowHeight())
+	r.CutTop(e.Layout.Gap() / 2)
+	if e.UI.Button(row.CutRight(e.UI.ButtonWidth(learn.Label)), learn) {
 		e.Scenario.Camera.View = "lessons"
 	}
 	row.CutRight(8)
 	text := style.First(row.W, "Consistent hashing spreads keys over servers: a key goes to the next server's point on a ring. Drag a slider to see.")
 	text = cmp.Or(text, "Consistent hashing: a key goes to the next server's point on a ring.")
 	box := shape.Around(row.Center(), row.W, style.Height(text, row.W))
-	e.Prose(ui.ColumnIn(box), text, style)
+	e.UI.Prose(ui.ColumnIn(box), text, style)
 }
 
 // presets fills a row with one-click rings, or with a list where they do not fit.
@@ -44,24 +44,24 @@ func presets(e *view.Env, row shape.Rect) {
 	current, width := -1, 0.0
 	for i, p := range scenario.Presets {
 		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: p.Title})
-		width += e.Theme.Note().Strong().Width(p.Title) + 16
+		width += e.UI.Theme.Note().Strong().Width(p.Title) + 16
 		if p.Ring == e.Scenario.Ring {
 			current = i
 		}
 	}
 	spare := (row.W - width) / float64(len(scenario.Presets))
 	if spare < 0 {
-		ui.Select(e.Context, row, current, choice, func(i int) { e.Scenario = e.Scenario.With(scenario.Presets[i]) })
+		ui.Select(e.UI, row, current, choice, func(i int) { e.Scenario = e.Scenario.With(scenario.Presets[i]) })
 		return
 	}
 	if spare > 9 {
-		e.Label("Try", row.CutLeft(32), e.Theme.Note())
+		e.UI.Label("Try", row.CutLeft(32), e.UI.Theme.Note())
 		spare = min(spare-5, 18)
 	}
 	for i, p := range scenario.Presets {
-		cell := row.CutLeft(e.Theme.Note().Strong().Width(p.Title) + 16 + spare)
+		cell := row.CutLeft(e.UI.Theme.Note().Strong().Width(p.Title) + 16 + spare)
 		cell.CutRight(6)
-		if e.Button(cell, ui.Button{ID: fmt.Sprint("preset.", i), Label: p.Title, Tip: p.Story, On: i == current}) {
+		if e.UI.Button(cell, ui.Button{ID: fmt.Sprint("preset.", i), Label: p.Title, Tip: p.Story, On: i == current}) {
 			e.Scenario = e.Scenario.With(p)
 		}
 	}

@@ -69,16 +69,16 @@ func layOutColumns(width, tagW float64) []tableColumn {
 }
 
 func (l *loads) table(e *view.Env, r shape.Rect, m *result.Measurement) {
-	t, p := e.Theme, e.Palette()
+	t, p := e.UI.Theme, e.Palette()
 	rowH := 24.0
-	if e.Touch {
+	if e.UI.Touch {
 		rowH = 44
 	}
 	r = r.Inset(-6, 0)
 	count := p.Roster.Len()
 	columns := layOutColumns(r.W-16, 30+t.Note().Strong().Width(p.Tag(count-1)))
 	l.tableHeader(e, r.CutTop(rowH), columns)
-	e.HLine(r.X, r.Right(), r.Y, t.Rule)
+	e.UI.HLine(r.X, r.Right(), r.Y, t.Rule)
 
 	order, reversed := m.ByLoad, !l.falling
 	if l.column != result.ByLoad && !e.Stale() {
@@ -95,20 +95,20 @@ func (l *loads) table(e *view.Env, r shape.Rect, m *result.Measurement) {
 	}
 
 	l.row = min(l.row, count-1)
-	e.List("table.rows", r, count, rowH, func(i int, row shape.Rect) {
+	e.UI.List("table.rows", r, count, rowH, func(i int, row shape.Rect) {
 		server := serverAt(i)
 		if server == p.Lit {
-			e.Fill(row, 5, t.Tint(t.Accent))
+			e.UI.Fill(row, 5, t.Tint(t.Accent))
 		}
-		if i == l.row && e.Focused() == "table.body" {
-			e.Outline(row, 5, 2, t.Accent)
+		if i == l.row && e.UI.Focused() == "table.body" {
+			e.UI.Outline(row, 5, 2, t.Accent)
 		}
 		name := p.Roster.At(server).Name
-		e.Point(e.Interact(ui.Control{ID: "table.row." + name, Role: ui.RoleButton, Label: tableRow(e, row, columns, m, server), Rect: row, SkipTab: true}), name)
+		e.Selection.Point(e.UI.Interact(ui.Control{ID: "table.row." + name, Role: ui.RoleButton, Label: tableRow(e, row, columns, m, server), Rect: row, SkipTab: true}), name)
 	})
-	state := e.Interact(ui.Control{ID: "table.body", Role: ui.RolePicture, Label: "Servers", Value: p.Name(serverAt(l.row)), Rect: r})
-	if state.Focused && !e.StepRow("table.rows", &l.row, count, rowH, r.H) && e.Key("Enter", " ") {
-		e.Select(p.Roster.At(serverAt(l.row)).Name)
+	state := e.UI.Interact(ui.Control{ID: "table.body", Role: ui.RolePicture, Label: "Servers", Value: p.Name(serverAt(l.row)), Rect: r})
+	if state.Focused && !e.UI.StepRow("table.rows", &l.row, count, rowH, r.H) && e.UI.Key("Enter", " ") {
+		e.Selection.Select(p.Roster.At(serverAt(l.row)).Name)
 	}
 }
 
@@ -117,10 +117,10 @@ func tableRow(e *view.Env, row shape.Rect, columns []tableColumn, m *result.Meas
 	p := e.Palette()
 	var words []string
 	for i, column := range columns {
-		cell, style, text := row.CutLeft(column.width), e.Theme.Note().In(e.Theme.Ink), cellText(column.key, m, p, server)
+		cell, style, text := row.CutLeft(column.width), e.UI.Theme.Note().In(e.UI.Theme.Ink), cellText(column.key, m, p, server)
 		switch {
 		case i == 0:
-			e.Dot(cell.CutLeft(22).Center(), 5, p.Own(server))
+			e.UI.Dot(cell.CutLeft(22).Center(), 5, p.Own(server))
 			style = style.Strong()
 		case i > 1:
 			style.Align, style.Bold = shape.Right, column.key == result.ByLoad
@@ -129,19 +129,19 @@ func tableRow(e *view.Env, row shape.Rect, columns []tableColumn, m *result.Meas
 		if column.key == result.ByName {
 			text = p.FitName(server, style, cell.W)
 		}
-		e.Label(text, cell, style)
+		e.UI.Label(text, cell, style)
 	}
 	return strings.Join(words[1:], ", ")
 }
 
 func (l *loads) tableHeader(e *view.Env, row shape.Rect, columns []tableColumn) {
 	for i, column := range columns {
-		cell, style, title := row.CutLeft(column.width), e.Theme.Small().Strong(), column.title
+		cell, style, title := row.CutLeft(column.width), e.UI.Theme.Small().Strong(), column.title
 		sorted := column.key == l.column
-		state := e.Interact(ui.Control{ID: "sort." + string(column.key), Role: ui.RoleButton, Label: "Sort by " + string(column.key), Rect: cell, On: sorted})
-		e.FocusRing(state, cell.Inset(2, 3), 4)
+		state := e.UI.Interact(ui.Control{ID: "sort." + string(column.key), Role: ui.RoleButton, Label: "Sort by " + string(column.key), Rect: cell, On: sorted})
+		e.UI.FocusRing(state, cell.Inset(2, 3), 4)
 		if sorted || state.Hovered {
-			style.Color = e.Theme.Accent
+			style.Color = e.UI.Theme.Accent
 		}
 		if sorted && l.falling {
 			title += " ↓"
@@ -153,10 +153,10 @@ func (l *loads) tableHeader(e *view.Env, row shape.Rect, columns []tableColumn) 
 		} else if i > 1 {
 			style.Align = shape.Right
 		}
-		e.Label(title, cell, style)
+		e.UI.Label(title, cell, style)
 		if state.Clicked {
 			l.column, l.falling = column.key, sorted && !l.falling || !sorted && i > 1
-			e.ScrollToTop("table.rows")
+			e.UI.ScrollToTop("table.rows")
 		}
 	}
 }

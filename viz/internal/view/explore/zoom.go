@@ -44,15 +44,15 @@ func look(e *view.Env, position uint64, t, span float64) {
 func (z *zoom) axis(e *view.Env) chart.Axis {
 	target := windowAxis(e)
 	if target != z.target {
-		z.start, z.target, z.startedAt = z.shown, target, e.Now
+		z.start, z.target, z.startedAt = z.shown, target, e.UI.Now
 	}
-	if z.start.Span == 0 || e.Dragging() {
+	if z.start.Span == 0 || e.UI.Dragging() {
 		z.start = target
 	}
 	if z.shown = target; z.start == target {
 		return target
 	}
-	if progress := e.Progress(z.startedAt, ui.EaseTime); progress < 1 {
+	if progress := e.UI.Progress(z.startedAt, ui.EaseTime); progress < 1 {
 		z.shown.Span = z.start.Span * math.Pow(target.Span/z.start.Span, progress)
 		// Moving in step with the span holds still the point that is zoomed on.
 		left := 1 - progress
@@ -87,12 +87,12 @@ func (l *line) centerOnKey(e *view.Env, k *keys) {
 func (l *line) steer(e *view.Env, state ui.Response, s chart.Strip, area shape.Rect) {
 	axis := windowAxis(e)
 	pan := func(fraction float64) { e.Scenario.Camera.From = axis.Position(fraction) }
-	if state.Held && e.Dragged() && e.Moved().X != 0 {
-		e.Cursor = ui.CursorMove
-		pan(-e.Moved().X / s.Track.Length)
+	if state.Held && e.UI.Dragged() && e.UI.Moved().X != 0 {
+		e.UI.Cursor = ui.CursorMove
+		pan(-e.UI.Moved().X / s.Track.Length)
 	}
-	if event := e.Event(); e.Over(area) && (event.Kind == ui.Pinch || event.Kind == ui.Wheel) {
-		e.Consume()
+	if event := e.UI.Event(); e.UI.Over(area) && (event.Kind == ui.Pinch || event.Kind == ui.Wheel) {
+		e.UI.Consume()
 		t, _ := s.Track.Locate(event.At)
 		anchor := s.Axis.Position(t)
 		for _, point := range l.points {
@@ -111,13 +111,13 @@ func (l *line) steer(e *view.Env, state ui.Response, s chart.Strip, area shape.R
 	}
 	switch {
 	case !state.Focused:
-	case e.Key("ArrowLeft"):
+	case e.UI.Key("ArrowLeft"):
 		pan(-0.125)
-	case e.Key("ArrowRight"):
+	case e.UI.Key("ArrowRight"):
 		pan(0.125)
-	case e.Key("ArrowUp"):
+	case e.UI.Key("ArrowUp"):
 		l.zoomBy(e, 0.5)
-	case e.Key("ArrowDown"):
+	case e.UI.Key("ArrowDown"):
 		l.zoomBy(e, 2)
 	}
 }

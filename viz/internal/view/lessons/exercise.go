@@ -15,7 +15,7 @@ import (
 // question adds a question with its answers, or once it is revealed with the
 // right one, the guess and the reason, whose area it returns.
 func (p *page) question(col *ui.Column, q *lesson.Question, later func(func())) shape.Rect {
-	t, guess := p.Theme, p.Scenario.Lessons.Guess-1
+	t, guess := p.UI.Theme, p.Scenario.Lessons.Guess-1
 	p.paragraph(col, q.Text, p.prose().Strong())
 	col.Gap(8)
 	outcome := col.Next(0)
@@ -52,35 +52,35 @@ type mark struct {
 }
 
 func (p *page) toned(color shape.Color, icon ui.Icon) mark {
-	return mark{color, p.Theme.Tint(color), color, icon}
+	return mark{color, p.UI.Theme.Tint(color), color, icon}
 }
 
 // badgeW is the room at the left of a marked box.
 const badgeW = 42
 
 func (p *page) markedBox(r shape.Rect, look mark) {
-	p.Panel(r, ui.Corner+1, look.fill, look.border)
+	p.UI.Panel(r, ui.Corner+1, look.fill, look.border)
 	at := shape.Pt(r.X+badgeW/2+1, r.Center().Y)
 	if look.icon == nil {
-		p.Dot(at, 9, p.Theme.Card)
-		p.Circle(at, 10, 1.5, look.color)
+		p.UI.Dot(at, 9, p.UI.Theme.Card)
+		p.UI.Circle(at, 10, 1.5, look.color)
 		return
 	}
-	p.Dot(at, 10, look.color)
-	look.icon(&p.Canvas, at, p.Theme.Card)
+	p.UI.Dot(at, 10, look.color)
+	look.icon(&p.UI.Canvas, at, p.UI.Theme.Card)
 }
 
 // boxHeight returns the height of a marked box around text of a height.
 func (p *page) boxHeight(textH float64) float64 {
-	if p.Short {
-		return max(textH+10, p.RowHeight())
+	if p.Layout.Short {
+		return max(textH+10, p.UI.RowHeight())
 	}
 	return max(textH+16, 44)
 }
 
 // answer adds one answer, with the control's Value as a note, and reports whether it was chosen.
 func (p *page) answer(col *ui.Column, control ui.Control, look mark) bool {
-	t, style := p.Theme, p.prose()
+	t, style := p.UI.Theme, p.prose()
 	note := t.Small().Strong().In(t.Legible(look.color)).Righted()
 	width := col.W - badgeW - note.Width(control.Value) - 18
 	height := style.Height(control.Label, width)
@@ -88,22 +88,22 @@ func (p *page) answer(col *ui.Column, control ui.Control, look mark) bool {
 	col.Gap(6)
 	var state ui.Response
 	if control.Rect = r; p.revealed() {
-		p.Describe(r, control.Value+": "+control.Label)
-	} else if state = p.Interact(control); state.Hovered {
+		p.UI.Describe(r, control.Value+": "+control.Label)
+	} else if state = p.UI.Interact(control); state.Hovered {
 		look = p.toned(t.Accent, nil)
 	}
 	p.markedBox(r, look)
-	p.Paragraph(control.Label, shape.Box(r.X+badgeW, r.Center().Y-height/2, width, height), style)
-	p.Label(control.Value, r.Inset(12, 0), note)
-	p.FocusRing(state, r, ui.Corner+1)
+	p.UI.Paragraph(control.Label, shape.Box(r.X+badgeW, r.Center().Y-height/2, width, height), style)
+	p.UI.Label(control.Value, r.Inset(12, 0), note)
+	p.UI.FocusRing(state, r, ui.Corner+1)
 	return state.Clicked
 }
 
 // task adds the box that ticks itself off, and returns it.
 func (p *page) task(col *ui.Column, task *lesson.Task, later func(func())) shape.Rect {
-	t, met := p.Theme, p.visit.met
+	t, met := p.UI.Theme, p.visit.met
 	solve := ui.Button{ID: "lesson.solve", Label: "Show me", Quiet: true}
-	solveW := p.ButtonWidth(solve.Label) - 8
+	solveW := p.UI.ButtonWidth(solve.Label) - 8
 	text := p.typeset(task.Text, p.prose(), col.W-badgeW-solveW-6)
 	r := col.Next(p.boxHeight(text.height))
 	col.Gap(10)
@@ -116,19 +116,19 @@ func (p *page) task(col *ui.Column, task *lesson.Task, later func(func())) shape
 	text.draw(p.Env, shape.Pt(r.X+badgeW, r.Center().Y-text.height/2))
 	box := r
 	box.CutRight(4)
-	side := shape.Around(box.CutRight(solveW).Center(), solveW, min(p.RowHeight(), r.H))
+	side := shape.Around(box.CutRight(solveW).Center(), solveW, min(p.UI.RowHeight(), r.H))
 	if met {
-		p.Status += ". Task done"
+		p.UI.Status += ". Task done"
 	}
-	p.Interact(ui.Control{
+	p.UI.Interact(ui.Control{
 		ID: "lesson.task", Role: ui.RoleCheck, Label: "Task: " + task.Text.Plain(p.show), Rect: box, On: met,
 		Disabled: "This ticks itself off when the scene meets it", SkipTab: true,
 	})
 	if met {
-		p.Label("Done", side, t.Note().Strong().In(t.Legible(t.Good)).Centered())
-	} else if p.Button(side, solve) {
+		p.UI.Label("Done", side, t.Note().Strong().In(t.Legible(t.Good)).Centered())
+	} else if p.UI.Button(side, solve) {
 		later(p.solve)
-		p.Focus(nextID)
+		p.UI.Focus(nextID)
 	}
 	return r
 }
@@ -144,14 +144,14 @@ func (p *page) control(col *ui.Column, c lesson.Control) {
 	case lesson.Choice:
 		value = p.choice(col, id, c, was)
 	case lesson.Field:
-		row := col.Next(p.RowHeight())
-		p.Label(c.Label, row.CutLeft(min(p.Theme.Body().Width(c.Label)+12, row.W/2)), p.Theme.Body())
-		if typed, changed := p.Field(row, was, ui.Field{ID: id, Label: c.Label, Live: c.Key == "key"}); changed {
+		row := col.Next(p.UI.RowHeight())
+		p.UI.Label(c.Label, row.CutLeft(min(p.UI.Theme.Body().Width(c.Label)+12, row.W/2)), p.UI.Theme.Body())
+		if typed, changed := p.UI.Field(row, was, ui.Field{ID: id, Label: c.Label, Live: c.Key == "key"}); changed {
 			value = typed
 		}
 		col.Gap(10)
 	case lesson.Counter:
-		if p.Button(col.Next(p.RowHeight()), ui.Button{ID: id, Label: c.Label}) {
+		if p.UI.Button(col.Next(p.UI.RowHeight()), ui.Button{ID: id, Label: c.Label}) {
 			count, _ := strconv.ParseUint(was, 10, 64) // checked when the file was read
 			value = strconv.FormatUint(count+1, 10)
 		}
@@ -161,7 +161,7 @@ func (p *page) control(col *ui.Column, c lesson.Control) {
 		return
 	}
 	if next, err := c.Set(p.Scenario, value); err != nil {
-		p.Fail(err)
+		p.Shell.Fail(err)
 	} else {
 		p.Scenario = next
 	}
@@ -175,7 +175,7 @@ func (p *page) slider(col *ui.Column, id string, c lesson.Control, value string)
 			slider.Stops = []float64{usual}
 		}
 	}
-	if n, _ := strconv.ParseFloat(value, 64); ui.Slide(p.Context, col, &n, slider) {
+	if n, _ := strconv.ParseFloat(value, 64); ui.Slide(p.UI, col, &n, slider) {
 		return lesson.FormatNumber(n)
 	}
 	return value
@@ -186,17 +186,17 @@ func (p *page) choice(col *ui.Column, id string, c lesson.Control, value string)
 	choice, width := ui.Choice[string]{ID: id, Label: c.Label}, 0.0
 	for _, option := range c.Options {
 		choice.Options = append(choice.Options, ui.Option[string](option))
-		width += p.ButtonWidth(option.Label) - 8
+		width += p.UI.ButtonWidth(option.Label) - 8
 	}
-	p.Label(c.Label, col.Next(24), p.Theme.Body())
+	p.UI.Label(c.Label, col.Next(24), p.UI.Theme.Body())
 	if width <= col.W {
-		ui.Segments(p.Context, col.Next(p.RowHeight()), &value, choice)
+		ui.Segments(p.UI, col.Next(p.UI.RowHeight()), &value, choice)
 		col.Gap(10)
 		return value
 	}
 	chosen := ""
 	for _, option := range c.Options {
-		if p.Button(col.Next(p.RowHeight()), ui.Button{ID: id + "." + option.Label, Label: option.Label, On: option.Value == value}) {
+		if p.UI.Button(col.Next(p.UI.RowHeight()), ui.Button{ID: id + "." + option.Label, Label: option.Label, On: option.Value == value}) {
 			chosen = option.Value
 		}
 		col.Gap(4)

@@ -35,7 +35,7 @@ func (p *page) parts(formula lesson.Formula, style shape.Style) []part {
 	for _, term := range formula {
 		for _, r := range p.runs(term.Text, style) {
 			if r.style.Bold && r.server == "" {
-				r.style.Color = p.Theme.Accent
+				r.style.Color = p.UI.Theme.Accent
 			}
 			parts = append(parts, p.wordParts(r)...)
 		}
@@ -76,7 +76,7 @@ func (p *page) fraction(over, under part) part {
 	return part{width: width + 2, above: over.above + over.below + clear, below: under.above + under.below + clear, draw: func(at shape.Point) {
 		at.X++
 		over.draw(at.Add((width-over.width)/2, -over.below-clear))
-		p.HLine(at.X, at.X+width, at.Y, p.Theme.Ink)
+		p.UI.HLine(at.X, at.X+width, at.Y, p.UI.Theme.Ink)
 		under.draw(at.Add((width-under.width)/2, under.above+clear))
 	}}
 }
@@ -86,7 +86,7 @@ func (p *page) root(inner part) part {
 	top, bottom := -inner.above-2, inner.below-2
 	return part{width: signW + inner.width + 2, above: inner.above + 4, below: inner.below, draw: func(at shape.Point) {
 		knee := shape.Lerp(top, bottom, 0.6)
-		p.Line(1.2, p.Theme.Ink, at.Add(0, knee+2), at.Add(3, knee), at.Add(7, bottom), at.Add(signW-2, top), at.Add(signW+inner.width+1, top))
+		p.UI.Line(1.2, p.UI.Theme.Ink, at.Add(0, knee+2), at.Add(3, knee), at.Add(7, bottom), at.Add(signW-2, top), at.Add(signW+inner.width+1, top))
 		inner.draw(at.Add(signW, 0))
 	}}
 }
@@ -137,11 +137,11 @@ func (p *page) formula(col *ui.Column, formula lesson.Formula) {
 		height += line.above + line.below + leading
 	}
 	r := col.Next(float64(int(height)))
-	p.Fill(r, ui.Corner+1, p.Theme.Well)
+	p.UI.Fill(r, ui.Corner+1, p.UI.Theme.Well)
 	pen := shape.Pt(r.X+padX, r.Y+padY)
 	for _, line := range lines {
 		line.draw(pen.Add(0, line.above))
 		pen = shape.Pt(r.X+padX+indent, pen.Y+line.above+line.below+leading)
 	}
-	p.Describe(r, formula.Plain(p.show))
+	p.UI.Describe(r, formula.Plain(p.show))
 }

@@ -31,7 +31,7 @@ func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
 		for i, spec := range rings {
 			side := &k.sides[i]
 			if view.Await(e, side, result.LookupSamples{Ring: spec, Count: tableKeys}); side.Err != nil {
-				e.Notice(r, side.Err.Error())
+				e.Cards.Notice(r, side.Err.Error())
 				return
 			}
 		}
@@ -40,15 +40,15 @@ func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
 		}
 	}
 	if titled {
-		e.Card(r, view.Card{ID: "keys", Title: "A few keys and their servers"}, body)
+		e.Cards.Draw(r, view.Card{ID: "keys", Title: "A few keys and their servers"}, body)
 		return
 	}
-	e.Panel(r, view.CardCorner, e.Theme.Card, e.Theme.Rule)
+	e.UI.Panel(r, view.CardCorner, e.UI.Theme.Card, e.UI.Theme.Rule)
 	body(r.Inset(12, 8))
 }
 
 func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
-	t := e.Theme
+	t := e.UI.Theme
 	rows := min(int((r.H-24)/26), tableKeys)
 	rowH, style := min((r.H-24)/float64(rows), 48), t.Body()
 	if rowH >= 36 && r.W > 560 {
@@ -76,24 +76,24 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	}
 
 	key, hash, servers, _ := cells(r.CutTop(24))
-	e.Label("Key", key, t.Small().Strong())
+	e.UI.Label("Key", key, t.Small().Strong())
 	if hashW > 0 {
-		e.Label("Hash", hash, t.Small().Strong())
+		e.UI.Label("Hash", hash, t.Small().Strong())
 	}
 	var palettes [2]chart.Palette
 	for i := range sides {
 		palettes[i] = e.PaletteFor(k.sides[i].For.Ring)
-		e.Label(t.Small().Strong().Best(servers[i].W-10, headings(k.sides[i].For.Ring, i, sides)...), servers[i], t.Small().Strong())
+		e.UI.Label(t.Small().Strong().Best(servers[i].W-10, headings(k.sides[i].For.Ring, i, sides)...), servers[i], t.Small().Strong())
 	}
 	for n := range rows {
 		row := r.CutTop(rowH)
-		e.HLine(row.X, row.Right(), row.Y, t.Rule)
+		e.UI.HLine(row.X, row.Right(), row.Y, t.Rule)
 		key, hash, servers, verdict := cells(row)
-		e.Label(result.SampleKey(n), key, style)
+		e.UI.Label(result.SampleKey(n), key, style)
 		if hashW > 0 {
 			hash.CutRight(10)
 			digits := format.Hash(k.sides[0].Result.Hashes[n], k.sides[0].For.Ring.HashBits())
-			e.Label(style.First(hash.W, digits, "…"+digits[len(digits)-3:]), hash, style.In(t.Muted))
+			e.UI.Label(style.First(hash.W, digits, "…"+digits[len(digits)-3:]), hash, style.In(t.Muted))
 		}
 		var names [2]string
 		for i := range sides {
@@ -103,13 +103,13 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 		switch {
 		case sides == 1:
 		case names[0] == names[1]:
-			e.Label("stays", verdict, style.In(t.Muted))
+			e.UI.Label("stays", verdict, style.In(t.Muted))
 			told += ", and stays"
 		default:
-			e.Label("moves", verdict, style.Strong().In(t.Warning))
+			e.UI.Label("moves", verdict, style.Strong().In(t.Warning))
 			told += ", then moves to " + names[1]
 		}
-		e.Describe(row, told)
+		e.UI.Describe(row, told)
 	}
 }
 
@@ -128,20 +128,20 @@ func headings(r scenario.Ring, side, sides int) []string {
 // ownerCell draws a server's tag on its colour, after the number that chose it, and returns its name.
 func ownerCell(e *view.Env, r shape.Rect, spec scenario.Ring, p chart.Palette, owner int, style shape.Style) string {
 	if owner < 0 {
-		e.Label("none", r, style)
+		e.UI.Label("none", r, style)
 		return p.Tag(owner)
 	}
 	if !spec.Info().HasPoints && p.Colourful() {
-		r.CutLeft(e.Label(fmt.Sprint(owner, " →"), r, style.In(e.Theme.Muted)).W + 6)
+		r.CutLeft(e.UI.Label(fmt.Sprint(owner, " →"), r, style.In(e.UI.Theme.Muted)).W + 6)
 	}
 	height, fill := min(r.H-6, style.Size+11), p.Color(owner)
 	tag := style.Strong().Sized(style.Size - 1).In(theme.On(fill)).Centered()
 	chip := shape.Box(r.X, r.Center().Y-height/2, max(tag.Width(p.Tag(owner))+12, height+4), height)
-	e.Fill(chip, ui.Corner-2, fill)
-	e.Label(p.Tag(owner), chip, tag)
+	e.UI.Fill(chip, ui.Corner-2, fill)
+	e.UI.Label(p.Tag(owner), chip, tag)
 	name := p.Roster.At(owner).Name
-	if e.Over(chip) {
-		e.Hover(name)
+	if e.UI.Over(chip) {
+		e.Selection.Hover(name)
 	}
 	return name
 }

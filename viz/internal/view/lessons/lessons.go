@@ -95,7 +95,7 @@ func (v *View) pageFor(e *view.Env) *page {
 	switch i, step, err := lesson.Find(v.course.lessons, *at); {
 	case at.Own != "" && !v.course.fromFile: // the list names the mistakes
 	case err != nil:
-		e.Fail(err)
+		e.Shell.Fail(err)
 	default:
 		return &page{e, v, i, v.course.lessons[i], step}
 	}
@@ -112,11 +112,11 @@ func listOf(at scenario.Lessons) scenario.Lessons {
 
 // Page fills r.
 func (v *View) Page(e *view.Env, r shape.Rect) {
-	e.Fill(r, 0, e.Theme.Ground)
+	e.UI.Fill(r, 0, e.UI.Theme.Ground)
 	// A clicker must turn the page even while a slider has the focus.
-	if e.Key("PageDown") {
+	if e.UI.Key("PageDown") {
 		v.forward(e)
-	} else if e.Key("PageUp") {
+	} else if e.UI.Key("PageUp") {
 		v.back(e)
 	}
 	p := v.pageFor(e)
@@ -124,13 +124,13 @@ func (v *View) Page(e *view.Env, r shape.Rect) {
 		v.list(e, r)
 		return
 	}
-	if e.Scenario.Lessons.Scene == "" || v.lastPass != e.Pass()-1 {
+	if e.Scenario.Lessons.Scene == "" || v.lastPass != e.UI.Pass()-1 {
 		p.resume()
 	}
 	if v.hinted {
-		e.Say("") // it has been followed
+		e.Shell.Say("") // it has been followed
 	}
-	v.lastPass, v.hinted = e.Pass(), false
+	v.lastPass, v.hinted = e.UI.Pass(), false
 	p.draw(r)
 }
 
@@ -141,8 +141,8 @@ func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 		{Chords: []string{"PageDown", "ArrowRight", " "}, Label: "Reveal, or next step; also → and Space", Do: func() { v.forward(e) }},
 		{Chords: []string{"PageUp", "ArrowLeft"}, Label: "The step before; also ←", Do: func() { v.back(e) }},
 		{Chords: []string{"↑ ↓"}, Label: "Scroll the words"},
-		{Chords: []string{"ArrowDown"}, Do: func() { e.ScrollBy(wordsID, line) }},
-		{Chords: []string{"ArrowUp"}, Do: func() { e.ScrollBy(wordsID, -line) }},
+		{Chords: []string{"ArrowDown"}, Do: func() { e.UI.ScrollBy(wordsID, line) }},
+		{Chords: []string{"ArrowUp"}, Do: func() { e.UI.ScrollBy(wordsID, -line) }},
 		{Chords: []string{"s"}, Label: "Show a solution to the task", Do: func() { v.onStep(e, (*page).solve) }},
 		{Chords: []string{"r"}, Label: "Start the step again", Do: func() { v.onStep(e, (*page).restart) }},
 		{Chords: []string{"f"}, Label: "Free play; the Lessons tab resumes", Do: func() { v.onStep(e, (*page).freePlay) }},

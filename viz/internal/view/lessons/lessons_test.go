@@ -38,24 +38,24 @@ func isAt(t *testing.T, d *viewtest.Driver, name string, step int) {
 
 // says reports whether the words offered to a screen reader include some text.
 func says(d *viewtest.Driver, text string) bool {
-	return slices.ContainsFunc(d.Env.Controls, func(c ui.Control) bool { return strings.Contains(c.Label, text) })
+	return slices.ContainsFunc(d.Env.UI.Controls, func(c ui.Control) bool { return strings.Contains(c.Label, text) })
 }
 
 // checkScreens checks the step on screen at every size that it must work at.
 func checkScreens(t *testing.T, d *viewtest.Driver, stage *lesson.Stage) {
 	t.Helper()
-	for _, c := range d.Env.Controls {
+	for _, c := range d.Env.UI.Controls {
 		if words := " " + c.Label + " " + c.Value; strings.Contains(words, " …") || strings.Contains(words, " –") {
 			t.Errorf("a figure is missing in %q", words)
 		}
 	}
 	for _, picture := range stage.Pictures {
-		if !slices.ContainsFunc(d.Env.Pictures(), func(p view.Picture) bool { return p.ID == picture.ID }) {
+		if !slices.ContainsFunc(d.Env.Cards.Pictures(), func(p view.Picture) bool { return p.ID == picture.ID }) {
 			t.Errorf("the picture %s is not drawn", picture.ID)
 		}
 	}
 	for _, size := range [][2]float64{{390, 844}, {820, 1180}, {568, 320}, {640, 360}, {960, 540}, {1024, 640}, {1440, 900}} {
-		d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < size[1]
+		d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < size[1]
 		d.Settle()
 		d.CheckLayout()
 	}
@@ -172,8 +172,8 @@ func TestASliderKeepsTheArrowsButNotThePageKeys(t *testing.T) {
 
 func TestNamesHaveTheirColourAndFiguresAreLive(t *testing.T) {
 	d := viewtest.Open(t, linkTo("more-points", 1), 1440, 900)
-	name := d.Env.Shapes[slices.IndexFunc(d.Env.Shapes, func(s shape.Shape) bool { return s.Text == "D" })]
-	if theme := d.Env.Theme; name.Color != theme.Legible(theme.Servers[3]) {
+	name := d.Env.UI.Shapes[slices.IndexFunc(d.Env.UI.Shapes, func(s shape.Shape) bool { return s.Text == "D" })]
+	if theme := d.Env.UI.Theme; name.Color != theme.Legible(theme.Servers[3]) {
 		t.Errorf("D is written in %v", name.Color)
 	}
 	d.Sees("D carries 1.75× its fair share")
@@ -339,7 +339,7 @@ func TestEveryFigureAndPictureSurvivesAnyScene(t *testing.T) {
 		}
 		for i, picture := range lesson.Pictures {
 			d.Press("PageDown")
-			if isAt(t, d, "1", i+2); len(d.Env.Pictures()) != 1 || d.Env.Pictures()[0].ID != picture.ID {
+			if isAt(t, d, "1", i+2); len(d.Env.Cards.Pictures()) != 1 || d.Env.Cards.Pictures()[0].ID != picture.ID {
 				t.Errorf("%s: %s is not drawn", scene, picture.ID)
 			}
 		}

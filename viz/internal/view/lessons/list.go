@@ -19,10 +19,10 @@ const beginID = "lesson.begin"
 // list fills r with the lessons on offer.
 func (v *View) list(e *view.Env, r shape.Rect) {
 	const widest, leastCardW = 1120, 290
-	t := e.Theme
-	e.Scroll(wordsID, r, func(col *ui.Column) {
+	t := e.UI.Theme
+	e.UI.Scroll(wordsID, r, func(col *ui.Column) {
 		width, space, title := min(col.W-32, widest), 14.0, t.Title().Sized(22)
-		if !e.Narrow && !e.Compact {
+		if !e.Layout.Narrow && !e.Layout.Compact {
 			space, title.Size = 28, 32
 		}
 		col.X, col.W = col.X+(col.W-width)/2, width
@@ -31,8 +31,8 @@ func (v *View) list(e *view.Env, r shape.Rect) {
 		if v.course.fromFile {
 			heading, lead = "Lessons from a file", "A link or a QR code of any step carries these lessons inside it."
 		}
-		e.Prose(col, heading, title)
-		e.Prose(col, lead, t.Body().Sized(title.Size/4+9.5).In(t.Muted))
+		e.UI.Prose(col, heading, title)
+		e.UI.Prose(col, lead, t.Body().Sized(title.Size/4+9.5).In(t.Muted))
 		col.Gap(space * 0.7)
 		v.listButtons(e, col)
 		col.Gap(space)
@@ -42,10 +42,10 @@ func (v *View) list(e *view.Env, r shape.Rect) {
 		var row shape.Rect
 		for i, l := range v.course.lessons {
 			if i%across == 0 {
-				row = col.Next(cardHeight(e, v.course.lessons[i:min(i+across, len(v.course.lessons))], (width+e.Gap())/float64(across)-e.Gap()))
-				col.Gap(e.Gap())
+				row = col.Next(cardHeight(e, v.course.lessons[i:min(i+across, len(v.course.lessons))], (width+e.Layout.Gap())/float64(across)-e.Layout.Gap()))
+				col.Gap(e.Layout.Gap())
 			}
-			if v.lessonCard(e, row.Column(i%across, across, e.Gap()), i) {
+			if v.lessonCard(e, row.Column(i%across, across, e.Layout.Gap()), i) {
 				v.open(e, l, 1)
 			}
 		}
@@ -54,14 +54,14 @@ func (v *View) list(e *view.Env, r shape.Rect) {
 }
 
 func (v *View) listButtons(e *view.Env, col *ui.Column) {
-	row := col.Next(max(e.RowHeight(), 36))
+	row := col.Next(max(e.UI.RowHeight(), 36))
 	button := func(b ui.Button) bool {
-		width := e.ButtonWidth(b.Label) + 8
+		width := e.UI.ButtonWidth(b.Label) + 8
 		if width > row.W {
 			col.Gap(8)
 			row = col.Next(row.H)
 		}
-		clicked := e.Button(row.CutLeft(width), b)
+		clicked := e.UI.Button(row.CutLeft(width), b)
 		row.CutLeft(8)
 		return clicked
 	}
@@ -73,11 +73,11 @@ func (v *View) listButtons(e *view.Env, col *ui.Column) {
 		v.begin(e)
 	}
 	if button(ui.Button{ID: "lesson.open", Label: "Open a lesson file…"}) {
-		e.PickFile(func(name, content string) { v.OpenFile(e, name, content) })
+		e.Shell.PickFile(func(name, content string) { v.OpenFile(e, name, content) })
 	}
 	if e.Scenario.Lessons.Own != "" && button(ui.Button{ID: "lesson.close", Label: "Back to the built-in lessons"}) {
 		e.Scenario.Lessons = scenario.Default().Lessons
-		e.Focus(beginID)
+		e.UI.Focus(beginID)
 	}
 }
 
@@ -85,7 +85,7 @@ func (v *View) listButtons(e *view.Env, col *ui.Column) {
 func (v *View) OpenFile(e *view.Env, name, content string) {
 	v.readCourse(e)
 	e.Scenario.Camera.View, e.Scenario.Lessons = "lessons", listOf(e.Scenario.Lessons)
-	e.ScrollToTop(wordsID)
+	e.UI.ScrollToTop(wordsID)
 	var lessons []*lesson.Lesson
 	content, err := fleet.Decode([]byte(content))
 	if err == nil {
@@ -106,7 +106,7 @@ func (v *View) problems(e *view.Env, col *ui.Column) {
 	if v.course.problem == nil {
 		return
 	}
-	t, lines := e.Theme, []string{v.course.problem.Error()}
+	t, lines := e.UI.Theme, []string{v.course.problem.Error()}
 	heading := v.course.source + " cannot be opened"
 	if mistakes, ok := errors.AsType[lesson.Mistakes](v.course.problem); ok {
 		heading, lines = v.course.source+" has "+format.Plural(len(mistakes), "mistake"), nil
@@ -118,12 +118,12 @@ func (v *View) problems(e *view.Env, col *ui.Column) {
 		}
 	}
 	top, inner := col.Y, ui.Column{X: col.X + 16, Y: col.Y, W: col.W - 16}
-	e.Prose(&inner, heading, t.Title().In(t.Warning))
+	e.UI.Prose(&inner, heading, t.Title().In(t.Warning))
 	for _, line := range lines {
 		inner.Gap(4)
-		e.Prose(&inner, line, t.Body())
+		e.UI.Prose(&inner, line, t.Body())
 	}
-	e.Fill(shape.Box(col.X, top, 3, inner.Y-top), 1, t.Warning)
+	e.UI.Fill(shape.Box(col.X, top, 3, inner.Y-top), 1, t.Warning)
 	col.Y = inner.Y + 20
 }
 
@@ -131,17 +131,17 @@ func (v *View) problems(e *view.Env, col *ui.Column) {
 const cardLeft, cardRight = 56, 14
 
 func cardPadding(e *view.Env) float64 {
-	if e.Compact || e.Narrow {
+	if e.Layout.Compact || e.Layout.Narrow {
 		return 8
 	}
 	return 20
 }
 
 func aboutStyle(e *view.Env) shape.Style {
-	if e.Compact || e.Narrow {
-		return e.Theme.Note()
+	if e.Layout.Compact || e.Layout.Narrow {
+		return e.UI.Theme.Note()
 	}
-	return e.Theme.Note().Sized(15)
+	return e.UI.Theme.Note().Sized(15)
 }
 
 func cardHeight(e *view.Env, row []*lesson.Lesson, width float64) float64 {
@@ -168,30 +168,30 @@ func (c *course) finished(l *lesson.Lesson) bool {
 
 // lessonCard draws the i-th lesson's card, and reports a click.
 func (v *View) lessonCard(e *view.Env, r shape.Rect, i int) bool {
-	t, l := e.Theme, v.course.lessons[i]
+	t, l := e.UI.Theme, v.course.lessons[i]
 	number, finished := strconv.Itoa(i+1), v.course.finished(l)
 	control := ui.Control{ID: "lesson.card." + l.Name, Role: ui.RoleButton, Label: "Lesson " + number + ": " + l.Title, Value: l.About, Rect: r}
 	if finished {
 		control.Label += ", done"
 	}
-	state, border := e.Interact(control), t.Rule
+	state, border := e.UI.Interact(control), t.Rule
 	if state.Hovered {
 		border = t.Accent
 	}
-	e.Panel(r, view.CardCorner, t.Card, border)
-	e.FocusRing(state, r, view.CardCorner)
+	e.UI.Panel(r, view.CardCorner, t.Card, border)
+	e.UI.FocusRing(state, r, view.CardCorner)
 	inner := r.Inset(0, cardPadding(e))
 	badge := shape.Pt(inner.CutLeft(cardLeft).Center().X, inner.Y+18)
 	if finished {
-		e.Dot(badge, 15, t.Good)
-		ui.IconCheck(&e.Canvas, badge, t.Card)
+		e.UI.Dot(badge, 15, t.Good)
+		ui.IconCheck(&e.UI.Canvas, badge, t.Card)
 	} else {
-		e.Dot(badge, 15, t.Tint(t.Accent))
-		e.Text(number, badge, t.Body().Strong().In(t.Accent).Centered())
+		e.UI.Dot(badge, 15, t.Tint(t.Accent))
+		e.UI.Text(number, badge, t.Body().Strong().In(t.Accent).Centered())
 	}
 	inner.CutRight(cardRight)
 	about := aboutStyle(e)
-	e.Label(l.Title, inner.CutTop(about.LineHeight()+4), t.Title().Sized(about.Size+2))
-	e.Paragraph(l.About, inner, about)
+	e.UI.Label(l.Title, inner.CutTop(about.LineHeight()+4), t.Title().Sized(about.Size+2))
+	e.UI.Paragraph(l.About, inner, about)
 	return state.Clicked
 }

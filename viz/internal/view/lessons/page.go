@@ -17,7 +17,7 @@ const (
 
 // padding is the space at the sides of the words.
 func (p *page) padding() float64 {
-	if p.Narrow || p.Short {
+	if p.Layout.Narrow || p.Layout.Short {
 		return 16
 	}
 	return 28
@@ -26,14 +26,14 @@ func (p *page) padding() float64 {
 // prose is the style of the step's words.
 func (p *page) prose() shape.Style {
 	switch {
-	case p.Screen.H < 440:
-		return p.Theme.Body()
-	case p.Narrow:
-		return p.Theme.Body().Sized(15)
-	case p.Compact:
-		return p.Theme.Body().Sized(16)
+	case p.UI.Screen.H < 440:
+		return p.UI.Theme.Body()
+	case p.Layout.Narrow:
+		return p.UI.Theme.Body().Sized(15)
+	case p.Layout.Compact:
+		return p.UI.Theme.Body().Sized(16)
 	}
-	return p.Theme.Body().Sized(18)
+	return p.UI.Theme.Body().Sized(18)
 }
 
 // arrive forgets the last step, once another is on screen.
@@ -44,37 +44,37 @@ func (p *page) arrive() {
 		p.readings.last = map[string]lesson.Value{}
 	}
 	if was.step != p.step {
-		p.ScrollToTop(wordsID)
-		p.ScrollToTop(pictureID)
+		p.UI.ScrollToTop(wordsID)
+		p.UI.ScrollToTop(pictureID)
 	}
-	if p.visit.screen != p.Screen {
-		p.visit.screen, p.visit.bodyH = p.Screen, 0
+	if p.visit.screen != p.UI.Screen {
+		p.visit.screen, p.visit.bodyH = p.UI.Screen, 0
 	}
 }
 
 // draw puts the words beside the pictures, or on a phone under them.
 func (p *page) draw(r shape.Rect) {
 	p.arrive()
-	t, before := p.Theme, p.Scenario
+	t, before := p.UI.Theme, p.Scenario
 	if p.step.Task != nil {
 		p.judge(p.step.Task)
 	}
-	barH, footH := p.RowHeight()+8, p.RowHeight()+16
-	if !p.Narrow && !p.Short {
+	barH, footH := p.UI.RowHeight()+8, p.UI.RowHeight()+16
+	if !p.Layout.Narrow && !p.Layout.Short {
 		barH, footH = barH+12, footH+24
 	}
 	var bar, panel shape.Rect
-	if p.Narrow && r.H > r.W {
+	if p.Layout.Narrow && r.H > r.W {
 		bar = r.CutTop(barH)
 		leastStage := min(p.stageHeight(), r.H*0.46)
 		panel = r.CutBottom(shape.Clamp(p.visit.wordsH+footH, r.H*0.3, r.H-leastStage))
-		p.Fill(panel, 0, t.Card)
-		p.HLine(panel.X, panel.Right(), panel.Y+0.5, t.Rule)
+		p.UI.Fill(panel, 0, t.Card)
+		p.UI.HLine(panel.X, panel.Right(), panel.Y+0.5, t.Rule)
 	} else {
 		panel = r.CutLeft(shape.Clamp(r.W*0.38, min(280, r.W*0.55), 480))
-		p.Fill(panel, 0, t.Card)
+		p.UI.Fill(panel, 0, t.Card)
 		bar = panel.CutTop(barH)
-		p.VLine(r.X+0.5, r.Y, r.Bottom(), t.Rule)
+		p.UI.VLine(r.X+0.5, r.Y, r.Bottom(), t.Rule)
 	}
 	foot := panel.CutBottom(footH)
 
@@ -96,24 +96,24 @@ func (p *page) draw(r shape.Rect) {
 
 // bar says where in the lessons the step is, above a line with a part for each step.
 func (p *page) bar(r shape.Rect, later func(func())) {
-	t, at, steps := p.Theme, p.Scenario.Lessons.Step, len(p.lesson.Steps)
-	p.Fill(r, 0, t.Card)
+	t, at, steps := p.UI.Theme, p.Scenario.Lessons.Step, len(p.lesson.Steps)
+	p.UI.Fill(r, 0, t.Card)
 	progress := r.CutBottom(3)
 	for i := range steps {
 		color := t.Rule
 		if i < at {
 			color = t.Accent
 		}
-		p.Fill(progress.Column(i, steps, 2), 0, color)
+		p.UI.Fill(progress.Column(i, steps, 2), 0, color)
 	}
-	r = r.Inset(p.padding()-10, (r.H-p.RowHeight())/2)
-	if p.Button(r.CutLeft(r.H), ui.Button{ID: "lesson.list", Label: "All lessons", Icon: ui.IconMenu, Quiet: true}) {
+	r = r.Inset(p.padding()-10, (r.H-p.UI.RowHeight())/2)
+	if p.UI.Button(r.CutLeft(r.H), ui.Button{ID: "lesson.list", Label: "All lessons", Icon: ui.IconMenu, Quiet: true}) {
 		later(p.leave)
 	}
 	place := fmt.Sprintf("Lesson %d of %d", p.index+1, len(p.course.lessons))
-	p.Status = fmt.Sprintf("%s: %s, step %d of %d", place, p.lesson.Title, at, steps)
-	p.Describe(r, p.Status)
-	if p.Button(r.CutRight(r.H), ui.Button{ID: "lesson.restart", Label: "Start this step again", Icon: iconRestart, Quiet: true}) {
+	p.UI.Status = fmt.Sprintf("%s: %s, step %d of %d", place, p.lesson.Title, at, steps)
+	p.UI.Describe(r, p.UI.Status)
+	if p.UI.Button(r.CutRight(r.H), ui.Button{ID: "lesson.restart", Label: "Start this step again", Icon: iconRestart, Quiet: true}) {
 		later(p.restart)
 	}
 	r = r.Inset(2, 0)
@@ -121,8 +121,8 @@ func (p *page) bar(r shape.Rect, later func(func())) {
 	if strong.Width(place)+t.Note().Width(p.lesson.Title)+10 > r.W {
 		place = fmt.Sprintf("%d/%d", p.index+1, len(p.course.lessons))
 	}
-	r.CutLeft(p.Label(place, r, strong).W + 10)
-	p.Label(t.Note().First(r.W, p.lesson.Title), r, t.Note())
+	r.CutLeft(p.UI.Label(place, r, strong).W + 10)
+	p.UI.Label(t.Note().First(r.W, p.lesson.Title), r, t.Note())
 }
 
 // iconRestart is the bar and chevron that skip back to a start.
@@ -133,24 +133,24 @@ func iconRestart(c *shape.Canvas, at shape.Point, color shape.Color) {
 
 func (p *page) foot(r shape.Rect, later func(func())) {
 	const gap = 8
-	p.HLine(r.X, r.Right(), r.Y+0.5, p.Theme.Rule)
+	p.UI.HLine(r.X, r.Right(), r.Y+0.5, p.UI.Theme.Rule)
 	r = r.Inset(p.padding(), 8)
 	r = shape.Around(r.Center(), r.W, min(r.H, 44))
 	// Next is the first of them for the keyboard.
-	backBox := r.CutLeft(max(r.W*0.22, p.ButtonWidth("Back")))
+	backBox := r.CutLeft(max(r.W*0.22, p.UI.ButtonWidth("Back")))
 	r.CutLeft(gap)
 	var freeBox shape.Rect
 	if !p.Scenario.Camera.Bare {
-		freeBox = r.CutLeft(max(r.W*0.36, p.ButtonWidth("Free play")))
+		freeBox = r.CutLeft(max(r.W*0.36, p.UI.ButtonWidth("Free play")))
 		r.CutLeft(gap)
 	}
-	if p.Button(r, ui.Button{ID: nextID, Label: p.nextLabel(), Primary: !p.asking()}) {
+	if p.UI.Button(r, ui.Button{ID: nextID, Label: p.nextLabel(), Primary: !p.asking()}) {
 		later(func() { p.forward(p.Env) })
 	}
-	if p.Button(backBox, ui.Button{ID: backID, Label: "Back"}) {
+	if p.UI.Button(backBox, ui.Button{ID: backID, Label: "Back"}) {
 		later(func() { p.back(p.Env) })
 	}
-	if !freeBox.Empty() && p.Button(freeBox, ui.Button{ID: "lesson.free", Label: "Free play", Tip: "Open this scene with all its controls"}) {
+	if !freeBox.Empty() && p.UI.Button(freeBox, ui.Button{ID: "lesson.free", Label: "Free play", Tip: "Open this scene with all its controls"}) {
 		later(p.freePlay)
 	}
 }
@@ -161,11 +161,11 @@ func (p *page) words(r shape.Rect, later func(func())) {
 	gap := prose.Size * 0.7
 	lastH := v.wordsH
 	var outcome shape.Rect
-	p.Scroll(wordsID, r, func(col *ui.Column) {
+	p.UI.Scroll(wordsID, r, func(col *ui.Column) {
 		top := col.Y
 		col.X, col.W = col.X+p.padding(), col.W-2*p.padding()
 		col.Gap(p.padding() - 6)
-		p.Prose(col, p.step.Title, prose.Strong().Sized(float64(int(prose.Size*1.3))))
+		p.UI.Prose(col, p.step.Title, prose.Strong().Sized(float64(int(prose.Size*1.3))))
 		col.Gap(gap / 2)
 		bodyTop := col.Y
 		p.blocks(col, p.step.Body)
@@ -186,7 +186,7 @@ func (p *page) words(r shape.Rect, later func(func())) {
 		}
 		if height := col.Y - top + 4; height != v.wordsH {
 			v.wordsH = height
-			p.Redraw()
+			p.UI.Redraw()
 		}
 		if v.met {
 			p.blocks(col, task.Done)
@@ -194,8 +194,8 @@ func (p *page) words(r shape.Rect, later func(func())) {
 		}
 	})
 	// Nothing may move under a finger, nor before a phone's layout has made room.
-	if v.showOutcome && !p.Dragging() && v.wordsH == lastH {
+	if v.showOutcome && !p.UI.Dragging() && v.wordsH == lastH {
 		v.showOutcome = false
-		p.ScrollBy(wordsID, shape.Clamp(outcome.Bottom()-r.Bottom(), 0, outcome.Y-r.Y-4))
+		p.UI.ScrollBy(wordsID, shape.Clamp(outcome.Bottom()-r.Bottom(), 0, outcome.Y-r.Y-4))
 	}
 }

@@ -31,9 +31,9 @@ func (p *page) runs(text lesson.Text, style shape.Style) []run {
 			// A figure and its unit stay on one line.
 			r.words, r.server = strings.ReplaceAll(value.Text, " ", "\u00a0"), value.Server
 			if r.server != "" {
-				r.style.Color = p.Theme.Legible(p.colorOf(r.server))
+				r.style.Color = p.UI.Theme.Legible(p.colorOf(r.server))
 			} else if !current && p.Stale() {
-				r.style.Color = p.Theme.Muted
+				r.style.Color = p.UI.Theme.Muted
 			}
 		}
 		runs[i] = r
@@ -50,7 +50,7 @@ func (p *page) colorOf(server string) shape.Color {
 	if i := palette.Roster.Index(server); palette.Marked(i) {
 		return palette.Own(i)
 	}
-	return p.Theme.Ink
+	return p.UI.Theme.Ink
 }
 
 // A setText is a paragraph broken into lines.
@@ -114,13 +114,13 @@ func (s setText) draw(e *view.Env, origin shape.Point) {
 func (r run) draw(e *view.Env, at shape.Point) {
 	words := strings.TrimLeft(r.words, " ")
 	at.X += r.style.Width(r.words[:len(r.words)-len(words)])
-	bounds := e.Text(strings.ReplaceAll(strings.TrimRight(words, " "), "\u00a0", " "), at, r.style)
+	bounds := e.UI.Text(strings.ReplaceAll(strings.TrimRight(words, " "), "\u00a0", " "), at, r.style)
 	if r.server == "" {
 		return
 	}
-	e.Fill(shape.Box(bounds.X-0.5, bounds.Bottom()+0.5, bounds.W+1, 2), 1, r.style.Color)
-	if e.Over(bounds.Inset(-4, -4)) && !e.Gesture() {
-		e.Hover(r.server)
+	e.UI.Fill(shape.Box(bounds.X-0.5, bounds.Bottom()+0.5, bounds.W+1, 2), 1, r.style.Color)
+	if e.UI.Over(bounds.Inset(-4, -4)) && !e.UI.Gesture() {
+		e.Selection.Hover(r.server)
 	}
 }
 
@@ -128,7 +128,7 @@ func (p *page) paragraph(col *ui.Column, text lesson.Text, style shape.Style) {
 	set := p.typeset(text, style, col.W)
 	r := col.Next(set.height)
 	set.draw(p.Env, shape.Pt(r.X, r.Y))
-	p.Describe(r, text.Plain(p.show))
+	p.UI.Describe(r, text.Plain(p.show))
 }
 
 func (p *page) blocks(col *ui.Column, blocks []lesson.Block) {

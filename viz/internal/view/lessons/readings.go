@@ -112,6 +112,6 @@ func (p *page) judge(task *lesson.Task) {
 	if known && met != p.visit.met {
 		p.visit.met, p.visit.showOutcome = met, met
 		p.course.passed[task] = true // it is met now, or just was
-		p.Redraw()
+		p.UI.Redraw()
 	}
 }

@@ -23,25 +23,25 @@ func (p *page) stageHeight() float64 {
 		height = max(height, picture.Height+20)
 	}
 	if len(stage.Figures) > 0 {
-		height += view.TileStripHeight + p.Gap()
+		height += view.TileStripHeight + p.Layout.Gap()
 	}
-	return height + 2*p.Gap()
+	return height + 2*p.Layout.Gap()
 }
 
 // drawStage fills r with the figures and the pictures.
 func (p *page) drawStage(r shape.Rect) {
 	stage, margin := p.stage(), 16.0
-	if p.Compact || p.Narrow {
+	if p.Layout.Compact || p.Layout.Narrow {
 		margin = 8
 	}
 	r = r.Inset(margin, margin)
 	if len(stage.Figures) > 0 {
 		p.figures(&r, stage.Figures)
 	}
-	p.SetStage(r)
+	p.Cards.SetStage(r)
 	borrowed := map[string]*view.Borrowed{}
 	draw := func(picture lesson.Picture, r shape.Rect) {
-		titled := r.H >= picture.Height+p.RowHeight()+60 && r.W >= titledW && !p.Narrow
+		titled := r.H >= picture.Height+p.UI.RowHeight()+60 && r.W >= titledW && !p.Layout.Narrow
 		if picture.View == "" {
 			p.keys.card(p.Env, r, titled)
 			return
@@ -55,7 +55,7 @@ func (p *page) drawStage(r shape.Rect) {
 			borrowed[picture.View].Picture(picture.ID, r, !picture.Round)
 		}
 	}
-	if places, fit := arrange(stage.Pictures, r, p.Gap()); fit && (!p.Narrow || places[0].H >= leastSide) {
+	if places, fit := arrange(stage.Pictures, r, p.Layout.Gap()); fit && (!p.Layout.Narrow || places[0].H >= leastSide) {
 		for i, picture := range stage.Pictures {
 			draw(picture, places[i])
 		}
@@ -65,7 +65,7 @@ func (p *page) drawStage(r shape.Rect) {
 		p.pictureTabs(&r, stage.Pictures)
 	}
 	picture := stage.Pictures[p.visit.picture]
-	p.Scroll(pictureID, r, func(col *ui.Column) { draw(picture, col.Next(max(r.H, picture.Height))) })
+	p.UI.Scroll(pictureID, r, func(col *ui.Column) { draw(picture, col.Next(max(r.H, picture.Height))) })
 }
 
 // arrange puts the wide pictures under the others, which stand side by side or
@@ -119,7 +119,7 @@ func (p *page) pictureTabs(r *shape.Rect, pictures []lesson.Picture) {
 	for i, picture := range pictures {
 		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: picture.Title})
 	}
-	ui.Segments(p.Context, r.CutBottom(p.RowHeight()), &p.visit.picture, choice)
+	ui.Segments(p.UI, r.CutBottom(p.UI.RowHeight()), &p.visit.picture, choice)
 	r.CutBottom(2)
 }
 
@@ -136,9 +136,9 @@ func (p *page) figures(r *shape.Rect, figures []*lesson.Figure) {
 		}
 		tiles = append(tiles, tile)
 	}
-	if p.Narrow {
-		p.TileStrip(r, tiles...)
+	if p.Layout.Narrow {
+		p.Cards.TileStrip(r, tiles...)
 	} else {
-		p.Tiles(r, tiles...)
+		p.Cards.Tiles(r, tiles...)
 	}
 }

@@ -19,7 +19,7 @@ func (p *page) stage() *lesson.Stage { return p.step.StageAt(p.revealed()) }
 func (p *page) resume() {
 	var err error
 	if p.Scenario, err = p.stage().Resume(p.Scenario); err != nil {
-		p.Fail(err)
+		p.Shell.Fail(err)
 	}
 }
 
@@ -41,8 +41,8 @@ func (v *View) onStep(e *view.Env, do func(*page)) {
 // goTo shows a place in the lessons, with its scene.
 func (v *View) goTo(e *view.Env, at scenario.Lessons) {
 	e.Scenario.Lessons = at
-	if e.Focused() != backID {
-		e.Focus(nextID)
+	if e.UI.Focused() != backID {
+		e.UI.Focus(nextID)
 	}
 	v.onStep(e, (*page).resume)
 }
@@ -78,7 +78,7 @@ func (v *View) forward(e *view.Env) {
 	default:
 		p.leave()
 		v.left = scenario.Lessons{}
-		e.Say("That was the last lesson. Explore, Migrate and Review take your own servers too.")
+		e.Shell.Say("That was the last lesson. Explore, Migrate and Review take your own servers too.")
 	}
 }
 
@@ -114,7 +114,7 @@ func (p *page) reveal(guess int) {
 		at.Scene = ""
 	}
 	p.goTo(p.Env, at)
-	p.Focus(nextID)
+	p.UI.Focus(nextID)
 }
 
 func (p *page) restart() { p.open(p.Env, p.lesson, p.Scenario.Lessons.Step) }
@@ -132,8 +132,8 @@ func (p *page) solve() {
 func (p *page) leave() {
 	p.left, p.Scenario.Lessons = p.Scenario.Lessons, listOf(p.Scenario.Lessons)
 	p.Scenario.Camera.Enlarged = ""
-	p.ScrollToTop(wordsID)
-	p.Focus(beginID)
+	p.UI.ScrollToTop(wordsID)
+	p.UI.Focus(beginID)
 }
 
 // freePlay opens the scene in the view that its first picture comes from.
@@ -142,6 +142,6 @@ func (p *page) freePlay() {
 		return // there would be no tab to come back by
 	}
 	p.Scenario.Camera.View, p.Scenario.Camera.Enlarged = cmp.Or(p.stage().Pictures[0].View, "migrate"), ""
-	p.Say("Change anything. Lessons brings you back to your step, as you left it.")
+	p.Shell.Say("Change anything. Lessons brings you back to your step, as you left it.")
 	p.hinted = true
 }

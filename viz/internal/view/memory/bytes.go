@@ -59,19 +59,19 @@ func layoutNotes(layout ring.Layout, p footprint.Point) []string {
 func (s *scene) bytesCard(r shape.Rect) {
 	card := view.Card{ID: "bytes", Title: "One point", Legend: []string{"a cell is one byte", "cell: 1 B"}}
 	s.card(r, card, func(r shape.Rect) {
-		t, size := s.Theme, s.set.Rings[0].Before.Size
+		t, size := s.UI.Theme, s.set.Rings[0].Before.Size
 		legend := chart.BytesLegend(t)
-		chart.Legend(&s.Canvas, r.CutTop(20), t.Small(), legend[:]...)
+		chart.Legend(&s.UI.Canvas, r.CutTop(20), t.Small(), legend[:]...)
 		caption := r.CutBottom(18)
 		if notes := s.exampleNotes(size); len(notes) > 0 {
-			s.Label(t.Small().First(caption.W, notes...), caption, t.Small())
+			s.UI.Label(t.Small().First(caption.W, notes...), caption, t.Small())
 		}
 		layouts := withNative(size, ring.LayoutPlain, footprint.LayoutPadded, ring.LayoutPacked, ring.LayoutCompact)
 		widest := 0.0
 		for _, layout := range layouts {
 			widest = max(widest, math.Ceil(size.Point(layout).Bytes()))
 		}
-		widest = s.Ease("memory.widest", widest)
+		widest = s.UI.Ease("memory.widest", widest)
 		r = r.Inset(-8, 4)
 		for i, layout := range layouts {
 			s.layoutRow(r.Row(i, len(layouts), 2), size, layout, widest)
@@ -94,7 +94,7 @@ const costW = 64
 
 // layoutRow draws a point in one layout. A click makes it the layout after the change.
 func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout, widestBytes float64) {
-	t, m, point := s.Theme, &s.Scenario.Memory, size.Point(layout)
+	t, m, point := s.UI.Theme, &s.Scenario.Memory, size.Point(layout)
 	name, notes, cost := layoutName(layout, s.job.Ring.System), layoutNotes(layout, point), format.Bytes(point.Bytes())
 	before, after := size.Resolve(m.Before) == layout, size.Resolve(m.After) == layout
 	control := ui.Control{
@@ -104,16 +104,16 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	if layout == footprint.LayoutPadded {
 		control.Role, control.SkipTab = ui.RolePicture, true
 	}
-	state := s.Interact(control)
+	state := s.UI.Interact(control)
 	if control.Role == ui.RoleRadio && state.Clicked {
 		m.After = layout
 	}
 	if after {
-		s.Fill(r, ui.Corner, t.Tint(t.Accent))
+		s.UI.Fill(r, ui.Corner, t.Tint(t.Accent))
 	} else if state.Hovered && control.Role == ui.RoleRadio {
-		s.Fill(r, ui.Corner, t.Well)
+		s.UI.Fill(r, ui.Corner, t.Well)
 	}
-	s.FocusRing(state, r, ui.Corner)
+	s.UI.FocusRing(state, r, ui.Corner)
 
 	const cellsH, cacheLineH = 92, 34
 	cells := chart.Bytes{Theme: t, Point: point}
@@ -126,7 +126,7 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	title := r.CutTop(min(r.H/2, 24))
 	r.CutBottom(r.H / 8)
 	figures := r.CutRight(costW)
-	s.Label(cost, figures, t.Title().Sized(17).Righted())
+	s.UI.Label(cost, figures, t.Title().Sized(17).Righted())
 	var roles []string
 	style := t.Small().Strong().Righted()
 	if before {
@@ -135,28 +135,28 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	if after {
 		roles, style.Color = append(roles, "after"), t.Accent
 	}
-	title.CutRight(s.Label(strings.Join(roles, ", "), title, style).W + 4)
-	title.CutLeft(s.Label(name, title, t.Body().Strong()).W + 8)
-	s.Label(t.Small().First(title.W, notes...), title, t.Small())
+	title.CutRight(s.UI.Label(strings.Join(roles, ", "), title, style).W + 4)
+	title.CutLeft(s.UI.Label(name, title, t.Body().Strong()).W + 8)
+	s.UI.Label(t.Small().First(title.W, notes...), title, t.Small())
 
 	if s.example != nil && layout != scenario.LayoutNative {
 		step := s.example.Point
 		cells.Hash, cells.Server, cells.Known = step.Point&(1<<(size.Bits-point.DirectoryBits)-1), uint64(step.Server), true
 	}
 	pxPerByte := r.W / widestBytes
-	cells.Draw(&s.Canvas, r, pxPerByte)
+	cells.Draw(&s.UI.Canvas, r, pxPerByte)
 	r.CutLeft(pxPerByte*point.Bytes() + 8)
 	if change := point.Bytes()/size.Point(m.Before).Bytes() - 1; change < 0 {
 		saving := t.Note().Strong().In(t.Good)
-		s.Label(saving.First(r.W, chart.Change(change)), r, saving)
+		s.UI.Label(saving.First(r.W, chart.Change(change)), r, saving)
 	}
 }
 
 // cacheLine shows how tightly a layout's points lie, and what the whole ring comes to.
 func (s *scene) cacheLine(r shape.Rect, cells chart.Bytes, ringBytes float64) {
 	r.CutRight(costW)
-	cells.DrawCacheLine(&s.Canvas, r.CutTop(12))
+	cells.DrawCacheLine(&s.UI.Canvas, r.CutTop(12))
 	held := format.Trim(chart.CacheLineBytes/float64(cells.Point.Entry())) + " points in a " + format.Count(chart.CacheLineBytes) + "-byte cache line"
-	style := s.Theme.Small()
-	s.Label(style.First(r.W, held+"; "+format.Bytes(ringBytes)+" for the ring", held), r, style)
+	style := s.UI.Theme.Small()
+	s.UI.Label(style.First(r.W, held+"; "+format.Bytes(ringBytes)+" for the ring", held), r, style)
 }

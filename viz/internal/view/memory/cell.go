@@ -52,29 +52,29 @@ func (s *scene) emblem(r shape.Rect, c footprint.Combination) {
 	fall := s.set.Rings[c].Fall(s.Scenario.Memory)
 	full := max(s.falls.Ring.Before, s.falls.Ring.After)
 	emblem := chart.FeatureRing{
-		Theme: s.Theme, Features: len(s.set.Features.Names), Needs: c,
+		Theme: s.UI.Theme, Features: len(s.set.Features.Names), Needs: c,
 		Before: min(fall.Before/full, 1), After: min(fall.After/full, 1),
 	}
 	if !s.changes() {
 		emblem.After = 0
 	}
-	emblem.Draw(&s.Canvas, r.Center(), min(r.W, r.H)/2)
+	emblem.Draw(&s.UI.Canvas, r.Center(), min(r.W, r.H)/2)
 }
 
 // heat returns the shade of a ring whose memory is a fraction of the largest's.
 func (s *scene) heat(fraction float64) shape.Color {
 	const deepest = 0.45 // any more of the accent, and the figures are hard to read
-	return s.Theme.Well.Mix(s.Theme.Accent, deepest*math.Pow(min(fraction, 1), 0.7))
+	return s.UI.Theme.Well.Mix(s.UI.Theme.Accent, deepest*math.Pow(min(fraction, 1), 0.7))
 }
 
 // ringCell draws a ring with as many of its figures as there is room for.
 func (s *scene) ringCell(r shape.Rect, c footprint.Combination, plan cellPlan) {
-	t, ring := s.Theme, s.set.Rings[c]
+	t, ring := s.UI.Theme, s.set.Rings[c]
 	if !ring.Exists() {
 		if holdsFigures(r) {
-			s.Label("no ring", r, t.Small().Centered())
+			s.UI.Label("no ring", r, t.Small().Centered())
 		} else {
-			s.Dot(r.Center(), 1.5, t.Grey)
+			s.UI.Dot(r.Center(), 1.5, t.Grey)
 		}
 		return
 	}
@@ -85,10 +85,10 @@ func (s *scene) ringCell(r shape.Rect, c footprint.Combination, plan cellPlan) {
 	case plan.emblem == 0:
 		_, largest := s.shown(s.set.Rings[0])
 		shade := s.heat(bytes / largest)
-		s.Fill(r.Inset(1, 1), min(4, r.H/4), shade)
+		s.UI.Fill(r.Inset(1, 1), min(4, r.H/4), shade)
 		if note.Color = size.Color; !holdsFigures(r) {
 			if r.W >= figuresW && r.H >= 15 {
-				s.Label(note.First(r.W, format.Bytes(bytes)), r, note)
+				s.UI.Label(note.First(r.W, format.Bytes(bytes)), r, note)
 			}
 			return
 		}
@@ -110,9 +110,9 @@ func (s *scene) ringCell(r shape.Rect, c footprint.Combination, plan cellPlan) {
 	if plan.large {
 		size.Size = 14
 	}
-	s.Label(format.Bytes(bytes), block.CutTop(plan.lineH), size)
-	s.Label(note.First(block.W, imbalance, cv(variant)), block.CutTop(plan.lineH), note)
+	s.UI.Label(format.Bytes(bytes), block.CutTop(plan.lineH), size)
+	s.UI.Label(note.First(block.W, imbalance, cv(variant)), block.CutTop(plan.lineH), note)
 	if plan.large && variant.Measured {
-		s.Label("theory "+format.Percent(variant.PredictedCV), block, note)
+		s.UI.Label("theory "+format.Percent(variant.PredictedCV), block, note)
 	}
 }

@@ -27,10 +27,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	if !e.Scenario.Ring.Info().HasPoints {
 		p.set = nil
 	}
-	if !e.Gesture() {
-		v.rested = e.Scenario
-	}
-	p.preset(v.rested)
+	p.preset(e.AtRest)
 	for _, group := range []func(){p.change, p.features, p.ring, p.measuring} {
 		col.Gap(8)
 		group()
@@ -41,47 +38,47 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 func (p panel) preset(rested scenario.Scenario) {
 	on := p.Scenario.IsAtPostScale()
 	p.col.Gap(4)
-	if p.Button(p.col.Next(p.RowHeight()+2), ui.Button{ID: "memory.post", Label: "Cloudflare's post: 100 TB", Primary: !on, On: on}) {
+	if p.UI.Button(p.col.Next(p.UI.RowHeight()+2), ui.Button{ID: "memory.post", Label: "Cloudflare's post: 100 TB", Primary: !on, On: on}) {
 		p.Scenario = p.Scenario.AtPostScale()
 	}
 	if rested.IsAtPostScale() {
 		r, m := rested.Ring, rested.Memory
 		p.col.Gap(8)
-		p.Prose(p.col, "From the post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", p.Theme.Small())
+		p.UI.Prose(p.col, "From the post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", p.UI.Theme.Small())
 		p.col.Gap(4)
-		p.Prose(p.col, "Our assumptions: "+format.Plural(r.N, "server")+" of weight "+format.Count(r.Weight)+", "+
+		p.UI.Prose(p.col, "Our assumptions: "+format.Plural(r.N, "server")+" of weight "+format.Count(r.Weight)+", "+
 			format.Plural(m.Features.Count, "feature")+" on "+format.Count(m.Features.Percent)+"% of them each, "+
-			format.Count(m.Processes)+" processes.", p.Theme.Small().In(p.Theme.Warning))
+			format.Count(m.Processes)+" processes.", p.UI.Theme.Small().In(p.UI.Theme.Warning))
 		p.col.Gap(4)
-		p.Prose(p.col, "This is the old ring, on Pingora v1, whose fair ties hide the post's rise in error. Curves shows that rise on v2.", p.Theme.Small())
+		p.UI.Prose(p.col, "This is the old ring, on Pingora v1, whose fair ties hide the post's rise in error. Curves shows that rise on v2.", p.UI.Theme.Small())
 	}
 }
 
 func (p panel) change() {
 	m := &p.Scenario.Memory
-	p.Heading(p.col, "The change")
+	p.UI.Heading(p.col, "The change")
 	p.layout("before", "Before", &m.Before, ring.LayoutPlain, ring.LayoutPacked)
 	if info := p.Scenario.Ring.Info(); m.Before != ring.LayoutPacked && info.OtherVersion != "" && int64(info.PointBytes) == ring.LayoutPacked.Bytes(1, 1, info.Bits) {
 		other, _ := info.OtherVersion.Info()
-		p.Prose(p.col, "That is "+other.Version+"'s point: "+info.Version+" is already packed.", p.Theme.Small())
+		p.UI.Prose(p.col, "That is "+other.Version+"'s point: "+info.Version+" is already packed.", p.UI.Theme.Small())
 		p.col.Gap(6)
 	}
 	p.layout("after", "After", &m.After, ring.LayoutPlain, ring.LayoutPacked, ring.LayoutCompact)
 	p.col.Gap(4)
-	ui.Slide(p.Context, p.col, &m.CutPercent, ui.Slider{
+	ui.Slide(p.UI, p.col, &m.CutPercent, ui.Slider{
 		ID: "memory.cut", Label: "Fewer points", Max: scenario.MaxCutPercent, Unit: "%", Stops: []float64{90},
 	})
 	if p.set == nil {
 		return
 	}
 	p.col.Gap(-4)
-	p.Prose(p.col, describeCut(p.job, p.set)+" These sizes are allocated memory, for every point placed. Explore's ring memory counts distinct points.", p.Theme.Small())
+	p.UI.Prose(p.col, describeCut(p.job, p.set)+" These sizes are allocated memory, for every point placed. Explore's ring memory counts distinct points.", p.UI.Theme.Small())
 	p.col.Gap(6)
 	button := ui.Button{ID: "memory.migrate", Label: "Open the cut in Migrate"}
 	if p.set.AfterCut == p.job.Ring {
 		button.Disabled = "No points are cut"
 	}
-	if p.Button(p.col.Next(p.RowHeight()), button) {
+	if p.UI.Button(p.col.Next(p.UI.RowHeight()), button) {
 		p.Scenario = p.Scenario.Migrating(p.Scenario.Ring.WithPointsCut(m.CutPercent))
 	}
 	p.col.Gap(4)
@@ -97,9 +94,9 @@ func (p panel) layout(id, label string, chosen *ring.Layout, layouts ...ring.Lay
 		name := layoutName(layout, p.job.Ring.System) + ", " + format.Bytes(size.Point(layout).Bytes())
 		choice.Options = append(choice.Options, ui.Option[ring.Layout]{Value: layout, Label: name})
 	}
-	row := p.col.Next(p.RowHeight())
-	p.Label(label, row.CutLeft(56), p.Theme.Body())
-	ui.Select(p.Context, row, size.Resolve(*chosen), choice, func(layout ring.Layout) { *chosen = layout })
+	row := p.col.Next(p.UI.RowHeight())
+	p.UI.Label(label, row.CutLeft(56), p.UI.Theme.Body())
+	ui.Select(p.UI, row, size.Resolve(*chosen), choice, func(layout ring.Layout) { *chosen = layout })
 	p.col.Gap(6)
 }
 
@@ -129,33 +126,33 @@ func describeCut(job result.FeatureRings, set *result.RingSet) string {
 
 func (p panel) features() {
 	m := &p.Scenario.Memory
-	p.Heading(p.col, "Assumptions")
+	p.UI.Heading(p.col, "Assumptions")
 	if p.set != nil && p.set.Features.Named {
-		p.FixedNote(p.col, "The fleet gives its servers "+format.Plural(len(p.set.Features.Names), "feature")+", so none are assumed.")
+		p.UI.FixedNote(p.col, "The fleet gives its servers "+format.Plural(len(p.set.Features.Names), "feature")+", so none are assumed.")
 		p.col.Gap(4)
 	} else {
-		ui.Slide(p.Context, p.col, &m.Features.Count, ui.Slider{ID: "memory.features", Label: "Features", Max: fleet.MaxFeatures})
-		ui.Slide(p.Context, p.col, &m.Features.Percent, ui.Slider{ID: "memory.share", Label: "Servers with each", Min: 1, Max: 100, Unit: "%"})
+		ui.Slide(p.UI, p.col, &m.Features.Count, ui.Slider{ID: "memory.features", Label: "Features", Max: fleet.MaxFeatures})
+		ui.Slide(p.UI, p.col, &m.Features.Percent, ui.Slider{ID: "memory.share", Label: "Servers with each", Min: 1, Max: 100, Unit: "%"})
 		p.col.Gap(-4)
-		p.Prose(p.col, "Dealt at random by name and seed. A fleet file can give the real ones.", p.Theme.Small())
+		p.UI.Prose(p.col, "Dealt at random by name and seed. A fleet file can give the real ones.", p.UI.Theme.Small())
 		p.col.Gap(6)
-		row := p.col.Next(p.RowHeight())
-		if p.Button(row.Column(0, 2, 8), ui.Button{ID: "memory.deal", Label: "Deal again"}) {
+		row := p.col.Next(p.UI.RowHeight())
+		if p.UI.Button(row.Column(0, 2, 8), ui.Button{ID: "memory.deal", Label: "Deal again"}) {
 			m.Features.Seed++
 		}
-		if p.Button(row.Column(1, 2, 8), ui.Button{ID: "memory.fleet", Label: "Open fleet…"}) {
-			p.OpenFleet()
+		if p.UI.Button(row.Column(1, 2, 8), ui.Button{ID: "memory.fleet", Label: "Open fleet…"}) {
+			p.Shell.OpenFleet()
 		}
 		p.col.Gap(12)
 	}
-	ui.Slide(p.Context, p.col, &m.Processes, ui.Slider{
+	ui.Slide(p.UI, p.col, &m.Processes, ui.Slider{
 		ID: "memory.processes", Label: "Fleet processes", Min: 1, Max: scenario.MaxProcesses, Log: true,
 	})
 }
 
 func (p panel) ring() {
 	controls := p.RingControls()
-	p.Heading(p.col, "Ring")
+	p.UI.Heading(p.col, "Ring")
 	controls.System(p.col)
 	controls.Servers(p.col)
 	controls.Weight(p.col, "Weight of each")
@@ -164,14 +161,14 @@ func (p panel) ring() {
 }
 
 func (p panel) measuring() {
-	p.Heading(p.col, "Measuring")
-	ui.Slide(p.Context, p.col, &p.Scenario.Memory.BudgetMillions, ui.Slider{
+	p.UI.Heading(p.col, "Measuring")
+	ui.Slide(p.UI, p.col, &p.Scenario.Memory.BudgetMillions, ui.Slider{
 		ID: "memory.budget", Label: "Budget of points", Min: 1, Max: scenario.MaxBudgetMillions, Log: true, Unit: " million",
 	})
 	if p.set == nil {
 		return
 	}
 	p.col.Gap(-4)
-	p.Prose(p.col, "Small rings are measured first, and ≈ marks a prediction. All of them take "+
-		format.Short(float64(p.set.Needed))+" points, besides the whole ring.", p.Theme.Small())
+	p.UI.Prose(p.col, "Small rings are measured first, and ≈ marks a prediction. All of them take "+
+		format.Short(float64(p.set.Needed))+" points, besides the whole ring.", p.UI.Theme.Small())
 }

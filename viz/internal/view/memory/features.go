@@ -15,7 +15,7 @@ import (
 func (s *scene) featuresCard(r shape.Rect) {
 	m := &s.Scenario.Memory
 	card := view.Card{ID: "features", Title: "Features multiply rings", Tools: func(header *shape.Rect) {
-		if s.Tool(header, ui.Button{ID: "features.table", Label: "Table", Quiet: true, On: m.Listed}) {
+		if s.Cards.Tool(header, ui.Button{ID: "features.table", Label: "Table", Quiet: true, On: m.Listed}) {
 			m.Listed = !m.Listed
 		}
 		s.measureAllTool(header)
@@ -27,7 +27,7 @@ func (s *scene) featuresCard(r shape.Rect) {
 }
 
 func (s *scene) features(r shape.Rect) {
-	t, top := s.Theme, r.CutTop(s.SmallRowHeight())
+	t, top := s.UI.Theme, r.CutTop(s.UI.SmallRowHeight())
 	if s.changes() {
 		s.sideChoice(&top)
 	}
@@ -54,7 +54,7 @@ func (s *scene) features(r shape.Rect) {
 	if shaded {
 		sizes = []chart.Entry{{Color: s.heat(0.1), Label: "smaller"}, {Color: s.heat(1), Label: "larger"}}
 	}
-	chart.Legend(&s.Canvas, sizeLegend, t.Small(), sizes...)
+	chart.Legend(&s.UI.Canvas, sizeLegend, t.Small(), sizes...)
 	shown := s.picked()
 	if s.Scenario.Memory.Listed {
 		s.table(r.Inset(0, 6))
@@ -71,7 +71,7 @@ func (s *scene) measureAllTool(header *shape.Rect) {
 	}
 	millions := int((s.set.Needed + 1e6 - 1) / 1e6)
 	button := ui.Button{ID: "features.measure", Label: "Measure all", Quiet: true, Tip: "Sweeps " + format.Short(float64(s.set.Needed)) + " points"}
-	if millions <= scenario.MaxBudgetMillions && s.Tool(header, button) {
+	if millions <= scenario.MaxBudgetMillions && s.Cards.Tool(header, button) {
 		s.Scenario.Memory.BudgetMillions = millions
 	}
 }
@@ -114,7 +114,7 @@ func (s *scene) budgetNotes() []string {
 
 // sideChoice cuts the choice of before or after from the right of a row.
 func (s *scene) sideChoice(row *shape.Rect) {
-	ui.Segments(s.Context, row.CutRight(124), &s.Scenario.Memory.ShowAfter, ui.Choice[bool]{
+	ui.Segments(s.UI, row.CutRight(124), &s.Scenario.Memory.ShowAfter, ui.Choice[bool]{
 		ID: "features.side", Label: "Show the rings", Options: []ui.Option[bool]{{Value: false, Label: "Before"}, {Value: true, Label: "After"}},
 	})
 	row.CutRight(8)
@@ -123,18 +123,18 @@ func (s *scene) sideChoice(row *shape.Rect) {
 // cvLegend explains the cells' bare percentages: at the left of beside if it fits, or else under r.
 func (s *scene) cvLegend(beside, r *shape.Rect) {
 	const text = "% is the CV"
-	style := s.Theme.Small()
+	style := s.UI.Theme.Small()
 	if width := style.Width(text) + 12; width <= beside.W {
-		s.Label(text, beside.CutLeft(width), style)
+		s.UI.Label(text, beside.CutLeft(width), style)
 	} else {
-		s.Label(text, r.CutBottom(14), style)
+		s.UI.Label(text, r.CutBottom(14), style)
 	}
 }
 
 // featureLegend names the features' colours: in beside if they all fit, or else in lines cut from the top of r.
 func (s *scene) featureLegend(beside shape.Rect, r *shape.Rect) {
 	const swatchAndGap = 28
-	t, features := s.Theme, s.set.Features
+	t, features := s.UI.Theme, s.set.Features
 	entries, total := make([]chart.Entry, len(features.Names)), 0.0
 	for i, name := range features.Names {
 		entries[i] = chart.Entry{Color: t.Servers[i], Label: footprint.Letter(i)}
@@ -152,7 +152,7 @@ func (s *scene) featureLegend(beside shape.Rect, r *shape.Rect) {
 		if width > row.W+swatchAndGap/2 {
 			row = r.CutTop(20)
 		}
-		chart.Legend(&s.Canvas, row, t.Small(), entry)
+		chart.Legend(&s.UI.Canvas, row, t.Small(), entry)
 		row.CutLeft(width)
 	}
 }
@@ -209,14 +209,14 @@ func (s *scene) detailHeight(width float64) float64 {
 
 // detail spells out one ring, beside the button that opens the picked one.
 func (s *scene) detail(r shape.Rect, c footprint.Combination) {
-	t := s.Theme
-	s.HLine(r.X, r.Right(), r.Y, t.Rule)
+	t := s.UI.Theme
+	s.UI.HLine(r.X, r.Right(), r.Y, t.Rule)
 	r.CutTop(8)
 	servers, memory, imbalance := s.facts(c)
 	button := ui.Button{ID: "features.open", Label: "Open in Explore"}
 	if r.W < wideDetail {
 		measured, _, _ := strings.Cut(imbalance, ", theory")
-		s.Label(t.Small().Best(r.W, imbalance, measured), r.CutBottom(18), t.Small())
+		s.UI.Label(t.Small().Best(r.W, imbalance, measured), r.CutBottom(18), t.Small())
 		button.Label = "Explore"
 	} else if imbalance != "" {
 		memory += "; " + imbalance
@@ -224,17 +224,17 @@ func (s *scene) detail(r shape.Rect, c footprint.Combination) {
 	if !s.set.Rings[s.picked()].Exists() {
 		button.Disabled = "No server that is up has these features"
 	}
-	place := r.CutRight(s.ButtonWidth(button.Label))
-	if s.Button(shape.Around(place.Center(), place.W, s.RowHeight()), button) {
+	place := r.CutRight(s.UI.ButtonWidth(button.Label))
+	if s.UI.Button(shape.Around(place.Center(), place.W, s.UI.RowHeight()), button) {
 		s.open(s.picked())
 	}
 	r.CutRight(8)
 	title := r.CutTop(22)
 	name := t.Body().Strong().Fit(s.needs(c), max(title.W-t.Small().Width(servers)-8, title.W/3))
-	title.CutLeft(s.Label(name, title, t.Body().Strong()).W + 8)
+	title.CutLeft(s.UI.Label(name, title, t.Body().Strong()).W + 8)
 	counted, _, _ := strings.Cut(servers, ", ")
-	s.Label(t.Small().First(title.W, servers, counted), title, t.Small())
-	s.Label(memory, r, t.Small())
+	s.UI.Label(t.Small().First(title.W, servers, counted), title, t.Small())
+	s.UI.Label(memory, r, t.Small())
 }
 
 // open shows a ring in Explore, before or after the cut as the card does.
@@ -253,6 +253,6 @@ func (s *scene) open(c footprint.Combination) {
 	}
 	s.Scenario.Camera.View, s.Scenario.Camera.Enlarged = "explore", ""
 	if changed {
-		s.Say("Showing the ring for “" + s.Theme.Body().Fit(s.needs(c), 200) + "”. Undo goes back to Memory.")
+		s.Shell.Say("Showing the ring for “" + s.UI.Theme.Body().Fit(s.needs(c), 200) + "”. Undo goes back to Memory.")
 	}
 }

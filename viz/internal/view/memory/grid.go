@@ -58,34 +58,34 @@ func (m matrix) at(p shape.Point) footprint.Combination {
 
 // grid draws every ring, and returns the one that is hovered, or else picked.
 func (s *scene) grid(r shape.Rect, m matrix) footprint.Combination {
-	t := s.Theme
-	state := s.Interact(ui.Control{
+	t := s.UI.Theme
+	state := s.UI.Interact(ui.Control{
 		ID: "features.rings", Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: m.area,
 	})
 	if state.Clicked {
-		s.Scenario.Memory.Picked = int(m.at(s.Pointer()))
+		s.Scenario.Memory.Picked = int(m.at(s.UI.Pointer()))
 	}
 	if state.Focused {
 		s.gridKeys(m)
 	}
 	shown := s.picked()
-	if state.Hovered && !s.KeyboardOn(state) {
-		shown, s.Cursor = m.at(s.Pointer()), ui.CursorHand
+	if state.Hovered && !s.UI.KeyboardOn(state) {
+		shown, s.UI.Cursor = m.at(s.UI.Pointer()), ui.CursorHand
 	}
 	picked, plan := m.cell(s.picked()), planCell(m.cell(0))
 	corner := min(ui.Corner, picked.H/4)
-	s.Fill(picked, corner, t.Tint(t.Accent))
+	s.UI.Fill(picked, corner, t.Tint(t.Accent))
 	s.headings(m, r, shown)
 	s.cells(m, plan)
 	if shown != s.picked() {
-		s.Outline(m.cell(shown), corner, 1, t.Muted)
+		s.UI.Outline(m.cell(shown), corner, 1, t.Muted)
 	}
 	if plan.emblem > 0 {
-		s.Outline(picked, corner, 1, t.Accent)
+		s.UI.Outline(picked, corner, 1, t.Accent)
 	} else {
-		s.Outline(picked.Inset(-1, -1), corner, 2, t.Ink) // the accent would be lost among the shades
+		s.UI.Outline(picked.Inset(-1, -1), corner, 2, t.Ink) // the accent would be lost among the shades
 	}
-	s.FocusRing(state, picked, corner)
+	s.UI.FocusRing(state, picked, corner)
 	return shown
 }
 
@@ -98,12 +98,12 @@ type split struct {
 func (s *scene) cells(m matrix, plan cellPlan) {
 	split := s.split
 	if split.to.count() != m.count() {
-		split.from, split.since = split.to, s.Now
+		split.from, split.since = split.to, s.UI.Now
 	}
 	split.to, split.from.area = m, m.area
 	progress := 1.0
 	if split.from.count() > 0 {
-		progress = s.Progress(split.since, ui.EaseTime)
+		progress = s.UI.Progress(split.since, ui.EaseTime)
 	}
 	for i := range s.set.Rings {
 		c, opacity := footprint.Combination(i), 1.0
@@ -115,22 +115,22 @@ func (s *scene) cells(m matrix, plan cellPlan) {
 				opacity = progress
 			}
 		}
-		s.Faded(opacity, func() { s.ringCell(cell, c, plan) })
+		s.UI.Faded(opacity, func() { s.ringCell(cell, c, plan) })
 	}
 }
 
 func (s *scene) gridKeys(m matrix) {
 	column, row := int(s.picked())%m.columns, int(s.picked())/m.columns
 	switch {
-	case s.Key("ArrowLeft"):
+	case s.UI.Key("ArrowLeft"):
 		column = max(column-1, 0)
-	case s.Key("ArrowRight"):
+	case s.UI.Key("ArrowRight"):
 		column = min(column+1, m.columns-1)
-	case s.Key("ArrowUp"):
+	case s.UI.Key("ArrowUp"):
 		row = max(row-1, 0)
-	case s.Key("ArrowDown"):
+	case s.UI.Key("ArrowDown"):
 		row = min(row+1, m.rows-1)
-	case s.Key("Enter"):
+	case s.UI.Key("Enter"):
 		s.open(s.picked())
 		return
 	default:
@@ -142,15 +142,15 @@ func (s *scene) gridKeys(m matrix) {
 // headings names the features that each column and row needs.
 func (s *scene) headings(m matrix, r shape.Rect, lit footprint.Combination) {
 	heading := func(c footprint.Combination, on bool, box shape.Rect) {
-		style := s.Theme.Small().Centered()
+		style := s.UI.Theme.Small().Centered()
 		if on {
-			style = style.Strong().In(s.Theme.Ink)
+			style = style.Strong().In(s.UI.Theme.Ink)
 		}
 		name := cmp.Or(c.Letters(), "none")
 		if c != 0 && s.set.Features.Named {
 			name = s.needsWithin(c, style.Strong(), box.W-8)
 		}
-		s.Text(name, box.Center(), style)
+		s.UI.Text(name, box.Center(), style)
 	}
 	for column := 0; column < m.columns && m.columns > 1; column++ {
 		cell := m.cell(footprint.Combination(column))

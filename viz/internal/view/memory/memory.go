@@ -21,8 +21,6 @@ type View struct {
 	// example finds a real point, for the bytes card to spell out.
 	example result.Slot[result.Lookup, result.Route]
 	split   split
-	// rested is the scenario as it was when no gesture was last under way.
-	rested scenario.Scenario
 }
 
 // New returns the view.
@@ -69,10 +67,10 @@ func (v *View) sceneFor(e *view.Env) *scene {
 
 // Scene fills r.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
-	s, top, gap := v.sceneFor(e), r.Y, e.Gap()
+	s, top, gap := v.sceneFor(e), r.Y, e.Layout.Gap()
 	room := r.H
 	r.H = 1e4 // the scene scrolls
-	e.Tiles(&r, s.tiles()...)
+	e.Cards.Tiles(&r, s.tiles()...)
 	next := func(height float64) shape.Rect {
 		row := r.CutTop(height)
 		r.CutTop(gap)
@@ -96,11 +94,11 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 
 // card draws a card whose body needs the rings.
 func (s *scene) card(r shape.Rect, card view.Card, body func(r shape.Rect)) {
-	s.Card(r, card, func(r shape.Rect) {
+	s.Cards.Draw(r, card, func(r shape.Rect) {
 		if s.set == nil {
-			s.Notice(r, s.missing)
+			s.Cards.Notice(r, s.missing)
 		} else {
-			s.Dimmed(s.stale, func() { body(r) })
+			s.Cards.Dimmed(s.stale, func() { body(r) })
 		}
 	})
 }

@@ -200,14 +200,14 @@ func TestLayout(t *testing.T) {
 				d.Frame(time.Minute) // the message passes
 			}
 			for _, size := range [][2]float64{{1440, 900}, {1920, 1080}, {1024, 640}, {844, 390}, {768, 1024}, {390, 844}, {360, 520}, {360, 2400}} {
-				d.Screen.W, d.Screen.H, d.Env.Touch = size[0], size[1], size[0] < 900
+				d.Screen.W, d.Screen.H, d.Env.UI.Touch = size[0], size[1], size[0] < 900
 				for _, card := range []string{"", "bytes", "features", "waterfall"} {
 					d.Env.Scenario.Camera.Enlarged = card
 					d.Send(ui.Event{Kind: ui.FocusOn})
 					d.Settle()
 					d.LongNames = d.Env.Scenario.Ring.Fleet != ""
 					d.CheckLayout()
-					if shapes := len(d.Env.Shapes); shapes > 4000 {
+					if shapes := len(d.Env.UI.Shapes); shapes > 4000 {
 						t.Errorf("%v: %d shapes", size, shapes)
 					}
 				}
@@ -219,7 +219,7 @@ func TestLayout(t *testing.T) {
 func TestNewRingsComeOutOfTheOldOnes(t *testing.T) {
 	d := open(t, "&memory-features=0&memory-feature-share=100")
 	sizes := func() (at []shape.Point) {
-		for _, s := range d.Env.Shapes {
+		for _, s := range d.Env.UI.Shapes {
 			if s.Text == "128 kB" && d.Control("features.rings").Rect.Contains(s.Rect.Center()) {
 				at = append(at, s.Rect.Center())
 			}
@@ -250,10 +250,10 @@ func BenchmarkMemoryPass(b *testing.B) {
 		b.Run(keys, func(b *testing.B) {
 			d := open(b, keys)
 			for b.Loop() {
-				d.Env.Redraw()
+				d.Env.UI.Redraw()
 				d.Frame(time.Millisecond)
 			}
-			b.ReportMetric(float64(len(d.Env.Shapes)), "shapes")
+			b.ReportMetric(float64(len(d.Env.UI.Shapes)), "shapes")
 		})
 	}
 }

@@ -15,40 +15,40 @@ var tableHeadings = tableRow{"servers", "points", "size", "CV", "theory"}
 // table lists every ring with all its figures, however many there are.
 func (s *scene) table(r shape.Rect) {
 	const listID = "features.list"
-	t, m, rowH := s.Theme, &s.Scenario.Memory, s.RowHeight()-4
+	t, m, rowH := s.UI.Theme, &s.Scenario.Memory, s.UI.RowHeight()-4
 	heading := r.CutTop(20)
 	if float64(len(s.set.Rings))*rowH > r.H+0.5 {
 		heading.CutRight(10) // the list's scroll bar
 	}
-	s.Label("needs", s.figures(heading, r.W, tableHeadings, t.Small()), t.Small())
+	s.UI.Label("needs", s.figures(heading, r.W, tableHeadings, t.Small()), t.Small())
 
 	// The rows take the pointer, and the table as a whole the keyboard.
-	s.List(listID, r, len(s.set.Rings), rowH, func(i int, row shape.Rect) {
+	s.UI.List(listID, r, len(s.set.Rings), rowH, func(i int, row shape.Rect) {
 		c := footprint.Combination(i)
-		state := s.Interact(ui.Control{
+		state := s.UI.Interact(ui.Control{
 			ID: "features.row." + c.Letters(), Role: ui.RoleRadio, Label: s.describe(c), Rect: row, On: c == s.picked(), SkipTab: true,
 		})
 		if state.Clicked {
 			m.Picked = i
-			s.Focus("features.rings")
+			s.UI.Focus("features.rings")
 		}
 		if c == s.picked() {
-			s.Fill(row, ui.Corner, t.Tint(t.Accent))
+			s.UI.Fill(row, ui.Corner, t.Tint(t.Accent))
 		} else if state.Hovered {
-			s.Fill(row, ui.Corner, t.Well)
+			s.UI.Fill(row, ui.Corner, t.Well)
 		}
 		name := s.figures(row, r.W, s.tableRow(c), t.Note().In(t.Ink))
 		s.emblem(shape.Around(name.CutLeft(20).Center(), 20, 20), c)
 		name.CutLeft(8)
-		s.Label(s.needsWithin(c, t.Note(), name.W), name, t.Note().In(t.Ink))
+		s.UI.Label(s.needsWithin(c, t.Note(), name.W), name, t.Note().In(t.Ink))
 	})
-	state := s.Interact(ui.Control{
+	state := s.UI.Interact(ui.Control{
 		ID: "features.rings", Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: r,
 	})
-	s.FocusRing(state, r, ui.Corner)
-	if picked := int(s.picked()); state.Focused && s.StepRow(listID, &picked, len(s.set.Rings), rowH, r.H) {
+	s.UI.FocusRing(state, r, ui.Corner)
+	if picked := int(s.picked()); state.Focused && s.UI.StepRow(listID, &picked, len(s.set.Rings), rowH, r.H) {
 		m.Picked = picked
-	} else if state.Focused && s.Key("Enter") {
+	} else if state.Focused && s.UI.Key("Enter") {
 		s.open(s.picked())
 	}
 }
@@ -74,7 +74,7 @@ func (s *scene) figures(row shape.Rect, tableW float64, figures tableRow, style 
 	}
 	row = row.Inset(6, 0)
 	for i := len(figures) - 1; i >= first; i-- {
-		s.Label(figures[i], row.CutRight(width), style.Righted())
+		s.UI.Label(figures[i], row.CutRight(width), style.Righted())
 	}
 	return row
 }

@@ -86,26 +86,26 @@ func (s *scene) waterfall(r shape.Rect) {
 	for _, l := range levels {
 		top = max(top, l.fall.Repacked/l.fall.Before, l.fall.After/l.fall.Before)
 	}
-	top = s.Ease("waterfall.top", top)
+	top = s.UI.Ease("waterfall.top", top)
 	for i, l := range levels {
 		cell := r.Row(i/across, down, 10).Column(i%across, across, gap)
 		bars := chart.Waterfall{
-			Theme: s.Theme, Fall: l.fall, Top: top,
-			Repacked: s.Ease("waterfall.repacked."+l.title, l.fall.Repacked/l.fall.Before),
-			After:    s.Ease("waterfall.after."+l.title, l.fall.After/l.fall.Before),
+			Theme: s.UI.Theme, Fall: l.fall, Top: top,
+			Repacked: s.UI.Ease("waterfall.repacked."+l.title, l.fall.Repacked/l.fall.Before),
+			After:    s.UI.Ease("waterfall.after."+l.title, l.fall.After/l.fall.Before),
 		}
 		plot := s.levelHeading(cell, l, upright)
 		switch {
 		case upright && i%across == 0:
-			bars.Axis(&s.Canvas, plot)
-			bars.Draw(&s.Canvas, plot)
+			bars.Axis(&s.UI.Canvas, plot)
+			bars.Draw(&s.UI.Canvas, plot)
 		case upright:
 			s.flowMark(shape.Box(cell.X-gap, cell.Y, gap, cell.H))
-			bars.Draw(&s.Canvas, plot)
+			bars.Draw(&s.UI.Canvas, plot)
 		case plot.H >= 4*12:
-			bars.DrawFlat(&s.Canvas, plot)
+			bars.DrawFlat(&s.UI.Canvas, plot)
 		default:
-			s.Label(fromTo(l.fall), plot, s.Theme.Body())
+			s.UI.Label(fromTo(l.fall), plot, s.UI.Theme.Body())
 		}
 	}
 }
@@ -113,22 +113,22 @@ func (s *scene) waterfall(r shape.Rect) {
 // flowMark divides two levels with a line that points on to the second.
 func (s *scene) flowMark(r shape.Rect) {
 	middle := r.Center()
-	s.Line(1, s.Theme.Rule, shape.Pt(middle.X, r.Y+4), middle.Add(0, -14))
-	s.Line(1, s.Theme.Rule, middle.Add(0, 14), shape.Pt(middle.X, r.Bottom()-4))
-	s.Line(1.5, s.Theme.Grey, middle.Add(-2.5, -6), middle.Add(3.5, 0), middle.Add(-2.5, 6))
+	s.UI.Line(1, s.UI.Theme.Rule, shape.Pt(middle.X, r.Y+4), middle.Add(0, -14))
+	s.UI.Line(1, s.UI.Theme.Rule, middle.Add(0, 14), shape.Pt(middle.X, r.Bottom()-4))
+	s.UI.Line(1.5, s.UI.Theme.Grey, middle.Add(-2.5, -6), middle.Add(3.5, 0), middle.Add(-2.5, 6))
 }
 
 // levelHeading draws the words above a level's bars, and returns the room for those.
 func (s *scene) levelHeading(r shape.Rect, l level, twoLines bool) shape.Rect {
-	t, f := s.Theme, l.fall
-	s.Interact(ui.Control{
+	t, f := s.UI.Theme, l.fall
+	s.UI.Interact(ui.Control{
 		ID: "waterfall." + l.title, Role: ui.RolePicture, Label: l.title + " memory", Rect: r, SkipTab: true,
 		Value: l.factor[0] + ": " + format.Bytes(f.Before) + " before, " + chart.Change(f.Packing()) + " from packing, " +
 			chart.Change(f.Thinning()) + " from fewer points, " + format.Bytes(f.After) + " after, " + chart.Change(f.Together()) + " together",
 	})
 	title := r.CutTop(22)
-	title.CutRight(s.Label(chart.Change(f.Together()), title, t.Body().Strong().In(t.Accent).Righted()).W + 8)
-	title.CutLeft(s.Label(l.title, title, t.Body().Strong()).W + 8)
+	title.CutRight(s.UI.Label(chart.Change(f.Together()), title, t.Body().Strong().In(t.Accent).Righted()).W + 8)
+	title.CutLeft(s.UI.Label(l.title, title, t.Body().Strong()).W + 8)
 	if twoLines {
 		title = r.CutTop(18)
 		r.CutTop(4)
@@ -137,6 +137,6 @@ func (s *scene) levelHeading(r shape.Rect, l level, twoLines bool) shape.Rect {
 	if l.assumed {
 		style.Color = t.Warning
 	}
-	s.Label(style.First(title.W, l.factor...), title, style)
+	s.UI.Label(style.First(title.W, l.factor...), title, style)
 	return r
 }

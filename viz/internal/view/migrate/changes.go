@@ -50,15 +50,15 @@ func (c *changePicker) draw(e *view.Env, col *ui.Column) {
 			chosen = p.id
 		}
 	}
-	height := e.RowHeight()
-	if !e.Touch {
+	height := e.UI.RowHeight()
+	if !e.UI.Touch {
 		height -= 4
 	}
 	for i := 0; i < len(presets); i += 2 {
 		row := col.Next(height)
 		col.Gap(4)
 		for j, p := range presets[i : i+2] {
-			if e.Button(row.Column(j, 2, 4), ui.Button{ID: "change." + p.id, Label: p.label, Tip: p.tip, On: p.id == chosen}) {
+			if e.UI.Button(row.Column(j, 2, 4), ui.Button{ID: "change." + p.id, Label: p.label, Tip: p.tip, On: p.id == chosen}) {
 				c.pick(e, p)
 			}
 		}
@@ -72,11 +72,11 @@ func (c *changePicker) pick(e *view.Env, p preset) {
 	}
 	from, err := p.startFrom(c.own)
 	if err != nil {
-		e.Fail(fmt.Errorf("%s: %w", p.label, err))
+		e.Shell.Fail(fmt.Errorf("%s: %w", p.label, err))
 		return
 	}
 	if from != c.own {
-		e.Say("v1 is now " + describeRing(from))
+		e.Shell.Say("v1 is now " + describeRing(from))
 	}
 	c.altered, e.Scenario.Ring = from, from
 	e.Scenario = e.Scenario.WithChange(p.change)
@@ -138,7 +138,7 @@ func (v *View) describeRings(e *view.Env) [2]string {
 
 // reviewButton leads to the verdict on the change.
 func reviewButton(e *view.Env, col *ui.Column) {
-	if s := &e.Scenario; e.Button(col.Next(e.RowHeight()), ui.Button{ID: "migrate.review", Label: "Review this change"}) {
+	if s := &e.Scenario; e.UI.Button(col.Next(e.UI.RowHeight()), ui.Button{ID: "migrate.review", Label: "Review this change"}) {
 		if !s.TargetChosen() { // only Migrate assumes a change when none is chosen
 			*s = s.WithChange(e.TargetChange())
 		}
@@ -149,23 +149,23 @@ func reviewButton(e *view.Env, col *ui.Column) {
 
 // ringSummaries adds a line for each ring, which leads to its controls.
 func (v *View) ringSummaries(e *view.Env, col *ui.Column) {
-	t := e.Theme
+	t := e.UI.Theme
 	for i, text := range v.describeRings(e) {
-		name, row := fmt.Sprint("v", i+1), col.Next(e.RowHeight()-6)
-		if e.Touch {
+		name, row := fmt.Sprint("v", i+1), col.Next(e.UI.RowHeight()-6)
+		if e.UI.Touch {
 			row.H += col.Next(6).H
 		}
-		state := e.Interact(ui.Control{ID: "edit." + name, Role: ui.RoleButton, Label: "Edit ring " + name, Value: text, Rect: row})
+		state := e.UI.Interact(ui.Control{ID: "edit." + name, Role: ui.RoleButton, Label: "Edit ring " + name, Value: text, Rect: row})
 		if state.Hovered {
-			e.Fill(row.Inset(-4, 0), 6, t.Well)
+			e.UI.Fill(row.Inset(-4, 0), 6, t.Well)
 		}
-		e.FocusRing(state, row.Inset(-4, 0), 6)
-		e.Label(name, row.CutLeft(24), t.Body().Sized(13).Strong())
-		ui.IconRight(&e.Canvas, row.CutRight(12).Center(), t.Muted)
-		e.Label(text, row, t.Note())
+		e.UI.FocusRing(state, row.Inset(-4, 0), 6)
+		e.UI.Label(name, row.CutLeft(24), t.Body().Sized(13).Strong())
+		ui.IconRight(&e.UI.Canvas, row.CutRight(12).Center(), t.Muted)
+		e.UI.Label(text, row, t.Note())
 		if state.Clicked {
 			v.page = v1Page + page(i)
-			e.Focus("page.Ring " + name)
+			e.UI.Focus("page.Ring " + name)
 		}
 	}
 	col.Gap(4)

@@ -18,7 +18,7 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 	if v.shown != nil && v.shown.Enriched {
 		card.Legend = []string{"outer v1, inner v2; moving keys oversampled", "moving keys oversampled", "oversampled"}
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		v.whenCompared(e, r, func(p *picture) { v.drawCircle(e, r, p) })
 	})
 }
@@ -35,21 +35,21 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	radius := max(min(r.W, r.H)/2-3, 40)
 	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), min(radius/5, 16), 34)
 	v.drawMoves(e, m, p, &p.Whole, p.Whole.Keys, float64(len(p.Whole.Keys)))
-	m.Track.Tick(&e.Canvas, 0, -m.Band-3, 3, 1.5, e.Theme.Ink)
+	m.Track.Tick(&e.UI.Canvas, 0, -m.Band-3, 3, 1.5, e.UI.Theme.Ink)
 	if span < 1 {
 		at := m.Axis().Place(from)
-		e.Line(3, e.Theme.Ink, m.Track.Path(at, at+max(span, 6/m.Track.Length), 3.5)...)
+		e.UI.Line(3, e.UI.Theme.Ink, m.Track.Path(at, at+max(span, 6/m.Track.Length), 3.5)...)
 	}
 	circleCaption(e, p, r.Center(), radius-m.Depth)
 
 	bounds := shape.Around(r.Center(), 2*radius, 2*radius)
-	state := e.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Keys moving on the circle", Value: describeMoves(e, p), Rect: bounds})
-	e.FocusRing(state, bounds.Inset(-3, -3), radius+3)
-	if state.Focused && e.Key("Enter", "ArrowRight") {
+	state := e.UI.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Keys moving on the circle", Value: describeMoves(e, p), Rect: bounds})
+	e.UI.FocusRing(state, bounds.Inset(-3, -3), radius+3)
+	if state.Focused && e.UI.Key("Enter", "ArrowRight") {
 		v.followNext(e)
 	}
 	if !v.point(e, state, m, p, &p.Whole) && state.Clicked {
-		if t, height := m.Track.Locate(e.Pointer()); height <= 6 && height >= -m.Depth {
+		if t, height := m.Track.Locate(e.UI.Pointer()); height <= 6 && height >= -m.Depth {
 			v.line.centerOn(e, p, m.Axis().Position(t))
 		}
 	}
@@ -61,18 +61,18 @@ func justTheOutcome(e *view.Env) bool {
 }
 
 func circleCaption(e *view.Env, p *picture, center shape.Point, room float64) {
-	t, sites := e.Theme, e.Scenario.Migrate.Workload.Sites
+	t, sites := e.UI.Theme, e.Scenario.Migrate.Workload.Sites
 	dials := dialsNow(e)
 	figure, note := t.Title().Sized(shape.Clamp(math.Round(room/8)*2+6, 16, 40)).Centered(), t.Small().Centered()
 	if justTheOutcome(e) {
-		e.Text(format.Percent(p.Comparison.Diff.Moved), center.Add(0, -figure.Size*0.55), figure)
-		e.Text(note.First(room*1.8, "of keys moved", "moved"), center.Add(0, 12), note)
+		e.UI.Text(format.Percent(p.Comparison.Diff.Moved), center.Add(0, -figure.Size*0.55), figure)
+		e.UI.Text(note.First(room*1.8, "of keys moved", "moved"), center.Add(0, 12), note)
 		return
 	}
-	e.Text(chart.TickPercent(dials.Coverage(sites)), center.Add(0, -figure.Size*0.55), figure)
-	e.Text(note.First(room*1.8, "of traffic on v2", "on v2"), center.Add(0, 12), note)
+	e.UI.Text(chart.TickPercent(dials.Coverage(sites)), center.Add(0, -figure.Size*0.55), figure)
+	e.UI.Text(note.First(room*1.8, "of traffic on v2", "on v2"), center.Add(0, 12), note)
 	if dials.Coverage(sites) > 0 {
-		e.Text(note.First(room*1.6, dialsText(dials, sites)), center.Add(0, 30), note)
+		e.UI.Text(note.First(room*1.6, dialsText(dials, sites)), center.Add(0, 30), note)
 	}
 }
 
@@ -87,8 +87,8 @@ func describeMoves(e *view.Env, p *picture) string {
 // drawMoves draws both rings and some keys, of which about inView are in view.
 func (v *View) drawMoves(e *view.Env, m chart.Moves, p *picture, o *result.RingPair, keys []result.MovingKey, inView float64) {
 	if inSight(e) {
-		m.Draw(&e.Canvas, o)
-		m.Keys(&e.Canvas, keys, inView, v.travel.flight)
+		m.Draw(&e.UI.Canvas, o)
+		m.Keys(&e.UI.Canvas, keys, inView, v.travel.flight)
 		v.drawFollowed(e, m, p)
 	}
 }

@@ -22,19 +22,19 @@ const (
 
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
-	ui.Segments(e.Context, col.Next(e.RowHeight()), &v.page, ui.Choice[page]{ID: "page", Label: "Controls", Options: []ui.Option[page]{
+	ui.Segments(e.UI, col.Next(e.UI.RowHeight()), &v.page, ui.Choice[page]{ID: "page", Label: "Controls", Options: []ui.Option[page]{
 		{Value: rolloutPage, Label: "Rollout"}, {Value: v1Page, Label: "Ring v1"}, {Value: v2Page, Label: "Ring v2"}, {Value: stagesPage, Label: "Stages"},
 	}})
 	col.Gap(8)
 	switch v.page {
 	case rolloutPage:
-		e.Heading(col, "From v1 to v2")
+		e.UI.Heading(col, "From v1 to v2")
 		v.changes.draw(e, col)
 		v.ringSummaries(e, col)
 		reviewButton(e, col)
-		e.Heading(col, "Rollout")
+		e.UI.Heading(col, "Rollout")
 		v.rolloutControls(e, col)
-		e.Heading(col, "Workload")
+		e.UI.Heading(col, "Workload")
 		workloadControls(e, col)
 	case v1Page:
 		v.editor.draw(e, col, rollout.V1)
@@ -54,7 +54,7 @@ func strategyChoice(e *view.Env, col *ui.Column) {
 	if m.Stages.Len() > 0 || m.Strategy == scenario.Custom {
 		choice.Options = append(choice.Options, ui.Option[scenario.Strategy]{Value: scenario.Custom, Label: "Custom"})
 	}
-	ui.Segments(e.Context, col.Next(e.RowHeight()), &m.Strategy, choice)
+	ui.Segments(e.UI, col.Next(e.UI.RowHeight()), &m.Strategy, choice)
 	col.Gap(10)
 }
 
@@ -62,18 +62,18 @@ func (v *View) rolloutControls(e *view.Env, col *ui.Column) {
 	m := &e.Scenario.Migrate
 	strategyChoice(e, col)
 	dials, sites := dialsNow(e), m.Workload.Sites
-	if ui.Slide(e.Context, col, &dials.Share, ui.Slider{ID: "share", Label: "Traffic on v2", Max: rollout.Buckets, Unit: "%"}) {
+	if ui.Slide(e.UI, col, &dials.Share, ui.Slider{ID: "share", Label: "Traffic on v2", Max: rollout.Buckets, Unit: "%"}) {
 		if dialsNow(e) == (rollout.Dials{}) {
 			dials.Sites = rollout.AllSites
 		}
 		v.turn(e, dials)
 	}
 	count := dials.Sites.Count(sites)
-	if ui.Slide(e.Context, col, &count, ui.Slider{ID: "site-count", Label: "Data centers", Max: float64(sites), Unit: fmt.Sprint(" of ", sites)}) {
+	if ui.Slide(e.UI, col, &count, ui.Slider{ID: "site-count", Label: "Data centers", Max: float64(sites), Unit: fmt.Sprint(" of ", sites)}) {
 		dials.Sites = resized(dials.Sites, count, sites)
 		v.turnSites(e, dials)
 	}
-	ui.Slide(e.Context, col, &m.Capacity, ui.Slider{
+	ui.Slide(e.UI, col, &m.Capacity, ui.Slider{
 		ID: "capacity", Label: "Origin capacity", Min: scenario.MinCapacity, Max: scenario.MaxCapacity, Step: 0.05, Log: true, Unit: "×",
 	})
 }
@@ -94,7 +94,7 @@ func resized(set rollout.Sites, count, total int) rollout.Sites {
 func (v *View) turn(e *view.Env, dials rollout.Dials) {
 	turned, err := plan(e).Turn(second(e), dials)
 	if err != nil {
-		e.Fail(err)
+		e.Shell.Fail(err)
 		return
 	}
 	at := max(second(e), rollout.Start)
@@ -120,16 +120,16 @@ func (v *View) turnSites(e *view.Env, dials rollout.Dials) {
 func workloadControls(e *view.Env, col *ui.Column) {
 	m := &e.Scenario.Migrate
 	w := &m.Workload
-	ui.Slide(e.Context, col, &w.Skew, ui.Slider{ID: "zipf", Label: "Key popularity (Zipf)", Max: rollout.MaxSkew, Step: 0.05})
+	ui.Slide(e.UI, col, &w.Skew, ui.Slider{ID: "zipf", Label: "Key popularity (Zipf)", Max: rollout.MaxSkew, Step: 0.05})
 	percent := math.Round(w.CacheShare*1e8) / 1e6
-	if ui.Slide(e.Context, col, &percent, ui.Slider{ID: "cache", Label: "Caches hold", Min: 100 * rollout.MinCacheShare, Max: 100 * rollout.MaxCacheShare, Unit: "%"}) {
+	if ui.Slide(e.UI, col, &percent, ui.Slider{ID: "cache", Label: "Caches hold", Min: 100 * rollout.MinCacheShare, Max: 100 * rollout.MaxCacheShare, Unit: "%"}) {
 		w.CacheShare = percent / 100
 	}
-	ui.Slide(e.Context, col, &w.Catalogue, ui.Slider{ID: "catalogue", Label: "Keys in catalogue", Min: rollout.MinCatalogue, Max: rollout.MaxCatalogue, Log: true})
-	ui.Slide(e.Context, col, &w.Rate, ui.Slider{ID: "rate", Label: "Requests a DC", Min: rollout.MinRate, Max: rollout.MaxRate, Log: true, Unit: "/s"})
-	ui.Slide(e.Context, col, &w.Sites, ui.Slider{ID: "site-total", Label: "Data centers in all", Min: 1, Max: rollout.MaxSites})
-	ui.Slide(e.Context, col, &m.MovingKeys, ui.Slider{ID: "moving-keys", Label: "Keys drawn", Max: scenario.MaxMovingKeys, Step: 20})
-	if e.Button(col.Next(e.RowHeight()), ui.Button{ID: "reseed", Label: "Draw other requests", Tip: "Run the simulation with the next seed"}) {
+	ui.Slide(e.UI, col, &w.Catalogue, ui.Slider{ID: "catalogue", Label: "Keys in catalogue", Min: rollout.MinCatalogue, Max: rollout.MaxCatalogue, Log: true})
+	ui.Slide(e.UI, col, &w.Rate, ui.Slider{ID: "rate", Label: "Requests a DC", Min: rollout.MinRate, Max: rollout.MaxRate, Log: true, Unit: "/s"})
+	ui.Slide(e.UI, col, &w.Sites, ui.Slider{ID: "site-total", Label: "Data centers in all", Min: 1, Max: rollout.MaxSites})
+	ui.Slide(e.UI, col, &m.MovingKeys, ui.Slider{ID: "moving-keys", Label: "Keys drawn", Max: scenario.MaxMovingKeys, Step: 20})
+	if e.UI.Button(col.Next(e.UI.RowHeight()), ui.Button{ID: "reseed", Label: "Draw other requests", Tip: "Run the simulation with the next seed"}) {
 		w.Seed++
 	}
 }

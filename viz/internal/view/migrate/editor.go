@@ -20,7 +20,7 @@ type ringEditor struct {
 	v2, drawn scenario.Ring
 	roster    *scenario.Roster
 
-	opening view.Errand[result.Open, result.Opened]
+	opening view.OneTimeJob[result.Open, result.Opened]
 	// pools are those of v2's fleet file, where it has several to choose from.
 	pools []result.FoundPool
 }
@@ -39,11 +39,11 @@ func (ed *ringEditor) draw(e *view.Env, col *ui.Column, version rollout.Version)
 	c.Width(col)
 	c.Ties(col)
 	c.Direction(col)
-	e.Heading(col, "Weights")
+	e.UI.Heading(col, "Weights")
 	c.Weights(col)
-	e.Heading(col, "One server")
+	e.UI.Heading(col, "One server")
 	ed.serverControls(c, col)
-	e.Heading(col, "Whole ring")
+	e.UI.Heading(col, "Whole ring")
 	ed.ringButtons(c, col, version)
 }
 
@@ -61,52 +61,52 @@ func (ed *ringEditor) serverControls(c view.RingControls, col *ui.Column) {
 	ed.roster = ed.roster.For(*c.Ring)
 	selected := &c.Scenario.Camera.Selected
 	i := max(ed.roster.Index(*selected), 0)
-	server, row := ed.roster.At(i), col.Next(c.RowHeight())
+	server, row := ed.roster.At(i), col.Next(c.UI.RowHeight())
 	next, before := row.CutRight(row.H), row.CutRight(row.H)
-	if name, changed := c.Field(row, server.Name, ui.Field{ID: c.ID + "server", Label: c.Prefix + "Server to edit"}); changed {
+	if name, changed := c.UI.Field(row, server.Name, ui.Field{ID: c.ID + "server", Label: c.Prefix + "Server to edit"}); changed {
 		if ed.roster.Index(name) < 0 {
-			c.Fail(fmt.Errorf("ring %shas no server named %q", c.Prefix, name))
+			c.Shell.Fail(fmt.Errorf("ring %shas no server named %q", c.Prefix, name))
 		} else {
 			*selected = name
 		}
 	}
-	if c.Button(before, ui.Button{ID: c.ID + "server-before", Label: "Server before", Icon: ui.IconLeft, Quiet: true}) {
+	if c.UI.Button(before, ui.Button{ID: c.ID + "server-before", Label: "Server before", Icon: ui.IconLeft, Quiet: true}) {
 		*selected = ed.roster.At((i + ed.roster.Len() - 1) % ed.roster.Len()).Name
 	}
-	if c.Button(next, ui.Button{ID: c.ID + "server-next", Label: "Next server", Icon: ui.IconRight, Quiet: true}) {
+	if c.UI.Button(next, ui.Button{ID: c.ID + "server-next", Label: "Next server", Icon: ui.IconRight, Quiet: true}) {
 		*selected = ed.roster.At((i + 1) % ed.roster.Len()).Name
 	}
 	col.Gap(8)
-	if ui.Slide(c.Context, col, &server.Weight, view.WeightSlider(c.ID+"server-weight", "Its weight", server.Weight)) {
+	if ui.Slide(c.UI, col, &server.Weight, view.WeightSlider(c.ID+"server-weight", "Its weight", server.Weight)) {
 		*c.Ring = c.Ring.WithServerWeight(i, server.Weight)
 	}
-	row = col.Next(c.RowHeight())
-	if c.Button(row.Column(0, 3, 6), ui.Button{ID: c.ID + "down", Label: "Down", On: server.Down, Tip: "Take it down, or bring it up"}) {
+	row = col.Next(c.UI.RowHeight())
+	if c.UI.Button(row.Column(0, 3, 6), ui.Button{ID: c.ID + "down", Label: "Down", On: server.Down, Tip: "Take it down, or bring it up"}) {
 		c.Set(c.Ring.WithServerDown(i, !server.Down))
 	}
-	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "remove", Label: "Remove"}) {
+	if c.UI.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "remove", Label: "Remove"}) {
 		c.Set(c.Ring.WithoutServer(i))
 	}
-	if c.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "add", Label: "Add one"}) {
+	if c.UI.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "add", Label: "Add one"}) {
 		c.Set(c.Ring.WithNewServer())
 	}
 	col.Gap(8)
 }
 
 func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version rollout.Version) {
-	row := col.Next(c.RowHeight())
-	switch opened := c.Button(row.Column(0, 3, 6), ui.Button{ID: c.ID + "fleet", Label: "Fleet…", Tip: "Open a list of servers, or a real configuration"}); {
+	row := col.Next(c.UI.RowHeight())
+	switch opened := c.UI.Button(row.Column(0, 3, 6), ui.Button{ID: c.ID + "fleet", Label: "Fleet…", Tip: "Open a list of servers, or a real configuration"}); {
 	case opened && version == rollout.V1:
-		c.OpenFleet()
+		c.Shell.OpenFleet()
 	case opened:
-		c.PickFile(func(name, content string) {
+		c.Shell.PickFile(func(name, content string) {
 			ed.opening.Start(c.Env, result.Open{Name: name, Content: content})
 		})
 	}
-	if c.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.System.WhyFixed(ring.SettingSeed)}) {
+	if c.UI.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.System.WhyFixed(ring.SettingSeed)}) {
 		*c.Ring = c.Ring.Rerolled()
 	}
-	if c.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "swap", Label: "Swap", Tip: "Exchange v1 and v2"}) {
+	if c.UI.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "swap", Label: "Swap", Tip: "Exchange v1 and v2"}) {
 		s, from := c.Scenario, c.Scenario.Ring
 		s.Ring = c.Target()
 		c.Scenario = s.WithTarget(from)
@@ -117,7 +117,7 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 			choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: pool.Name})
 		}
 		col.Gap(6)
-		ui.Select(c.Context, col.Next(c.RowHeight()), -1, choice, func(i int) { ed.usePool(c.Env, ed.pools[i]) })
+		ui.Select(c.UI, col.Next(c.UI.RowHeight()), -1, choice, func(i int) { ed.usePool(c.Env, ed.pools[i]) })
 	}
 }
 
@@ -132,18 +132,18 @@ func (ed *ringEditor) finishOpening(e *view.Env) {
 		return
 	}
 	e.Scenario = e.Scenario.WithTarget(opened.Scenario.Ring)
-	e.Say("v2 is now the ring of " + ed.opening.Job.Name)
+	e.Shell.Say("v2 is now the ring of " + ed.opening.Job.Name)
 }
 
 func (ed *ringEditor) usePool(e *view.Env, pool result.FoundPool) {
 	source := pool.Title(ed.opening.Job.Name)
 	to, err := pool.On(e.Target())
 	if err != nil {
-		e.Fail(fmt.Errorf("%s: %w", source, err))
+		e.Shell.Fail(fmt.Errorf("%s: %w", source, err))
 		return
 	}
 	e.Scenario = e.Scenario.WithTarget(to)
 	e.Sources[1] = view.Source{Ring: to, Name: source, Notes: pool.Notes}
 	news := fmt.Sprintf("v2 is now %s from %s.", format.Plural(pool.Servers, "server"), source)
-	e.Say(strings.Join(append([]string{news}, pool.Notes[:min(len(pool.Notes), 2)]...), " "))
+	e.Shell.Say(strings.Join(append([]string{news}, pool.Notes[:min(len(pool.Notes), 2)]...), " "))
 }

@@ -128,11 +128,11 @@ func (f *footnote) draw(e *view.Env, col *ui.Column, o *rollout.Outcome) {
 			"Data centers are assumed alike, and objects of one size that never expire. "+
 			"Real caches can take hours to refill: time scales with catalogue ÷ rate. %s",
 			format.Percent(o.NormalHitRatio), format.Digits(o.NormalOrigin(), 3), format.Digits(o.Noise(), 1)+"×", o.Scale.Note())
-		*f = footnote{o, text, col.W, e.Theme.Small().Height(text, col.W)}
+		*f = footnote{o, text, col.W, e.UI.Theme.Small().Height(text, col.W)}
 	}
 	box := col.Next(f.height)
-	e.Describe(box, f.text)
-	if box.Overlaps(e.Visible()) {
-		e.Paragraph(f.text, box, e.Theme.Small())
+	e.UI.Describe(box, f.text)
+	if box.Overlaps(e.UI.Visible()) {
+		e.UI.Paragraph(f.text, box, e.UI.Theme.Small())
 	}
 }

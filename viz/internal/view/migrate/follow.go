@@ -25,10 +25,10 @@ func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
 	from, _ := m.KeyAt(&k, 0)
 	half, _ := m.KeyAt(&k, 0.5)
 	to, _ := m.KeyAt(&k, 1)
-	e.Dashed(1, e.Theme.Ink, from, half, to)
-	e.Dot(at, 8, e.Theme.Ink)
-	e.Dot(at, 6, e.Theme.Card)
-	e.Dot(at, 4.5, m.KeyColor(&k, travelled))
+	e.UI.Dashed(1, e.UI.Theme.Ink, from, half, to)
+	e.UI.Dot(at, 8, e.UI.Theme.Ink)
+	e.UI.Dot(at, 6, e.UI.Theme.Card)
+	e.UI.Dot(at, 4.5, m.KeyColor(&k, travelled))
 }
 
 // followedKey returns the traced key, if the trace is of the rings in the picture.
@@ -45,18 +45,18 @@ func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, 
 	if !state.Hovered {
 		return false
 	}
-	spot := shape.Around(e.Pointer(), 12, 12)
-	if server := m.ServerAt(o, e.Pointer()); server >= 0 {
-		e.Point(state, p.name(server))
-		e.Tip(spot, p.label(server))
+	spot := shape.Around(e.UI.Pointer(), 12, 12)
+	if server := m.ServerAt(o, e.UI.Pointer()); server >= 0 {
+		e.Selection.Point(state, p.name(server))
+		e.UI.Tip(spot, p.label(server))
 		return true
 	}
 	var nearest *result.MovingKey
-	reach := e.RowHeight() / 4
+	reach := e.UI.RowHeight() / 4
 	for i := range o.Keys {
 		if k := &o.Keys[i]; k.Rank > 0 {
-			if at, shown := m.KeyAt(k, v.travel.flight(k).Now); shown && at.Distance(e.Pointer()) < reach {
-				nearest, reach = k, at.Distance(e.Pointer())
+			if at, shown := m.KeyAt(k, v.travel.flight(k).Now); shown && at.Distance(e.UI.Pointer()) < reach {
+				nearest, reach = k, at.Distance(e.UI.Pointer())
 			}
 		}
 	}
@@ -68,8 +68,8 @@ func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, 
 	if from != to {
 		way = "goes from " + m.Palette.Tag(from) + " to " + m.Palette.Tag(to)
 	}
-	e.Cursor = ui.CursorHand
-	e.Tip(spot, fmt.Sprintf("%s in DC %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.travel.siteOf(nearest)+1, way))
+	e.UI.Cursor = ui.CursorHand
+	e.UI.Tip(spot, fmt.Sprintf("%s in DC %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.travel.siteOf(nearest)+1, way))
 	if state.Clicked {
 		v.follow(e, nearest)
 		e.Scenario.Migrate.FollowSite = v.travel.siteOf(nearest) + 1
@@ -96,7 +96,7 @@ func (v *View) followNext(e *view.Env) {
 		}
 	}
 	if next == nil {
-		e.Say("None of the keys that are drawn changes server")
+		e.Shell.Say("None of the keys that are drawn changes server")
 		return
 	}
 	v.follow(e, next)

@@ -43,7 +43,7 @@ func circleLegend(m chart.Moves, p *picture) legend {
 // placeLegend draws a legend in the corners beside the circle that fills r, or else cuts rows from its top.
 func placeLegend(e *view.Env, r *shape.Rect, l legend) {
 	const rowH = 18
-	style, center := e.Theme.Small(), r.Center()
+	style, center := e.UI.Theme.Small(), r.Center()
 	var boxes []shape.Rect
 	for corner, group := range l {
 		box := shape.Box(r.X, r.Y, 0, rowH)
@@ -66,11 +66,11 @@ func placeLegend(e *view.Env, r *shape.Rect, l legend) {
 		nearest := shape.Pt(shape.Clamp(center.X, box.X, box.Right()), shape.Clamp(center.Y, box.Y, box.Bottom()))
 		return nearest.Distance(center) < min(r.W, r.H)/2
 	}) {
-		chart.WrappedLegend(&e.Canvas, r, style, entries...)
+		chart.WrappedLegend(&e.UI.Canvas, r, style, entries...)
 		r.CutTop(6)
 		return
 	}
 	for i, entry := range entries {
-		chart.Legend(&e.Canvas, boxes[i], style, entry)
+		chart.Legend(&e.UI.Canvas, boxes[i], style, entry)
 	}
 }

@@ -54,7 +54,7 @@ func (l *line) centerOn(e *view.Env, p *picture, position uint64) {
 
 func (v *View) lineCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: lineID, Title: "Number line", Tools: func(header *shape.Rect) {
-		if e.Tool(header, ui.Button{ID: "next-move", Label: "Next move", Tip: "Follow the next key that changes server"}) {
+		if e.Cards.Tool(header, ui.Button{ID: "next-move", Label: "Next move", Tip: "Follow the next key that changes server"}) {
 			v.followNext(e)
 		}
 	}}
@@ -67,7 +67,7 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 			card.Legend = []string{"positions cannot be compared; shaded: where sampled keys leave from", "sampled keys"}
 		}
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		v.whenCompared(e, r, func(p *picture) { v.drawLine(e, r, p) })
 	})
 }
@@ -94,28 +94,28 @@ func (l *line) overlap(e *view.Env, p *picture, from uint64, span float64) (*res
 }
 
 func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
-	t, bounds := e.Theme, r
+	t, bounds := e.UI.Theme, r
 	r.CutTop(2)
 	r.CutBottom(20)
 	names := r.CutLeft(24)
 	if v.line.width != r.W {
 		v.line.width = r.W
-		e.Redraw() // the circle and the card's legend show the window too
+		e.UI.Redraw() // the circle and the card's legend show the window too
 	}
 	from, span := v.line.window(e, p)
 	o, p := v.line.overlap(e, p, from, span)
 	stale := p != v.shown && v.line.excerpt.Slow(e.Jobs)
 	m := chart.Moves{Track: chart.Line(r), From: from, Span: span, Depth: r.H, Band: shape.Clamp(math.Round(r.H*0.22), 16, 56), Palette: p.palette(e)}
-	e.Label("v1", names.CutTop(m.Band), t.Body().Strong())
-	e.Label("v2", names.CutBottom(m.Band), t.Body().Strong())
-	m.Strip(rollout.V2, p.Whole.Sides[rollout.V2].Bits).Ruler(&e.Canvas, bounds)
-	state := e.Interact(ui.Control{ID: lineID, Role: ui.RolePicture, Label: "Keys moving on the number line", Value: describeMoves(e, p), Rect: r, Drags: span < 1})
-	e.FocusRing(state, r.Inset(-2, -2), 2)
+	e.UI.Label("v1", names.CutTop(m.Band), t.Body().Strong())
+	e.UI.Label("v2", names.CutBottom(m.Band), t.Body().Strong())
+	m.Strip(rollout.V2, p.Whole.Sides[rollout.V2].Bits).Ruler(&e.UI.Canvas, bounds)
+	state := e.UI.Interact(ui.Control{ID: lineID, Role: ui.RolePicture, Label: "Keys moving on the number line", Value: describeMoves(e, p), Rect: r, Drags: span < 1})
+	e.UI.FocusRing(state, r.Inset(-2, -2), 2)
 	if span < 1 {
 		pan(e, state, m)
 	}
 	if o == nil {
-		e.Notice(r, "Finding the regions…")
+		e.Cards.Notice(r, "Finding the regions…")
 		return
 	}
 
@@ -124,14 +124,14 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 		keys = v.line.thinned(keys)
 		inView = float64(len(keys))
 	}
-	e.Dimmed(stale, func() { v.drawMoves(e, m, p, o, keys, inView) })
+	e.Cards.Dimmed(stale, func() { v.drawMoves(e, m, p, o, keys, inView) })
 	for version, measured := range []*result.Measurement{p.Comparison.From, p.Comparison.To} {
 		if info := measured.Ring.Info(); !info.HasPoints {
 			band := shape.Box(r.X, r.Y+float64(version)*(r.H-m.Band), r.W, m.Band)
-			e.Label(info.Name+": no ranges", band, t.Small().In(t.Ink).Centered())
+			e.UI.Label(info.Name+": no ranges", band, t.Small().In(t.Ink).Centered())
 		}
 	}
-	if !state.Held || !e.Dragged() {
+	if !state.Held || !e.UI.Dragged() {
 		v.point(e, state, m, p, o)
 	}
 }
@@ -151,11 +151,11 @@ func (l *line) thinned(keys []result.MovingKey) []result.MovingKey {
 func pan(e *view.Env, state ui.Response, m chart.Moves) {
 	var by float64
 	switch {
-	case state.Held && e.Dragged():
-		by, e.Cursor = -e.Moved().X/m.Track.Length, ui.CursorMove
-	case state.Focused && e.Key("ArrowRight"):
+	case state.Held && e.UI.Dragged():
+		by, e.UI.Cursor = -e.UI.Moved().X/m.Track.Length, ui.CursorMove
+	case state.Focused && e.UI.Key("ArrowRight"):
 		by = 0.2
-	case state.Focused && e.Key("ArrowLeft"):
+	case state.Focused && e.UI.Key("ArrowLeft"):
 		by = -0.2
 	}
 	if by != 0 {

@@ -37,19 +37,19 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.travel.follow(e)
 
 	top := r.Y
-	e.Tiles(&r, v.figures(e)...)
+	e.Cards.Tiles(&r, v.figures(e)...)
 	v.playbackBar(e, &r)
-	if !e.Narrow || r.H > 320 {
-		e.SetStage(r)
+	if !e.Layout.Narrow || r.H > 320 {
+		e.Cards.SetStage(r)
 	}
 	col := ui.ColumnIn(r)
-	next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+e.Gap()).Y, r.W, h) }
-	if e.OneColumn(r) || r.W < 640 {
+	next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+e.Layout.Gap()).Y, r.W, h) }
+	if e.Layout.OneColumn(r) || r.W < 640 {
 		v.stackCards(e, r, next)
 	} else {
 		v.tileCards(e, r, next)
 	}
-	if sim := v.simulated(); sim != nil && !e.Enlarged() {
+	if sim := v.simulated(); sim != nil && !e.Cards.Enlarged() {
 		v.footnote.draw(e, col, &sim.Chosen.Outcome)
 	}
 	return col.Y - top
@@ -57,7 +57,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 
 func (v *View) stackCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
 	width := room.W
-	v.circleCard(e, next(e.CircleHeight(room)))
+	v.circleCard(e, next(e.Layout.CircleHeight(room)))
 	v.originCard(e, next(380))
 	v.sitesCard(e, next(sitesHeight(e, width)))
 	v.lineCard(e, next(220))
@@ -71,10 +71,10 @@ func (v *View) stackCards(e *view.Env, room shape.Rect, next func(h float64) sha
 
 func (v *View) tileCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
 	const leastOrigin = 280
-	gap, lineH := e.Gap(), shape.Clamp(room.H*0.25, 164, 240)
+	gap, lineH := e.Layout.Gap(), shape.Clamp(room.H*0.25, 164, 240)
 	circleW := room.W * 0.45
 	var main, sites shape.Rect
-	if e.Short {
+	if e.Layout.Short {
 		main, sites = next(max(room.H, leastOrigin)), next(sitesHeight(e, room.W))
 	} else {
 		sitesH := sitesHeight(e, room.W-circleW-gap)
@@ -107,7 +107,7 @@ func (v *View) tileCards(e *view.Env, room shape.Rect, next func(h float64) shap
 
 // inSight reports whether the card being drawn can be seen, or exported from a
 // dialog that is open. One that is scrolled away need only register its controls.
-func inSight(e *view.Env) bool { return !e.Visible().Empty() || !e.Reachable(ui.Control{}) }
+func inSight(e *view.Env) bool { return !e.UI.Visible().Empty() || !e.UI.Reachable(ui.Control{}) }
 
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
@@ -118,10 +118,10 @@ func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 		{Chords: []string{"r"}, Label: "Roll back now, or cancel that", Do: func() { toggleRollback(e) }},
 		{Chords: []string{"w"}, Label: "Chart the worst data center, or all", Do: func() { e.Scenario.Migrate.WorstSite = !e.Scenario.Migrate.WorstSite }},
 		{Chords: []string{"n"}, Label: "Follow the next key that moves", Do: func() { v.followNext(e) }},
-		{Chords: []string{"/"}, Label: "Type a key to follow", Do: func() { e.Focus("follow") }},
-		{Chords: []string{"c"}, Label: "Enlarge the circle", Do: func() { e.ToggleEnlarged(circleID) }},
-		{Chords: []string{"l"}, Label: "Enlarge the number line", Do: func() { e.ToggleEnlarged(lineID) }},
-		{Chords: []string{"o"}, Label: "Enlarge the origin chart", Do: func() { e.ToggleEnlarged(originID) }},
+		{Chords: []string{"/"}, Label: "Type a key to follow", Do: func() { e.UI.Focus("follow") }},
+		{Chords: []string{"c"}, Label: "Enlarge the circle", Do: func() { e.Cards.ToggleEnlarged(circleID) }},
+		{Chords: []string{"l"}, Label: "Enlarge the number line", Do: func() { e.Cards.ToggleEnlarged(lineID) }},
+		{Chords: []string{"o"}, Label: "Enlarge the origin chart", Do: func() { e.Cards.ToggleEnlarged(originID) }},
 		{Chords: []string{"← →"}, Label: "On a chart: a second; Shift ten"},
 	}
 }

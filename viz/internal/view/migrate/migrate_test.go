@@ -131,7 +131,7 @@ func TestPlaybackStopsAtTheEnd(t *testing.T) {
 // keyDistances returns how far each key is from the centre of the circle, in the order drawn.
 func keyDistances(d *viewtest.Driver) (distances []float64) {
 	circle := d.Control("moving").Rect
-	for _, s := range d.Env.Shapes {
+	for _, s := range d.Env.UI.Shapes {
 		if s.Kind == shape.KindDisc && s.Rect.W < 8 && circle.Contains(s.Rect.Center()) {
 			distances = append(distances, s.Rect.Center().Distance(circle.Center())/(circle.W/2))
 		}
@@ -287,11 +287,11 @@ func TestLayoutHolds(t *testing.T) {
 				d.LongNames = true
 			}
 			for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {1024, 2400}, {780, 3600}, {390, 844}, {390, 3600}, {320, 3600}} {
-				d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 800
+				d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 800
 				d.Settle()
 				d.CheckLayout()
 			}
-			d.Screen, d.Env.Touch = shape.Box(0, 0, 1024, 1200), false
+			d.Screen, d.Env.UI.Touch = shape.Box(0, 0, 1024, 1200), false
 			d.Settle()
 			for _, page := range []string{"Ring v1", "Ring v2", "Stages"} {
 				d.Click("page." + page)
@@ -299,7 +299,7 @@ func TestLayoutHolds(t *testing.T) {
 			}
 			for _, card := range []string{"moving", "moving-line", "origin", "sites", "trace", "gains", "flows", "hit-ratio"} {
 				d.Env.Scenario.Camera.Enlarged = card
-				d.Env.Redraw()
+				d.Env.UI.Redraw()
 				d.Settle()
 				d.CheckLayout()
 			}
@@ -319,7 +319,7 @@ func BenchmarkPass(b *testing.B) {
 				}
 				d.Frame(16 * time.Millisecond)
 			}
-			b.ReportMetric(float64(len(d.Env.Shapes)), "shapes")
+			b.ReportMetric(float64(len(d.Env.UI.Shapes)), "shapes")
 		})
 	}
 }

@@ -24,7 +24,7 @@ const (
 func (v *View) originCard(e *view.Env, r shape.Rect) {
 	m := &e.Scenario.Migrate
 	card := view.Card{ID: originID, Title: "Origin traffic", Legend: []string{"simulated"}, Tools: func(header *shape.Rect) {
-		if e.Tool(header, ui.Button{ID: "worst-site", Label: "Worst DC", On: m.WorstSite, Tip: "Chart each plan's worst data center"}) {
+		if e.Cards.Tool(header, ui.Button{ID: "worst-site", Label: "Worst DC", On: m.WorstSite, Tip: "Chart each plan's worst data center"}) {
 			m.WorstSite = !m.WorstSite
 		}
 	}}
@@ -33,22 +33,22 @@ func (v *View) originCard(e *view.Env, r shape.Rect) {
 		scaling := scaleLegend(sim.Chosen.Scale)
 		card.Legend = append([]string{now + "; " + scaling[0], now + "; " + scaling[len(scaling)-1]}, scaling...)
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		v.whenSimulated(e, r, func(sim *result.Rollouts) {
-			footer := r.CutBottom(max(e.RowHeight(), 36))
+			footer := r.CutBottom(max(e.UI.RowHeight(), 36))
 			origin := chart.Origin{Rollouts: sim, Capacity: m.Capacity, WorstSite: m.WorstSite}
-			if e.Gesture() {
+			if e.UI.Gesture() {
 				origin.Low, origin.High = v.originScale.Min, v.originScale.Max
 			}
-			plot := origin.Draw(&e.Canvas, r, e.Theme)
+			plot := origin.Draw(&e.UI.Canvas, r, e.UI.Theme)
 			v.originScale = plot.Y
 			var peaks []string
-			for _, entry := range origin.Legend(e.Theme) {
+			for _, entry := range origin.Legend(e.UI.Theme) {
 				peaks = append(peaks, entry.Label)
 			}
 			series, now := originNow(e, sim)
 			control := ui.Control{ID: originID, Label: "Origin traffic against normal", Value: now + "; peaks: " + strings.Join(peaks, ", ")}
-			v.playhead(e, plot, control, series, chart.PlanColor(e.Theme, sim.Chosen.Strategy))
+			v.playhead(e, plot, control, series, chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy))
 			v.verdict(e, footer, &sim.Chosen.Outcome)
 		})
 	})
@@ -80,14 +80,14 @@ func (v *View) playhead(e *view.Env, p chart.Plot, control ui.Control, series ro
 	control.Role, control.Rect = ui.RolePicture, p.Area
 	v.player.scrub(e, control, p.Area, int(p.X.Max))
 	at := p.At(min(moment(e), p.X.Max), shape.Clamp(series.At(second(e)), p.Y.Min, p.Y.Max))
-	e.Line(1.2, e.Theme.Ink, shape.Pt(at.X, p.Area.Y), shape.Pt(at.X, p.Area.Bottom()))
-	e.Dot(at, 5, e.Theme.Card)
-	e.Dot(at, 3.5, color)
+	e.UI.Line(1.2, e.UI.Theme.Ink, shape.Pt(at.X, p.Area.Y), shape.Pt(at.X, p.Area.Bottom()))
+	e.UI.Dot(at, 5, e.UI.Theme.Card)
+	e.UI.Dot(at, 3.5, color)
 }
 
 // verdict says whether the plan fits the origin's capacity and what a rollback cost, and offers the fastest plan.
 func (v *View) verdict(e *view.Env, r shape.Rect, o *rollout.Outcome) {
-	t, m := e.Theme, &e.Scenario.Migrate
+	t, m := e.UI.Theme, &e.Scenario.Migrate
 	v.offerButton(e, &r)
 	over := 0
 	for _, span := range o.WorstOrigin.Above(m.Capacity) {
@@ -99,9 +99,9 @@ func (v *View) verdict(e *view.Env, r shape.Rect, o *rollout.Outcome) {
 	}
 	costs := costOf(o)
 	lines := shape.Around(r.Center(), r.W, 32)
-	e.Describe(lines, wordings[0]+". "+costs[0]+".")
-	e.Label(style.First(r.W, wordings...), lines.CutTop(16), style)
-	e.Label(t.Small().First(r.W, costs...), lines, t.Small())
+	e.UI.Describe(lines, wordings[0]+". "+costs[0]+".")
+	e.UI.Label(style.First(r.W, wordings...), lines.CutTop(16), style)
+	e.UI.Label(t.Small().First(r.W, costs...), lines, t.Small())
 }
 
 // costOf says what a plan, or its rollback, costs the origin. It lists wordings, longest first.
@@ -141,9 +141,9 @@ func (v *View) offerButton(e *view.Env, r *shape.Rect) {
 		}
 		b.Tip = fmt.Sprintf("The fastest plan found within %s in every data center reaches 100%% in %d s. It keeps no margin.", chart.TickTimes(m.Capacity), offer.Seconds)
 	}
-	box := r.CutRight(e.ButtonWidth("Use fastest: 888 s"))
+	box := r.CutRight(e.UI.ButtonWidth("Use fastest: 888 s"))
 	r.CutRight(6)
-	if e.Button(shape.Around(box.Center(), box.W, e.RowHeight()), b) {
+	if e.UI.Button(shape.Around(box.Center(), box.W, e.UI.RowHeight()), b) {
 		*m = m.WithPlan(offer.Outcome.Plan)
 	}
 }

@@ -45,25 +45,25 @@ func (p *player) advance(e *view.Env) {
 		return
 	}
 	end := float64(plan(e).Seconds() - 1)
-	at := moment(e) + min(e.Now-p.last, longestFrame).Seconds()*end/playSeconds
+	at := moment(e) + min(e.UI.Now-p.last, longestFrame).Seconds()*end/playSeconds
 	e.Scenario.Camera.Moment = min(math.Round(at*100)/100, end)
-	p.playing, p.last = at < end, e.Now
-	e.Redraw()
+	p.playing, p.last = at < end, e.UI.Now
+	e.UI.Redraw()
 }
 
 func (p *player) toggle(e *view.Env) {
-	p.playing, p.last = !p.playing, e.Now
+	p.playing, p.last = !p.playing, e.UI.Now
 	if p.playing && second(e) == plan(e).Seconds()-1 {
 		e.Scenario.Camera.Moment = 0
 	}
-	e.Redraw()
+	e.UI.Redraw()
 }
 
 // seek pauses at a second.
 func (p *player) seek(e *view.Env, to int) {
 	p.playing = false
 	e.Scenario.Camera.Moment = float64(min(max(to, 0), plan(e).Seconds()-1))
-	e.Redraw()
+	e.UI.Redraw()
 }
 
 func (p *player) stepOn(e *view.Env)   { p.seek(e, plan(e).NextChange(second(e))) }
@@ -76,21 +76,21 @@ var secondsByKey = map[string]int{
 
 // scrub makes a control set the moment, by pointer along a stretch of so many seconds and by keys.
 func (p *player) scrub(e *view.Env, control ui.Control, along shape.Rect, seconds int) {
-	state := e.Interact(control)
+	state := e.UI.Interact(control)
 	// A finger that moves up or down on a chart is scrolling.
-	sideways := e.Dragged() && math.Abs(e.Moved().X) > math.Abs(e.Moved().Y)
-	if state.Held && (control.Drags || !e.Touch || sideways || state.Clicked) {
-		p.seek(e, int(math.Round((e.Pointer().X-along.X)/along.W*float64(seconds))))
+	sideways := e.UI.Dragged() && math.Abs(e.UI.Moved().X) > math.Abs(e.UI.Moved().Y)
+	if state.Held && (control.Drags || !e.UI.Touch || sideways || state.Clicked) {
+		p.seek(e, int(math.Round((e.UI.Pointer().X-along.X)/along.W*float64(seconds))))
 	}
 	if state.Hovered {
-		e.Cursor = ui.CursorHand
+		e.UI.Cursor = ui.CursorHand
 	}
-	e.FocusRing(state, control.Rect, 4)
+	e.UI.FocusRing(state, control.Rect, 4)
 	if !state.Focused {
 		return
 	}
 	for chord, by := range secondsByKey {
-		if e.Key(chord) {
+		if e.UI.Key(chord) {
 			p.seek(e, second(e)+by)
 		}
 	}
@@ -116,7 +116,7 @@ func whyNoRollback(e *view.Env) string {
 func toggleRollback(e *view.Env) {
 	switch why := whyNoRollback(e); {
 	case why != "":
-		e.Say(why)
+		e.Shell.Say(why)
 	case rolledBack(e):
 		e.Scenario.Migrate.Rollback = 0
 	default:
@@ -138,14 +138,14 @@ func stepIcon(direction float64) ui.Icon {
 // playbackBar cuts the buttons and the timeline from the top of r.
 func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
 	const padding = 8
-	rowH, stacked := e.RowHeight(), r.W < 640
+	rowH, stacked := e.UI.RowHeight(), r.W < 640
 	height := rowH + 2*padding
 	if stacked {
 		height += rowH + 4
 	}
 	bar := r.CutTop(height)
-	r.CutTop(e.Gap())
-	e.Panel(bar, view.CardCorner, e.Theme.Card, e.Theme.Rule)
+	r.CutTop(e.Layout.Gap())
+	e.UI.Panel(bar, view.CardCorner, e.UI.Theme.Card, e.UI.Theme.Rule)
 	inner := bar.Inset(padding, padding)
 
 	play := ui.Button{ID: "play", Label: "Play", Primary: true}
@@ -156,7 +156,7 @@ func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
 	if rolledBack(e) {
 		back.Label, back.On = "Cancel rollback", true
 	}
-	backW := e.ButtonWidth("Cancel rollback")
+	backW := e.UI.ButtonWidth("Cancel rollback")
 	var buttons shape.Rect
 	if stacked {
 		buttons = inner.CutTop(rowH)
@@ -171,16 +171,16 @@ func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
 		return box
 	}
 	backBox, onBox, beforeBox := cut(backW), cut(rowH), cut(rowH)
-	if e.Button(buttons, play) {
+	if e.UI.Button(buttons, play) {
 		v.player.toggle(e)
 	}
-	if e.Button(beforeBox, ui.Button{ID: "step-back", Label: "Stage before", Icon: stepIcon(-1)}) {
+	if e.UI.Button(beforeBox, ui.Button{ID: "step-back", Label: "Stage before", Icon: stepIcon(-1)}) {
 		v.player.stepBack(e)
 	}
-	if e.Button(onBox, ui.Button{ID: "step", Label: "Next stage", Icon: stepIcon(1)}) {
+	if e.UI.Button(onBox, ui.Button{ID: "step", Label: "Next stage", Icon: stepIcon(1)}) {
 		v.player.stepOn(e)
 	}
-	if e.Button(backBox, back) {
+	if e.UI.Button(backBox, back) {
 		toggleRollback(e)
 	}
 	v.timeline(e, inner.Inset(4, 0))
@@ -188,35 +188,35 @@ func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
 
 // timeline draws the share of all traffic on v2 through the plan, as a slider for the moment.
 func (v *View) timeline(e *view.Env, r shape.Rect) {
-	t, p, sites := e.Theme, plan(e), e.Scenario.Migrate.Workload.Sites
+	t, p, sites := e.UI.Theme, plan(e), e.Scenario.Migrate.Workload.Sites
 	clock, status := chart.TickSeconds(moment(e)), statusAt(p, second(e), sites)
 	text := r.CutRight(98)
 	r.CutRight(8)
 	text = shape.Around(text.Center(), text.W, 32)
-	e.Label(clock, text.CutTop(16), t.Body().Strong().Righted())
-	e.Label(status, text, t.Small().Righted())
+	e.UI.Label(clock, text.CutTop(16), t.Body().Strong().Righted())
+	e.UI.Label(status, text, t.Small().Righted())
 	control := ui.Control{ID: "moment", Role: ui.RoleSlider, Label: "Moment", Value: clock + ", " + status, Rect: r, Drags: true}
 	v.player.scrub(e, control, r, p.Seconds())
 
 	track := shape.Around(r.Center(), r.W, 26)
 	x := func(second float64) float64 { return track.X + track.W*second/float64(p.Seconds()) }
 	now, color := x(moment(e)), chart.PlanColor(t, e.Scenario.Migrate.Strategy)
-	e.Fill(track, 4, t.Well)
+	e.UI.Fill(track, 4, t.Well)
 	for from, to := 0, p.NextChange(0); to > from; from, to = to, p.NextChange(to) {
 		if coverage := p.DialsAt(from).Coverage(sites); coverage > 0 {
 			height := 2 + (track.H-2)*coverage
 			block := shape.Box(x(float64(from)), track.Bottom()-height, max(x(float64(to))-x(float64(from))-1, 1), height)
-			e.Fill(block, 0, t.Card.Mix(color, 0.28))
+			e.UI.Fill(block, 0, t.Card.Mix(color, 0.28))
 			if block.W = min(block.W, now-block.X); block.W > 0 {
-				e.Fill(block, 0, color)
+				e.UI.Fill(block, 0, color)
 			}
 		}
 	}
 	if caption := "traffic on v2"; track.W > 260 && p.DialsAt(p.Seconds()/4).Coverage(sites) < 0.25 {
-		e.Text(caption, shape.Pt(track.X+12, track.Y+9), t.Small())
+		e.UI.Text(caption, shape.Pt(track.X+12, track.Y+9), t.Small())
 	}
-	e.Fill(shape.Around(shape.Pt(now, track.Center().Y), 7, track.H+8), 3.5, t.Card)
-	e.Fill(shape.Around(shape.Pt(now, track.Center().Y), 3, track.H+6), 1.5, t.Ink)
+	e.UI.Fill(shape.Around(shape.Pt(now, track.Center().Y), 7, track.H+8), 3.5, t.Card)
+	e.UI.Fill(shape.Around(shape.Pt(now, track.Center().Y), 3, track.H+6), 1.5, t.Ink)
 }
 
 func statusAt(p rollout.Plan, second, sites int) string {

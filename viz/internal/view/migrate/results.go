@@ -59,11 +59,11 @@ func (r *results) problem() string {
 func (r *results) whenCompared(e *view.Env, room shape.Rect, draw func(p *picture)) {
 	switch {
 	case r.problem() != "":
-		e.Notice(room, r.problem())
+		e.Cards.Notice(room, r.problem())
 	case r.shown == nil:
-		e.Notice(room, "Comparing the rings…")
+		e.Cards.Notice(room, "Comparing the rings…")
 	default:
-		e.Dimmed(r.comparing, func() { draw(r.shown) })
+		e.Cards.Dimmed(r.comparing, func() { draw(r.shown) })
 	}
 }
 
@@ -79,13 +79,13 @@ func (r *results) simulated() *result.Rollouts {
 func (r *results) whenSimulated(e *view.Env, room shape.Rect, draw func(sim *result.Rollouts)) {
 	switch {
 	case r.problem() != "":
-		e.Notice(room, "Nothing is simulated until the rings can be compared.")
+		e.Cards.Notice(room, "Nothing is simulated until the rings can be compared.")
 	case r.rollouts.Err != nil:
-		e.Notice(room, "The rollout could not be simulated: "+r.rollouts.Err.Error())
+		e.Cards.Notice(room, "The rollout could not be simulated: "+r.rollouts.Err.Error())
 	case r.rollouts.Result == nil:
-		e.Notice(room, "Simulating…")
+		e.Cards.Notice(room, "Simulating…")
 	default:
-		e.Dimmed(r.simulating, func() { draw(r.rollouts.Result) })
+		e.Cards.Dimmed(r.simulating, func() { draw(r.rollouts.Result) })
 	}
 }
 
@@ -154,5 +154,5 @@ func (p *picture) label(server int) string {
 }
 
 func (p *picture) palette(e *view.Env) chart.Palette {
-	return chart.Palette{Theme: e.Theme, Roster: p.all, Busiest: p.Loser, Idlest: p.Gainer, Lit: p.place(e.Lit())}
+	return chart.Palette{Theme: e.UI.Theme, Roster: p.all, Busiest: p.Loser, Idlest: p.Gainer, Lit: p.place(e.Selection.Lit())}
 }

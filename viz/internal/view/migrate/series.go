@@ -64,13 +64,13 @@ func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 	if sim := v.simulated(); sim != nil {
 		card.Legend = s.legend(&sim.Chosen.Outcome, sim.Chosen.At(second(e)))
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		v.whenSimulated(e, r, func(sim *result.Rollouts) {
-			series, color := s.series(&sim.Chosen.Outcome), chart.PlanColor(e.Theme, sim.Chosen.Strategy)
-			plot, now := chart.NewTimePlot(r, e.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(second(e)))
+			series, color := s.series(&sim.Chosen.Outcome), chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy)
+			plot, now := chart.NewTimePlot(r, e.UI.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(second(e)))
 			if inSight(e) {
 				s.draw(e, plot, series, color)
-				e.Text(now, shape.Pt(r.Right(), r.Y+7), e.Theme.Small().Strong().In(e.Theme.Ink).Righted())
+				e.UI.Text(now, shape.Pt(r.Right(), r.Y+7), e.UI.Theme.Small().Strong().In(e.UI.Theme.Ink).Righted())
 			}
 			v.playhead(e, plot, ui.Control{ID: s.id, Label: s.title + " over time", Value: "now " + now}, series, color)
 		})
@@ -78,17 +78,17 @@ func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 }
 
 func (s seriesCard) draw(e *view.Env, plot chart.Plot, series rollout.Series, color shape.Color) {
-	t, path := e.Theme, plot.SeriesPath(series)
+	t, path := e.UI.Theme, plot.SeriesPath(series)
 	if s.rest {
-		e.Fill(plot.Area, 0, t.Card.Mix(t.Grey, 0.4))
+		e.UI.Fill(plot.Area, 0, t.Card.Mix(t.Grey, 0.4))
 	}
 	if plot.Y.Min == 0 {
 		under := make([]shape.Point, 0, 2*len(path))
 		for _, at := range path {
 			under = append(under, at, shape.Pt(at.X, plot.Area.Bottom()))
 		}
-		e.Band(t.Card.Mix(color, 0.2), under...)
+		e.UI.Band(t.Card.Mix(color, 0.2), under...)
 	}
-	plot.Axes(&e.Canvas)
-	e.Line(1.5, color, path...)
+	plot.Axes(&e.UI.Canvas)
+	e.UI.Line(1.5, color, path...)
 }

@@ -25,42 +25,42 @@ type serverList struct {
 }
 
 func (l serverList) show(e *view.Env, r shape.Rect, p *picture) {
-	rowH, lit, shown := e.RowHeight()-8, p.place(e.Lit()), inSight(e)
-	if e.Touch {
-		rowH = e.RowHeight()
+	rowH, lit, shown := e.UI.RowHeight()-8, p.place(e.Selection.Lit()), inSight(e)
+	if e.UI.Touch {
+		rowH = e.UI.RowHeight()
 	}
 	*l.cursor = min(*l.cursor, l.count-1)
-	e.List(l.id, r, l.count, rowH, func(row int, box shape.Rect) {
+	e.UI.List(l.id, r, l.count, rowH, func(row int, box shape.Rect) {
 		if !shown {
 			return
 		}
-		state := e.Interact(ui.Control{ID: fmt.Sprint(l.id, ".", row), Role: ui.RoleButton, Label: l.describe(row), Rect: box, SkipTab: true})
-		e.Point(state, p.name(l.server(row)))
+		state := e.UI.Interact(ui.Control{ID: fmt.Sprint(l.id, ".", row), Role: ui.RoleButton, Label: l.describe(row), Rect: box, SkipTab: true})
+		e.Selection.Point(state, p.name(l.server(row)))
 		if l.server(row) == lit {
-			e.Fill(box, 4, e.Theme.Tint(e.Theme.Accent))
+			e.UI.Fill(box, 4, e.UI.Theme.Tint(e.UI.Theme.Accent))
 		}
 		l.draw(row, box.Inset(4, 0))
 	})
-	state := e.Interact(ui.Control{ID: l.id, Role: ui.RolePicture, Label: l.label, Value: l.describe(*l.cursor), Rect: r})
-	e.FocusRing(state, r, 4)
-	if state.Focused && e.StepRow(l.id, l.cursor, l.count, rowH, r.H) {
+	state := e.UI.Interact(ui.Control{ID: l.id, Role: ui.RolePicture, Label: l.label, Value: l.describe(*l.cursor), Rect: r})
+	e.UI.FocusRing(state, r, 4)
+	if state.Focused && e.UI.StepRow(l.id, l.cursor, l.count, rowH, r.H) {
 		e.Scenario.Camera.Selected = p.name(l.server(*l.cursor))
 	}
 }
 
 // serverName draws a server's colour, tag and name.
 func serverName(e *view.Env, r shape.Rect, p *picture, palette chart.Palette, server int) {
-	e.Dot(r.CutLeft(10).Center(), 4.5, palette.Own(server))
+	e.UI.Dot(r.CutLeft(10).Center(), 4.5, palette.Own(server))
 	r.CutLeft(5)
-	r.CutLeft(e.Label(palette.Tag(server), r, e.Theme.Small().Strong().In(e.Theme.Ink)).W + 5)
-	e.Label(e.Theme.Small().First(r.W, p.shortNames(server)...), r, e.Theme.Small())
+	r.CutLeft(e.UI.Label(palette.Tag(server), r, e.UI.Theme.Small().Strong().In(e.UI.Theme.Ink)).W + 5)
+	e.UI.Label(e.UI.Theme.Small().First(r.W, p.shortNames(server)...), r, e.UI.Theme.Small())
 }
 
 // whenKeysMove is whenCompared for a list, which is empty if nothing moves.
 func (v *View) whenKeysMove(e *view.Env, r shape.Rect, draw func(p *picture)) {
 	v.whenCompared(e, r, func(p *picture) {
 		if len(p.Comparison.Diff.Flows) == 0 {
-			e.Notice(r, "No key goes from one server to another.")
+			e.Cards.Notice(r, "No key goes from one server to another.")
 		} else {
 			draw(p)
 		}
@@ -77,9 +77,9 @@ func (v *View) sharesOf() string {
 
 func (v *View) gainsCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "gains", Title: "Loss and gain", Legend: []string{v.sharesOf() + ", largest change first", v.sharesOf()}}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		v.whenKeysMove(e, r, func(p *picture) {
-			t, c, palette := e.Theme, &p.Comparison, p.palette(e)
+			t, c, palette := e.UI.Theme, &p.Comparison, p.palette(e)
 			balance := fmt.Sprintf("Imbalance (CV) goes from %s to %s", format.Percent(c.From.Stats.CV), format.Percent(c.To.Stats.CV))
 			summarize(e, &r, fmt.Sprintf("%s; theory %s to %s", balance, format.Percent(c.From.Prediction.CV), format.Percent(c.To.Prediction.CV)))
 			changeOf := func(row int) (lost, gained float64) {
@@ -96,12 +96,12 @@ func (v *View) gainsCard(e *view.Env, r shape.Rect) {
 				draw: func(row int, box shape.Rect) {
 					lost, gained := changeOf(row)
 					serverName(e, box.CutLeft(min(box.W*0.4, 260, box.W-2*figureW-16)), p, palette, int(p.ByChange[row]))
-					e.Label(signed("−", lost), box.CutLeft(figureW), t.Small().Righted())
-					e.Label(signed("+", gained), box.CutRight(figureW), t.Small())
+					e.UI.Label(signed("−", lost), box.CutLeft(figureW), t.Small().Righted())
+					e.UI.Label(signed("+", gained), box.CutRight(figureW), t.Small())
 					half, middle := box.W/2-4, box.Center()
-					e.Fill(shape.Box(middle.X-half*lost/p.LargestChange, middle.Y-5, half*lost/p.LargestChange, 10), 0, t.Servers[5])
-					e.Fill(shape.Box(middle.X, middle.Y-5, half*gained/p.LargestChange, 10), 0, t.Servers[2])
-					e.VLine(middle.X, box.Y, box.Bottom(), t.Grey)
+					e.UI.Fill(shape.Box(middle.X-half*lost/p.LargestChange, middle.Y-5, half*lost/p.LargestChange, 10), 0, t.Servers[5])
+					e.UI.Fill(shape.Box(middle.X, middle.Y-5, half*gained/p.LargestChange, 10), 0, t.Servers[2])
+					e.UI.VLine(middle.X, box.Y, box.Bottom(), t.Grey)
 				},
 			}.show(e, r, p)
 		})
@@ -119,9 +119,9 @@ func signed(sign string, share float64) string {
 func summarize(e *view.Env, r *shape.Rect, text string) {
 	height := 16.0
 	if inSight(e) {
-		height = e.Paragraph(text, *r, e.Theme.Small().In(e.Theme.Ink))
+		height = e.UI.Paragraph(text, *r, e.UI.Theme.Small().In(e.UI.Theme.Ink))
 	}
-	e.Describe(r.CutTop(height), text)
+	e.UI.Describe(r.CutTop(height), text)
 	r.CutTop(6)
 }
 
@@ -130,9 +130,9 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 	if p := v.shown; p != nil && p.Comparison.Diff.FlowsPartial {
 		card.Legend = []string{v.sharesOf() + ", at least"}
 	}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		v.whenKeysMove(e, r, func(p *picture) {
-			t, d, palette := e.Theme, p.Comparison.Diff, p.palette(e)
+			t, d, palette := e.UI.Theme, p.Comparison.Diff, p.palette(e)
 			summarize(e, &r, fmt.Sprintf("%s of all keys move; %s move between servers that stayed", format.Percent(d.Moved), format.Percent(d.MovedBetweenSurvivors)))
 			serverList{
 				id: "flows", label: "The largest flows", count: len(d.Flows), cursor: &v.flowRow,
@@ -143,16 +143,16 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 				},
 				draw: func(row int, box shape.Rect) {
 					f := d.Flows[row]
-					e.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
+					e.UI.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
 					if box.W > 380 {
 						bar := box.CutRight(box.W * 0.16)
 						box.CutRight(8)
-						e.Fill(shape.Box(bar.X, bar.Center().Y-5, bar.W*f.Share/d.Flows[0].Share, 10), 0, t.Grey)
+						e.UI.Fill(shape.Box(bar.X, bar.Center().Y-5, bar.W*f.Share/d.Flows[0].Share, 10), 0, t.Grey)
 					}
 					from := box.CutLeft((box.W - 26) / 2)
 					serverName(e, from, p, palette, f.From)
 					arrow := box.CutLeft(26).Center()
-					chart.Arrow(&e.Canvas, arrow.Add(-7, 0), arrow.Add(6, 0), t.Muted)
+					chart.Arrow(&e.UI.Canvas, arrow.Add(-7, 0), arrow.Add(6, 0), t.Muted)
 					serverName(e, box, p, palette, f.To)
 				},
 			}.show(e, r, p)

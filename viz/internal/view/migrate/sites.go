@@ -29,16 +29,16 @@ func siteGrid(e *view.Env, width float64) (columns, rows int) {
 }
 
 func sitesHeight(e *view.Env, width float64) float64 {
-	_, rows := siteGrid(e, width-2*e.CardPadding())
-	cellH := max(e.RowHeight(), 38)
-	return e.RowHeight() + 20 + float64(rows)*(cellH+siteGap) - siteGap
+	_, rows := siteGrid(e, width-2*e.Layout.CardPadding())
+	cellH := max(e.UI.RowHeight(), 38)
+	return e.UI.RowHeight() + 20 + float64(rows)*(cellH+siteGap) - siteGap
 }
 
 func (v *View) sitesCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "sites", Title: "Data centers", Legend: []string{
 		"× origin traffic, % on v2; click to include", "× origin traffic, % on v2",
 	}}
-	e.Card(r, card, func(r shape.Rect) {
+	e.Cards.Draw(r, card, func(r shape.Rect) {
 		columns, rows := siteGrid(e, r.W)
 		r.H = min(r.H, float64(rows)*120)
 		dials := dialsNow(e)
@@ -49,7 +49,7 @@ func (v *View) sitesCard(e *view.Env, r shape.Rect) {
 }
 
 func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials) {
-	t := e.Theme
+	t := e.UI.Theme
 	number, share := strconv.Itoa(site+1), dials.ShareAt(site)
 	control := ui.Control{ID: "site." + number, Role: ui.RoleCheck, Label: "Data center " + number, Rect: r, On: dials.Sites.Has(site)}
 	control.Value = fmt.Sprintf("%d%% on v2", share)
@@ -66,12 +66,12 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials
 			control.Value += ", over capacity"
 		}
 	}
-	state := e.Interact(control)
+	state := e.UI.Interact(control)
 	if state.Hovered {
 		fill = fill.Mix(t.Ink, 0.05)
 	}
-	e.Panel(r, 6, fill, border)
-	e.FocusRing(state, r, 6)
+	e.UI.Panel(r, 6, fill, border)
+	e.UI.FocusRing(state, r, 6)
 	if state.Clicked {
 		dials.Sites = dials.Sites.Toggle(site)
 		v.turnSites(e, dials)
@@ -82,12 +82,12 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials
 	if name.Width(fmt.Sprint("DC ", e.Scenario.Migrate.Workload.Sites))+max(style.Width("8.8×"), style.Width(traffic))+2 < top.W {
 		number = "DC " + number
 	}
-	e.Label(number, top, name)
-	e.Dimmed(v.simulating, func() { e.Label(traffic, top, style.Righted()) })
-	e.Label(fmt.Sprint(share, "%"), inner.CutRight(t.Small().Width("100%")+3), t.Small().Righted())
+	e.UI.Label(number, top, name)
+	e.Cards.Dimmed(v.simulating, func() { e.UI.Label(traffic, top, style.Righted()) })
+	e.UI.Label(fmt.Sprint(share, "%"), inner.CutRight(t.Small().Width("100%")+3), t.Small().Righted())
 	bar := shape.Around(inner.Center(), inner.W, 4)
-	e.Fill(bar, 2, t.Rule)
-	if bar.W *= e.Ease(control.ID, float64(share)/100); bar.W > 0 {
-		e.Fill(bar, 2, t.Accent)
+	e.UI.Fill(bar, 2, t.Rule)
+	if bar.W *= e.UI.Ease(control.ID, float64(share)/100); bar.W > 0 {
+		e.UI.Fill(bar, 2, t.Accent)
 	}
 }

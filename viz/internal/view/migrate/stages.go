@@ -15,7 +15,7 @@ import (
 type stageCells struct{ number, sites, share, hold, remove shape.Rect }
 
 func cellsOf(e *view.Env, row shape.Rect) (c stageCells) {
-	c.number, c.remove = row.CutLeft(e.RowHeight()-6), row.CutRight(e.RowHeight()-6)
+	c.number, c.remove = row.CutLeft(e.UI.RowHeight()-6), row.CutRight(e.UI.RowHeight()-6)
 	c.hold, c.share = row.CutRight(62).Inset(1, 1), row.CutRight(64).Inset(1, 1)
 	c.sites = row.Inset(1, 1)
 	return c
@@ -23,20 +23,20 @@ func cellsOf(e *view.Env, row shape.Rect) (c stageCells) {
 
 // stageControls edits the chosen plan. An edit to a standard plan makes it the custom one.
 func (v *View) stageControls(e *view.Env, col *ui.Column) {
-	t, p := e.Theme, plan(e)
+	t, p := e.UI.Theme, plan(e)
 	head := cellsOf(e, col.Next(20))
-	e.Label("DCs", head.sites.Inset(4, 0), t.Small())
-	e.Label("Share", head.share.Inset(6, 0), t.Small().Righted())
-	e.Label("Hold", head.hold.Inset(6, 0), t.Small().Righted())
+	e.UI.Label("DCs", head.sites.Inset(4, 0), t.Small())
+	e.UI.Label("Share", head.share.Inset(6, 0), t.Small().Righted())
+	e.UI.Label("Hold", head.hold.Inset(6, 0), t.Small().Righted())
 	for i := range p.Len() {
-		v.stageRow(e, col.Next(e.RowHeight()), p, i)
+		v.stageRow(e, col.Next(e.UI.RowHeight()), p, i)
 	}
 	col.Gap(8)
 	add := ui.Button{ID: "stage.add", Label: "Add a stage"}
 	if p.Len() == rollout.MaxStages {
 		add.Disabled = fmt.Sprintf("A plan has at most %d stages", rollout.MaxStages)
 	}
-	if e.Button(col.Next(e.RowHeight()), add) {
+	if e.UI.Button(col.Next(e.UI.RowHeight()), add) {
 		// A copy of the stage in force follows it; before any is, the last is copied.
 		at, stage := p.StageAt(second(e))+1, rollout.Stage{Dials: rollout.Dials{Sites: rollout.AllSites, Share: rollout.Buckets}, Hold: rollout.DefaultHold}
 		if at == 0 {
@@ -48,7 +48,7 @@ func (v *View) stageControls(e *view.Env, col *ui.Column) {
 		usePlan(e)(p.Insert(at, stage))
 	}
 	col.Gap(10)
-	e.Prose(col, "Data centers (DCs) are all, none, or numbers and ranges such as 1-4, 7. One that joins takes the stage's whole share at once. "+
+	e.UI.Prose(col, "Data centers (DCs) are all, none, or numbers and ranges such as 1-4, 7. One that joins takes the stage's whole share at once. "+
 		"A new stage follows the one in force. v1 is retired when the last hold ends, if nothing uses it.", t.Small())
 }
 
@@ -56,7 +56,7 @@ func (v *View) stageControls(e *view.Env, col *ui.Column) {
 func usePlan(e *view.Env) func(p rollout.Plan, err error) {
 	return func(p rollout.Plan, err error) {
 		if err != nil {
-			e.Fail(err)
+			e.Shell.Fail(err)
 			return
 		}
 		e.Scenario.Migrate = e.Scenario.Migrate.WithPlan(p)
@@ -67,23 +67,23 @@ func (v *View) stageRow(e *view.Env, row shape.Rect, p rollout.Plan, i int) {
 	number := strconv.Itoa(i + 1)
 	id, name, cells, stage := "stage."+number, "stage "+number, cellsOf(e, row), p.Slots[i]
 	current := p.StageAt(second(e)) == i
-	if e.Button(cells.number.Inset(0, 1), ui.Button{ID: id, Label: "Go to " + name, Icon: ui.Glyph(number), Quiet: true, On: current}) {
+	if e.UI.Button(cells.number.Inset(0, 1), ui.Button{ID: id, Label: "Go to " + name, Icon: ui.Glyph(number), Quiet: true, On: current}) {
 		v.player.seek(e, p.StageStart(i))
 	}
-	if text, changed := e.Field(cells.sites, strings.ReplaceAll(stage.Sites.String(), ".", ", "), ui.Field{ID: id + ".sites", Label: "Data centers of " + name}); changed {
+	if text, changed := e.UI.Field(cells.sites, strings.ReplaceAll(stage.Sites.String(), ".", ", "), ui.Field{ID: id + ".sites", Label: "Data centers of " + name}); changed {
 		parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ' ' })
 		if sites, err := rollout.ParseSites(strings.Join(parts, ".")); err != nil {
-			e.Fail(fmt.Errorf("%s: %w", name, err))
+			e.Shell.Fail(fmt.Errorf("%s: %w", name, err))
 		} else {
 			stage.Sites = sites
 		}
 	}
-	stage.Share = int(e.NumberField(cells.share, float64(stage.Share), ui.Slider{Label: "Share of " + name, Max: rollout.Buckets, Unit: "%"}, ui.Field{ID: id + ".share"}))
-	stage.Hold = int(e.NumberField(cells.hold, float64(stage.Hold), ui.Slider{Label: "Hold of " + name, Min: 1, Max: rollout.MaxSeconds, Unit: " s"}, ui.Field{ID: id + ".hold"}))
+	stage.Share = int(e.UI.NumberField(cells.share, float64(stage.Share), ui.Slider{Label: "Share of " + name, Max: rollout.Buckets, Unit: "%"}, ui.Field{ID: id + ".share"}))
+	stage.Hold = int(e.UI.NumberField(cells.hold, float64(stage.Hold), ui.Slider{Label: "Hold of " + name, Min: 1, Max: rollout.MaxSeconds, Unit: " s"}, ui.Field{ID: id + ".hold"}))
 	if stage != p.Slots[i] {
 		usePlan(e)(plan(e).Set(i, stage))
 	}
-	if e.Button(cells.remove.Inset(0, 1), ui.Button{ID: id + ".remove", Label: "Remove " + name, Icon: ui.IconClose, Quiet: true}) {
+	if e.UI.Button(cells.remove.Inset(0, 1), ui.Button{ID: id + ".remove", Label: "Remove " + name, Icon: ui.IconClose, Quiet: true}) {
 		usePlan(e)(plan(e).Remove(i))
 	}
 }

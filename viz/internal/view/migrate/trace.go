@@ -26,24 +26,24 @@ func traceHeight(e *view.Env, width float64) float64 {
 	if width-32 < traceRowWidth {
 		steps = traceSteps * traceLineH
 	}
-	return 2*e.RowHeight() + 20 + steps + traceHistoryH + 2*traceGap
+	return 2*e.UI.RowHeight() + 20 + steps + traceHistoryH + 2*traceGap
 }
 
 func (v *View) traceCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "trace", Title: "Follow a key", Hint: []string{"type one, or click a key on the circle", "or click one"}}
-	e.Card(r, card, func(r shape.Rect) {
-		v.traceFields(e, r.CutTop(e.RowHeight()))
+	e.Cards.Draw(r, card, func(r shape.Rect) {
+		v.traceFields(e, r.CutTop(e.UI.RowHeight()))
 		r.CutTop(traceGap)
 		trace := v.trace.Result
 		switch {
 		case v.problem() != "":
-			e.Notice(r, "No key is traced until the rings can be compared.")
+			e.Cards.Notice(r, "No key is traced until the rings can be compared.")
 		case v.trace.Err != nil:
-			e.Notice(r, "The key could not be traced: "+v.trace.Err.Error())
+			e.Cards.Notice(r, "The key could not be traced: "+v.trace.Err.Error())
 		case trace == nil:
-			e.Notice(r, "Simulating…")
+			e.Cards.Notice(r, "Simulating…")
 		default:
-			e.Dimmed(v.simulating || v.trace.Slow(e.Jobs), func() {
+			e.Cards.Dimmed(v.simulating || v.trace.Slow(e.Jobs), func() {
 				v.traceHistory(e, r.CutBottom(traceHistoryH), trace)
 				r.CutBottom(traceGap)
 				drawSteps(e, r, v.stepsOf(e, trace))
@@ -61,10 +61,10 @@ func (v *View) traceFields(e *view.Env, r shape.Rect) {
 	}
 	box := r.CutRight(96)
 	r.CutRight(6)
-	if key, changed := e.Field(r, v.followed(e), ui.Field{ID: "follow", Label: "Key to follow", Placeholder: rollout.Item(1)}); changed {
+	if key, changed := e.UI.Field(r, v.followed(e), ui.Field{ID: "follow", Label: "Key to follow", Placeholder: rollout.Item(1)}); changed {
 		m.Follow = key
 	}
-	ui.Select(e.Context, box, followedSite(e), sites, func(site int) { m.FollowSite = site + 1 })
+	ui.Select(e.UI, box, followedSite(e), sites, func(site int) { m.FollowSite = site + 1 })
 }
 
 // traceLine tells the trace in one line, for the circle, where the key is marked.
@@ -73,7 +73,7 @@ func (v *View) traceLine(e *view.Env, r shape.Rect, p *picture) {
 	if !ok {
 		return
 	}
-	t, trace := e.Theme, v.trace.Result
+	t, trace := e.UI.Theme, v.trace.Result
 	now, cache := trace.At(second(e)), v.stepsOf(e, trace)[traceSteps-1]
 	way := fmt.Sprintf("bucket %d → %v → %s →", k.Bucket, now.Version, p.palette(e).Tag(k.Owner[now.Version]))
 	// The room is that of "miss" either way, so the line holds still.
@@ -85,10 +85,10 @@ func (v *View) traceLine(e *view.Env, r shape.Rect, p *picture) {
 	}
 	r.CutLeft((room - t.Small().Width(text)) / 2)
 	mark := r.CutLeft(18).Center().Add(-3, 0)
-	e.Circle(mark, 6, 1.5, t.Ink)
-	e.Dot(mark, 3, t.Muted)
-	r.CutLeft(e.Label(text, r, t.Small()).W + 4)
-	e.Text(cache.value, shape.Pt(r.X, r.Center().Y), outcome)
+	e.UI.Circle(mark, 6, 1.5, t.Ink)
+	e.UI.Dot(mark, 3, t.Muted)
+	r.CutLeft(e.UI.Label(text, r, t.Small()).W + 4)
+	e.UI.Text(cache.value, shape.Pt(r.X, r.Center().Y), outcome)
 }
 
 // A traceStep is one decision on a request's way.
@@ -98,7 +98,7 @@ type traceStep struct {
 }
 
 func (v *View) stepsOf(e *view.Env, trace *rollout.Trace) [traceSteps]traceStep {
-	t, key, job := e.Theme, trace.Key, v.trace.For
+	t, key, job := e.UI.Theme, trace.Key, v.trace.For
 	now, share := trace.At(second(e)), job.Plan.DialsAt(second(e)).ShareAt(trace.Site)
 	chosen, other := now.Version, 1-now.Version
 	bits := [2]int{job.Migration.Rings.From.HashBits(), job.Migration.Rings.To.HashBits()}
@@ -144,42 +144,42 @@ func (v *View) shortened(name string) string {
 
 func drawSteps(e *view.Env, r shape.Rect, steps [traceSteps]traceStep) {
 	const arrowW = 18
-	t := e.Theme
+	t := e.UI.Theme
 	for i, step := range steps {
 		figure := t.Body().Strong().In(step.color)
 		var box shape.Rect
 		if r.W < traceRowWidth {
 			box = r.Row(i, traceSteps, 4)
-			e.Fill(box, 6, t.Well)
+			e.UI.Fill(box, 6, t.Well)
 			inner := box.Inset(10, 3)
-			e.Label(step.label, inner.CutLeft(100), t.Small())
-			e.Label(step.value, inner.Row(0, 2, 0), figure.Shrunk(step.value, inner.W))
-			e.Label(step.note, inner.Row(1, 2, 0), t.Small())
+			e.UI.Label(step.label, inner.CutLeft(100), t.Small())
+			e.UI.Label(step.value, inner.Row(0, 2, 0), figure.Shrunk(step.value, inner.W))
+			e.UI.Label(step.note, inner.Row(1, 2, 0), t.Small())
 		} else {
 			box = shape.Box(r.X, r.Y, r.W, min(r.H, 2*traceBoxH)).Column(i, traceSteps, arrowW)
-			e.Fill(box, 6, t.Well)
+			e.UI.Fill(box, 6, t.Well)
 			inner := box.Inset(10, 5)
-			e.Label(step.label, inner.Row(0, 3, 0), t.Small())
-			e.Label(step.value, inner.Row(1, 3, 0), figure.Shrunk(step.value, inner.W))
-			e.Label(step.note, inner.Row(2, 3, 0), t.Small())
+			e.UI.Label(step.label, inner.Row(0, 3, 0), t.Small())
+			e.UI.Label(step.value, inner.Row(1, 3, 0), figure.Shrunk(step.value, inner.W))
+			e.UI.Label(step.note, inner.Row(2, 3, 0), t.Small())
 			if i > 0 {
-				ui.IconRight(&e.Canvas, shape.Pt(box.X-arrowW/2, box.Center().Y), t.Muted)
+				ui.IconRight(&e.UI.Canvas, shape.Pt(box.X-arrowW/2, box.Center().Y), t.Muted)
 			}
 		}
-		e.Interact(ui.Control{ID: "trace." + step.label, Role: ui.RolePicture, Label: step.label, Value: step.value + ", " + step.note, Rect: box, SkipTab: true})
+		e.UI.Interact(ui.Control{ID: "trace." + step.label, Role: ui.RolePicture, Label: step.label, Value: step.value + ", " + step.note, Rect: box, SkipTab: true})
 	}
 }
 
 // traceHistory draws the key's ring and its hits and misses through the whole simulation.
 func (v *View) traceHistory(e *view.Env, r shape.Rect, trace *rollout.Trace) {
-	t, seconds := e.Theme, len(trace.Steps)
+	t, seconds := e.UI.Theme, len(trace.Steps)
 	ruler, names := r.CutBottom(18), r.CutLeft(44)
 	ruler.CutLeft(names.W)
-	e.Label("0 s", ruler, t.Small())
-	e.Label("simulated time", ruler, t.Small().Centered())
-	e.Label(chart.TickSeconds(float64(seconds)), ruler, t.Small().Righted())
+	e.UI.Label("0 s", ruler, t.Small())
+	e.UI.Label("simulated time", ruler, t.Small().Centered())
+	e.UI.Label(chart.TickSeconds(float64(seconds)), ruler, t.Small().Righted())
 	lane := func(row int, name string, look func(step rollout.TraceStep) (string, shape.Color)) {
-		e.Label(name, names.Row(row, 2, 3), t.Small())
+		e.UI.Label(name, names.Row(row, 2, 3), t.Small())
 		room := r.Row(row, 2, 3)
 		for from := 0; from < seconds && inSight(e); {
 			label, color := look(trace.Steps[from])
@@ -190,9 +190,9 @@ func (v *View) traceHistory(e *view.Env, r shape.Rect, trace *rollout.Trace) {
 				}
 			}
 			block := shape.Box(room.X+room.W*float64(from)/float64(seconds), room.Y, room.W*float64(to-from)/float64(seconds), room.H)
-			e.Fill(block, 0, color)
+			e.UI.Fill(block, 0, color)
 			style := t.Small().Centered().In(theme.On(color))
-			e.Label(style.First(block.W-6, label), block, style)
+			e.UI.Label(style.First(block.W-6, label), block, style)
 			from = to
 		}
 	}
@@ -206,5 +206,5 @@ func (v *View) traceHistory(e *view.Env, r shape.Rect, trace *rollout.Trace) {
 		return "miss", t.Warning
 	})
 	v.player.scrub(e, ui.Control{ID: "trace", Role: ui.RolePicture, Label: "The key's ring and cache over time", Value: chart.TickSeconds(moment(e)), Rect: r}, r, seconds)
-	e.Fill(shape.Box(r.X+r.W*min(moment(e)/float64(seconds), 1)-1, r.Y-2, 2, r.H+4), 0, t.Ink)
+	e.UI.Fill(shape.Box(r.X+r.W*min(moment(e)/float64(seconds), 1)-1, r.Y-2, 2, r.H+4), 0, t.Ink)
 }

@@ -43,14 +43,14 @@ func (t *travel) follow(e *view.Env) {
 		latest = t.turns[len(t.turns)-1].dials
 	}
 	if dials != latest {
-		t.turns = append(t.turns, turn{dials: dials, at: e.Now})
+		t.turns = append(t.turns, turn{dials: dials, at: e.UI.Now})
 	}
-	for len(t.turns) > 0 && (!t.begun || e.ReducedMotion || len(t.turns) > maxTurns || e.Now-t.turns[0].at > departures+flightTime*5/4) {
+	for len(t.turns) > 0 && (!t.begun || e.UI.ReducedMotion || len(t.turns) > maxTurns || e.UI.Now-t.turns[0].at > departures+flightTime*5/4) {
 		t.settled, t.turns = t.turns[0].dials, t.turns[1:]
 	}
 	for i := range t.turns {
-		t.turns[i].age = float64(e.Now-t.turns[i].at) / float64(flightTime)
-		e.Redraw()
+		t.turns[i].age = float64(e.UI.Now-t.turns[i].at) / float64(flightTime)
+		e.UI.Redraw()
 	}
 	t.sites, t.begun = e.Scenario.Migrate.Workload.Sites, true
 }

@@ -11,9 +11,9 @@ import (
 
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
-	e.Heading(col, "Configuration")
-	if e.Button(col.Next(e.RowHeight()+2), ui.Button{ID: "review.open", Label: "Open or paste a configuration…"}) {
-		e.OpenFleet()
+	e.UI.Heading(col, "Configuration")
+	if e.UI.Button(col.Next(e.UI.RowHeight()+2), ui.Button{ID: "review.open", Label: "Open or paste a configuration…"}) {
+		e.Shell.OpenFleet()
 	}
 	col.Gap(8)
 	controls, r := e.RingControls(), e.Scenario.Ring
@@ -27,11 +27,11 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	}
 	controls.SystemSettings(col)
 	col.Gap(8)
-	e.Heading(col, "Change")
+	e.UI.Heading(col, "Change")
 	v.changeControls(e, col)
-	e.Heading(col, "Limits")
+	e.UI.Heading(col, "Limits")
 	limitControls(e, col)
-	e.Heading(col, "Report")
+	e.UI.Heading(col, "Report")
 	v.saver.controls(e, col, v.traffic.keys)
 }
 
@@ -46,9 +46,9 @@ func limitControls(e *view.Env, col *ui.Column) {
 
 // limit adds a box that turns a limit on, at a usual value, and a field for it times scale.
 func limit(e *view.Env, col *ui.Column, value *float64, s ui.Slider, scale, off, usual float64) {
-	row := col.Next(e.RowHeight())
+	row := col.Next(e.UI.RowHeight())
 	box, on := row.CutRight(84), *value != off
-	if e.Checkbox(row, s.ID+".on", s.Label, on) {
+	if e.UI.Checkbox(row, s.ID+".on", s.Label, on) {
 		if *value = usual; on {
 			*value = off
 		}
@@ -58,7 +58,7 @@ func limit(e *view.Env, col *ui.Column, value *float64, s ui.Slider, scale, off,
 	}
 	const precision = 1e9 // hides what scaling does to the last digits
 	shown := math.Round(*value*scale*precision) / precision
-	if typed := e.NumberField(box, shown, s, ui.Field{ID: s.ID}); typed != shown {
+	if typed := e.UI.NumberField(box, shown, s, ui.Field{ID: s.ID}); typed != shown {
 		*value = math.Round(typed/scale*precision) / precision
 	}
 	col.Gap(6)
@@ -71,9 +71,9 @@ func (v *View) changeControls(e *view.Env, col *ui.Column) {
 		for _, change := range scenario.Changes {
 			choice.Options = append(choice.Options, ui.Option[scenario.Change]{Value: change, Label: change.Title()})
 		}
-		ui.Select(e.Context, col.Next(e.RowHeight()), "", choice, func(change scenario.Change) {
+		ui.Select(e.UI, col.Next(e.UI.RowHeight()), "", choice, func(change scenario.Change) {
 			if _, err := change.Apply(s.Ring); err != nil {
-				e.Fail(err)
+				e.Shell.Fail(err)
 			} else {
 				*s = s.WithChange(change)
 			}
@@ -82,14 +82,14 @@ func (v *View) changeControls(e *view.Env, col *ui.Column) {
 		return
 	}
 	if v.change.Result != nil {
-		e.Prose(col, "In v2, "+v.change.Result.Text+".", e.Theme.Note())
+		e.UI.Prose(col, "In v2, "+v.change.Result.Text+".", e.UI.Theme.Note())
 		col.Gap(8)
 	}
-	row := col.Next(e.RowHeight())
-	if e.Button(row.Column(0, 2, 8), ui.Button{ID: "change.edit", Label: "Edit in Migrate"}) {
+	row := col.Next(e.UI.RowHeight())
+	if e.UI.Button(row.Column(0, 2, 8), ui.Button{ID: "change.edit", Label: "Edit in Migrate"}) {
 		s.Camera.View = "migrate"
 	}
-	if e.Button(row.Column(1, 2, 8), ui.Button{ID: "change.drop", Label: "Drop it"}) {
+	if e.UI.Button(row.Column(1, 2, 8), ui.Button{ID: "change.drop", Label: "Drop it"}) {
 		*s = s.WithChange("")
 	}
 	col.Gap(12)

@@ -48,47 +48,47 @@ func (d *drills) tile() view.Tile {
 
 func (d *drills) card(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "drill", Title: versioned(e, "Drill"), Tools: func(header *shape.Rect) {
-		ui.Segments(e.Context, header.CutRight(180), &e.Scenario.Review.Drill, ui.Choice[scenario.Loss]{
+		ui.Segments(e.UI, header.CutRight(180), &e.Scenario.Review.Drill, ui.Choice[scenario.Loss]{
 			ID: "drill.loss", Label: "Drill",
 			Options: []ui.Option[scenario.Loss]{{Value: scenario.LoseServer, Label: "Lose a server"}, {Value: scenario.LoseZone, Label: "A zone"}},
 		})
 	}}
-	e.Card(r, card, func(body shape.Rect) {
+	e.Cards.Draw(r, card, func(body shape.Rect) {
 		switch drill := d.all.Result; {
 		case d.all.Err != nil:
-			e.Notice(body, "No drill: "+d.all.Err.Error()+".")
+			e.Cards.Notice(body, "No drill: "+d.all.Err.Error()+".")
 		case drill == nil:
 		case drill.Possible == 0:
-			e.Notice(body, "These servers have no zones. Paste them as a table with a zone column: the system stays as it is.")
+			e.Cards.Notice(body, "These servers have no zones. Paste them as a table with a zone column: the system stays as it is.")
 		default:
-			e.Dimmed(d.stale, func() { d.draw(e, body, drill) })
+			e.Cards.Dimmed(d.stale, func() { d.draw(e, body, drill) })
 		}
 	})
 }
 
 func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
-	t := e.Theme
+	t := e.UI.Theme
 	summary := d.roster.Shorten(drill.Summary(d.roster))
 	// The room is fixed where it can be, so that the charts hold still.
 	text := r.CutTop(max(t.Note().Height(summary, r.W), 2*t.Note().LineHeight()) + 8)
-	e.Paragraph(summary, text, t.Note())
-	e.Describe(text, summary)
+	e.UI.Paragraph(summary, text, t.Note())
+	e.UI.Describe(text, summary)
 	if drill.Outages[0].Busiest < 0 {
 		return
 	}
 
 	place, outage := d.chosen(e, drill)
 	top := r.CutTop(shape.Clamp(r.H*0.4, 104, 260))
-	state := e.Interact(ui.Control{ID: "drill.losses", Role: ui.RolePicture, Label: "Losses, worst first", Value: outage.Summary(), Rect: top})
-	pointed := chart.Outages{Palette: paletteOf(e, d.roster), Drill: drill, Chosen: place}.Draw(&e.Canvas, top)(e.Pointer())
-	e.FocusRing(state, top.Inset(-4, -2), ui.Corner)
+	state := e.UI.Interact(ui.Control{ID: "drill.losses", Role: ui.RolePicture, Label: "Losses, worst first", Value: outage.Summary(), Rect: top})
+	pointed := chart.Outages{Palette: paletteOf(e, d.roster), Drill: drill, Chosen: place}.Draw(&e.UI.Canvas, top)(e.UI.Pointer())
+	e.UI.FocusRing(state, top.Inset(-4, -2), ui.Corner)
 	next := place
 	switch {
 	case state.Clicked && pointed >= 0:
 		next = pointed
 	case state.Hovered && pointed >= 0:
-		e.Cursor = ui.CursorHand
-		e.Tip(shape.Around(e.Pointer(), 16, 16), "Lose "+drill.Outages[pointed].Name+": "+format.Times(drill.Outages[pointed].MaxLoad))
+		e.UI.Cursor = ui.CursorHand
+		e.UI.Tip(shape.Around(e.UI.Pointer(), 16, 16), "Lose "+drill.Outages[pointed].Name+": "+format.Times(drill.Outages[pointed].MaxLoad))
 	}
 	if state.Focused {
 		next = stepped(e, next, len(drill.Outages))
@@ -99,19 +99,19 @@ func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
 
 	r.CutTop(8)
 	caption := t.Note().Strong().In(t.Ink)
-	r.CutTop(e.Paragraph(d.roster.Shorten(outage.Summary()), r, caption) + 6)
+	r.CutTop(e.UI.Paragraph(d.roster.Shorten(outage.Summary()), r, caption) + 6)
 	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(paletteOf(e, d.roster), outage))
 }
 
 func stepped(e *view.Env, place, count int) int {
 	switch {
-	case e.Key("ArrowRight"):
+	case e.UI.Key("ArrowRight"):
 		return min(place+1, count-1)
-	case e.Key("ArrowLeft"):
+	case e.UI.Key("ArrowLeft"):
 		return max(place-1, 0)
-	case e.Key("Home"):
+	case e.UI.Key("Home"):
 		return 0
-	case e.Key("End"):
+	case e.UI.Key("End"):
 		return count - 1
 	}
 	return place
@@ -152,8 +152,8 @@ func drawBars(e *view.Env, r shape.Rect, id, label string, bars chart.LoadBars) 
 	for _, row := range bars.Rows {
 		control.Value += bars.Name(row) + " at " + format.Times(row.Load) + ", " + bars.Note + " " + row.Note + bars.OfWhole() + ". "
 	}
-	state := e.Interact(control)
-	if server := bars.Draw(&e.Canvas, r)(e.Pointer()); server >= 0 {
-		e.Point(state, bars.Palette.Roster.At(server).Name)
+	state := e.UI.Interact(control)
+	if server := bars.Draw(&e.UI.Canvas, r)(e.UI.Pointer()); server >= 0 {
+		e.Selection.Point(state, bars.Palette.Roster.At(server).Name)
 	}
 }

@@ -21,13 +21,13 @@ func (v *View) findingsCard(e *view.Env, r shape.Rect) {
 		open := slices.DeleteFunc(slices.Clone(j.verdict.Findings), func(f review.Judged) bool { return f.Status == review.Resolved })
 		card.Legend = []string{format.Count(len(open)) + " found, " + format.Plural(len(j.after.Passed), "check") + " passed"}
 	}
-	e.Card(r, card, func(body shape.Rect) {
+	e.Cards.Draw(r, card, func(body shape.Rect) {
 		if j.after == nil {
 			return
 		}
-		e.Dimmed(j.stale, func() {
+		e.Cards.Dimmed(j.stale, func() {
 			// The scroll bar goes in the card's padding.
-			e.Scroll("findings.list", body.Inset(-12, 0), func(col *ui.Column) {
+			e.UI.Scroll("findings.list", body.Inset(-12, 0), func(col *ui.Column) {
 				col.X, col.W = body.X, body.W
 				v.listFindings(e, col)
 			})
@@ -36,59 +36,61 @@ func (v *View) findingsCard(e *view.Env, r shape.Rect) {
 }
 
 // findingsHeight returns how tall the card is when it need not scroll.
-func (v *View) findingsHeight(e *view.Env) float64 { return max(v.listHeight, 80) + e.RowHeight() + 22 }
+func (v *View) findingsHeight(e *view.Env) float64 {
+	return max(v.listHeight, 80) + e.UI.RowHeight() + 22
+}
 
 func (v *View) listFindings(e *view.Env, col *ui.Column) {
-	t, top := e.Theme, col.Y
+	t, top := e.UI.Theme, col.Y
 	for _, finding := range v.shown.verdict.Findings {
 		v.finding(e, col, finding)
 		col.Gap(12)
-		e.HLine(col.X, col.X+col.W, col.Y, t.Rule)
+		e.UI.HLine(col.X, col.X+col.W, col.Y, t.Rule)
 		col.Gap(12)
 	}
 	for _, passed := range v.shown.after.Passed {
-		ui.IconCheck(&e.Canvas, shape.Pt(col.X+7, col.Y+t.Note().LineHeight()/2), t.Good)
+		ui.IconCheck(&e.UI.Canvas, shape.Pt(col.X+7, col.Y+t.Note().LineHeight()/2), t.Good)
 		text := ui.Column{X: col.X + findingIndent, Y: col.Y, W: col.W - findingIndent}
-		e.Prose(&text, passed, t.Note())
+		e.UI.Prose(&text, passed, t.Note())
 		col.Y = text.Y + 4
 	}
 	if height := col.Y - top; int(height+0.5) != int(v.listHeight+0.5) {
 		v.listHeight = height
-		e.Redraw()
+		e.UI.Redraw()
 	}
 }
 
 func (v *View) finding(e *view.Env, outer *ui.Column, f review.Judged) {
-	t := e.Theme
+	t := e.UI.Theme
 	color := [...]shape.Color{t.Accent, caution(t), t.Warning}[f.Severity]
 	if f.Status == review.Resolved {
 		color = t.Good
 	}
 	col := &ui.Column{X: outer.X + findingIndent, Y: outer.Y, W: outer.W - findingIndent}
 	title := t.Body().Strong()
-	e.Dot(shape.Pt(outer.X+7, col.Y+title.LineHeight()/2), 5, color)
-	e.Prose(col, f.Title, title)
+	e.UI.Dot(shape.Pt(outer.X+7, col.Y+title.LineHeight()/2), 5, color)
+	e.UI.Prose(col, f.Title, title)
 	if f.Status == review.Resolved {
 		f.Cost = "in v1: " + f.Cost
 	}
-	e.Prose(col, f.Tag()+" · "+f.Cost, t.Note().Strong().In(t.Legible(color)))
+	e.UI.Prose(col, f.Tag()+" · "+f.Cost, t.Note().Strong().In(t.Legible(color)))
 	if f.Status != review.Resolved {
 		col.Gap(4)
-		e.Prose(col, f.Detail, t.Note())
+		e.UI.Prose(col, f.Detail, t.Note())
 	}
 	if f.Fix.Label != "" {
 		col.Gap(8)
 		label := f.Fix.Label
-		if long := "Preview: " + strings.ToLower(label[:1]) + label[1:]; e.ButtonWidth(long) <= col.W {
+		if long := "Preview: " + strings.ToLower(label[:1]) + label[1:]; e.UI.ButtonWidth(long) <= col.W {
 			label = long
 		}
-		row := col.Next(e.RowHeight())
-		if e.Button(row.CutLeft(min(e.ButtonWidth(label), row.W)), ui.Button{ID: "fix." + string(f.Kind), Label: label, On: true, Tip: "Opens this change in Migrate"}) {
+		row := col.Next(e.UI.RowHeight())
+		if e.UI.Button(row.CutLeft(min(e.UI.ButtonWidth(label), row.W)), ui.Button{ID: "fix." + string(f.Kind), Label: label, On: true, Tip: "Opens this change in Migrate"}) {
 			e.Scenario = e.Scenario.Migrating(f.Fix.Ring)
-			e.Say("This is the fix, in Migrate. “Review this change” gives its verdict and its report.")
+			e.Shell.Say("This is the fix, in Migrate. “Review this change” gives its verdict and its report.")
 		}
 		col.Gap(6)
-		e.Prose(col, f.Prediction(), t.Small())
+		e.UI.Prose(col, f.Prediction(), t.Small())
 	}
 	outer.Y = col.Y
 }

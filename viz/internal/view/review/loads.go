@@ -18,28 +18,28 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 		busiest := j.roster.Tag(j.after.Measurement.Stats.Busiest) + " is " + j.after.Busiest
 		card.Legend = []string{busiest + "; band: predicted ±1 SD", busiest + "; band: ±1 SD", card.Legend[0], "band: ±1 SD"}
 	}
-	e.Card(r, card, func(body shape.Rect) {
+	e.Cards.Draw(r, card, func(body shape.Rect) {
 		if j.after == nil {
 			return
 		}
 		m := j.after.Measurement
 		if err := m.Unmeasured(); err != nil {
-			e.Notice(body, "Not measured: "+err.Error()+".")
+			e.Cards.Notice(body, "Not measured: "+err.Error()+".")
 			return
 		}
-		state := e.Interact(ui.Control{
+		state := e.UI.Interact(ui.Control{
 			ID: "review.loads", Role: ui.RolePicture, Label: card.Title, Rect: body, SkipTab: true,
 			Value: "From " + format.Times(m.Stats.MaxLoad) + " on " + j.after.Busiest + " down to " + format.Times(m.Stats.MinLoad),
 		})
 		palette := paletteOf(e, j.roster)
 		palette.Busiest, palette.Idlest = m.Stats.Busiest, m.Stats.Idlest
-		e.Dimmed(j.stale, func() {
-			server := chart.Loads{Measured: m, Palette: palette, Reach: chart.LoadReach(m)}.Draw(&e.Canvas, body)(e.Pointer())
+		e.Cards.Dimmed(j.stale, func() {
+			server := chart.Loads{Measured: m, Palette: palette, Reach: chart.LoadReach(m)}.Draw(&e.UI.Canvas, body)(e.UI.Pointer())
 			if server < 0 || !state.Hovered {
 				return
 			}
-			e.Point(state, j.roster.At(server).Name)
-			e.Tip(shape.Around(e.Pointer(), 16, 16), palette.Name(server))
+			e.Selection.Point(state, j.roster.At(server).Name)
+			e.UI.Tip(shape.Around(e.UI.Pointer(), 16, 16), palette.Name(server))
 		})
 	})
 }

@@ -83,13 +83,13 @@ func (v *View) simulate(e *view.Env) {
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.judge(e)
 	v.saver.poll(e)
-	gap, rest := e.Gap(), shape.Box(r.X, r.Y, r.W, 1e5)
+	gap, rest := e.Layout.Gap(), shape.Box(r.X, r.Y, r.W, 1e5)
 	v.drills.await(e)
-	if !e.Enlarged() {
+	if !e.Cards.Enlarged() {
 		v.verdictBanner(e, &rest)
-		e.Tiles(&rest, v.tiles(e)...)
+		e.Cards.Tiles(&rest, v.tiles(e)...)
 	}
-	if e.OneColumn(r) {
+	if e.Layout.OneColumn(r) {
 		v.findingsCard(e, rest.CutTop(v.findingsHeight(e)))
 		rest.CutTop(gap)
 		v.loadsCard(e, rest.CutTop(240))
@@ -115,7 +115,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 
 // paletteOf returns the colours for a ring that need not be the scenario's own.
 func paletteOf(e *view.Env, roster *scenario.Roster) chart.Palette {
-	return chart.Palette{Theme: e.Theme, Roster: roster, Busiest: -1, Idlest: -1, Lit: roster.Index(e.Lit())}
+	return chart.Palette{Theme: e.UI.Theme, Roster: roster, Busiest: -1, Idlest: -1, Lit: roster.Index(e.Selection.Lit())}
 }
 
 // versioned adds to a card's title which ring it is of, where there are two.

@@ -175,10 +175,10 @@ func BenchmarkReviewPass(b *testing.B) {
 	d := viewtest.Open(b, "#v=1&view=review&n=65536&k=2", 1440, 900)
 	loadKeys(d, "keys.csv", hotKeys)
 	for b.Loop() {
-		d.Env.Redraw()
+		d.Env.UI.Redraw()
 		d.Frame(0)
 	}
-	b.ReportMetric(float64(len(d.Env.Shapes)), "shapes")
+	b.ReportMetric(float64(len(d.Env.UI.Shapes)), "shapes")
 }
 
 func TestTheVerdictSaysWhenAChangeHasToBeStaged(t *testing.T) {

@@ -35,9 +35,9 @@ func (c *traffic) await(e *view.Env) bool {
 	}
 	stale := view.Await(e, &c.replay, result.Replay{Ring: e.Reviewed(), Keys: c.keys})
 	if c.replay.Err != nil && c.replay.For.Keys != c.keys {
-		e.Fail(c.replay.Err)
+		e.Shell.Fail(c.replay.Err)
 		*c = traffic{keys: c.replay.For.Keys}
-		e.Redraw()
+		e.UI.Redraw()
 	}
 	return stale
 }
@@ -49,7 +49,7 @@ func (c *traffic) height(e *view.Env, width float64) float64 {
 	case c.loaded():
 		return 240
 	}
-	return e.RowHeight() + 28 + e.Theme.Note().Height(invitation, width-32)
+	return e.UI.RowHeight() + 28 + e.UI.Theme.Note().Height(invitation, width-32)
 }
 
 func (c *traffic) card(e *view.Env, r shape.Rect) {
@@ -62,26 +62,26 @@ func (c *traffic) card(e *view.Env, r shape.Rect) {
 	if replayed != nil {
 		card.Legend = []string{c.keys.Name + ": " + replayed.Size(), replayed.Size()}
 	}
-	e.Card(r, card, func(body shape.Rect) {
-		switch note := e.Theme.Note(); {
+	e.Cards.Draw(r, card, func(body shape.Rect) {
+		switch note := e.UI.Theme.Note(); {
 		case replayed != nil:
-			e.Dimmed(stale, func() { c.draw(e, body, replayed) })
+			e.Cards.Dimmed(stale, func() { c.draw(e, body, replayed) })
 		case !c.loaded():
-			e.Prose(ui.ColumnIn(body), invitation, note)
+			e.UI.Prose(ui.ColumnIn(body), invitation, note)
 		case c.replay.Err != nil:
-			e.Prose(ui.ColumnIn(body), c.replay.Err.Error(), note.In(e.Theme.Warning))
+			e.UI.Prose(ui.ColumnIn(body), c.replay.Err.Error(), note.In(e.UI.Theme.Warning))
 		default:
-			e.Notice(body, "Reading "+c.keys.Name+"…")
+			e.Cards.Notice(body, "Reading "+c.keys.Name+"…")
 		}
 	})
 }
 
 func (c *traffic) tools(e *view.Env, header *shape.Rect) {
-	if c.loaded() && e.Tool(header, ui.Button{ID: "traffic.clear", Label: "Forget the keys", Icon: ui.IconClose, Quiet: true}) {
+	if c.loaded() && e.Cards.Tool(header, ui.Button{ID: "traffic.clear", Label: "Forget the keys", Icon: ui.IconClose, Quiet: true}) {
 		*c = traffic{}
 	}
-	if e.Tool(header, ui.Button{ID: "traffic.load", Label: "Load keys…"}) {
-		e.PickKeys(func(name, content string) { c.keys = result.KeyFile{Name: name, Content: content} })
+	if e.Cards.Tool(header, ui.Button{ID: "traffic.load", Label: "Load keys…"}) {
+		e.Shell.PickKeys(func(name, content string) { c.keys = result.KeyFile{Name: name, Content: content} })
 	}
 }
 
@@ -102,35 +102,35 @@ func (c *traffic) draw(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 }
 
 func drawCauses(e *view.Env, r shape.Rect, replayed *review.Traffic) {
-	t, col := e.Theme, ui.ColumnIn(r)
-	e.Label("Imbalance (CV)", col.Next(16), t.Small())
+	t, col := e.UI.Theme, ui.ColumnIn(r)
+	e.UI.Label("Imbalance (CV)", col.Next(16), t.Small())
 	col.Gap(6)
 	for i, cause := range []struct {
 		label string
 		cv    float64
 	}{{"From the ring", replayed.RingCV}, {"From hot keys", replayed.KeysCV}, {"Together", replayed.CV}} {
 		row, value := col.Next(24), format.Percent(cause.cv)
-		e.Describe(row, cause.label+": "+value)
-		e.Label(cause.label, row.CutLeft(96), t.Body().Sized(13))
-		e.Label(value, row.CutRight(56), t.Body().Sized(13).Strong().Righted())
+		e.UI.Describe(row, cause.label+": "+value)
+		e.UI.Label(cause.label, row.CutLeft(96), t.Body().Sized(13))
+		e.UI.Label(value, row.CutRight(56), t.Body().Sized(13).Strong().Righted())
 		bar := row.Inset(0, 6)
 		bar.W *= cause.cv / max(replayed.RingCV, replayed.KeysCV, replayed.CV, 1e-9)
-		e.Fill(bar, 3, [...]shape.Color{t.Grey, t.Accent, t.Ink}[i])
+		e.UI.Fill(bar, 3, [...]shape.Color{t.Grey, t.Accent, t.Ink}[i])
 	}
 	col.Gap(6)
-	e.Prose(col, replayed.Summary()+" Theory predicts "+format.Percent(replayed.PredictedKeysCV)+" from such keys.", t.Small())
+	e.UI.Prose(col, replayed.Summary()+" Theory predicts "+format.Percent(replayed.PredictedKeysCV)+" from such keys.", t.Small())
 }
 
 func drawHotKeys(e *view.Env, r shape.Rect, replayed *review.Traffic) {
-	t, col := e.Theme, ui.ColumnIn(r)
+	t, col := e.UI.Theme, ui.ColumnIn(r)
 	head := col.Next(16)
-	e.Label("Hottest keys", head, t.Small())
-	e.Label("of requests", head, t.Small().Righted())
+	e.UI.Label("Hottest keys", head, t.Small())
+	e.UI.Label("of requests", head, t.Small().Righted())
 	col.Gap(6)
 	for _, key := range replayed.Hottest {
 		row, name, share := col.Next(24), key.Printable(), format.Percent(key.Share)
-		e.Describe(row, name+": "+share+" of requests")
-		e.Label(share, row.CutRight(64), t.Body().Sized(13).Strong().Righted())
-		e.Label(name, row, t.Body().Sized(13))
+		e.UI.Describe(row, name+": "+share+" of requests")
+		e.UI.Label(share, row.CutRight(64), t.Body().Sized(13).Strong().Righted())
+		e.UI.Label(name, row, t.Body().Sized(13))
 	}
 }

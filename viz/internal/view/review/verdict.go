@@ -18,7 +18,7 @@ func caution(t *theme.Theme) shape.Color { return t.Servers[1] }
 
 // verdictBanner cuts the verdict and a gap from the top of r.
 func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
-	t, verdict := e.Theme, v.shown.verdict
+	t, verdict := e.UI.Theme, v.shown.verdict
 	color := [...]shape.Color{t.Good, caution(t), t.Warning, t.Grey}[verdict.Grade]
 	icon := [...]ui.Icon{ui.IconCheck, ui.Glyph("!"), ui.IconClose, ui.IconMinus}[verdict.Grade]
 	if err := cmp.Or(v.before.Err, v.changeErr(e)); err != nil {
@@ -33,22 +33,22 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 		verdict.Summary = v.shown.roster.Shorten(verdict.Summary)
 	}
 	headline, summary, padding, badgeW := t.Title().Sized(20), t.Body().In(t.Muted), 16.0, 52.0
-	if e.Compact || e.Narrow {
+	if e.Layout.Compact || e.Layout.Narrow {
 		headline, summary, padding, badgeW = headline.Sized(16), t.Note(), 10, 44
 	}
 	width := r.W - 2*padding - badgeW
 	box := r.CutTop(headline.Height(verdict.Headline, width) + summary.Height(verdict.Summary, width) + 2*padding)
-	r.CutTop(e.Gap())
-	e.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: spoken, Rect: box, SkipTab: true})
-	e.Panel(box, view.CardCorner, t.Card.Mix(color, 0.08), t.Card.Mix(color, 0.45))
-	e.Dimmed(v.shown.stale, func() {
+	r.CutTop(e.Layout.Gap())
+	e.UI.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: spoken, Rect: box, SkipTab: true})
+	e.UI.Panel(box, view.CardCorner, t.Card.Mix(color, 0.08), t.Card.Mix(color, 0.45))
+	e.Cards.Dimmed(v.shown.stale, func() {
 		inner := box.Inset(padding, padding)
 		badge := inner.CutLeft(badgeW)
 		at := shape.Pt(badge.X+badgeW/2-7, badge.Y+min(badge.H/2, 24))
-		e.Dot(at, badgeW/2-9, color)
-		icon(&e.Canvas, at, theme.On(color))
-		inner.CutTop(e.Paragraph(verdict.Headline, inner, headline))
-		e.Paragraph(verdict.Summary, inner, summary)
+		e.UI.Dot(at, badgeW/2-9, color)
+		icon(&e.UI.Canvas, at, theme.On(color))
+		inner.CutTop(e.UI.Paragraph(verdict.Headline, inner, headline))
+		e.UI.Paragraph(verdict.Summary, inner, summary)
 	})
 }
 

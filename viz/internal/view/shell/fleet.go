@@ -9,12 +9,12 @@ import (
 
 // OpenFleet shows the list of servers as text, with the other ways to load one.
 func (a *App) OpenFleet() {
-	e := &a.Env
+	e := a.Env
 	var listed result.Slot[result.FleetText, result.Text]
 	area := &ui.TextArea{ID: "fleet.text", Label: "Servers"}
 	area.SetText("")
 	job, filled := result.FleetText{Ring: e.Scenario.Ring}, false
-	e.Focus("fleet.pick")
+	e.UI.Focus("fleet.pick")
 	a.dialog = func() {
 		if !filled {
 			view.Await(e, &listed, job)
@@ -22,37 +22,37 @@ func (a *App) OpenFleet() {
 				area.SetText(listed.Result.Content)
 			}
 		}
-		e.Dialog("Servers", 680, a.closeDialog, func(col *ui.Column) { a.fleetDialog(col, area) })
+		e.UI.Dialog("Servers", 680, a.closeDialog, func(col *ui.Column) { a.fleetDialog(col, area) })
 	}
 }
 
 func (a *App) fleetDialog(col *ui.Column, area *ui.TextArea) {
-	e := &a.Env
-	e.Prose(col, "Edit or paste one “name weight” a line, spreadsheet cells, or an nginx, twemproxy or Envoy configuration. "+
-		"A file can also be dropped anywhere on the app. Nothing leaves this machine.", e.Theme.Note())
+	e := a.Env
+	e.UI.Prose(col, "Edit or paste one “name weight” a line, spreadsheet cells, or an nginx, twemproxy or Envoy configuration. "+
+		"A file can also be dropped anywhere on the app. Nothing leaves this machine.", e.UI.Theme.Note())
 	col.Gap(12)
-	row := col.Next(e.RowHeight())
-	if e.Button(row.Column(0, 2, 8), ui.Button{ID: "fleet.pick", Label: "Choose a file…"}) {
+	row := col.Next(e.UI.RowHeight())
+	if e.UI.Button(row.Column(0, 2, 8), ui.Button{ID: "fleet.pick", Label: "Choose a file…"}) {
 		a.pickDocument()
 	}
 	examples := ui.Choice[int]{ID: "fleet.examples", Label: "Examples"}
 	for i, example := range assets.Examples {
 		examples.Options = append(examples.Options, ui.Option[int]{Value: i, Label: example.Title})
 	}
-	ui.Select(e.Context, row.Column(1, 2, 8), -1, examples, func(i int) {
+	ui.Select(e.UI, row.Column(1, 2, 8), -1, examples, func(i int) {
 		a.opened(assets.Examples[i].File, assets.Examples[i].Text)
 		a.opening.example = &assets.Examples[i]
 	})
 	col.Gap(12)
-	e.TextArea(col.Next(min(320, e.Screen.H*0.4)), area)
+	e.UI.TextArea(col.Next(min(320, e.UI.Screen.H*0.4)), area)
 	col.Gap(12)
-	row = col.Next(e.RowHeight())
-	if e.Button(row.CutRight(160), ui.Button{ID: "fleet.use", Label: "Use these servers", Primary: true}) || e.Key("Ctrl+Enter") {
+	row = col.Next(e.UI.RowHeight())
+	if e.UI.Button(row.CutRight(160), ui.Button{ID: "fleet.use", Label: "Use these servers", Primary: true}) || e.UI.Key("Ctrl+Enter") {
 		a.opened("", area.Text())
 	}
-	if event := e.Event(); event.Kind == ui.Paste {
+	if event := e.UI.Event(); event.Kind == ui.Paste {
 		area.SetText(event.Text)
-		e.Focus("fleet.use")
+		e.UI.Focus("fleet.use")
 	}
 	col.Gap(4)
 }

@@ -8,11 +8,11 @@ import (
 )
 
 func (a *App) header(r shape.Rect, panelW float64) {
-	e, t := &a.Env, a.Env.Theme
-	e.Fill(r, 0, t.Card)
-	e.HLine(r.X, r.Right(), r.Bottom()-0.5, t.Rule)
-	r.CutRight(e.Gap() + 4)
-	buttons := r.Inset(0, (r.H-e.RowHeight())/2)
+	e, t := a.Env, a.Env.UI.Theme
+	e.UI.Fill(r, 0, t.Card)
+	e.UI.HLine(r.X, r.Right(), r.Bottom()-0.5, t.Rule)
+	r.CutRight(e.Layout.Gap() + 4)
+	buttons := r.Inset(0, (r.H-e.UI.RowHeight())/2)
 
 	tabsW := 0.0
 	for _, tab := range a.tabs {
@@ -34,37 +34,37 @@ func (a *App) header(r shape.Rect, panelW float64) {
 }
 
 func (a *App) logo(r shape.Rect, named bool) {
-	e, t := &a.Env, a.Env.Theme
+	e, t := a.Env, a.Env.UI.Theme
 	track := chart.Circle(shape.Pt(r.X+30, r.Center().Y), 13)
 	for i, color := range []shape.Color{t.Servers[0], t.Servers[1], t.Servers[2]} {
-		track.Fill(&e.Canvas, float64(i)/3+0.02, float64(i+1)/3-0.02, -5.5, 0, color)
+		track.Fill(&e.UI.Canvas, float64(i)/3+0.02, float64(i+1)/3-0.02, -5.5, 0, color)
 	}
 	if named {
-		e.Text("Ringscope", shape.Pt(r.X+53, r.Center().Y), t.Title().Sized(18))
+		e.UI.Text("Ringscope", shape.Pt(r.X+53, r.Center().Y), t.Title().Sized(18))
 	}
 }
 
 func (a *App) tabWidth(t tab) float64 {
 	padding := 36.0
-	if a.Env.Screen.W < 1200 {
+	if a.Env.UI.Screen.W < 1200 {
 		padding = 24
 	}
-	return float64(int(a.Env.Theme.Title().Width(t.title) + padding))
+	return float64(int(a.Env.UI.Theme.Title().Width(t.title) + padding))
 }
 
 func (a *App) tab(r shape.Rect, index int) {
-	e, t, tab := &a.Env, a.Env.Theme, a.tabs[index]
+	e, t, tab := a.Env, a.Env.UI.Theme, a.tabs[index]
 	current := tab.name == a.current().name
-	state := e.Interact(ui.Control{ID: "tab." + tab.name, Role: ui.RoleTab, Label: tab.title, Rect: r, On: current})
+	state := e.UI.Interact(ui.Control{ID: "tab." + tab.name, Role: ui.RoleTab, Label: tab.title, Rect: r, On: current})
 	style := t.Body().Sized(15).In(t.Muted).Centered()
 	if current {
 		style = style.In(t.Accent).Strong()
-		e.Fill(shape.Box(r.X+8, r.Bottom()-3, r.W-16, 3), 0, t.Accent)
+		e.UI.Fill(shape.Box(r.X+8, r.Bottom()-3, r.W-16, 3), 0, t.Accent)
 	} else if state.Hovered {
 		style.Color = t.Ink
 	}
-	e.Label(tab.title, r, style)
-	e.FocusRing(state, r.Inset(6, 12), ui.Corner)
+	e.UI.Label(tab.title, r, style)
+	e.UI.FocusRing(state, r.Inset(6, 12), ui.Corner)
 	if state.Clicked {
 		a.showView(tab.name)
 	}
@@ -75,9 +75,9 @@ func (a *App) showView(name string) {
 }
 
 func (a *App) actions(r shape.Rect) {
-	e := &a.Env
+	e := a.Env
 	const gap = 8
-	fileW, linkW := e.ButtonWidth("File")+12, e.ButtonWidth("Copy link")+8
+	fileW, linkW := e.UI.ButtonWidth("File")+12, e.UI.ButtonWidth("Copy link")+8
 	r.CutLeft(r.W - 4*r.H - fileW - linkW - 5*gap)
 	next := func(width float64) shape.Rect { return shape.Box(r.CutLeft(width+gap).X, r.Y, width, r.H) }
 
@@ -86,17 +86,17 @@ func (a *App) actions(r shape.Rect) {
 	if !a.history.CanRedo() {
 		redo.Disabled = "Nothing to redo"
 	}
-	if e.Button(next(r.H), redo) {
+	if e.UI.Button(next(r.H), redo) {
 		a.redo()
 	}
 	a.menuButton(next(fileW), ui.Button{ID: "file", Label: "File"}, a.fileItems)
-	if e.Button(next(linkW), ui.Button{ID: "copy-link", Label: "Copy link", Primary: true}) {
+	if e.UI.Button(next(linkW), ui.Button{ID: "copy-link", Label: "Copy link", Primary: true}) {
 		a.copyLink()
 	}
-	if e.Button(next(r.H), ui.Button{ID: "theme", Label: "Light or dark", Icon: ui.IconContrast}) {
+	if e.UI.Button(next(r.H), ui.Button{ID: "theme", Label: "Light or dark", Icon: ui.IconContrast}) {
 		a.toggleTheme()
 	}
-	if e.Button(next(r.H), ui.Button{ID: "help", Label: "Keys", Icon: ui.Glyph("?")}) {
+	if e.UI.Button(next(r.H), ui.Button{ID: "help", Label: "Keys", Icon: ui.Glyph("?")}) {
 		a.showHelp()
 	}
 }
@@ -106,16 +106,16 @@ func (a *App) undoButton(r shape.Rect) {
 	if !a.history.CanUndo(a.Env.Scenario) {
 		undo.Disabled = "Nothing to undo"
 	}
-	if a.Env.Button(r, undo) {
+	if a.Env.UI.Button(r, undo) {
 		a.undo()
 	}
 }
 
 func (a *App) menuButton(r shape.Rect, b ui.Button, items func() []ui.Item) {
-	if a.Env.Button(r, b) {
-		a.Env.OpenMenu(b.ID, 0)
+	if a.Env.UI.Button(r, b) {
+		a.Env.UI.OpenMenu(b.ID, 0)
 	}
-	a.Env.Menu(b.ID, r, items)
+	a.Env.UI.Menu(b.ID, r, items)
 }
 
 // foldedHeader has the views in a list and the actions in a menu, for a narrow screen.
@@ -128,7 +128,7 @@ func (a *App) foldedHeader(r shape.Rect) {
 	for _, tab := range a.tabs {
 		choice.Options = append(choice.Options, ui.Option[string]{Value: tab.name, Label: tab.title})
 	}
-	ui.Select(a.Env.Context, r.CutLeft(min(r.W, 200)), a.current().name, choice, a.showView)
+	ui.Select(a.Env.UI, r.CutLeft(min(r.W, 200)), a.current().name, choice, a.showView)
 	a.undoButton(undo)
 	a.menuButton(menu, ui.Button{ID: "file", Label: "Menu", Icon: ui.IconMenu}, func() []ui.Item {
 		return append([]ui.Item{
@@ -153,11 +153,11 @@ func (a *App) redo() {
 func (a *App) copyLink() { a.host.Copy(a.Link()) }
 
 func (a *App) toggleTheme() {
-	e := &a.Env
-	if e.Theme.Dark {
-		e.Theme = theme.Light
+	e := a.Env
+	if e.UI.Theme.Dark {
+		e.UI.Theme = theme.Light
 	} else {
-		e.Theme = theme.Dark
+		e.UI.Theme = theme.Dark
 	}
-	a.host.SetDark(e.Theme.Dark)
+	a.host.SetDark(e.UI.Theme.Dark)
 }

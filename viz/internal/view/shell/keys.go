@@ -12,7 +12,7 @@ import (
 
 // Shortcuts lists the keys that now work, the view's own last.
 func (a *App) Shortcuts() []view.Shortcut {
-	e := &a.Env
+	e := a.Env
 	list := []view.Shortcut{
 		{Chords: []string{"Tab"}, Label: "Next control; Shift goes back"},
 		{Chords: []string{"Enter"}, Label: "Press a button, or take a typed value"},
@@ -37,13 +37,13 @@ func (a *App) Shortcuts() []view.Shortcut {
 
 // runShortcuts gives the keys and pastes that no control took their meaning.
 func (a *App) runShortcuts() {
-	e := &a.Env
-	switch event := e.Event(); event.Kind {
+	e := a.Env
+	switch event := e.UI.Event(); event.Kind {
 	case ui.Paste:
 		a.opened("", event.Text)
 	case ui.KeyPress:
 		for _, s := range a.Shortcuts() {
-			if s.Do != nil && e.Key(s.Chords...) {
+			if s.Do != nil && e.UI.Key(s.Chords...) {
 				s.Do()
 			}
 		}
@@ -65,9 +65,9 @@ func (a *App) escape() {
 }
 
 func (a *App) showHelp() {
-	e := &a.Env
+	e := a.Env
 	a.dialog = func() {
-		e.Dialog("Keys", 880, a.closeDialog, func(col *ui.Column) {
+		e.UI.Dialog("Keys", 880, a.closeDialog, func(col *ui.Column) {
 			list := slices.DeleteFunc(a.Shortcuts(), func(s view.Shortcut) bool { return s.Label == "" })
 			columns := 1
 			if col.W > 640 {
@@ -79,8 +79,8 @@ func (a *App) showHelp() {
 				a.helpRow(area.Column(i/rows, columns, 24).Row(i%rows, rows, 0), s)
 			}
 			col.Gap(8)
-			e.Prose(col, "On a Mac, ⌘ works for Ctrl. Page Down scrolls this list.", e.Theme.Small())
-			if e.Key("?") {
+			e.UI.Prose(col, "On a Mac, ⌘ works for Ctrl. Page Down scrolls this list.", e.UI.Theme.Small())
+			if e.UI.Key("?") {
 				a.closeDialog()
 			}
 		})
@@ -88,7 +88,7 @@ func (a *App) showHelp() {
 }
 
 func (a *App) helpRow(r shape.Rect, s view.Shortcut) {
-	e, t := &a.Env, a.Env.Theme
+	e, t := a.Env, a.Env.UI.Theme
 	name := s.Chords[0]
 	if last := len(name) - 1; last == 0 || strings.HasSuffix(name[:last], "+") {
 		name = name[:last] + strings.ToUpper(name[last:])
@@ -96,10 +96,10 @@ func (a *App) helpRow(r shape.Rect, s view.Shortcut) {
 	if name == " " {
 		name = "Space"
 	}
-	e.Describe(r, name+": "+s.Label)
+	e.UI.Describe(r, name+": "+s.Label)
 	style, cell := t.Small().Strong().In(t.Ink).Centered(), r.CutLeft(88)
 	keycap := shape.Box(cell.X, cell.Y+4, max(style.Width(name)+14, 24), 22)
-	e.Panel(keycap, 5, t.Well, t.Rule)
-	e.Label(name, keycap, style)
-	e.Label(s.Label, r, t.Body().Sized(13).Shrunk(s.Label, r.W))
+	e.UI.Panel(keycap, 5, t.Well, t.Rule)
+	e.UI.Label(name, keycap, style)
+	e.UI.Label(s.Label, r, t.Body().Sized(13).Shrunk(s.Label, r.W))
 }

@@ -9,24 +9,24 @@ import (
 
 // layOut draws the header and the current tab.
 func (a *App) layOut() {
-	e := &a.Env
-	rest := e.Screen
+	e := a.Env
+	rest := e.UI.Screen
 	headerH, panelW := 56.0, 300.0
-	if e.Compact && !e.Touch {
+	if e.Layout.Compact && !e.UI.Touch {
 		headerH = 48
 	}
-	if e.Screen.W < 1200 {
+	if e.UI.Screen.W < 1200 {
 		panelW = 280
 	}
 	a.takeMessageClick()
 	// A presented lesson is a slide, and has a bar of its own. Escape and the other keys still work.
-	slide := a.presenting && !e.Touch && e.Scenario.Camera.View == "lessons" && e.Scenario.Lessons.Name != ""
+	slide := a.presenting && !e.UI.Touch && e.Scenario.Camera.View == "lessons" && e.Scenario.Lessons.Name != ""
 	if !e.Scenario.Camera.Bare && !slide {
 		a.header(rest.CutTop(headerH), panelW)
 	}
 	switch content := a.current().content.(type) {
 	case view.Page:
-		e.SetStage(rest.Inset(8, 8))
+		e.Cards.SetStage(rest.Inset(8, 8))
 		content.Page(e, rest)
 	case view.View:
 		a.panelAndScene(content, rest, panelW)
@@ -35,25 +35,25 @@ func (a *App) layOut() {
 }
 
 func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
-	e, t := &a.Env, a.Env.Theme
+	e, t := a.Env, a.Env.UI.Theme
 	margin := 16.0
-	if e.Compact || e.Narrow {
+	if e.Layout.Compact || e.Layout.Narrow {
 		margin = 8
 	}
 	var panel shape.Rect
 	switch {
 	case e.Scenario.Camera.Bare:
-	case e.Narrow:
+	case e.Layout.Narrow:
 		panel = a.sheet(&rest)
-		e.Short = e.Short || a.sheetOpen
+		e.Layout.Short = e.Layout.Short || a.sheetOpen
 	default:
 		panel = rest.CutLeft(panelW)
-		e.Fill(panel, 0, t.Card)
-		e.VLine(panel.Right()-0.5, panel.Y, panel.Bottom(), t.Rule)
+		e.UI.Fill(panel, 0, t.Card)
+		e.UI.VLine(panel.Right()-0.5, panel.Y, panel.Bottom(), t.Rule)
 	}
 	name := a.current().name
 	if !panel.Empty() {
-		e.Scroll(name+".controls", panel, func(col *ui.Column) {
+		e.UI.Scroll(name+".controls", panel, func(col *ui.Column) {
 			col.X, col.W = col.X+20, col.W-40
 			col.Gap(12)
 			v.Controls(e, col)
@@ -61,13 +61,13 @@ func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 		})
 	}
 
-	e.Fill(rest, 0, t.Ground)
-	e.Scroll(sceneID(name), rest, func(col *ui.Column) {
+	e.UI.Fill(rest, 0, t.Ground)
+	e.UI.Scroll(sceneID(name), rest, func(col *ui.Column) {
 		room := shape.Box(col.X, col.Y, col.W, rest.H).Inset(margin, margin)
 		room.H = max(room.H, 200) // a picture needs some height, even if it then scrolls
-		e.SetStage(room)
+		e.Cards.SetStage(room)
 		height := v.Scene(e, room)
-		if e.Enlarged() {
+		if e.Cards.Enlarged() {
 			height = room.H
 		}
 		col.Gap(height + 2*margin)
@@ -78,20 +78,20 @@ func sceneID(view string) string { return view + ".scene" }
 
 // sheet cuts a phone's controls from the bottom of r, with a bar that opens and closes them.
 func (a *App) sheet(r *shape.Rect) shape.Rect {
-	e, t := &a.Env, a.Env.Theme
+	e, t := a.Env, a.Env.UI.Theme
 	const barH = 44
 	target, label, icon := 0.0, "Show controls", ui.IconUp
 	if a.sheetOpen {
 		target, label, icon = 0.36, "Hide controls", ui.IconDown
 	}
-	sheet := r.CutBottom(barH + e.Ease("sheet", target)*r.H)
-	e.Fill(sheet, 0, t.Card)
-	e.HLine(sheet.X, sheet.Right(), sheet.Y+0.5, t.Rule)
+	sheet := r.CutBottom(barH + e.UI.Ease("sheet", target)*r.H)
+	e.UI.Fill(sheet, 0, t.Card)
+	e.UI.HLine(sheet.X, sheet.Right(), sheet.Y+0.5, t.Rule)
 	bar := sheet.CutTop(barH)
-	state := e.Interact(ui.Control{ID: "sheet", Role: ui.RoleButton, Label: label, Rect: bar})
-	text := e.Label(label, bar, t.Body().Strong().In(t.Accent).Centered())
-	icon(&e.Canvas, shape.Pt(text.Right()+14, bar.Center().Y), t.Accent)
-	e.FocusRing(state, bar.Inset(6, 6), ui.Corner)
+	state := e.UI.Interact(ui.Control{ID: "sheet", Role: ui.RoleButton, Label: label, Rect: bar})
+	text := e.UI.Label(label, bar, t.Body().Strong().In(t.Accent).Centered())
+	icon(&e.UI.Canvas, shape.Pt(text.Right()+14, bar.Center().Y), t.Accent)
+	e.UI.FocusRing(state, bar.Inset(6, 6), ui.Corner)
 	if state.Clicked {
 		a.sheetOpen = !a.sheetOpen
 	}
@@ -100,17 +100,17 @@ func (a *App) sheet(r *shape.Rect) shape.Rect {
 
 // progress shows, along the top of the scene, how far slow work has come.
 func (a *App) progress(scene shape.Rect) {
-	e, t := &a.Env, a.Env.Theme
+	e, t := a.Env, a.Env.UI.Theme
 	if e.Waiting < 0 {
 		return
 	}
-	e.Fill(shape.Box(scene.X, scene.Y, scene.W, 3), 0, t.Accent.Alpha(0.2))
-	e.Fill(shape.Box(scene.X, scene.Y, scene.W*e.Waiting, 3), 0, t.Accent)
-	if e.Narrow {
+	e.UI.Fill(shape.Box(scene.X, scene.Y, scene.W, 3), 0, t.Accent.Alpha(0.2))
+	e.UI.Fill(shape.Box(scene.X, scene.Y, scene.W*e.Waiting, 3), 0, t.Accent)
+	if e.Layout.Narrow {
 		return // the figure would cover a control or a title
 	}
 	label, style := "Computing "+format.Count(int(100*e.Waiting))+"%", t.Small().Strong().In(t.OnAccent).Centered()
 	pill := shape.Around(shape.Pt(scene.Center().X, scene.Y+2), 124, 22)
-	e.Fill(pill, 11, t.Accent)
-	e.Label(label, pill, style)
+	e.UI.Fill(pill, 11, t.Accent)
+	e.UI.Label(label, pill, style)
 }

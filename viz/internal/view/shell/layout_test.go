@@ -32,13 +32,13 @@ func TestEveryViewFitsEveryScreenAndFleet(t *testing.T) {
 				d.LongNames = label == "long names"
 				// Scale factors and presenting make the smaller ones of a projector's 1920 × 1080 and 1280 × 720.
 				for _, size := range [][2]float64{{1920, 1080}, {1280, 720}, {1024, 640}, {960, 540}, {640, 360}, {820, 1180}, {390, 844}, {844, 390}} {
-					d.Screen, d.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900 && size[0] != 640
-					d.Env.ScrollBy(name+".scene", -1e6)
+					d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900 && size[0] != 640
+					d.Env.UI.ScrollBy(name+".scene", -1e6)
 					for range 5 {
 						d.Settle()
 						d.CheckLayout()
-						d.Env.ScrollBy(name+".scene", size[1]*0.7)
-						d.Env.ScrollBy(name+".controls", size[1]*0.7)
+						d.Env.UI.ScrollBy(name+".scene", size[1]*0.7)
+						d.Env.UI.ScrollBy(name+".controls", size[1]*0.7)
 					}
 				}
 			})

@@ -23,8 +23,8 @@ func (a *App) Say(text string) { a.show(text, false) }
 func (a *App) Fail(err error) { a.show(err.Error(), true) }
 
 func (a *App) show(text string, problem bool) {
-	a.message = message{text: text, problem: problem, until: a.Env.Now + 2*time.Second + time.Duration(len(text))*60*time.Millisecond}
-	a.Env.Redraw()
+	a.message = message{text: text, problem: problem, until: a.Env.UI.Now + 2*time.Second + time.Duration(len(text))*60*time.Millisecond}
+	a.Env.UI.Redraw()
 }
 
 // Message returns the text of the message on screen, if there is one.
@@ -42,14 +42,14 @@ func sentence(text string) string {
 
 // takeMessageClick runs first in a pass, since the message lies on top of everything.
 func (a *App) takeMessageClick() {
-	if a.message.text != "" && a.Env.TakePress(a.message.bounds) {
+	if a.message.text != "" && a.Env.UI.TakePress(a.message.bounds) {
 		a.message = message{}
 	}
 }
 
 func (a *App) drawMessage() {
-	e, t, m := &a.Env, a.Env.Theme, &a.message
-	if !m.problem && e.Now >= m.until {
+	e, t, m := a.Env, a.Env.UI.Theme, &a.message
+	if !m.problem && e.UI.Now >= m.until {
 		*m = message{}
 	}
 	if m.text == "" {
@@ -60,17 +60,17 @@ func (a *App) drawMessage() {
 	if m.problem {
 		fill = t.Warning
 	} else {
-		e.WakeAt(m.until)
+		e.UI.WakeAt(m.until)
 	}
-	width := min(style.Width(text)+1, 620, e.Screen.W-24-2*padX-closeW)
+	width := min(style.Width(text)+1, 620, e.UI.Screen.W-24-2*padX-closeW)
 	height := min(style.Height(text, width), 10*style.LineHeight())
-	bottom := e.Screen.Bottom() - 28
-	if e.Narrow {
+	bottom := e.UI.Screen.Bottom() - 28
+	if e.Layout.Narrow {
 		bottom -= 40 // clear of the buttons along a phone's lower edge
 	}
-	m.bounds = shape.Around(shape.Pt(e.Screen.Center().X, bottom-height/2-padY), width+2*padX+closeW, height+2*padY)
-	e.Fill(m.bounds, 10, fill)
+	m.bounds = shape.Around(shape.Pt(e.UI.Screen.Center().X, bottom-height/2-padY), width+2*padX+closeW, height+2*padY)
+	e.UI.Fill(m.bounds, 10, fill)
 	inner := m.bounds.Inset(padX, padY)
-	ui.IconClose(&e.Canvas, inner.CutRight(closeW).Center().Add(8, 0), style.Color)
-	e.Clipped(inner, func() { e.Paragraph(text, inner, style) })
+	ui.IconClose(&e.UI.Canvas, inner.CutRight(closeW).Center().Add(8, 0), style.Color)
+	e.UI.Clipped(inner, func() { e.UI.Paragraph(text, inner, style) })
 }

@@ -33,10 +33,10 @@ const mirroredServers = 100
 
 // Mirror describes what the last pass showed.
 func (a *App) Mirror() Mirror {
-	e, zoom := &a.Env, a.Zoom()
-	mirror := Mirror{Focused: e.Focused(), Message: sentence(a.message.text), Status: e.Status, Controls: []MirrorControl{}}
-	for _, c := range e.Controls {
-		if e.Reachable(c) && c.Label != "" {
+	e, zoom := a.Env, a.Zoom()
+	mirror := Mirror{Focused: e.UI.Focused(), Message: sentence(a.message.text), Status: e.UI.Status, Controls: []MirrorControl{}}
+	for _, c := range e.UI.Controls {
+		if e.UI.Reachable(c) && c.Label != "" {
 			r := c.Rect
 			mirror.Controls = append(mirror.Controls, MirrorControl{c.ID, c.Role, c.Label, c.Value, c.On, c.Disabled,
 				[4]float32{float32(r.X * zoom), float32(r.Y * zoom), float32(r.W * zoom), float32(r.H * zoom)}})

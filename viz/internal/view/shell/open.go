@@ -18,7 +18,7 @@ import (
 
 // An opening is a file or pasted text on its way through the readers.
 type opening struct {
-	view.Errand[result.Open, result.Opened]
+	view.OneTimeJob[result.Open, result.Opened]
 	// example is set when the file is one of ours.
 	example *assets.Example
 	// use takes the next picked file in place of the readers.
@@ -57,7 +57,7 @@ func (a *App) opened(name, content string) {
 	}
 	if strings.HasSuffix(strings.ToLower(name), ".lesson") {
 		a.closeDialog()
-		a.named("lessons").content.(*lessons.View).OpenFile(&a.Env, name, content)
+		a.named("lessons").content.(*lessons.View).OpenFile(a.Env, name, content)
 		return
 	}
 	if scenario.IsLink(content) {
@@ -65,11 +65,11 @@ func (a *App) opened(name, content string) {
 		return
 	}
 	o.example = nil
-	o.Start(&a.Env, result.Open{Name: name, Content: content})
+	o.Start(a.Env, result.Open{Name: name, Content: content})
 }
 
 func (a *App) finishOpening() {
-	switch opened := a.opening.Finished(&a.Env); {
+	switch opened := a.opening.Finished(a.Env); {
 	case opened == nil:
 	case opened.Scenario != nil:
 		a.load(*opened.Scenario)
@@ -83,7 +83,7 @@ func (a *App) finishOpening() {
 }
 
 func (a *App) usePool(pool result.FoundPool) {
-	e, example, source := &a.Env, a.opening.example, pool.Title(a.opening.name())
+	e, example, source := a.Env, a.opening.example, pool.Title(a.opening.name())
 	base, notes := e.Scenario.Ring, pool.Notes
 	if example != nil {
 		base, notes = scenario.DefaultRing(), append([]string{example.Story}, notes...)
@@ -113,30 +113,30 @@ func (a *App) usePool(pool result.FoundPool) {
 		return
 	}
 	a.dialog = func() {
-		e.Dialog("Fleet opened", 560, a.closeDialog, func(col *ui.Column) {
-			e.Prose(col, summary, e.Theme.Body())
+		e.UI.Dialog("Fleet opened", 560, a.closeDialog, func(col *ui.Column) {
+			e.UI.Prose(col, summary, e.UI.Theme.Body())
 			col.Gap(8)
-			e.Prose(col, strings.Join(notes[:min(len(notes), 40)], "\n"), e.Theme.Note())
+			e.UI.Prose(col, strings.Join(notes[:min(len(notes), 40)], "\n"), e.UI.Theme.Note())
 		})
 	}
 }
 
 // showPools lets the user choose among the pools of a file.
 func (a *App) showPools(pools []result.FoundPool) {
-	e := &a.Env
-	e.Focus(fmt.Sprint("pool.", slices.IndexFunc(pools, func(p result.FoundPool) bool { return p.Problem == "" })))
+	e := a.Env
+	e.UI.Focus(fmt.Sprint("pool.", slices.IndexFunc(pools, func(p result.FoundPool) bool { return p.Problem == "" })))
 	a.dialog = func() {
-		e.Dialog("Which pool of "+a.opening.name()+"?", 520, a.closeDialog, func(col *ui.Column) {
+		e.UI.Dialog("Which pool of "+a.opening.name()+"?", 520, a.closeDialog, func(col *ui.Column) {
 			for i, pool := range pools {
 				button := ui.Button{ID: fmt.Sprint("pool.", i), Label: pool.Name + ", " + format.Plural(pool.Servers, "server")}
 				if pool.Problem != "" {
 					button.Label, button.Disabled = pool.Name, "This pool cannot be used"
 				}
-				if e.Button(col.Next(e.RowHeight()+4), button) {
+				if e.UI.Button(col.Next(e.UI.RowHeight()+4), button) {
 					a.usePool(pool)
 				}
 				if col.Gap(4); pool.Problem != "" {
-					e.Prose(col, pool.Problem, e.Theme.Small().In(e.Theme.Warning))
+					e.UI.Prose(col, pool.Problem, e.UI.Theme.Small().In(e.UI.Theme.Warning))
 				}
 				col.Gap(4)
 			}

@@ -30,8 +30,8 @@ type pickerEntry struct {
 func (a *App) showPicker(verb, folder, name string, use func(path string)) {
 	p := &picker{verb: verb, name: name, use: use}
 	a.enter(p, folder)
-	a.Env.Focus("picker.name")
-	a.dialog = func() { a.Env.Dialog(verb, 620, a.closeDialog, func(col *ui.Column) { a.pickerDialog(col, p) }) }
+	a.Env.UI.Focus("picker.name")
+	a.dialog = func() { a.Env.UI.Dialog(verb, 620, a.closeDialog, func(col *ui.Column) { a.pickerDialog(col, p) }) }
 }
 
 func isFolder(path string) bool {
@@ -56,7 +56,7 @@ func (a *App) enter(p *picker, folder string) {
 		}
 	}
 	p.folder, p.row, p.entries = folder, 0, slices.Concat([]pickerEntry{{"..", true}}, folders, files)
-	a.Env.ScrollToTop("picker.rows")
+	a.Env.UI.ScrollToTop("picker.rows")
 }
 
 // choose acts on a name in the picker's folder, or on a whole path.
@@ -83,45 +83,45 @@ func (a *App) choose(p *picker, name string) {
 }
 
 func (a *App) pickerDialog(col *ui.Column, p *picker) {
-	e, t := &a.Env, a.Env.Theme
-	e.Label(p.folder, col.Next(20), t.Note())
+	e, t := a.Env, a.Env.UI.Theme
+	e.UI.Label(p.folder, col.Next(20), t.Note())
 	col.Gap(6)
-	a.pickerList(col.Next(min(300, e.Screen.H*0.45)), p)
+	a.pickerList(col.Next(min(300, e.UI.Screen.H*0.45)), p)
 	col.Gap(12)
-	row := col.Next(e.RowHeight())
+	row := col.Next(e.UI.RowHeight())
 	button := row.CutRight(96)
 	row.CutRight(8)
-	entered := e.Focused() == "picker.name" && e.Key("Enter")
-	if name, changed := e.Field(row, p.name, ui.Field{ID: "picker.name", Label: "File name", Placeholder: "File name or path", Live: true}); changed {
+	entered := e.UI.Focused() == "picker.name" && e.UI.Key("Enter")
+	if name, changed := e.UI.Field(row, p.name, ui.Field{ID: "picker.name", Label: "File name", Placeholder: "File name or path", Live: true}); changed {
 		p.name, p.replacing = name, ""
 	}
 	label := p.verb
 	if p.replacing != "" {
 		label = "Replace"
 		col.Gap(8)
-		e.Prose(col, filepath.Base(p.replacing)+" exists. Press Enter or Replace to write over it.", t.Note().In(t.Warning))
+		e.UI.Prose(col, filepath.Base(p.replacing)+" exists. Press Enter or Replace to write over it.", t.Note().In(t.Warning))
 	}
-	if (e.Button(button, ui.Button{ID: "picker.use", Label: label, Primary: true}) || entered) && p.name != "" {
+	if (e.UI.Button(button, ui.Button{ID: "picker.use", Label: label, Primary: true}) || entered) && p.name != "" {
 		a.choose(p, p.name)
 	}
 	col.Gap(4)
 }
 
 func (a *App) pickerList(r shape.Rect, p *picker) {
-	e, t := &a.Env, a.Env.Theme
+	e, t := a.Env, a.Env.UI.Theme
 	const rowH = 28
-	e.Panel(r, ui.Corner, t.Card, t.Rule)
+	e.UI.Panel(r, ui.Corner, t.Card, t.Rule)
 	chosen := -1
-	e.List("picker.rows", r.Inset(4, 4), len(p.entries), rowH, func(i int, row shape.Rect) {
+	e.UI.List("picker.rows", r.Inset(4, 4), len(p.entries), rowH, func(i int, row shape.Rect) {
 		entry := p.entries[i]
-		state := e.Interact(ui.Control{ID: "picker.entry." + entry.name, Role: ui.RoleButton, Label: entry.name, Rect: row, SkipTab: true})
-		if state.Hovered || i == p.row && e.Focused() == "picker.list" {
-			e.Fill(row, 5, t.Tint(t.Accent))
+		state := e.UI.Interact(ui.Control{ID: "picker.entry." + entry.name, Role: ui.RoleButton, Label: entry.name, Rect: row, SkipTab: true})
+		if state.Hovered || i == p.row && e.UI.Focused() == "picker.list" {
+			e.UI.Fill(row, 5, t.Tint(t.Accent))
 		}
 		if entry.folder {
-			e.Label(entry.name+"/", row.Inset(8, 0), t.Body().Strong())
+			e.UI.Label(entry.name+"/", row.Inset(8, 0), t.Body().Strong())
 		} else {
-			e.Label(entry.name, row.Inset(8, 0), t.Body())
+			e.UI.Label(entry.name, row.Inset(8, 0), t.Body())
 		}
 		if state.Clicked {
 			chosen = i
@@ -130,11 +130,11 @@ func (a *App) pickerList(r shape.Rect, p *picker) {
 	if len(p.entries) == 0 {
 		return
 	}
-	state := e.Interact(ui.Control{ID: "picker.list", Role: ui.RolePicture, Label: "Files", Value: p.entries[p.row].name, Rect: r})
-	e.FocusRing(state, r, ui.Corner)
-	if state.Focused && e.StepRow("picker.rows", &p.row, len(p.entries), rowH, r.H-8) {
-		e.Redraw()
-	} else if state.Focused && e.Key("Enter") {
+	state := e.UI.Interact(ui.Control{ID: "picker.list", Role: ui.RolePicture, Label: "Files", Value: p.entries[p.row].name, Rect: r})
+	e.UI.FocusRing(state, r, ui.Corner)
+	if state.Focused && e.UI.StepRow("picker.rows", &p.row, len(p.entries), rowH, r.H-8) {
+		e.UI.Redraw()
+	} else if state.Focused && e.UI.Key("Enter") {
 		chosen = p.row
 	}
 	if chosen >= 0 {

@@ -61,7 +61,7 @@ func isLocal(link string) bool {
 }
 
 func (a *App) showQR() {
-	e, link := &a.Env, a.Link()
+	e, link := a.Env, a.Link()
 	var code barcode.Barcode
 	warning := ""
 	if len(link) <= longestQRLink {
@@ -74,21 +74,21 @@ func (a *App) showQR() {
 		warning = "This address is local to this machine, so a phone cannot open it. Host the page, or serve it on the room's network: ./build.sh serve 0.0.0.0:8080"
 	}
 	a.dialog = func() {
-		side := min(e.Screen.H-130, e.Screen.W-72, 640)
+		side := min(e.UI.Screen.H-130, e.UI.Screen.W-72, 640)
 		if warning != "" {
 			side -= 50
 		}
-		e.Dialog("Open this scene", max(side+40, 440), a.closeDialog, func(col *ui.Column) {
+		e.UI.Dialog("Open this scene", max(side+40, 440), a.closeDialog, func(col *ui.Column) {
 			if warning != "" {
-				e.Prose(col, warning, e.Theme.Note().In(e.Theme.Warning))
+				e.UI.Prose(col, warning, e.UI.Theme.Note().In(e.UI.Theme.Warning))
 				col.Gap(8)
 			}
 			if code != nil {
 				row := col.Next(side)
-				drawQR(&e.Canvas, shape.Around(row.Center(), side, side), code)
-				e.Describe(row, "QR code of "+link)
+				drawQR(&e.UI.Canvas, shape.Around(row.Center(), side, side), code)
+				e.UI.Describe(row, "QR code of "+link)
 			}
-			if e.Key("q") {
+			if e.UI.Key("q") {
 				a.closeDialog()
 			}
 		})

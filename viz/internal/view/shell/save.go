@@ -20,13 +20,13 @@ func (a *App) fileItems() []ui.Item {
 		{Label: "Save the scenario", Keys: "Ctrl+S", Do: a.saveScenario},
 		{Label: "Export the server table as CSV", Do: a.saveTable},
 	}
-	if e := &a.Env; e.Scenario.HasTarget() {
+	if e := a.Env; e.Scenario.HasTarget() {
 		items[len(items)-1].Label = "Export v1's server table as CSV"
 		items = append(items, ui.Item{Label: "Save v2's servers and weights", Do: func() {
 			a.listing.Start(e, result.FleetText{Ring: e.Target()})
 		}})
 	}
-	if len(a.Env.Pictures()) > 0 {
+	if len(a.Env.Cards.Pictures()) > 0 {
 		items = append(items, ui.Item{Label: "Export a picture…", Do: a.showExport})
 	}
 	return append(items, a.shareItems()...)
@@ -34,18 +34,18 @@ func (a *App) fileItems() []ui.Item {
 
 // showExport lists the cards of the view, each with a button for each format.
 func (a *App) showExport() {
-	e := &a.Env
+	e := a.Env
 	a.dialog = func() {
-		e.Dialog("Export a picture", 480, a.closeDialog, func(col *ui.Column) {
-			for _, picture := range e.Pictures() {
-				row := col.Next(e.RowHeight())
+		e.UI.Dialog("Export a picture", 480, a.closeDialog, func(col *ui.Column) {
+			for _, picture := range e.Cards.Pictures() {
+				row := col.Next(e.UI.RowHeight())
 				col.Gap(6)
 				buttons := row.CutRight(136)
-				e.Describe(e.Label(picture.Title, row, e.Theme.Body()), picture.Title)
-				if e.Button(buttons.Column(0, 2, 6), ui.Button{ID: "export." + picture.ID + ".svg", Label: "SVG"}) {
+				e.UI.Describe(e.UI.Label(picture.Title, row, e.UI.Theme.Body()), picture.Title)
+				if e.UI.Button(buttons.Column(0, 2, 6), ui.Button{ID: "export." + picture.ID + ".svg", Label: "SVG"}) {
 					a.saveSVG(picture)
 				}
-				if e.Button(buttons.Column(1, 2, 6), ui.Button{ID: "export." + picture.ID + ".png", Label: "PNG"}) {
+				if e.UI.Button(buttons.Column(1, 2, 6), ui.Button{ID: "export." + picture.ID + ".png", Label: "PNG"}) {
 					a.savePNG(picture)
 				}
 			}
@@ -74,18 +74,18 @@ func (a *App) saveTable() {
 }
 
 func (a *App) finishListing() {
-	if list := a.listing.Finished(&a.Env); list != nil {
+	if list := a.listing.Finished(a.Env); list != nil {
 		a.Save("servers-v2.txt", []byte(list.Content))
 	}
 }
 
 func (a *App) saveSVG(p view.Picture) {
-	a.Save(p.ID+".svg", []byte(shape.SVG(a.Env.ShapesOf(p), p.Bounds, p.Title)))
+	a.Save(p.ID+".svg", []byte(shape.SVG(a.Env.Cards.ShapesOf(p), p.Bounds, p.Title)))
 }
 
 func (a *App) savePNG(p view.Picture) {
 	var file bytes.Buffer
-	if err := png.Encode(&file, a.Rasterize(a.Env.ShapesOf(p), p.Bounds)); err != nil {
+	if err := png.Encode(&file, a.Rasterize(a.Env.Cards.ShapesOf(p), p.Bounds)); err != nil {
 		a.Fail(err)
 		return
 	}
@@ -94,17 +94,17 @@ func (a *App) savePNG(p view.Picture) {
 
 // showToCopy stands in for the clipboard where the app may not write to it.
 func (a *App) showToCopy(text string) {
-	e := &a.Env
+	e := a.Env
 	explanation := "This page may not use the clipboard, as it is not served over HTTPS. The text is selected: copy it from here."
 	if a.host.Folder() != "" {
 		explanation = "There is no clipboard program (xclip, xsel or wl-copy), so this was also printed in the terminal."
 	}
-	e.Focus("to-copy")
+	e.UI.Focus("to-copy")
 	a.dialog = func() {
-		e.Dialog("Copy", 560, a.closeDialog, func(col *ui.Column) {
-			e.Prose(col, explanation, e.Theme.Note())
+		e.UI.Dialog("Copy", 560, a.closeDialog, func(col *ui.Column) {
+			e.UI.Prose(col, explanation, e.UI.Theme.Note())
 			col.Gap(12)
-			e.Field(col.Next(e.RowHeight()), text, ui.Field{ID: "to-copy", Label: "Text to copy"})
+			e.UI.Field(col.Next(e.UI.RowHeight()), text, ui.Field{ID: "to-copy", Label: "Text to copy"})
 			col.Gap(4)
 		})
 	}

@@ -48,7 +48,7 @@ func newTabs() []tab {
 // An App is Ringscope between its input and its pixels.
 type App struct {
 	// Env holds the scenario and, after Step, the shapes and controls on screen.
-	Env view.Env
+	Env *view.Env
 	// Rasterize paints shapes for a PNG export. It is set where there is a display.
 	Rasterize func(shapes []shape.Shape, bounds shape.Rect) image.Image
 
@@ -58,7 +58,7 @@ type App struct {
 	message message
 	dialog  func() // draws the open dialog
 	opening opening
-	listing view.Errand[result.FleetText, result.Text]
+	listing view.OneTimeJob[result.FleetText, result.Text]
 	// sheetOpen shows the controls under the scene, on a phone.
 	sheetOpen  bool
 	presenting bool
@@ -74,10 +74,10 @@ const addressEvery = 350 * time.Millisecond
 // New returns an App that shows a scenario, and computes with the runner that start makes.
 func New(h host.Host, start func(deliver func(job.Message)) job.Runner, s scenario.Scenario) *App {
 	a := &App{host: h, tabs: newTabs(), history: scenario.NewHistory(s), addressAt: -addressEvery, zoom: 1}
-	a.Env = view.Env{Context: ui.New(), Shell: a, Jobs: job.NewScheduler(start), Scenario: s}
-	a.Env.Copy = h.Copy
+	a.Env = view.NewEnv(a, job.NewScheduler(start), s)
+	a.Env.UI.Copy = h.Copy
 	if h.Dark() {
-		a.Env.Theme = theme.Dark
+		a.Env.UI.Theme = theme.Dark
 	}
 	return a
 }
@@ -85,13 +85,13 @@ func New(h host.Host, start func(deliver func(job.Message)) job.Runner, s scenar
 // Step advances the app to now, through events, and reports whether there is
 // anything new to draw. When nothing happens it does next to nothing.
 func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool {
-	e := &a.Env
+	e := a.Env
 	notices := a.host.Poll()
 	news := e.Jobs.Poll(now)
-	if len(events) == 0 && len(notices) == 0 && !news && !e.Due(now) && screen == e.Screen {
+	if len(events) == 0 && len(notices) == 0 && !news && !e.UI.Due(now) && screen == e.UI.Screen {
 		return false
 	}
-	e.Now = now
+	e.UI.Now = now
 	for _, notice := range notices {
 		a.receive(notice)
 	}
@@ -113,8 +113,8 @@ func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool
 }
 
 func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
-	e := &a.Env
-	e.Context.Begin(event, screen, now)
+	e := a.Env
+	e.UI.Begin(event, screen, now)
 	e.Begin()
 	before := e.Scenario
 	a.finishOpening()
@@ -124,24 +124,24 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 		a.dialog()
 	}
 	a.runShortcuts()
-	e.Context.End()
-	if e.Problem != "" {
-		a.show(e.Problem, true)
+	e.UI.End()
+	if e.UI.Problem != "" {
+		a.show(e.UI.Problem, true)
 	}
 	a.drawMessage()
 	e.End()
 
 	if e.Scenario != before {
-		e.Redraw()
+		e.UI.Redraw()
 	}
 	if name := e.Scenario.Camera.View; name != before.Camera.View {
-		e.ScrollToTop(sceneID(name)) // where its headline figures are
+		e.UI.ScrollToTop(sceneID(name)) // where its headline figures are
 	}
 	// A lesson sets its step's scene by itself, and Undo must be able to get past that.
 	if event.Kind == ui.NoEvent && before.Camera.View == "lessons" {
 		a.history.Amend(before, e.Scenario)
 	}
-	if !e.Gesture() {
+	if !e.UI.Gesture() {
 		a.history.Record(e.Scenario)
 	}
 	a.updateAddress()
@@ -157,15 +157,15 @@ func (a *App) current() tab { return a.named(a.Env.Scenario.Camera.View) }
 func (a *App) View(name string) view.View { return a.named(name).content.(view.View) }
 
 func (a *App) updateAddress() {
-	e := &a.Env
+	e := a.Env
 	if e.Scenario == a.addressed {
 		return
 	}
-	if due := a.addressAt + addressEvery; e.Now < due {
-		e.WakeAt(due)
+	if due := a.addressAt + addressEvery; e.UI.Now < due {
+		e.UI.WakeAt(due)
 		return
 	}
-	a.addressed, a.addressAt = e.Scenario, e.Now
+	a.addressed, a.addressAt = e.Scenario, e.UI.Now
 	a.host.ShowAddress(e.Fragment())
 }
 
@@ -224,5 +224,5 @@ func (a *App) receive(n host.Notice) {
 
 func (a *App) closeDialog() {
 	a.dialog, a.opening.use = nil, nil
-	a.Env.Redraw()
+	a.Env.UI.Redraw()
 }

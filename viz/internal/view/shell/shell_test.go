@@ -16,19 +16,19 @@ import (
 
 func choose(t *testing.T, d *viewtest.Driver, label string) {
 	t.Helper()
-	i := slices.IndexFunc(d.Env.Controls, func(c ui.Control) bool { return strings.Contains(c.Label, label) && d.Env.Reachable(c) })
+	i := slices.IndexFunc(d.Env.UI.Controls, func(c ui.Control) bool { return strings.Contains(c.Label, label) && d.Env.UI.Reachable(c) })
 	if i < 0 {
 		t.Fatalf("nothing is labelled %q", label)
 	}
-	d.Click(d.Env.Controls[i].ID)
+	d.Click(d.Env.UI.Controls[i].ID)
 }
 
 func TestTabVisitsEveryControlOfEveryViewAndThenLeaves(t *testing.T) {
 	for _, name := range scenario.Views {
 		d := viewtest.Open(t, "#n=4&k=3&view="+name, 1024, 640)
 		visited := map[string]bool{}
-		for d.Press("Tab"); d.Env.Focused() != ""; d.Press("Tab") {
-			id := d.Env.Focused()
+		for d.Press("Tab"); d.Env.UI.Focused() != ""; d.Press("Tab") {
+			id := d.Env.UI.Focused()
 			if visited[id] {
 				t.Fatalf("%s: Tab came back to %s", name, id)
 			}
@@ -36,7 +36,7 @@ func TestTabVisitsEveryControlOfEveryViewAndThenLeaves(t *testing.T) {
 				t.Errorf("%s: %s has the focus out of sight", name, id)
 			}
 		}
-		for _, c := range d.Env.Controls {
+		for _, c := range d.Env.UI.Controls {
 			if !c.SkipTab && !visited[c.ID] {
 				t.Errorf("%s: Tab never reached %s", name, c.ID)
 			}
@@ -50,7 +50,7 @@ func TestTouchTargetsAreLargeEnough(t *testing.T) {
 		if d.Has("sheet") {
 			d.Click("sheet")
 		}
-		for _, c := range d.Env.Controls {
+		for _, c := range d.Env.UI.Controls {
 			if c.Role != ui.RoleText && c.Role != ui.RolePicture && (c.Rect.H < 43.5 || c.Rect.W < 43.5) {
 				t.Errorf("%s: %s is %.0f × %.0f", name, c.ID, c.Rect.W, c.Rect.H)
 			}
@@ -165,8 +165,8 @@ func TestPresenting(t *testing.T) {
 
 func TestWhatAnEnlargedCardCoversTakesNoInput(t *testing.T) {
 	d := viewtest.Open(t, "#n=5&k=2&enlarge=line", 390, 844)
-	if d.Click("key"); d.Env.Focused() != "key" || d.Has("presets") {
-		t.Errorf("the tap went to %q", d.Env.Focused())
+	if d.Click("key"); d.Env.UI.Focused() != "key" || d.Has("presets") {
+		t.Errorf("the tap went to %q", d.Env.UI.Focused())
 	}
 }
 
@@ -211,7 +211,7 @@ func TestNoKeyHasTwoMeanings(t *testing.T) {
 func TestAFlickGlidesOnAndATouchStopsIt(t *testing.T) {
 	d := viewtest.Open(t, "#view=migrate&n=4&k=3", 390, 844)
 	top := func() float64 {
-		return d.Env.Controls[slices.IndexFunc(d.Env.Controls, func(c ui.Control) bool { return c.ID == "play" })].Rect.Y
+		return d.Env.UI.Controls[slices.IndexFunc(d.Env.UI.Controls, func(c ui.Control) bool { return c.ID == "play" })].Rect.Y
 	}
 	touch := func(kind ui.EventKind, y float64) {
 		d.Frame(16*time.Millisecond, ui.Event{Kind: kind, At: shape.Pt(100, y), Touch: true})
@@ -249,7 +249,7 @@ func TestAnOnScreenKeyboardCannotPutALineBreakInAKey(t *testing.T) {
 func TestAPhonesOpenControlsLeaveTheCircleInView(t *testing.T) {
 	d := viewtest.Open(t, "", 390, 844)
 	d.Click("sheet")
-	for _, c := range d.Env.Controls {
+	for _, c := range d.Env.UI.Controls {
 		if (c.ID == "circle" || strings.HasPrefix(c.ID, "tile.")) && c.Shown.H < c.Rect.H-0.5 {
 			t.Errorf("%s shows %.0f of its %.0f px", c.ID, c.Shown.H, c.Rect.H)
 		}

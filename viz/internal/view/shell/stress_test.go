@@ -36,10 +36,10 @@ func (m monkey) within(r shape.Rect) shape.Point {
 }
 
 func (m monkey) act() string {
-	target := pick(m, append(slices.DeleteFunc(slices.Clone(m.Env.Controls), func(c ui.Control) bool {
-		return c.ID == "" || c.Shown.Empty() || !m.Env.Reachable(c)
+	target := pick(m, append(slices.DeleteFunc(slices.Clone(m.Env.UI.Controls), func(c ui.Control) bool {
+		return c.ID == "" || c.Shown.Empty() || !m.Env.UI.Reachable(c)
 	}), ui.Control{Shown: m.Screen}))
-	at, touch := m.within(target.Shown), m.Env.Touch
+	at, touch := m.within(target.Shown), m.Env.UI.Touch
 	down, up := ui.Event{Kind: ui.PointerDown, At: at, Touch: touch}, ui.Event{Kind: ui.PointerUp, At: at, Touch: touch}
 	switch roll := m.IntN(20); {
 	case roll < 5:
@@ -48,7 +48,7 @@ func (m monkey) act() string {
 		return "press " + chord
 	case roll < 6:
 		size := pick(m, monkeySizes)
-		m.Screen, m.Env.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
+		m.Screen, m.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
 		return fmt.Sprint("resize ", size)
 	case roll < 8:
 		m.Send(ui.Event{Kind: pick(m, []ui.EventKind{ui.Wheel, ui.Pinch}), At: at, Delta: shape.Pt(0, 400*m.NormFloat64()), Zoom: 0.1 + 4*m.Float64()})
@@ -160,7 +160,7 @@ func (m monkey) restingBytes() uint64 {
 	m.Press("Escape", "Escape")
 	for _, name := range scenario.Views {
 		m.OpenLink("#n=6&k=4&curves-budget=1&view=" + name)
-		m.Env.Redraw()
+		m.Env.UI.Redraw()
 		m.Settle()
 	}
 	return liveBytes()

@@ -28,7 +28,7 @@ func (d *Driver) LayoutProblems() []string {
 	var problems []string
 	var visible []piece
 	clip := d.Screen
-	for _, s := range d.Env.Shapes {
+	for _, s := range d.Env.UI.Shapes {
 		sum := s.Rect.X + s.Rect.Y + s.Rect.W + s.Rect.H
 		for _, p := range s.Points {
 			sum += p.X + p.Y

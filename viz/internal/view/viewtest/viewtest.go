@@ -83,7 +83,7 @@ func Open(t testing.TB, link string, width, height float64) *Driver {
 		return job.NewLocal(deliver, result.NewHandler(documents.All{}))
 	}, s)
 	d.Rasterize = func([]shape.Shape, shape.Rect) image.Image { return image.NewRGBA(image.Rect(0, 0, 1, 1)) }
-	d.Env.Touch = width < 600
+	d.Env.UI.Touch = width < 600
 	d.Settle()
 	// A pass in which nothing is wanted cancels whatever still runs.
 	t.Cleanup(func() { d.Env.Jobs.EndPass(); d.Env.Jobs.EndPass() })
@@ -124,7 +124,7 @@ func (d *Driver) Settle() {
 
 // Has reports whether a control is on screen, even if scrolled out of view.
 func (d *Driver) Has(id string) bool {
-	return slices.ContainsFunc(d.Env.Controls, func(c ui.Control) bool { return c.ID == id })
+	return slices.ContainsFunc(d.Env.UI.Controls, func(c ui.Control) bool { return c.ID == id })
 }
 
 // Control returns the control with an ID, scrolled into view.
@@ -133,8 +133,8 @@ func (d *Driver) Control(id string) ui.Control {
 	var ids []string
 	for range 2 {
 		ids = ids[:0]
-		for _, c := range d.Env.Controls {
-			if c.ID == id && (c.Shown.H >= min(c.Rect.H, 100)-0.01 || d.Env.Focused() == id) {
+		for _, c := range d.Env.UI.Controls {
+			if c.ID == id && (c.Shown.H >= min(c.Rect.H, 100)-0.01 || d.Env.UI.Focused() == id) {
 				return c
 			}
 			ids = append(ids, c.ID)
@@ -161,11 +161,11 @@ func (d *Driver) Click(id string) {
 // Drag moves the pointer, held down, through points.
 func (d *Driver) Drag(points ...shape.Point) {
 	d.t.Helper()
-	d.Send(ui.Event{Kind: ui.PointerDown, At: points[0], Touch: d.Env.Touch})
+	d.Send(ui.Event{Kind: ui.PointerDown, At: points[0], Touch: d.Env.UI.Touch})
 	for _, at := range points[1:] {
-		d.Send(ui.Event{Kind: ui.PointerMove, At: at, Touch: d.Env.Touch})
+		d.Send(ui.Event{Kind: ui.PointerMove, At: at, Touch: d.Env.UI.Touch})
 	}
-	d.Send(ui.Event{Kind: ui.PointerUp, At: points[len(points)-1], Touch: d.Env.Touch})
+	d.Send(ui.Event{Kind: ui.PointerUp, At: points[len(points)-1], Touch: d.Env.UI.Touch})
 	d.Settle()
 }
 
@@ -206,7 +206,7 @@ func (d *Driver) Drop(name, content string) {
 // Text returns all the text that is drawn, a line for each piece.
 func (d *Driver) Text() string {
 	var lines []string
-	for _, s := range d.Env.Shapes {
+	for _, s := range d.Env.UI.Shapes {
 		if s.Kind == shape.KindText {
 			lines = append(lines, s.Text)
 		}

@@ -15,35 +15,23 @@ func Await[J result.Job[R], R any](e *Env, slot *result.Slot[J, R], job J) (stal
 	return true
 }
 
-// StaleOpacity dims a result while its successor is computed.
-const StaleOpacity = 0.4
-
-// Dimmed runs draw, faintly if what it draws is stale.
-func (e *Env) Dimmed(stale bool, draw func()) {
-	if stale {
-		e.Faded(StaleOpacity, draw)
-	} else {
-		draw()
-	}
-}
-
-// An Errand is a job that the user asks for once, such as reading a file.
-type Errand[J result.Job[R], R any] struct {
+// A OneTimeJob is a job that the user asks for once, such as reading a file.
+type OneTimeJob[J result.Job[R], R any] struct {
 	Job  J
 	Busy bool
 	slot *result.Slot[J, R]
 }
 
 // Start begins a job, even the same one again.
-func (r *Errand[J, R]) Start(e *Env, job J) {
+func (r *OneTimeJob[J, R]) Start(e *Env, job J) {
 	// A new slot, so that what is left of the last job can only reach the old one.
-	*r = Errand[J, R]{Job: job, Busy: true, slot: &result.Slot[J, R]{}}
-	e.Redraw()
+	*r = OneTimeJob[J, R]{Job: job, Busy: true, slot: &result.Slot[J, R]{}}
+	e.UI.Redraw()
 }
 
 // Finished returns the result, in the one pass in which it arrives. A failure is shown instead.
 // Call it in every pass.
-func (r *Errand[J, R]) Finished(e *Env) *R {
+func (r *OneTimeJob[J, R]) Finished(e *Env) *R {
 	if !r.Busy {
 		return nil
 	}
@@ -51,9 +39,9 @@ func (r *Errand[J, R]) Finished(e *Env) *R {
 		return nil
 	}
 	r.Busy = false
-	e.Redraw()
+	e.UI.Redraw()
 	if r.slot.Err != nil {
-		e.Fail(r.slot.Err)
+		e.Shell.Fail(r.slot.Err)
 	}
 	return r.slot.Ready()
 }

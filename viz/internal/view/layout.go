@@ -1,0 +1,42 @@
+package view
+
+import "ringscope/viz/internal/draw/shape"
+
+// Layout says how much room the screen has.
+type Layout struct {
+	// Narrow is a phone's layout, in one column. Compact is a laptop's window or less, and
+	// Short one where height is scarce: when presenting, or above a phone's open controls.
+	Narrow, Compact, Short bool
+}
+
+func layoutOf(screen shape.Rect) Layout {
+	return Layout{Narrow: screen.W < 600 || screen.W < 900 && screen.H > screen.W, Compact: screen.H < 780, Short: screen.H < 600}
+}
+
+// Gap is the space between cards.
+func (l Layout) Gap() float64 {
+	if l.Compact || l.Narrow {
+		return 8
+	}
+	return 12
+}
+
+// OneColumn reports whether a scene's room is too narrow for cards side by side.
+func (l Layout) OneColumn(r shape.Rect) bool { return l.Narrow || r.W < 540 }
+
+// CardPadding is the space at the sides of a card's body.
+func (l Layout) CardPadding() float64 {
+	if l.Narrow {
+		return 12
+	}
+	return 16
+}
+
+// CircleHeight returns how tall a circle's card is in a single column, which has room left on screen.
+func (l Layout) CircleHeight(room shape.Rect) float64 {
+	height := min(room.W, 440) + 76
+	if l.Short {
+		return shape.Clamp(room.H, 240, height)
+	}
+	return height
+}

@@ -1,0 +1,52 @@
+// Package view has what every view is built from: the Env of a pass, cards,
+// figure tiles and the ring's controls. Each view is a package below it, and
+// shell puts them in a window.
+package view
+
+import (
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/ui"
+)
+
+// A View is a tab with a side panel and a scene.
+type View interface {
+	// Controls fills the side panel, which scrolls.
+	Controls(e *Env, col *ui.Column)
+	// Scene fills r and returns the height that it used. If that is more than r has, it scrolls.
+	Scene(e *Env, r shape.Rect) (height float64)
+	// Shortcuts lists the view's own keys. The shell runs them and shows them in the help.
+	Shortcuts(e *Env) []Shortcut
+}
+
+// A Page is a tab that lays out all the room under the header itself.
+type Page interface {
+	Page(e *Env, r shape.Rect)
+	Shortcuts(e *Env) []Shortcut
+}
+
+// A Shortcut is a key that works wherever the focus is.
+type Shortcut struct {
+	Chords []string // as ui.Context.Key takes them; the first is the one shown
+	Label  string
+	// Do is nil for a key that a focused control handles, listed only for the help.
+	Do func()
+}
+
+// Shell is what a view can ask of the window around it.
+type Shell interface {
+	// Say shows a passing message, and Fail one that stays.
+	Say(message string)
+	Fail(err error)
+	// OpenFleet shows the dialog that loads and edits a list of servers.
+	OpenFleet()
+	// PickFile lets the user choose a file, and passes it to use.
+	PickFile(use func(name, content string))
+	// PickKeys is PickFile for a file of keys, which may be larger.
+	PickKeys(use func(name, content string))
+	// Save offers the user a file.
+	Save(name string, content []byte)
+	// Link returns the address of the scenario.
+	Link() string
+	// View returns the view with a name.
+	View(name string) View
+}
