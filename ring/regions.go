@@ -90,7 +90,7 @@ const maxIndexedPoints = 65536
 // A placedPoint is the key under which a point's index is found.
 type placedPoint struct{ pos, server uint64 }
 
-// indexOf says which of its server's points a point is, if it can be moved, and otherwise returns −1.
+// indexOf says which of its server's points per point is, if it can be moved, and otherwise returns −1.
 func (p *pointRing) indexOf(point sweep.Point) int {
 	if _, movable := p.Generator.(*place.SplitMix); !movable || p.Total > maxIndexedPoints {
 		return -1

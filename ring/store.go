@@ -12,13 +12,13 @@ type Layout string
 
 const (
 	// LayoutPlain is a sorted array of a 32-bit hash and a 32-bit server: 8
-	// bytes a point. A wider hash takes 64 bits, and alignment makes it 16.
+	// bytes per point. A wider hash takes 64 bits, and alignment makes it 16.
 	LayoutPlain Layout = "plain"
-	// LayoutPacked has a 16-bit server and no padding: 6 bytes a point, and
+	// LayoutPacked has a 16-bit server and no padding: 6 bytes per point, and
 	// one more for each byte of hash past 32 bits.
 	LayoutPacked Layout = "packed"
 	// LayoutCompact finds the top bits of the hash in a directory and stores
-	// only the rest: at 32 bits, under 4.2 bytes a point from 2 million points
+	// only the rest: at 32 bits, under 4.2 bytes per point from 2 million points
 	// up, and a byte less with up to 256 servers.
 	LayoutCompact Layout = "compact"
 )

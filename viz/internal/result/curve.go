@@ -11,7 +11,7 @@ type PredictCurve struct {
 	Ring scenario.Ring
 	// Servers and Bits, unless zero, replace the ring's own.
 	Servers, Bits int
-	// Decades is how far the curve must reach, as a power of ten of points a server.
+	// Decades is how far the curve must reach, as a power of ten of points per server.
 	Decades int
 }
 
@@ -25,7 +25,7 @@ type PredictedCurve struct {
 	Order []int
 }
 
-// CV returns the CV under the ring's own tie rule, at a mean number of points a server.
+// CV returns the CV under the ring's own tie rule, at a mean number of points per server.
 func (o *PredictedCurve) CV(each float64) float64 { return o.Curve.At(each, o.Ties) }
 
 // Run implements Job.

@@ -25,7 +25,7 @@ type MeasuredCurve struct {
 
 // A CurveSample is a fleet measured at one number of points.
 type CurveSample struct {
-	Each   float64 // mean points a server
+	Each   float64 // mean points per server
 	Points int64
 	// Real is false where the system cannot place this many points, and an ideal ring stands in.
 	Real       bool
@@ -39,7 +39,7 @@ type CurveSample struct {
 // spreadTrials is the most trials that a sample's spread takes.
 const spreadTrials = 10
 
-// sampleTargets are the mean points a server to measure at, or as near as the weights allow.
+// sampleTargets are the mean points per server to measure at, or as near as the weights allow.
 var sampleTargets = []float64{1, 3, 10, 30, 160, 480, 1000, 3000, 1e4, 3e4, 1e5, 3e5, 1e6}
 
 // A curveSampler plans and measures the samples of one fleet.

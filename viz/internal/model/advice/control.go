@@ -45,7 +45,7 @@ func ControlOf(spec scenario.Ring, f Fleet) Control {
 	return c
 }
 
-// Position returns the position that comes nearest to a mean number of points a server.
+// Position returns the position that comes nearest to a mean number of points per server.
 func (c Control) Position(each float64) int {
 	return int(min(max(math.Round(each/c.Step), 1), float64(c.Most)))
 }

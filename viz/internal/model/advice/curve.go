@@ -8,13 +8,13 @@ import (
 	"ringscope/ring/theory"
 )
 
-// A Curve gives a fleet's CV for any mean number of points a server, in constant time.
+// A Curve gives a fleet's CV for any mean number of points per server, in constant time.
 type Curve struct {
 	Servers, Bits int
 	// Unevenness is the factor by which unequal weights raise the CV, collisions aside.
 	Unevenness float64
 	// Fixed samples the CV under a fixed order where weights differ, which no
-	// short formula covers. It starts at one point a server.
+	// short formula covers. It starts at one point per server.
 	Fixed []float64
 	// Best is where the CV is lowest under a fixed order.
 	Best float64
@@ -22,7 +22,7 @@ type Curve struct {
 
 const samplesPerDecade = 12
 
-// Curve returns the fleet's curve, good up to 10^decades points a server.
+// Curve returns the fleet's curve, good up to 10^decades points per server.
 // It calls step between pieces of work, and gives up on its error.
 func (f Fleet) Curve(decades int, step func() error) (Curve, error) {
 	n := len(f.Servers)
