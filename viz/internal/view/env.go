@@ -1,6 +1,8 @@
 package view
 
 import (
+	"fmt"
+
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/scenario"
@@ -54,6 +56,15 @@ type Source struct {
 	Ring  scenario.Ring
 	Name  string
 	Notes []string
+}
+
+// PoolSource returns the ring of a pool in a file, with the settings that the file leaves open taken from base.
+func PoolSource(pool result.FoundPool, file string, base scenario.Ring) (Source, error) {
+	r, err := pool.On(base)
+	if err != nil {
+		return Source{}, fmt.Errorf("%s: %w", pool.Title(file), err)
+	}
+	return Source{Ring: r, Name: pool.Title(file), Notes: pool.Notes}, nil
 }
 
 // SourceOf returns the file that a ring is as it was read from, or the zero Source.

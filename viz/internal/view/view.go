@@ -24,6 +24,28 @@ type Page interface {
 	Shortcuts(e *Env) []Shortcut
 }
 
+// A FileOpener is a View or Page with a file type of its own. The shell passes
+// it such files wherever they are picked or dropped.
+type FileOpener interface {
+	// CanOpen reports whether a file name is of that type.
+	CanOpen(name string) bool
+	// OpenFile loads the file and switches to the opener's tab.
+	OpenFile(e *Env, name, content string)
+}
+
+// A Presenter is a View or Page that can replace the header while presenting.
+type Presenter interface {
+	// HasOwnHeader reports whether it is showing navigation of its own.
+	HasOwnHeader(e *Env) bool
+}
+
+// An AutoEditor is a View or Page that edits the scenario without user input.
+// Such edits are not undo steps: the view would repeat them after each Undo.
+type AutoEditor interface {
+	// EditsWithoutInput only marks the type. It is never called.
+	EditsWithoutInput()
+}
+
 // A Shortcut is a key that works wherever the focus is.
 type Shortcut struct {
 	Chords []string // as ui.Context.Key takes them; the first is the one shown

@@ -3,6 +3,8 @@
 package lessons
 
 import (
+	"strings"
+
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/model/lesson"
 	"ringscope/viz/internal/model/scenario"
@@ -54,6 +56,15 @@ type course struct {
 
 // New returns the view.
 func New() *View { return &View{} }
+
+// CanOpen implements view.FileOpener.
+func (v *View) CanOpen(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".lesson") }
+
+// HasOwnHeader implements view.Presenter: a step has a top bar, and the list of lessons has none.
+func (v *View) HasOwnHeader(e *view.Env) bool { return e.Scenario.Lessons.Name != "" }
+
+// EditsWithoutInput implements view.AutoEditor: a step sets its scene when it is first drawn.
+func (v *View) EditsWithoutInput() {}
 
 // courseOf reads the lessons that a scenario asks for, falling back on the built-in ones.
 func courseOf(own string) course {

@@ -10,19 +10,19 @@ import (
 // OpenFleet shows the list of servers as text, with the other ways to load one.
 func (a *App) OpenFleet() {
 	e := a.Env
-	var listed result.Slot[result.FleetText, result.Text]
 	area := &ui.TextArea{ID: "fleet.text", Label: "Servers"}
 	area.SetText("")
-	job, filled := result.FleetText{Ring: e.Scenario.Ring}, false
+	var listing view.OneTimeJob[result.FleetText, result.Text]
+	listing.Start(e, result.FleetText{Ring: e.Scenario.Ring})
 	e.UI.Focus("fleet.pick")
 	a.dialog = func() {
-		if !filled {
-			view.Await(e, &listed, job)
-			if filled = listed.Fresh(); listed.Ready() != nil && area.Text() == "" {
-				area.SetText(listed.Result.Content)
+		e.UI.Dialog("Servers", 680, a.closeDialog, func(col *ui.Column) {
+			// Keep anything that the user entered before the list arrived.
+			if list := listing.Finished(e); list != nil && area.Text() == "" {
+				area.SetText(list.Content)
 			}
-		}
-		e.UI.Dialog("Servers", 680, a.closeDialog, func(col *ui.Column) { a.fleetDialog(col, area) })
+			a.fleetDialog(col, area)
+		})
 	}
 }
 

@@ -19,9 +19,10 @@ func (a *App) layOut() {
 		panelW = 280
 	}
 	a.takeMessageClick()
-	// A presented lesson is a slide, and has a bar of its own. Escape and the other keys still work.
-	slide := a.presenting && !e.UI.Touch && e.Scenario.Camera.View == "lessons" && e.Scenario.Lessons.Name != ""
-	if !e.Scenario.Camera.Bare && !slide {
+	presenter, ok := a.current().content.(view.Presenter)
+	// A touch screen keeps the header, because it has no Escape key to stop presenting.
+	ownHeader := ok && a.presenting && !e.UI.Touch && presenter.HasOwnHeader(e)
+	if !e.Scenario.Camera.Bare && !ownHeader {
 		a.header(rest.CutTop(headerH), panelW)
 	}
 	switch content := a.current().content.(type) {

@@ -13,7 +13,6 @@ import (
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
-	"ringscope/viz/internal/view/lessons"
 )
 
 // An opening is a file or pasted text on its way through the readers.
@@ -55,10 +54,12 @@ func (a *App) opened(name, content string) {
 		use(name, content)
 		return
 	}
-	if strings.HasSuffix(strings.ToLower(name), ".lesson") {
-		a.closeDialog()
-		a.named("lessons").content.(*lessons.View).OpenFile(a.Env, name, content)
-		return
+	for _, tab := range a.tabs {
+		if opener, ok := tab.content.(view.FileOpener); ok && opener.CanOpen(name) {
+			a.closeDialog()
+			opener.OpenFile(a.Env, name, content)
+			return
+		}
 	}
 	if scenario.IsLink(content) {
 		a.OpenLink(content)
@@ -83,28 +84,28 @@ func (a *App) finishOpening() {
 }
 
 func (a *App) usePool(pool result.FoundPool) {
-	e, example, source := a.Env, a.opening.example, pool.Title(a.opening.name())
+	e, example := a.Env, a.opening.example
 	base, notes := e.Scenario.Ring, pool.Notes
 	if example != nil {
 		base, notes = scenario.DefaultRing(), append([]string{example.Story}, notes...)
 	}
-	next, err := pool.On(base)
+	source, err := view.PoolSource(pool, a.opening.name(), base)
 	if err == nil && example != nil {
-		next, err = next.With(example.Settings)
+		source.Ring, err = source.Ring.With(example.Settings)
 	}
 	if err != nil {
-		a.Fail(fmt.Errorf("%s: %w", source, err))
+		a.Fail(err)
 		return
 	}
 	s := e.Scenario
-	s.Ring, s.Camera.Selected = next, ""
+	s.Ring, s.Camera.Selected = source.Ring, ""
 	// A v2 that was edited by hand belongs to the old servers. A named change is made afresh.
 	dropped := s.Migrate.To != ""
 	s.Migrate.To = ""
 	a.load(s)
-	e.Sources[0] = view.Source{Ring: next, Name: source, Notes: pool.Notes}
+	e.Sources[0] = source
 	a.closeDialog()
-	summary := fmt.Sprintf("%s from %s, on %s.", format.Plural(pool.Servers, "server"), source, next.Info().Title)
+	summary := fmt.Sprintf("%s from %s, on %s.", format.Plural(pool.Servers, "server"), source.Name, source.Ring.Info().Title)
 	if dropped {
 		summary += " The old ring's v2 is dropped; Undo brings both back."
 	}

@@ -137,8 +137,7 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	if name := e.Scenario.Camera.View; name != before.Camera.View {
 		e.UI.ScrollToTop(sceneID(name)) // where its headline figures are
 	}
-	// A lesson sets its step's scene by itself, and Undo must be able to get past that.
-	if event.Kind == ui.NoEvent && before.Camera.View == "lessons" {
+	if _, ok := a.named(before.Camera.View).content.(view.AutoEditor); ok && event.Kind == ui.NoEvent {
 		a.history.Amend(before, e.Scenario)
 	}
 	if !e.UI.Gesture() {
