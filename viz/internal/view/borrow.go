@@ -24,28 +24,27 @@ func (e *Env) Borrow(name string) *Borrowed {
 	return b
 }
 
-// Card draws the card with an ID in r, and reports whether the view has it.
-func (b *Borrowed) Card(id string, r shape.Rect) bool {
-	found, ok := b.cards[id]
-	if ok {
+// Card draws the card with an ID in r, if the view has it.
+func (b *Borrowed) Card(id string, r shape.Rect) {
+	if found, ok := b.cards[id]; ok {
 		b.env.Cards.Draw(r, found.card, found.body)
 	}
-	return ok
 }
 
 // Picture is Card without tools, and with a small title and legend if it is captioned.
-func (b *Borrowed) Picture(id string, r shape.Rect, captioned bool) bool {
+func (b *Borrowed) Picture(id string, r shape.Rect, captioned bool) {
 	found, ok := b.cards[id]
-	if e := b.env; ok {
-		e.UI.Panel(r, CardCorner, e.UI.Theme.Card, e.UI.Theme.Rule)
-		inner, style := r.Inset(12, 10), e.UI.Theme.Small()
-		if captioned {
-			inner.Y, inner.H = inner.Y-4, inner.H+4
-			caption := inner.CutTop(20)
-			caption.CutLeft(e.UI.Label(style.Strong().First(caption.W, found.card.Title), caption, style.Strong().In(e.UI.Theme.Ink)).W + 12)
-			e.UI.Label(style.First(caption.W, found.card.Legend...), caption, style.Righted())
-		}
-		e.UI.Clipped(r, func() { drawBody(inner, found.body) })
+	if !ok {
+		return
 	}
-	return ok
+	c := b.env.UI
+	c.Panel(r, CardCorner, c.Theme.Card, c.Theme.Rule)
+	inner, style := r.Inset(12, 10), c.Theme.Small()
+	if captioned {
+		inner.Y, inner.H = inner.Y-4, inner.H+4
+		caption := inner.CutTop(20)
+		caption.CutLeft(c.Label(style.Strong().First(caption.W, found.card.Title), caption, style.Strong().In(c.Theme.Ink)).W + 12)
+		c.Label(style.First(caption.W, found.card.Legend...), caption, style.Righted())
+	}
+	c.Clipped(r, func() { drawBody(inner, found.body) })
 }

@@ -13,12 +13,23 @@ func layoutOf(screen shape.Rect) Layout {
 	return Layout{Narrow: screen.W < 600 || screen.W < 900 && screen.H > screen.W, Compact: screen.H < 780, Short: screen.H < 600}
 }
 
+// Dense reports whether the screen is small enough to need tighter spacing and smaller text.
+func (l Layout) Dense() bool { return l.Compact || l.Narrow }
+
 // Gap is the space between cards.
 func (l Layout) Gap() float64 {
-	if l.Compact || l.Narrow {
+	if l.Dense() {
 		return 8
 	}
 	return 12
+}
+
+// Margin is the space around a scene.
+func (l Layout) Margin() float64 {
+	if l.Dense() {
+		return 8
+	}
+	return 16
 }
 
 // OneColumn reports whether a scene's room is too narrow for cards side by side.

@@ -28,10 +28,10 @@ func (c *Cards) Tiles(r *shape.Rect, tiles ...Tile) {
 	switch {
 	case c.layout.Short:
 		c.TileStrip(r, tiles...)
-	case c.layout.Compact || c.layout.Narrow:
-		c.tileRows(r, tiles, 74, r.W >= 140*float64(len(tiles)))
+	case c.layout.Dense():
+		c.tileRows(r, tiles, 74, 140)
 	default:
-		c.tileRows(r, tiles, 96, r.W >= 140*float64(len(tiles)))
+		c.tileRows(r, tiles, 96, 140)
 	}
 }
 
@@ -44,12 +44,12 @@ func (c *Cards) TileStrip(r *shape.Rect, tiles ...Tile) {
 	if slices.ContainsFunc(tiles, func(t Tile) bool { return t.Brief == "" }) {
 		leastW = 160
 	}
-	c.tileRows(r, tiles, TileStripHeight, r.W >= leastW*float64(len(tiles)))
+	c.tileRows(r, tiles, TileStripHeight, leastW)
 }
 
-func (c *Cards) tileRows(r *shape.Rect, tiles []Tile, height float64, oneRow bool) {
+func (c *Cards) tileRows(r *shape.Rect, tiles []Tile, height, leastW float64) {
 	across := len(tiles)
-	if !oneRow {
+	if r.W < leastW*float64(across) {
 		across = min(across, 2)
 	}
 	var row shape.Rect
@@ -69,7 +69,7 @@ func (c *Cards) tile(r shape.Rect, tile Tile) {
 	switch {
 	case strip:
 		inner, note, figure = r.Inset(min(r.W/12, 10), 4), t.Small(), figure.Sized(18)
-	case c.layout.Compact || c.layout.Narrow || r.W < 210:
+	case c.layout.Dense() || r.W < 210:
 		inner, note, figure = r.Inset(12, 6), t.Small(), figure.Sized(22)
 	}
 	if tile.Warn {

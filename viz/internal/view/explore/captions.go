@@ -101,22 +101,22 @@ type centerLine struct {
 
 func (v *View) centerLines(e *view.Env, m *result.Measurement) []centerLine {
 	t := e.UI.Theme
-	line := func(need int, style shape.Style, wordings ...string) centerLine {
-		return centerLine{wordings: wordings, style: style, need: need}
-	}
-	s, ok := v.keys.story(e)
-	if !ok {
+	s := v.keys.describe(e)
+	if s.key == "" {
 		return []centerLine{
-			line(0, t.Title(), format.Plural(m.Ring.N, "server")),
-			line(1, t.Note(), format.Plural(m.Stats.Generated, "point"), format.Short(float64(m.Stats.Generated))+" points"),
-			line(2, t.Note(), format.PowerOfTwo(m.Ring.HashBits())+" slots"),
+			{need: 0, style: t.Title(), wordings: []string{format.Plural(m.Ring.N, "server")}},
+			{need: 1, style: t.Note(), wordings: []string{format.Plural(m.Stats.Generated, "point"), format.Short(float64(m.Stats.Generated)) + " points"}},
+			{need: 2, style: t.Note(), wordings: []string{format.PowerOfTwo(m.Ring.HashBits()) + " slots"}},
 		}
 	}
 	firstFailover, _, _ := strings.Cut(s.failover, ",")
 	return []centerLine{
-		{wordings: []string{s.key}, style: t.Title(), need: 1, isKey: true},
-		line(2, t.Small(), s.hash), line(5, t.Small(), s.walk), line(0, t.Title(), s.owner),
-		line(3, t.Small(), s.names...), line(4, t.Small(), s.failover, firstFailover),
+		{need: 1, style: t.Title(), wordings: []string{s.key}, isKey: true},
+		{need: 2, style: t.Small(), wordings: []string{s.hash}},
+		{need: 5, style: t.Small(), wordings: []string{s.walk}},
+		{need: 0, style: t.Title(), wordings: []string{s.owner}},
+		{need: 3, style: t.Small(), wordings: s.names},
+		{need: 4, style: t.Small(), wordings: []string{s.failover, firstFailover}},
 	}
 }
 

@@ -69,10 +69,8 @@ func (c *circle) animate(e *view.Env, m *result.Measurement) (arrived float64) {
 		c.previous, c.shown, c.changedAt = c.shown, m, e.UI.Now
 	}
 	// A drag brings a new ring every frame, and is its own animation.
-	if arrived = e.UI.Progress(c.changedAt, ui.EaseTime); arrived == 1 || e.UI.Dragging() {
+	if arrived = e.UI.Progress(c.changedAt, ui.EaseTime); arrived == 1 || e.UI.Dragging() || c.previous == nil {
 		c.previous = nil
-	}
-	if c.previous == nil {
 		return 1
 	}
 	return arrived
@@ -116,8 +114,8 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 	}
 	explain(e, caption, g, cornerW)
 
-	story, _ := v.keys.story(e)
-	state := e.UI.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Circle", Value: describeRing(m) + ". " + story.String(), Rect: r})
+	value := format.Plural(m.Ring.N, "server") + ", " + format.Plural(m.Stats.Generated, "point") + ". " + v.keys.describe(e).String()
+	state := e.UI.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Circle", Value: value, Rect: r})
 	e.UI.FocusRing(state, r.Inset(3, 3), ui.Corner)
 	if e.UI.KeyboardOn(state) && m.Regions != nil {
 		c.visitPoints(e, g)
@@ -125,10 +123,6 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 	if !v.drag.handlePins(e, state, g.Strip, m.Regions, g.Pins) {
 		pointServer(e, state, p, g.ServerAt(g.Track.Locate(e.UI.Pointer())))
 	}
-}
-
-func describeRing(m *result.Measurement) string {
-	return format.Plural(m.Ring.N, "server") + ", " + format.Plural(m.Stats.Generated, "point")
 }
 
 // visitPoints lets the arrow keys go from point to point, and with Shift move one.

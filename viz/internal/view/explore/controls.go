@@ -89,9 +89,9 @@ func (l *serverList) draw(e *view.Env, col *ui.Column) {
 	palette := e.PaletteFor(e.Scenario.Ring)
 	count, rowH := palette.Roster.Len(), e.UI.SmallRowHeight()
 	// The list takes what is left of the panel, so that one scroll bar is enough where it can be.
-	rows := min(float64(count), shape.Clamp((e.UI.Visible().Bottom()-12-col.Y)/rowH, 4, 40))
-	if count <= 8 {
-		rows = float64(count)
+	rows := float64(count)
+	if count > 8 {
+		rows = min(rows, shape.Clamp((e.UI.Visible().Bottom()-12-col.Y)/rowH, 4, 40))
 	}
 	area := col.Next(rows * rowH)
 	area.X, area.W = area.X-8, area.W+16

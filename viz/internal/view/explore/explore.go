@@ -106,27 +106,24 @@ func whenPlaced(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	camera := &e.Scenario.Camera
-	key := func(label string, do func(), chords ...string) view.Shortcut {
-		return view.Shortcut{Chords: chords, Label: label, Do: do}
-	}
 	return []view.Shortcut{
-		key("Re-roll the points", func() { reroll(e) }, "r"),
-		key("Add a server", func() { e.SetRing(e.Scenario.Ring.WithNewServer()) }, "a"),
-		key("Select the next server; [ the one before", func() { v.list.step(e, 1) }, "]"),
+		{Chords: []string{"r"}, Label: "Re-roll the points", Do: func() { reroll(e) }},
+		{Chords: []string{"a"}, Label: "Add a server", Do: func() { e.SetRing(e.Scenario.Ring.WithNewServer()) }},
+		{Chords: []string{"]"}, Label: "Select the next server; [ the one before", Do: func() { v.list.step(e, 1) }},
 		{Chords: []string{"["}, Do: func() { v.list.step(e, -1) }},
-		key("Take the selected server down, or up", func() { withSelected(e, toggleDown) }, "x"),
-		key("Remove the selected server", func() { withSelected(e, remove) }, "Delete"),
-		key("Type a key", func() { e.UI.Focus("key") }, "/"),
-		key("Scatter sample keys", func() { toggleSamples(e) }, "s"),
-		key("Zoom the number line in; − out", func() { v.line.zoomBy(e, 0.5) }, "+", "="),
+		{Chords: []string{"x"}, Label: "Take the selected server down, or up", Do: func() { withSelected(e, toggleDown) }},
+		{Chords: []string{"Delete"}, Label: "Remove the selected server", Do: func() { withSelected(e, remove) }},
+		{Chords: []string{"/"}, Label: "Type a key", Do: func() { e.UI.Focus("key") }},
+		{Chords: []string{"s"}, Label: "Scatter sample keys", Do: func() { toggleSamples(e) }},
+		{Chords: []string{"+", "="}, Label: "Zoom the number line in; − out", Do: func() { v.line.zoomBy(e, 0.5) }},
 		{Chords: []string{"-"}, Do: func() { v.line.zoomBy(e, 2) }},
-		key("Show the whole number line", func() { camera.From, camera.Span = 0, 1 }, "0"),
-		key("Move the number line to the key", func() { v.line.centerOnKey(e, &v.keys) }, "g"),
-		key("Unroll the circle, or bend the line", func() { camera.Unrolled = !camera.Unrolled }, "b"),
-		key("Enlarge the circle", func() { e.Cards.ToggleEnlarged(circleID) }, "c"),
-		key("Enlarge the number line", func() { e.Cards.ToggleEnlarged(lineID) }, "l"),
-		key("Servers as a table or as bars", func() { camera.Table = !camera.Table }, "t"),
-		key("On the circle: visit points; Shift moves one", nil, "← →"),
-		key("On the number line: pan; ↑ ↓ zoom", nil, "← →"),
+		{Chords: []string{"0"}, Label: "Show the whole number line", Do: func() { camera.From, camera.Span = 0, 1 }},
+		{Chords: []string{"g"}, Label: "Move the number line to the key", Do: func() { v.line.centerOnKey(e, &v.keys) }},
+		{Chords: []string{"b"}, Label: "Unroll the circle, or bend the line", Do: func() { camera.Unrolled = !camera.Unrolled }},
+		{Chords: []string{"c"}, Label: "Enlarge the circle", Do: func() { e.Cards.ToggleEnlarged(circleID) }},
+		{Chords: []string{"l"}, Label: "Enlarge the number line", Do: func() { e.Cards.ToggleEnlarged(lineID) }},
+		{Chords: []string{"t"}, Label: "Servers as a table or as bars", Do: func() { camera.Table = !camera.Table }},
+		{Chords: []string{"← →"}, Label: "On the circle: visit points; Shift moves one"},
+		{Chords: []string{"← →"}, Label: "On the number line: pan; ↑ ↓ zoom"},
 	}
 }

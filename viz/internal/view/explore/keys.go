@@ -77,23 +77,23 @@ func (k *keys) drawKey(e *view.Env, s chart.Strip, height, landing float64) (sha
 	return on(e, s, r).Key(&e.UI.Canvas, route.Hash, point, r.Direction(), height, landing)
 }
 
-// A story is the typed key's way, in words.
-type story struct {
+// A routeText describes the typed key's route. It is the zero value if there is no route to show.
+type routeText struct {
 	key, hash, owner, walk, failover string
 	// names are the owner's name and its shorter forms.
 	names []string
 }
 
-func (k *keys) story(e *view.Env) (story, bool) {
+func (k *keys) describe(e *view.Env) routeText {
 	route := k.route(e)
 	if route == nil {
-		return story{}, false
+		return routeText{}
 	}
 	r := k.lookup.For.Ring
 	p, bits := e.PaletteFor(r), r.HashBits()
-	s := story{key: k.lookup.For.Key, hash: "hash " + format.Hash(route.Hash, bits), owner: "goes round robin"}
+	s := routeText{key: k.lookup.For.Key, hash: "hash " + format.Hash(route.Hash, bits), owner: "goes round robin"}
 	if route.Owner < 0 {
-		return s, true
+		return s
 	}
 	s.owner, s.names = "goes to "+p.Tag(route.Owner), p.Roster.ShortNames(route.Owner)
 	if route.Point != nil {
@@ -106,10 +106,10 @@ func (k *keys) story(e *view.Env) (story, bool) {
 	if len(next) > 0 {
 		s.failover = "failover: " + strings.Join(next, ", ")
 	}
-	return s, true
+	return s
 }
 
-func (s story) String() string {
+func (s routeText) String() string {
 	owner := s.owner
 	if len(s.names) > 0 {
 		owner += " " + s.names[0]

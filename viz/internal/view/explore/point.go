@@ -78,14 +78,14 @@ func (d *pointDrag) handlePins(e *view.Env, state ui.Response, s chart.Strip, re
 	if state.Held && d.server != "" {
 		e.UI.Cursor = ui.CursorMove
 		e.UI.KeepDrag()
-		if t, _ := s.Track.Locate(e.UI.Pointer()); e.UI.Dragged() && e.UI.Moved() != (shape.Point{}) {
+	}
+	if state.Held && e.UI.Dragged() {
+		if t, _ := s.Track.Locate(e.UI.Pointer()); d.server != "" && e.UI.Moved() != (shape.Point{}) {
 			d.moveTo(e, s.Axis.Position(shape.Clamp(t, 0, 1-1e-9)))
 		}
-		if e.UI.Dragged() {
-			return true
-		}
+		return d.server != ""
 	}
-	if !state.Hovered && (!state.Focused || !e.UI.Touch) || state.Held && e.UI.Dragged() {
+	if !state.Hovered && (!state.Focused || !e.UI.Touch) {
 		return false
 	}
 	region := pinAt(e, s, regions, pins)

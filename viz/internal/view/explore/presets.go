@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/model/scenario"
@@ -18,7 +19,8 @@ type welcome struct {
 }
 
 func (w *welcome) draw(e *view.Env, r *shape.Rect) {
-	w.shown, w.inPass = e.Scenario == scenario.Welcome() || w.shown && w.inPass == e.UI.Pass()-1 && e.Scenario.Ring.Fleet == "", e.UI.Pass()
+	stillShown := w.shown && w.inPass == e.UI.Pass()-1 && e.Scenario.Ring.Fleet == ""
+	w.shown, w.inPass = stillShown || e.Scenario == scenario.Welcome(), e.UI.Pass()
 	if !w.shown {
 		return
 	}
@@ -41,13 +43,12 @@ func (w *welcome) draw(e *view.Env, r *shape.Rect) {
 // presets fills a row with one-click rings, or with a list where they do not fit.
 func presets(e *view.Env, row shape.Rect) {
 	choice := ui.Choice[int]{ID: "presets", Label: "Try a ring…"}
-	current, width := -1, 0.0
+	buttonW := func(p scenario.Preset) float64 { return e.UI.Theme.Note().Strong().Width(p.Title) + 16 }
+	current := slices.IndexFunc(scenario.Presets, func(p scenario.Preset) bool { return p.Ring == e.Scenario.Ring })
+	width := 0.0
 	for i, p := range scenario.Presets {
 		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: p.Title})
-		width += e.UI.Theme.Note().Strong().Width(p.Title) + 16
-		if p.Ring == e.Scenario.Ring {
-			current = i
-		}
+		width += buttonW(p)
 	}
 	spare := (row.W - width) / float64(len(scenario.Presets))
 	if spare < 0 {
@@ -59,7 +60,7 @@ func presets(e *view.Env, row shape.Rect) {
 		spare = min(spare-5, 18)
 	}
 	for i, p := range scenario.Presets {
-		cell := row.CutLeft(e.UI.Theme.Note().Strong().Width(p.Title) + 16 + spare)
+		cell := row.CutLeft(buttonW(p) + spare)
 		cell.CutRight(6)
 		if e.UI.Button(cell, ui.Button{ID: fmt.Sprint("preset.", i), Label: p.Title, Tip: p.Story, On: i == current}) {
 			e.Scenario = e.Scenario.With(p)

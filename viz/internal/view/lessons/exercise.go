@@ -14,7 +14,7 @@ import (
 
 // question adds a question with its answers, or once it is revealed with the
 // right one, the guess and the reason, whose area it returns.
-func (p *page) question(col *ui.Column, q *lesson.Question, later func(func())) shape.Rect {
+func (p *page) question(col *ui.Column, q *lesson.Question) shape.Rect {
 	t, guess := p.UI.Theme, p.Scenario.Lessons.Guess-1
 	p.paragraph(col, q.Text, p.prose().Strong())
 	col.Gap(8)
@@ -34,7 +34,7 @@ func (p *page) question(col *ui.Column, q *lesson.Question, later func(func())) 
 			continue
 		}
 		if p.answer(col, control, look) {
-			later(func() { p.reveal(i + 1) })
+			p.navigate = func() { p.reveal(i + 1) }
 		}
 	}
 	col.Gap(4)
@@ -100,7 +100,7 @@ func (p *page) answer(col *ui.Column, control ui.Control, look mark) bool {
 }
 
 // task adds the box that ticks itself off, and returns it.
-func (p *page) task(col *ui.Column, task *lesson.Task, later func(func())) shape.Rect {
+func (p *page) task(col *ui.Column, task *lesson.Task) shape.Rect {
 	t, met := p.UI.Theme, p.visit.met
 	solve := ui.Button{ID: "lesson.solve", Label: "Show me", Quiet: true}
 	solveW := p.UI.ButtonWidth(solve.Label) - 8
@@ -127,7 +127,7 @@ func (p *page) task(col *ui.Column, task *lesson.Task, later func(func())) shape
 	if met {
 		p.UI.Label("Done", side, t.Note().Strong().In(t.Legible(t.Good)).Centered())
 	} else if p.UI.Button(side, solve) {
-		later(p.solve)
+		p.navigate = p.solve
 		p.UI.Focus(nextID)
 	}
 	return r
@@ -170,10 +170,9 @@ func (p *page) control(col *ui.Column, c lesson.Control) {
 func (p *page) slider(col *ui.Column, id string, c lesson.Control, value string) string {
 	const logFrom = 40 // the ratio of its ends from which a slider spreads values by ratio
 	slider := ui.Slider{ID: id, Label: c.Label, Min: c.Min, Max: c.Max, Step: c.Step, Unit: c.Unit, Log: c.Min > 0 && c.Max >= logFrom*c.Min}
-	if strings.TrimPrefix(c.Key, scenario.TargetPrefix) == ring.SettingK {
-		if usual := float64(scenario.DefaultRing().PointsPerWeight()); c.Min < usual && usual < c.Max {
-			slider.Stops = []float64{usual}
-		}
+	usual := float64(scenario.DefaultRing().PointsPerWeight())
+	if strings.TrimPrefix(c.Key, scenario.TargetPrefix) == ring.SettingK && c.Min < usual && usual < c.Max {
+		slider.Stops = []float64{usual}
 	}
 	if n, _ := strconv.ParseFloat(value, 64); ui.Slide(p.UI, col, &n, slider) {
 		return lesson.FormatNumber(n)

@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"math"
 	"strings"
 
 	"ringscope/viz/internal/draw/shape"
@@ -136,7 +137,7 @@ func (p *page) formula(col *ui.Column, formula lesson.Formula) {
 	for _, line := range lines {
 		height += line.above + line.below + leading
 	}
-	r := col.Next(float64(int(height)))
+	r := col.Next(math.Floor(height))
 	p.UI.Fill(r, ui.Corner+1, p.UI.Theme.Well)
 	pen := shape.Pt(r.X+padX, r.Y+padY)
 	for _, line := range lines {

@@ -48,16 +48,17 @@ func (k *keyTable) card(e *view.Env, r shape.Rect, titled bool) {
 }
 
 func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
-	t := e.UI.Theme
+	t, first := e.UI.Theme, &k.sides[0]
+	bits, heading := first.For.Ring.HashBits(), t.Small().Strong()
 	rows := min(int((r.H-24)/26), tableKeys)
 	rowH, style := min((r.H-24)/float64(rows), 48), t.Body()
 	if rowH >= 36 && r.W > 560 {
 		style.Size = 17
 	}
 	keyW := style.Width(result.SampleKey(tableKeys)) + 12
-	hashW := style.Width(format.Hash(0, k.sides[0].For.Ring.HashBits())) + 16
+	hashW := style.Width(format.Hash(0, bits)) + 16
 	sideW, verdictW := 56.0, float64(sides-1)*(style.Width("moves")+10)
-	if !k.sides[0].For.Ring.Info().HasPoints {
+	if !first.For.Ring.Info().HasPoints {
 		sideW = 66
 	}
 	// Where the columns do not fit, the hash gives up its first digits, and then its place.
@@ -76,14 +77,14 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	}
 
 	key, hash, servers, _ := cells(r.CutTop(24))
-	e.UI.Label("Key", key, t.Small().Strong())
+	e.UI.Label("Key", key, heading)
 	if hashW > 0 {
-		e.UI.Label("Hash", hash, t.Small().Strong())
+		e.UI.Label("Hash", hash, heading)
 	}
 	var palettes [2]chart.Palette
 	for i := range sides {
 		palettes[i] = e.PaletteFor(k.sides[i].For.Ring)
-		e.UI.Label(t.Small().Strong().Best(servers[i].W-10, headings(k.sides[i].For.Ring, i, sides)...), servers[i], t.Small().Strong())
+		e.UI.Label(heading.Best(servers[i].W-10, headings(k.sides[i].For.Ring, i, sides)...), servers[i], heading)
 	}
 	for n := range rows {
 		row := r.CutTop(rowH)
@@ -92,7 +93,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 		e.UI.Label(result.SampleKey(n), key, style)
 		if hashW > 0 {
 			hash.CutRight(10)
-			digits := format.Hash(k.sides[0].Result.Hashes[n], k.sides[0].For.Ring.HashBits())
+			digits := format.Hash(first.Result.Hashes[n], bits)
 			e.UI.Label(style.First(hash.W, digits, "…"+digits[len(digits)-3:]), hash, style.In(t.Muted))
 		}
 		var names [2]string

@@ -66,25 +66,22 @@ func (v *View) HasOwnHeader(e *view.Env) bool { return e.Scenario.Lessons.Name !
 // EditsWithoutInput implements view.AutoEditor: a step sets its scene when it is first drawn.
 func (v *View) EditsWithoutInput() {}
 
-// courseOf reads the lessons that a scenario asks for, falling back on the built-in ones.
-func courseOf(own string) course {
-	c := course{own: own, passed: map[*lesson.Task]bool{}, source: "The lesson file in this link"}
+// loadCatalog parses the scenario's own lesson file when it changes, and falls back on the built-in lessons.
+func (v *View) loadCatalog(e *view.Env) {
+	c, own := &v.course, e.Scenario.Lessons.Own
+	if c.passed != nil && c.own == own {
+		return
+	}
+	*c = course{own: own, passed: map[*lesson.Task]bool{}, source: "The lesson file in this link"}
 	if own != "" {
 		if c.lessons, c.problem = lesson.Parse(own); c.problem == nil {
 			c.fromFile = true
-			return c
+			return
 		}
 	}
 	var err error
 	if c.lessons, err = lesson.Builtin(); err != nil {
 		c.problem, c.source = err, "A built-in lesson"
-	}
-	return c
-}
-
-func (v *View) readCourse(e *view.Env) {
-	if own := e.Scenario.Lessons.Own; v.course.passed == nil || v.course.own != own {
-		v.course = courseOf(own)
 	}
 }
 
@@ -95,12 +92,14 @@ type page struct {
 	index  int // of the lesson
 	lesson *lesson.Lesson
 	step   *lesson.Step
+	// navigate is the action of the button that was clicked. It changes the step, so it runs after drawing.
+	navigate func()
 }
 
 // pageFor returns the step that the scenario is at, or nil for the list.
 func (v *View) pageFor(e *view.Env) *page {
 	at := &e.Scenario.Lessons
-	if v.readCourse(e); at.Name == "" {
+	if v.loadCatalog(e); at.Name == "" {
 		return nil
 	}
 	switch i, step, err := lesson.Find(v.course.lessons, *at); {
@@ -108,7 +107,7 @@ func (v *View) pageFor(e *view.Env) *page {
 	case err != nil:
 		e.Shell.Fail(err)
 	default:
-		return &page{e, v, i, v.course.lessons[i], step}
+		return &page{Env: e, View: v, index: i, lesson: v.course.lessons[i], step: step}
 	}
 	*at = listOf(*at)
 	return nil

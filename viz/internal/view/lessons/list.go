@@ -3,6 +3,7 @@ package lessons
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"ringscope/viz/internal/draw/shape"
@@ -22,7 +23,7 @@ func (v *View) list(e *view.Env, r shape.Rect) {
 	t := e.UI.Theme
 	e.UI.Scroll(wordsID, r, func(col *ui.Column) {
 		width, space, title := min(col.W-32, widest), 14.0, t.Title().Sized(22)
-		if !e.Layout.Narrow && !e.Layout.Compact {
+		if !e.Layout.Dense() {
 			space, title.Size = 28, 32
 		}
 		col.X, col.W = col.X+(col.W-width)/2, width
@@ -83,7 +84,7 @@ func (v *View) listButtons(e *view.Env, col *ui.Column) {
 
 // OpenFile shows a lecturer's lessons in place of the others, or the list with the file's mistakes.
 func (v *View) OpenFile(e *view.Env, name, content string) {
-	v.readCourse(e)
+	v.loadCatalog(e)
 	e.Scenario.Camera.View, e.Scenario.Lessons = "lessons", listOf(e.Scenario.Lessons)
 	e.UI.ScrollToTop(wordsID)
 	var lessons []*lesson.Lesson
@@ -130,40 +131,28 @@ func (v *View) problems(e *view.Env, col *ui.Column) {
 // The room around the words of a lesson's card.
 const cardLeft, cardRight = 56, 14
 
-func cardPadding(e *view.Env) float64 {
-	if e.Layout.Compact || e.Layout.Narrow {
-		return 8
+// cardStyle returns the style of a card's description, and the padding above and below its text.
+func cardStyle(e *view.Env) (about shape.Style, padding float64) {
+	if e.Layout.Dense() {
+		return e.UI.Theme.Note(), 8
 	}
-	return 20
-}
-
-func aboutStyle(e *view.Env) shape.Style {
-	if e.Layout.Compact || e.Layout.Narrow {
-		return e.UI.Theme.Note()
-	}
-	return e.UI.Theme.Note().Sized(15)
+	return e.UI.Theme.Note().Sized(15), 20
 }
 
 func cardHeight(e *view.Env, row []*lesson.Lesson, width float64) float64 {
-	about := 0.0
+	about, padding := cardStyle(e)
+	aboutH := 0.0
 	for _, l := range row {
-		about = max(about, aboutStyle(e).Height(l.About, width-cardLeft-cardRight))
+		aboutH = max(aboutH, about.Height(l.About, width-cardLeft-cardRight))
 	}
-	return about + aboutStyle(e).LineHeight() + 4 + 2*cardPadding(e)
+	return aboutH + about.LineHeight() + 4 + 2*padding
 }
 
 // finished reports whether a lesson has tasks, and all of them have been met.
 func (c *course) finished(l *lesson.Lesson) bool {
-	tasks := 0
-	for _, step := range l.Steps {
-		if step.Task == nil {
-			continue
-		}
-		if tasks++; !c.passed[step.Task] {
-			return false
-		}
-	}
-	return tasks > 0
+	hasTask := func(s *lesson.Step) bool { return s.Task != nil }
+	unmet := func(s *lesson.Step) bool { return hasTask(s) && !c.passed[s.Task] }
+	return slices.ContainsFunc(l.Steps, hasTask) && !slices.ContainsFunc(l.Steps, unmet)
 }
 
 // lessonCard draws the i-th lesson's card, and reports a click.
@@ -180,7 +169,8 @@ func (v *View) lessonCard(e *view.Env, r shape.Rect, i int) bool {
 	}
 	e.UI.Panel(r, view.CardCorner, t.Card, border)
 	e.UI.FocusRing(state, r, view.CardCorner)
-	inner := r.Inset(0, cardPadding(e))
+	about, padding := cardStyle(e)
+	inner := r.Inset(0, padding)
 	badge := shape.Pt(inner.CutLeft(cardLeft).Center().X, inner.Y+18)
 	if finished {
 		e.UI.Dot(badge, 15, t.Good)
@@ -190,7 +180,6 @@ func (v *View) lessonCard(e *view.Env, r shape.Rect, i int) bool {
 		e.UI.Text(number, badge, t.Body().Strong().In(t.Accent).Centered())
 	}
 	inner.CutRight(cardRight)
-	about := aboutStyle(e)
 	e.UI.Label(l.Title, inner.CutTop(about.LineHeight()+4), t.Title().Sized(about.Size+2))
 	e.UI.Paragraph(l.About, inner, about)
 	return state.Clicked

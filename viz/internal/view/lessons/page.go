@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"fmt"
+	"math"
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/model/lesson"
@@ -78,24 +79,28 @@ func (p *page) draw(r shape.Rect) {
 	}
 	foot := panel.CutBottom(footH)
 
-	// A move to another step waits until this one is drawn.
-	var moves []func()
-	later := func(move func()) { moves = append(moves, move) }
-	p.bar(bar, later)
-	p.words(panel, later)
-	p.foot(foot, later)
+	p.bar(bar)
+	p.words(panel)
+	p.foot(foot)
 	p.drawStage(r)
 	// A picture's button may have left for another view, with a ring that is not the step's.
 	if !p.Scenario.SameScene(before) && p.Scenario.Camera.View == before.Camera.View {
 		p.remember()
 	}
-	for _, move := range moves {
-		move()
+	if p.navigate != nil {
+		p.navigate()
+	}
+}
+
+// navButton draws a button whose action runs after the step has been drawn.
+func (p *page) navButton(r shape.Rect, b ui.Button, action func()) {
+	if p.UI.Button(r, b) {
+		p.navigate = action
 	}
 }
 
 // bar says where in the lessons the step is, above a line with a part for each step.
-func (p *page) bar(r shape.Rect, later func(func())) {
+func (p *page) bar(r shape.Rect) {
 	t, at, steps := p.UI.Theme, p.Scenario.Lessons.Step, len(p.lesson.Steps)
 	p.UI.Fill(r, 0, t.Card)
 	progress := r.CutBottom(3)
@@ -107,15 +112,11 @@ func (p *page) bar(r shape.Rect, later func(func())) {
 		p.UI.Fill(progress.Column(i, steps, 2), 0, color)
 	}
 	r = r.Inset(p.padding()-10, (r.H-p.UI.RowHeight())/2)
-	if p.UI.Button(r.CutLeft(r.H), ui.Button{ID: "lesson.list", Label: "All lessons", Icon: ui.IconMenu, Quiet: true}) {
-		later(p.leave)
-	}
+	p.navButton(r.CutLeft(r.H), ui.Button{ID: "lesson.list", Label: "All lessons", Icon: ui.IconMenu, Quiet: true}, p.leave)
 	place := fmt.Sprintf("Lesson %d of %d", p.index+1, len(p.course.lessons))
 	p.UI.Status = fmt.Sprintf("%s: %s, step %d of %d", place, p.lesson.Title, at, steps)
 	p.UI.Describe(r, p.UI.Status)
-	if p.UI.Button(r.CutRight(r.H), ui.Button{ID: "lesson.restart", Label: "Start this step again", Icon: iconRestart, Quiet: true}) {
-		later(p.restart)
-	}
+	p.navButton(r.CutRight(r.H), ui.Button{ID: "lesson.restart", Label: "Start this step again", Icon: iconRestart, Quiet: true}, p.restart)
 	r = r.Inset(2, 0)
 	strong := t.Body().Strong()
 	if strong.Width(place)+t.Note().Width(p.lesson.Title)+10 > r.W {
@@ -131,7 +132,7 @@ func iconRestart(c *shape.Canvas, at shape.Point, color shape.Color) {
 	ui.IconLeft(c, at.Add(2, 0), color)
 }
 
-func (p *page) foot(r shape.Rect, later func(func())) {
+func (p *page) foot(r shape.Rect) {
 	const gap = 8
 	p.UI.HLine(r.X, r.Right(), r.Y+0.5, p.UI.Theme.Rule)
 	r = r.Inset(p.padding(), 8)
@@ -144,19 +145,15 @@ func (p *page) foot(r shape.Rect, later func(func())) {
 		freeBox = r.CutLeft(max(r.W*0.36, p.UI.ButtonWidth("Free play")))
 		r.CutLeft(gap)
 	}
-	if p.UI.Button(r, ui.Button{ID: nextID, Label: p.nextLabel(), Primary: !p.asking()}) {
-		later(func() { p.forward(p.Env) })
-	}
-	if p.UI.Button(backBox, ui.Button{ID: backID, Label: "Back"}) {
-		later(func() { p.back(p.Env) })
-	}
-	if !freeBox.Empty() && p.UI.Button(freeBox, ui.Button{ID: "lesson.free", Label: "Free play", Tip: "Open this scene with all its controls"}) {
-		later(p.freePlay)
+	p.navButton(r, ui.Button{ID: nextID, Label: p.nextLabel(), Primary: !p.asking()}, func() { p.forward(p.Env) })
+	p.navButton(backBox, ui.Button{ID: backID, Label: "Back"}, func() { p.back(p.Env) })
+	if !freeBox.Empty() {
+		p.navButton(freeBox, ui.Button{ID: "lesson.free", Label: "Free play", Tip: "Open this scene with all its controls"}, p.freePlay)
 	}
 }
 
 // words fills r with the step's title, prose, question or task, and controls.
-func (p *page) words(r shape.Rect, later func(func())) {
+func (p *page) words(r shape.Rect) {
 	v, prose := &p.visit, p.prose()
 	gap := prose.Size * 0.7
 	lastH := v.wordsH
@@ -165,7 +162,7 @@ func (p *page) words(r shape.Rect, later func(func())) {
 		top := col.Y
 		col.X, col.W = col.X+p.padding(), col.W-2*p.padding()
 		col.Gap(p.padding() - 6)
-		p.UI.Prose(col, p.step.Title, prose.Strong().Sized(float64(int(prose.Size*1.3))))
+		p.UI.Prose(col, p.step.Title, prose.Strong().Sized(math.Floor(prose.Size*1.3)))
 		col.Gap(gap / 2)
 		bodyTop := col.Y
 		p.blocks(col, p.step.Body)
@@ -173,7 +170,7 @@ func (p *page) words(r shape.Rect, later func(func())) {
 		col.Y = bodyTop + v.bodyH
 
 		if q := p.step.Question; q != nil {
-			outcome = p.question(col, q, later)
+			outcome = p.question(col, q)
 		}
 		if !p.asking() {
 			for _, control := range p.step.Controls {
@@ -182,7 +179,7 @@ func (p *page) words(r shape.Rect, later func(func())) {
 		}
 		task := p.step.Task
 		if task != nil {
-			outcome = p.task(col, task, later)
+			outcome = p.task(col, task)
 		}
 		if height := col.Y - top + 4; height != v.wordsH {
 			v.wordsH = height

@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"math"
 	"strings"
 
 	"ringscope/viz/internal/draw/shape"
@@ -138,6 +139,6 @@ func (p *page) blocks(col *ui.Column, blocks []lesson.Block) {
 		} else {
 			p.paragraph(col, block.Text, p.prose())
 		}
-		col.Gap(float64(int(p.prose().Size * 0.7)))
+		col.Gap(math.Floor(p.prose().Size * 0.7))
 	}
 }

@@ -20,34 +20,15 @@ type readings struct {
 	last map[string]lesson.Value
 }
 
-// A state says whether a source can be read.
-type state int
-
-const (
-	pending state = iota
-	ready
-	failed
-)
-
-func stateOf(arrived, finished bool) state {
-	switch {
-	case arrived:
-		return ready
-	case finished:
-		return failed
-	}
-	return pending
-}
-
 // read returns a figure's value, and whether that is of the scene as it now is.
 func (r *readings) read(e *view.Env, figure *lesson.Figure) (value lesson.Value, current bool) {
 	facts := lesson.Facts{Scenario: e.Scenario, Roster: e.Roster()}
-	switch r.gather(e, figure.Source, &facts) {
-	case ready:
+	switch arrived, finished := r.gather(e, figure.Source, &facts); {
+	case arrived:
 		r.last[figure.Name] = figure.Read(&facts)
-	case failed:
+	case finished:
 		r.last[figure.Name] = lesson.Absent
-	case pending:
+	default:
 		value = r.last[figure.Name]
 		value.Text = cmp.Or(value.Text, "…")
 		return value, false
@@ -56,44 +37,44 @@ func (r *readings) read(e *view.Env, figure *lesson.Figure) (value lesson.Value,
 }
 
 // gather asks for a source, and puts it in facts if it has arrived.
-func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts) state {
+func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts) (arrived, finished bool) {
 	s := &e.Scenario
 	switch source {
 	case lesson.FromPrediction, lesson.FromStats:
 		m := e.Measured.Result
 		if m == nil || m.Ring != s.Ring {
-			return stateOf(false, e.Measured.Err != nil)
+			return false, e.Measured.Err != nil
 		}
 		facts.Measured = m
-		return stateOf(m.Stats != nil || source == lesson.FromPrediction, m.TooLarge())
+		return m.Stats != nil || source == lesson.FromPrediction, m.TooLarge()
 	case lesson.FromRoute:
 		view.Await(e, &r.route, result.Lookup{Ring: s.Ring, Key: s.Key})
 		facts.Route = r.route.Ready()
-		return stateOf(facts.Route != nil && s.Key != "", r.route.Fresh())
+		return facts.Route != nil && s.Key != "", r.route.Fresh()
 	case lesson.FromComparison:
 		view.Await(e, &r.comparison, result.Compare{From: s.Ring, To: e.Target()})
 		facts.Comparison = r.comparison.Ready()
-		return stateOf(facts.Comparison != nil && facts.Comparison.Diff != nil, r.comparison.Fresh())
+		return facts.Comparison != nil && facts.Comparison.Diff != nil, r.comparison.Fresh()
 	case lesson.FromMemory:
 		if !s.Ring.Info().HasPoints {
-			return failed
+			return false, true
 		}
 		// With no budget the job only counts points, which is all that memory depends on.
 		job := result.FeatureRings{Ring: s.Ring, Rule: s.Memory.Features, CutPercent: s.Memory.CutPercent}
 		r.rings.Want(e.Jobs, job)
-		arrived := r.rings.Result != nil && r.rings.For == job
+		arrived = r.rings.Result != nil && r.rings.For == job
 		if arrived {
 			facts.Memory = footprint.WaterfallOf(r.rings.Result.Rings, s.Memory)
 		}
-		return stateOf(arrived, r.rings.Fresh())
+		return arrived, r.rings.Fresh()
 	case lesson.FromRollout:
 		view.Await(e, &r.rollouts, e.Simulation())
 		if rollouts := r.rollouts.Ready(); rollouts != nil {
 			facts.Rollout = &rollouts.Chosen.Outcome
 		}
-		return stateOf(facts.Rollout != nil, r.rollouts.Fresh())
+		return facts.Rollout != nil, r.rollouts.Fresh()
 	}
-	return ready
+	return true, true
 }
 
 // show returns a figure as text.

@@ -30,11 +30,8 @@ func (p *page) stageHeight() float64 {
 
 // drawStage fills r with the figures and the pictures.
 func (p *page) drawStage(r shape.Rect) {
-	stage, margin := p.stage(), 16.0
-	if p.Layout.Compact || p.Layout.Narrow {
-		margin = 8
-	}
-	r = r.Inset(margin, margin)
+	stage := p.stage()
+	r = r.Inset(p.Layout.Margin(), p.Layout.Margin())
 	if len(stage.Figures) > 0 {
 		p.figures(&r, stage.Figures)
 	}
@@ -72,18 +69,16 @@ func (p *page) drawStage(r shape.Rect) {
 // in an upright room one under another. It reports whether all can be read.
 func arrange(pictures []lesson.Picture, r shape.Rect, gap float64) (places []shape.Rect, fit bool) {
 	const wideShare = 0.7 // of the height of a row of other pictures
-	var rows [][]int
+	var rows [][]lesson.Picture
 	for i, picture := range pictures {
-		beside := i > 0 && !picture.Wide && !pictures[i-1].Wide && r.W > r.H
-		if beside {
-			rows[len(rows)-1] = append(rows[len(rows)-1], i)
-		} else {
-			rows = append(rows, []int{i})
+		if i == 0 || picture.Wide || pictures[i-1].Wide || r.W <= r.H {
+			rows = append(rows, nil)
 		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], picture)
 	}
 	weights, total := make([]float64, len(rows)), 0.0
 	for i, row := range rows {
-		if weights[i] = pictures[row[0]].Height; pictures[row[0]].Wide {
+		if weights[i] = row[0].Height; row[0].Wide {
 			weights[i] *= wideShare
 		}
 		total += weights[i]
@@ -98,7 +93,7 @@ func arrange(pictures []lesson.Picture, r shape.Rect, gap float64) (places []sha
 				place = pairColumn(band, column, gap)
 			}
 			places = append(places, place)
-			fit = fit && place.H >= pictures[picture].Height && (len(row) == 1 || place.W >= leastSide)
+			fit = fit && place.H >= picture.Height && (len(row) == 1 || place.W >= leastSide)
 		}
 	}
 	return places, fit

@@ -15,15 +15,13 @@ func (a *App) OpenFleet() {
 	var listing view.OneTimeJob[result.FleetText, result.Text]
 	listing.Start(e, result.FleetText{Ring: e.Scenario.Ring})
 	e.UI.Focus("fleet.pick")
-	a.dialog = func() {
-		e.UI.Dialog("Servers", 680, a.closeDialog, func(col *ui.Column) {
-			// Keep anything that the user entered before the list arrived.
-			if list := listing.Finished(e); list != nil && area.Text() == "" {
-				area.SetText(list.Content)
-			}
-			a.fleetDialog(col, area)
-		})
-	}
+	a.showDialog("Servers", 680, func(col *ui.Column) {
+		// Keep anything that the user entered before the list arrived.
+		if list := listing.Finished(e); list != nil && area.Text() == "" {
+			area.SetText(list.Content)
+		}
+		a.fleetDialog(col, area)
+	})
 }
 
 func (a *App) fleetDialog(col *ui.Column, area *ui.TextArea) {

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"math"
+
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/draw/theme"
@@ -27,8 +29,8 @@ func (a *App) header(r shape.Rect, panelW float64) {
 	}
 	brandW := shape.Clamp(r.W-tabsW-actionsW-60, 56, panelW+16)
 	a.logo(r.CutLeft(brandW), brandW >= logoW)
-	for i, tab := range a.tabs {
-		a.tab(r.CutLeft(a.tabWidth(tab)), i)
+	for _, tab := range a.tabs {
+		a.tabButton(r.CutLeft(a.tabWidth(tab)), tab)
 	}
 	a.actions(buttons)
 }
@@ -36,7 +38,7 @@ func (a *App) header(r shape.Rect, panelW float64) {
 func (a *App) logo(r shape.Rect, named bool) {
 	e, t := a.Env, a.Env.UI.Theme
 	track := chart.Circle(shape.Pt(r.X+30, r.Center().Y), 13)
-	for i, color := range []shape.Color{t.Servers[0], t.Servers[1], t.Servers[2]} {
+	for i, color := range t.Servers[:3] {
 		track.Fill(&e.UI.Canvas, float64(i)/3+0.02, float64(i+1)/3-0.02, -5.5, 0, color)
 	}
 	if named {
@@ -49,11 +51,11 @@ func (a *App) tabWidth(t tab) float64 {
 	if a.Env.UI.Screen.W < 1200 {
 		padding = 24
 	}
-	return float64(int(a.Env.UI.Theme.Title().Width(t.title) + padding))
+	return math.Floor(a.Env.UI.Theme.Title().Width(t.title) + padding)
 }
 
-func (a *App) tab(r shape.Rect, index int) {
-	e, t, tab := a.Env, a.Env.UI.Theme, a.tabs[index]
+func (a *App) tabButton(r shape.Rect, tab tab) {
+	e, t := a.Env, a.Env.UI.Theme
 	current := tab.name == a.current().name
 	state := e.UI.Interact(ui.Control{ID: "tab." + tab.name, Role: ui.RoleTab, Label: tab.title, Rect: r, On: current})
 	style := t.Body().Sized(15).In(t.Muted).Centered()
@@ -86,18 +88,16 @@ func (a *App) actions(r shape.Rect) {
 	if !a.history.CanRedo() {
 		redo.Disabled = "Nothing to redo"
 	}
-	if e.UI.Button(next(r.H), redo) {
-		a.redo()
-	}
+	a.button(next(r.H), redo, a.redo)
 	a.menuButton(next(fileW), ui.Button{ID: "file", Label: "File"}, a.fileItems)
-	if e.UI.Button(next(linkW), ui.Button{ID: "copy-link", Label: "Copy link", Primary: true}) {
-		a.copyLink()
-	}
-	if e.UI.Button(next(r.H), ui.Button{ID: "theme", Label: "Light or dark", Icon: ui.IconContrast}) {
-		a.toggleTheme()
-	}
-	if e.UI.Button(next(r.H), ui.Button{ID: "help", Label: "Keys", Icon: ui.Glyph("?")}) {
-		a.showHelp()
+	a.button(next(linkW), ui.Button{ID: "copy-link", Label: "Copy link", Primary: true}, a.copyLink)
+	a.button(next(r.H), ui.Button{ID: "theme", Label: "Light or dark", Icon: ui.IconContrast}, a.toggleTheme)
+	a.button(next(r.H), ui.Button{ID: "help", Label: "Keys", Icon: ui.Glyph("?")}, a.showHelp)
+}
+
+func (a *App) button(r shape.Rect, b ui.Button, onClick func()) {
+	if a.Env.UI.Button(r, b) {
+		onClick()
 	}
 }
 
@@ -106,9 +106,7 @@ func (a *App) undoButton(r shape.Rect) {
 	if !a.history.CanUndo(a.Env.Scenario) {
 		undo.Disabled = "Nothing to undo"
 	}
-	if a.Env.UI.Button(r, undo) {
-		a.undo()
-	}
+	a.button(r, undo, a.undo)
 }
 
 func (a *App) menuButton(r shape.Rect, b ui.Button, items func() []ui.Item) {

@@ -66,25 +66,23 @@ func (a *App) escape() {
 
 func (a *App) showHelp() {
 	e := a.Env
-	a.dialog = func() {
-		e.UI.Dialog("Keys", 880, a.closeDialog, func(col *ui.Column) {
-			list := slices.DeleteFunc(a.Shortcuts(), func(s view.Shortcut) bool { return s.Label == "" })
-			columns := 1
-			if col.W > 640 {
-				columns = 2
-			}
-			rows := (len(list) + columns - 1) / columns
-			area := col.Next(float64(rows) * 30)
-			for i, s := range list {
-				a.helpRow(area.Column(i/rows, columns, 24).Row(i%rows, rows, 0), s)
-			}
-			col.Gap(8)
-			e.UI.Prose(col, "On a Mac, ⌘ works for Ctrl. Page Down scrolls this list.", e.UI.Theme.Small())
-			if e.UI.Key("?") {
-				a.closeDialog()
-			}
-		})
-	}
+	a.showDialog("Keys", 880, func(col *ui.Column) {
+		list := slices.DeleteFunc(a.Shortcuts(), func(s view.Shortcut) bool { return s.Label == "" })
+		columns := 1
+		if col.W > 640 {
+			columns = 2
+		}
+		rows := (len(list) + columns - 1) / columns
+		area := col.Next(float64(rows) * 30)
+		for i, s := range list {
+			a.helpRow(area.Column(i/rows, columns, 24).Row(i%rows, rows, 0), s)
+		}
+		col.Gap(8)
+		e.UI.Prose(col, "On a Mac, ⌘ works for Ctrl. Page Down scrolls this list.", e.UI.Theme.Small())
+		if e.UI.Key("?") {
+			a.closeDialog()
+		}
+	})
 }
 
 func (a *App) helpRow(r shape.Rect, s view.Shortcut) {

@@ -37,10 +37,7 @@ func (a *App) layOut() {
 
 func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 	e, t := a.Env, a.Env.UI.Theme
-	margin := 16.0
-	if e.Layout.Compact || e.Layout.Narrow {
-		margin = 8
-	}
+	margin := e.Layout.Margin()
 	var panel shape.Rect
 	switch {
 	case e.Scenario.Camera.Bare:

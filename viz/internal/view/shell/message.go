@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/ui"
 )
 
@@ -34,7 +35,7 @@ func (a *App) Message() string { return a.message.text }
 func sentence(text string) string {
 	for _, start := range []string{"this ", "the ", "no ", "cannot "} {
 		if strings.HasPrefix(text, start) {
-			return strings.ToUpper(text[:1]) + text[1:]
+			return format.Sentence(text)
 		}
 	}
 	return text

@@ -35,6 +35,7 @@ const maxKeyFileBytes = 96 << 20
 // PickKeys is PickFile for a file of keys, which may be larger.
 func (a *App) PickKeys(use func(name, content string)) { a.pick(maxKeyFileBytes, use) }
 
+// pickDocument lets the user choose a file of any type that opened recognises.
 func (a *App) pickDocument() { a.PickFile(nil) }
 
 func (a *App) pick(limitBytes int, use func(name, content string)) {
@@ -113,34 +114,30 @@ func (a *App) usePool(pool result.FoundPool) {
 		a.Say(summary)
 		return
 	}
-	a.dialog = func() {
-		e.UI.Dialog("Fleet opened", 560, a.closeDialog, func(col *ui.Column) {
-			e.UI.Prose(col, summary, e.UI.Theme.Body())
-			col.Gap(8)
-			e.UI.Prose(col, strings.Join(notes[:min(len(notes), 40)], "\n"), e.UI.Theme.Note())
-		})
-	}
+	a.showDialog("Fleet opened", 560, func(col *ui.Column) {
+		e.UI.Prose(col, summary, e.UI.Theme.Body())
+		col.Gap(8)
+		e.UI.Prose(col, strings.Join(notes[:min(len(notes), 40)], "\n"), e.UI.Theme.Note())
+	})
 }
 
 // showPools lets the user choose among the pools of a file.
 func (a *App) showPools(pools []result.FoundPool) {
 	e := a.Env
 	e.UI.Focus(fmt.Sprint("pool.", slices.IndexFunc(pools, func(p result.FoundPool) bool { return p.Problem == "" })))
-	a.dialog = func() {
-		e.UI.Dialog("Which pool of "+a.opening.name()+"?", 520, a.closeDialog, func(col *ui.Column) {
-			for i, pool := range pools {
-				button := ui.Button{ID: fmt.Sprint("pool.", i), Label: pool.Name + ", " + format.Plural(pool.Servers, "server")}
-				if pool.Problem != "" {
-					button.Label, button.Disabled = pool.Name, "This pool cannot be used"
-				}
-				if e.UI.Button(col.Next(e.UI.RowHeight()+4), button) {
-					a.usePool(pool)
-				}
-				if col.Gap(4); pool.Problem != "" {
-					e.UI.Prose(col, pool.Problem, e.UI.Theme.Small().In(e.UI.Theme.Warning))
-				}
-				col.Gap(4)
+	a.showDialog("Which pool of "+a.opening.name()+"?", 520, func(col *ui.Column) {
+		for i, pool := range pools {
+			button := ui.Button{ID: fmt.Sprint("pool.", i), Label: pool.Name + ", " + format.Plural(pool.Servers, "server")}
+			if pool.Problem != "" {
+				button.Label, button.Disabled = pool.Name, "This pool cannot be used"
 			}
-		})
-	}
+			if e.UI.Button(col.Next(e.UI.RowHeight()+4), button) {
+				a.usePool(pool)
+			}
+			if col.Gap(4); pool.Problem != "" {
+				e.UI.Prose(col, pool.Problem, e.UI.Theme.Small().In(e.UI.Theme.Warning))
+			}
+			col.Gap(4)
+		}
+	})
 }

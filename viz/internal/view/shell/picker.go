@@ -15,15 +15,11 @@ type picker struct {
 	verb      string
 	folder    string
 	name      string
-	entries   []pickerEntry
+	entries   []string // subfolders first, then files
+	folders   int      // how many of the entries are folders
 	row       int
 	replacing string // the existing file that the user was warned of
 	use       func(path string)
-}
-
-type pickerEntry struct {
-	name   string
-	folder bool
 }
 
 // showPicker asks for a file to open or, if a name is suggested, to save.
@@ -31,7 +27,7 @@ func (a *App) showPicker(verb, folder, name string, use func(path string)) {
 	p := &picker{verb: verb, name: name, use: use}
 	a.enter(p, folder)
 	a.Env.UI.Focus("picker.name")
-	a.dialog = func() { a.Env.UI.Dialog(verb, 620, a.closeDialog, func(col *ui.Column) { a.pickerDialog(col, p) }) }
+	a.showDialog(verb, 620, func(col *ui.Column) { a.pickerDialog(col, p) })
 }
 
 func isFolder(path string) bool {
@@ -45,17 +41,18 @@ func (a *App) enter(p *picker, folder string) {
 		a.Fail(err)
 		return
 	}
-	var folders, files []pickerEntry
+	folders, files := []string{".."}, []string{}
 	for _, entry := range listed {
 		switch name := entry.Name(); {
 		case strings.HasPrefix(name, "."):
 		case isFolder(filepath.Join(folder, name)):
-			folders = append(folders, pickerEntry{name, true})
+			folders = append(folders, name)
 		default:
-			files = append(files, pickerEntry{name, false})
+			files = append(files, name)
 		}
 	}
-	p.folder, p.row, p.entries = folder, 0, slices.Concat([]pickerEntry{{"..", true}}, folders, files)
+	p.folder, p.row = folder, 0
+	p.entries, p.folders = slices.Concat(folders, files), len(folders)
 	a.Env.UI.ScrollToTop("picker.rows")
 }
 
@@ -113,15 +110,15 @@ func (a *App) pickerList(r shape.Rect, p *picker) {
 	e.UI.Panel(r, ui.Corner, t.Card, t.Rule)
 	chosen := -1
 	e.UI.List("picker.rows", r.Inset(4, 4), len(p.entries), rowH, func(i int, row shape.Rect) {
-		entry := p.entries[i]
-		state := e.UI.Interact(ui.Control{ID: "picker.entry." + entry.name, Role: ui.RoleButton, Label: entry.name, Rect: row, SkipTab: true})
+		name := p.entries[i]
+		state := e.UI.Interact(ui.Control{ID: "picker.entry." + name, Role: ui.RoleButton, Label: name, Rect: row, SkipTab: true})
 		if state.Hovered || i == p.row && e.UI.Focused() == "picker.list" {
 			e.UI.Fill(row, 5, t.Tint(t.Accent))
 		}
-		if entry.folder {
-			e.UI.Label(entry.name+"/", row.Inset(8, 0), t.Body().Strong())
+		if i < p.folders {
+			e.UI.Label(name+"/", row.Inset(8, 0), t.Body().Strong())
 		} else {
-			e.UI.Label(entry.name, row.Inset(8, 0), t.Body())
+			e.UI.Label(name, row.Inset(8, 0), t.Body())
 		}
 		if state.Clicked {
 			chosen = i
@@ -130,7 +127,7 @@ func (a *App) pickerList(r shape.Rect, p *picker) {
 	if len(p.entries) == 0 {
 		return
 	}
-	state := e.UI.Interact(ui.Control{ID: "picker.list", Role: ui.RolePicture, Label: "Files", Value: p.entries[p.row].name, Rect: r})
+	state := e.UI.Interact(ui.Control{ID: "picker.list", Role: ui.RolePicture, Label: "Files", Value: p.entries[p.row], Rect: r})
 	e.UI.FocusRing(state, r, ui.Corner)
 	if state.Focused && e.UI.StepRow("picker.rows", &p.row, len(p.entries), rowH, r.H-8) {
 		e.UI.Redraw()
@@ -138,6 +135,6 @@ func (a *App) pickerList(r shape.Rect, p *picker) {
 		chosen = p.row
 	}
 	if chosen >= 0 {
-		a.choose(p, p.entries[chosen].name)
+		a.choose(p, p.entries[chosen])
 	}
 }

@@ -35,22 +35,20 @@ func (a *App) fileItems() []ui.Item {
 // showExport lists the cards of the view, each with a button for each format.
 func (a *App) showExport() {
 	e := a.Env
-	a.dialog = func() {
-		e.UI.Dialog("Export a picture", 480, a.closeDialog, func(col *ui.Column) {
-			for _, picture := range e.Cards.Pictures() {
-				row := col.Next(e.UI.RowHeight())
-				col.Gap(6)
-				buttons := row.CutRight(136)
-				e.UI.Describe(e.UI.Label(picture.Title, row, e.UI.Theme.Body()), picture.Title)
-				if e.UI.Button(buttons.Column(0, 2, 6), ui.Button{ID: "export." + picture.ID + ".svg", Label: "SVG"}) {
-					a.saveSVG(picture)
-				}
-				if e.UI.Button(buttons.Column(1, 2, 6), ui.Button{ID: "export." + picture.ID + ".png", Label: "PNG"}) {
-					a.savePNG(picture)
-				}
+	a.showDialog("Export a picture", 480, func(col *ui.Column) {
+		for _, picture := range e.Cards.Pictures() {
+			row := col.Next(e.UI.RowHeight())
+			col.Gap(6)
+			buttons := row.CutRight(136)
+			e.UI.Describe(e.UI.Label(picture.Title, row, e.UI.Theme.Body()), picture.Title)
+			if e.UI.Button(buttons.Column(0, 2, 6), ui.Button{ID: "export." + picture.ID + ".svg", Label: "SVG"}) {
+				a.saveSVG(picture)
 			}
-		})
-	}
+			if e.UI.Button(buttons.Column(1, 2, 6), ui.Button{ID: "export." + picture.ID + ".png", Label: "PNG"}) {
+				a.savePNG(picture)
+			}
+		}
+	})
 }
 
 // Save offers the user a file.
@@ -100,12 +98,10 @@ func (a *App) showToCopy(text string) {
 		explanation = "There is no clipboard program (xclip, xsel or wl-copy), so this was also printed in the terminal."
 	}
 	e.UI.Focus("to-copy")
-	a.dialog = func() {
-		e.UI.Dialog("Copy", 560, a.closeDialog, func(col *ui.Column) {
-			e.UI.Prose(col, explanation, e.UI.Theme.Note())
-			col.Gap(12)
-			e.UI.Field(col.Next(e.UI.RowHeight()), text, ui.Field{ID: "to-copy", Label: "Text to copy"})
-			col.Gap(4)
-		})
-	}
+	a.showDialog("Copy", 560, func(col *ui.Column) {
+		e.UI.Prose(col, explanation, e.UI.Theme.Note())
+		col.Gap(12)
+		e.UI.Field(col.Next(e.UI.RowHeight()), text, ui.Field{ID: "to-copy", Label: "Text to copy"})
+		col.Gap(4)
+	})
 }

@@ -95,6 +95,9 @@ func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool
 	for _, notice := range notices {
 		a.receive(notice)
 	}
+	if len(events) == 0 {
+		a.pass(ui.Event{}, screen, now)
+	}
 	for i, event := range events {
 		last := i == len(events)-1
 		if !last && event.Kind == ui.PointerMove && events[i+1].Kind == ui.PointerMove {
@@ -105,9 +108,6 @@ func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool
 		if !last && event.Kind != ui.PointerMove {
 			a.pass(ui.Event{}, screen, now)
 		}
-	}
-	if len(events) == 0 {
-		a.pass(ui.Event{}, screen, now)
 	}
 	return true
 }
@@ -195,8 +195,7 @@ func (a *App) Summary() *export.Summary {
 	if m == nil || m.Stats == nil || m.Ring != a.Env.Scenario.Ring {
 		return nil
 	}
-	summary := export.SummaryOf(m)
-	return &summary
+	return new(export.SummaryOf(m))
 }
 
 func (a *App) receive(n host.Notice) {
@@ -219,6 +218,10 @@ func (a *App) receive(n host.Notice) {
 		a.opening.use = nil
 		a.show(n.Text, true)
 	}
+}
+
+func (a *App) showDialog(title string, width float64, content func(col *ui.Column)) {
+	a.dialog = func() { a.Env.UI.Dialog(title, width, a.closeDialog, content) }
 }
 
 func (a *App) closeDialog() {
