@@ -2,8 +2,7 @@ package view
 
 import "ringscope/viz/internal/draw/shape"
 
-// Borrowed holds the cards of another view, live, to be drawn
-// elsewhere in the same pass.
+// Borrowed holds another view's cards so that they can be drawn elsewhere in the same pass.
 type Borrowed struct {
 	env   *Env
 	cards map[string]borrowedCard
@@ -14,13 +13,13 @@ type borrowedCard struct {
 	body func(r shape.Rect)
 }
 
-// Borrow runs the scene of the view with a name out of sight, and returns what it would have drawn.
+// Borrow runs the named view's Scene without drawing it, and collects its cards.
 func (e *Env) Borrow(name string) *Borrowed {
 	b := &Borrowed{env: e, cards: map[string]borrowedCard{}}
-	room := e.Cards.room
-	e.Cards.borrowing = b
+	area := e.Cards.area
+	e.Cards.borrower = b
 	e.UI.Hidden(func() { e.Shell.View(name).Scene(e, e.UI.Screen) })
-	e.Cards.borrowing, e.Cards.room = nil, room
+	e.Cards.borrower, e.Cards.area = nil, area
 	return b
 }
 
@@ -31,7 +30,7 @@ func (b *Borrowed) Card(id string, r shape.Rect) {
 	}
 }
 
-// Picture is Card without tools, and with a small title and legend if it is captioned.
+// Picture draws a card without its buttons. If captioned, it adds a small title and legend.
 func (b *Borrowed) Picture(id string, r shape.Rect, captioned bool) {
 	found, ok := b.cards[id]
 	if !ok {

@@ -17,12 +17,12 @@ type Card struct {
 	// ID is kept in links, and names the exported file.
 	ID    string
 	Title string
-	// Brief stands in for Title where that does not fit.
+	// Brief replaces Title where that does not fit.
 	Brief string
-	// Legend explains the picture and Hint how to work it. Each lists wordings,
-	// longest first, of which the first that fits is shown; Legend comes first.
+	// Legend explains the picture, and Hint how to use it. Each lists wordings, longest
+	// first, and the first that fits is shown. Hint is shown only if no Legend is.
 	Legend, Hint []string
-	// Tools draws buttons, cutting their room from the right of the header.
+	// Tools draws buttons, cutting their space from the right of the header.
 	Tools func(header *shape.Rect)
 	// Plain cards hold no chart, and are not offered for export.
 	Plain bool
@@ -35,35 +35,35 @@ type Picture struct {
 	from, to  int
 }
 
-// Cards draws the cards and tiles of a scene, and lets one card grow to fill the stage.
+// Cards draws the cards and tiles of a scene, and lets one card be enlarged over the others.
 type Cards struct {
 	ui     *ui.Context
 	layout *Layout
 	camera *scenario.Camera
 
-	room     shape.Rect // the stage
-	pictures []Picture
-	cardIDs  []string
-	growing  string // the card that is enlarged, or shrinking back
-	grown    float64
-	// borrowing collects the cards, while another view borrows them.
-	borrowing *Borrowed
+	area        shape.Rect // what an enlarged card fills
+	pictures    []Picture
+	cardIDs     []string
+	enlargedID  string // the card that is enlarged, or shrinking back
+	enlargement float64
+	// borrower is set during Borrow, and collects the cards instead of drawing them.
+	borrower *Borrowed
 }
 
 // Draw draws a card in r, and body inside its padding.
 func (c *Cards) Draw(r shape.Rect, card Card, body func(r shape.Rect)) {
-	if c.borrowing != nil {
-		c.borrowing.cards[card.ID] = borrowedCard{card, body}
+	if c.borrower != nil {
+		c.borrower.cards[card.ID] = borrowedCard{card, body}
 		return
 	}
 	c.cardIDs = append(c.cardIDs, card.ID)
-	opacity := 1 - c.grown
-	if card.ID == c.growing {
+	opacity := 1 - c.enlargement
+	if card.ID == c.enlargedID {
 		covered := c.ui.Covered
 		defer func() { c.ui.Covered = covered }()
 		opacity, c.ui.Covered = 1, shape.Rect{}
-		r = shape.Box(shape.Lerp(r.X, c.room.X, c.grown), shape.Lerp(r.Y, c.room.Y, c.grown),
-			shape.Lerp(r.W, c.room.W, c.grown), shape.Lerp(r.H, c.room.H, c.grown))
+		r = shape.Box(shape.Lerp(r.X, c.area.X, c.enlargement), shape.Lerp(r.Y, c.area.Y, c.enlargement),
+			shape.Lerp(r.W, c.area.W, c.enlargement), shape.Lerp(r.H, c.area.H, c.enlargement))
 	}
 	if opacity > 0 {
 		c.ui.Faded(opacity*opacity, func() { c.drawCard(r, card, body) })
@@ -83,7 +83,7 @@ func (c *Cards) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
 	inner.CutBottom(padding - 4)
 	picture := Picture{ID: card.ID, Title: card.Title, Bounds: r}
 
-	// The tools come first for the keyboard, yet are no part of the exported picture.
+	// The tools are drawn first, so they come first in tab order and stay out of the exported picture.
 	c.ui.Panel(r, CardCorner, t.Card, t.Rule)
 	c.cardTools(&header, card)
 	picture.from = len(c.ui.Shapes)
@@ -103,10 +103,10 @@ func (c *Cards) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
 	}
 }
 
-// drawBody spares every picture the rooms in which nothing could be read anyway.
+// drawBody skips areas too small to read, so that no picture has to handle them.
 func drawBody(r shape.Rect, body func(r shape.Rect)) {
-	const leastW, leastH = 80, 16
-	if r.W >= leastW && r.H >= leastH {
+	const minW, minH = 80, 16
+	if r.W >= minW && r.H >= minH {
 		body(r)
 	}
 }
@@ -138,7 +138,7 @@ func (c *Cards) Tool(header *shape.Rect, b ui.Button) bool {
 	return clicked
 }
 
-// Notice fills the body of a card with a few words, in place of a picture.
+// Notice shows a short message in place of a card's picture.
 func (c *Cards) Notice(r shape.Rect, text string) {
 	style := c.ui.Theme.Note().Centered()
 	width := min(r.W, 380)
@@ -147,7 +147,7 @@ func (c *Cards) Notice(r shape.Rect, text string) {
 	c.ui.Describe(box, text)
 }
 
-// StaleOpacity dims a result while its successor is computed.
+// StaleOpacity dims a result while a newer one is computed.
 const StaleOpacity = 0.4
 
 // Dimmed runs draw, faintly if what it draws is stale.
@@ -162,23 +162,23 @@ func (c *Cards) Dimmed(stale bool, draw func()) {
 func (c *Cards) begin() {
 	target := 0.0
 	if id := c.camera.Enlarged; id != "" && slices.Contains(c.cardIDs, id) {
-		c.growing, target = id, 1
+		c.enlargedID, target = id, 1
 	}
 	if c.cardIDs == nil {
-		c.ui.Redraw() // only the first pass tells which cards there are
+		c.ui.Redraw() // the card IDs are known only after one pass
 	}
-	c.grown = c.ui.Ease("stage", target)
-	if c.ui.Covered = (shape.Rect{}); c.grown == 1 {
-		c.ui.Covered = c.room
+	c.enlargement = c.ui.Ease("stage", target)
+	if c.ui.Covered = (shape.Rect{}); c.enlargement == 1 {
+		c.ui.Covered = c.area
 	}
 	c.pictures, c.cardIDs = c.pictures[:0], c.cardIDs[:0]
 }
 
-// SetStage says which room an enlarged card fills; the shell starts it as the whole scene.
-func (c *Cards) SetStage(r shape.Rect) { c.room = r }
+// SetStage sets the area that an enlarged card fills. The default is the whole scene.
+func (c *Cards) SetStage(r shape.Rect) { c.area = r }
 
-// Enlarged reports whether some card fills the stage.
-func (c *Cards) Enlarged() bool { return c.grown == 1 }
+// Enlarged reports whether a card is fully enlarged.
+func (c *Cards) Enlarged() bool { return c.enlargement == 1 }
 
 // ToggleEnlarged enlarges a card, or shrinks it back.
 func (c *Cards) ToggleEnlarged(id string) {
@@ -194,7 +194,7 @@ func (c *Cards) Pictures() []Picture { return c.pictures }
 // ShapesOf returns the shapes of a picture, which are valid until the pass ends.
 func (c *Cards) ShapesOf(p Picture) []shape.Shape {
 	shapes := append([]shape.Shape{{Kind: shape.KindBox, Rect: p.Bounds, Color: c.ui.Theme.Card}}, c.ui.Shapes[p.from:p.to]...)
-	// On screen, every clip is also cut to what the scrolled scene shows.
+	// On screen, clips are also cut to the visible part of the scene. An export needs them uncut.
 	for i, s := range shapes {
 		if s.Kind == shape.KindClip {
 			shapes[i].Rect = s.Asked()

@@ -21,11 +21,11 @@ type Env struct {
 	Jobs      *job.Scheduler
 	// Scenario is edited in place. Use SetRing for an edit that the engine might refuse.
 	Scenario scenario.Scenario
-	// AtRest is the scenario as it was when no gesture was last under way. Text that
-	// depends on it does not come or go during a drag, which would move the slider.
+	// AtRest is the scenario before the current gesture. Base optional text on it, so that
+	// the text does not appear or vanish during a drag and move the slider.
 	AtRest scenario.Scenario
 
-	// Measured is the measurement of the scenario's ring, which may so far be only theory.
+	// Measured is the measurement of the scenario's ring. At first it may hold only the prediction.
 	Measured result.Slot[result.Measure, result.Measurement]
 	// Shown is the latest measurement that has Stats, and is nil until there is one.
 	Shown *result.Measurement
@@ -51,7 +51,7 @@ func NewEnv(shell Shell, jobs *job.Scheduler, s scenario.Scenario) *Env {
 	return e
 }
 
-// A Source is a file that a ring was read from, with what its reader had to say.
+// A Source is a file that a ring was read from, with the reader's notes.
 type Source struct {
 	Ring  scenario.Ring
 	Name  string
@@ -67,7 +67,7 @@ func PoolSource(pool result.FoundPool, file string, base scenario.Ring) (Source,
 	return Source{Ring: r, Name: pool.Title(file), Notes: pool.Notes}, nil
 }
 
-// SourceOf returns the file that a ring is as it was read from, or the zero Source.
+// SourceOf returns the file that r was read from, or the zero Source if r was edited or has no file.
 func (e *Env) SourceOf(r scenario.Ring) Source {
 	for _, source := range e.Sources {
 		if source.Ring == r {
@@ -92,7 +92,7 @@ func (e *Env) Begin() {
 
 // End finishes a pass, after the UI's own End.
 func (e *Env) End() {
-	e.Measured.Want(e.Jobs, result.Measure{Ring: e.Scenario.Ring}) // what an edit in this pass has made of it
+	e.Measured.Want(e.Jobs, result.Measure{Ring: e.Scenario.Ring}) // this pass may have edited the ring
 	if e.Selection.hovered != e.Selection.nextHovered {
 		e.UI.Redraw()
 	}
@@ -132,7 +132,7 @@ func (e *Env) Palette() chart.Palette {
 	}
 }
 
-// PaletteFor returns the colours for a ring that is a little behind or ahead of Shown.
+// PaletteFor returns the colours for any ring, such as one slightly older or newer than Shown.
 func (e *Env) PaletteFor(r scenario.Ring) chart.Palette {
 	p := chart.Palette{Theme: e.UI.Theme, Roster: e.Roster().For(r), Busiest: -1, Idlest: -1}
 	if p.Lit = p.Roster.Index(e.Selection.Lit()); e.Shown != nil && e.Shown.Ring.N == r.N {

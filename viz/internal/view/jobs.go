@@ -2,7 +2,7 @@ package view
 
 import "ringscope/viz/internal/result"
 
-// Await keeps a slot working on a job, and shows its progress when it is slow.
+// Await requests a job in a slot, and shows its progress when it is slow.
 // It reports whether the slot's last result is stale: old enough to be dimmed.
 func Await[J result.Job[R], R any](e *Env, slot *result.Slot[J, R], job J) (stale bool) {
 	slot.Want(e.Jobs, job)
@@ -24,7 +24,7 @@ type OneTimeJob[J result.Job[R], R any] struct {
 
 // Start begins a job, even the same one again.
 func (r *OneTimeJob[J, R]) Start(e *Env, job J) {
-	// A new slot, so that what is left of the last job can only reach the old one.
+	// Use a new slot, so that a late result of the previous job is not taken for this one's.
 	*r = OneTimeJob[J, R]{Job: job, Busy: true, slot: &result.Slot[J, R]{}}
 	e.UI.Redraw()
 }

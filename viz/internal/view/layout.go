@@ -2,7 +2,7 @@ package view
 
 import "ringscope/viz/internal/draw/shape"
 
-// Layout says how much room the screen has.
+// Layout classifies the size of the screen.
 type Layout struct {
 	// Narrow is a phone's layout, in one column. Compact is a laptop's window or less, and
 	// Short one where height is scarce: when presenting, or above a phone's open controls.
@@ -32,7 +32,7 @@ func (l Layout) Margin() float64 {
 	return 16
 }
 
-// OneColumn reports whether a scene's room is too narrow for cards side by side.
+// OneColumn reports whether r is too narrow for cards side by side.
 func (l Layout) OneColumn(r shape.Rect) bool { return l.Narrow || r.W < 540 }
 
 // CardPadding is the space at the sides of a card's body.
@@ -43,11 +43,11 @@ func (l Layout) CardPadding() float64 {
 	return 16
 }
 
-// CircleHeight returns how tall a circle's card is in a single column, which has room left on screen.
-func (l Layout) CircleHeight(room shape.Rect) float64 {
-	height := min(room.W, 440) + 76
+// CircleHeight returns the height of a circle's card in a one-column scene that fills area.
+func (l Layout) CircleHeight(area shape.Rect) float64 {
+	height := min(area.W, 440) + 76
 	if l.Short {
-		return shape.Clamp(room.H, 240, height)
+		return shape.Clamp(area.H, 240, height)
 	}
 	return height
 }

@@ -18,8 +18,7 @@ type RingControls struct {
 // RingControls returns the controls of the scenario's ring.
 func (e *Env) RingControls() RingControls { return RingControls{Env: e, Ring: &e.Scenario.Ring} }
 
-// Set makes r the ring, unless err or the engine has something against it,
-// which is then shown. It reports whether it did.
+// Set makes r the ring and returns true. If err is not nil or r is invalid, it shows the error instead.
 func (c RingControls) Set(r scenario.Ring, err error) bool {
 	if err == nil {
 		err = r.Check()
@@ -51,7 +50,7 @@ func (c RingControls) Servers(col *ui.Column) {
 		ID: c.ID + "n", Label: c.Prefix + "Servers N", Min: 1, Max: ring.MaxServers, Log: true,
 		Stops: []float64{100, 2048}, Ticks: []float64{1, 100, ring.MaxServers},
 	}) {
-		// The list as it was when the drag began, so that dragging back restores it.
+		// Resize from the ring at the start of the drag, so that dragging back restores removed servers.
 		if !c.UI.Gesture() || c.resizing.ring != c.Ring || c.resizing.last != *c.Ring {
 			c.resizing.ring, c.resizing.from = c.Ring, *c.Ring
 		}
@@ -62,7 +61,7 @@ func (c RingControls) Servers(col *ui.Column) {
 
 // WeightSlider describes a slider for a weight.
 func WeightSlider(id, label string, value int) ui.Slider {
-	// A fleet file may hold more than the slider usually reaches.
+	// A fleet file may hold a weight above the usual maximum.
 	return ui.Slider{ID: id, Label: label, Min: 1, Max: max(10_000, float64(value)), Log: true, Stops: []float64{625}}
 }
 

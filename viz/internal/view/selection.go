@@ -5,16 +5,16 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
-// Selection is the one server that is lit in every picture.
+// Selection is the server that is highlighted in every picture.
 type Selection struct {
 	camera               *scenario.Camera
 	hovered, nextHovered string
 }
 
-// Hover lights a server everywhere while the pointer is on it.
+// Hover highlights a server for the next pass.
 func (s *Selection) Hover(name string) { s.nextHovered = name }
 
-// Select keeps a server lit, or lets go of it if it already is.
+// Select selects a server, or deselects it if it is already selected.
 func (s *Selection) Select(name string) {
 	if s.camera.Selected == name {
 		name = ""

@@ -10,7 +10,7 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
-// commonSettings are shown for every system, by the methods named after them or elsewhere.
+// commonSettings have controls of their own for every system, so SystemSettings skips them.
 var commonSettings = []string{ring.SettingK, ring.SettingBits, ring.SettingSeed, ring.SettingTies, ring.SettingDirection, ring.SettingMoves}
 
 // SystemSettings adds a control for each setting that is particular to the ring's system.
@@ -51,18 +51,18 @@ func (c RingControls) Width(col *ui.Column) {
 // Ties adds the choice of tie rule.
 func (c RingControls) Ties(col *ui.Column) { c.segments(col, ring.SettingTies) }
 
-// Direction adds the choice of the way that keys walk.
+// Direction adds the choice of lookup direction.
 func (c RingControls) Direction(col *ui.Column) { c.segments(col, ring.SettingDirection) }
 
-// slider spreads a wide range by ratio, with a stop at the default.
+// slider describes a setting's slider. A wide range is logarithmic, and snaps to the default.
 func (c RingControls) slider(s ring.Setting) ui.Slider {
 	const wideRange = 1000
 	slider := ui.Slider{ID: c.ID + s.Key, Label: c.Prefix + s.Label, Min: float64(s.Min), Max: float64(s.Max), Fixed: c.Ring.System.WhyFixed(s.Key)}
 	if s.Unit != "" {
 		slider.Unit = " " + s.Unit
 	}
-	if usual, _ := strconv.ParseFloat(s.Default, 64); s.Max > wideRange {
-		slider.Log, slider.Stops = true, []float64{usual}
+	if defaultValue, _ := strconv.ParseFloat(s.Default, 64); s.Max > wideRange {
+		slider.Log, slider.Stops = true, []float64{defaultValue}
 	}
 	return slider
 }
@@ -72,7 +72,7 @@ func (c RingControls) number(col *ui.Column, s ring.Setting, value int, slider u
 		return
 	}
 	r := c.Ring.WithNumber(s.Key, value)
-	// The engine refuses a minimum above its maximum, so each pushes the other along.
+	// The engine refuses a minimum above its maximum, so move the other limit too.
 	for _, other := range ring.Settings() {
 		if other.Key == s.AtMost && r.Number(other.Key) < value || other.AtMost == s.Key && r.Number(other.Key) > value {
 			r = r.WithNumber(other.Key, value)

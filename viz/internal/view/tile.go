@@ -12,14 +12,14 @@ import (
 // A Tile is one headline figure.
 type Tile struct {
 	Label, Value string
-	// Brief stands in for Label where that does not fit. It promises a short Value too.
+	// Brief replaces Label where that does not fit. Set it only if Value is short: it allows a narrower tile.
 	Brief string
-	// Note stands under the figure. It lists wordings, longest first, of which the first that fits is shown.
+	// Note is shown under the figure. It lists wordings, longest first, and the first that fits is shown.
 	Note []string
 	// Tip explains the figure on hover or a tap.
 	Tip  string
 	Warn bool
-	// Stale dims it, while its successor is computed.
+	// Stale dims the tile while a newer value is computed.
 	Stale bool
 }
 
@@ -38,18 +38,18 @@ func (c *Cards) Tiles(r *shape.Rect, tiles ...Tile) {
 // TileStripHeight is the height of a row of TileStrip.
 const TileStripHeight = 46
 
-// TileStrip is Tiles on two lines each, for when height is scarce.
+// TileStrip is Tiles with two-line tiles, for short screens.
 func (c *Cards) TileStrip(r *shape.Rect, tiles ...Tile) {
-	leastW := 80.0
+	minW := 80.0
 	if slices.ContainsFunc(tiles, func(t Tile) bool { return t.Brief == "" }) {
-		leastW = 160
+		minW = 160
 	}
-	c.tileRows(r, tiles, TileStripHeight, leastW)
+	c.tileRows(r, tiles, TileStripHeight, minW)
 }
 
-func (c *Cards) tileRows(r *shape.Rect, tiles []Tile, height, leastW float64) {
+func (c *Cards) tileRows(r *shape.Rect, tiles []Tile, height, minW float64) {
 	across := len(tiles)
-	if r.W < leastW*float64(across) {
+	if r.W < minW*float64(across) {
 		across = min(across, 2)
 	}
 	var row shape.Rect
@@ -103,5 +103,5 @@ func (c *Cards) tile(r shape.Rect, tile Tile) {
 	}
 }
 
-// Predicted returns the Note that sets a prediction beside a figure.
+// Predicted returns a Note that gives a figure's predicted value.
 func Predicted(value string) []string { return []string{"theory predicts " + value, "theory " + value} }

@@ -13,19 +13,19 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// layOutCircle returns the room of the circle in a card's body, that of the
-// captions, and how wide the corners are that those have.
+// layOutCircle splits a card's body into the circle and the caption row. cornerW is
+// the width free for a caption on each side of the circle.
 func layOutCircle(e *view.Env, body shape.Rect) (circle, caption shape.Rect, cornerW float64) {
 	const captionH, captionW, toolsW = 34, 112, 96
 	caption = body
 	caption = caption.CutBottom(captionH)
-	// corner is the room beside the circle that fills r, at a height.
+	// corner returns the free width on each side of the circle that fills r, at height y.
 	corner := func(r shape.Rect, y float64) float64 {
 		radius, dy := min(r.W, r.H)/2-12, y-r.Center().Y
 		return r.W/2 - math.Sqrt(max(radius*radius-dy*dy, 0))
 	}
 	circle = body
-	// In a wide card the circle reaches up between the title and the tools, as far as they and the captions allow.
+	// In a wide card, extend the circle up between the title and the tools, while they and the captions fit.
 	if header := body.Y - e.UI.Frame().Y; header < 60 {
 		for up := header - 6; up > 0 && circle == body; up -= 4 {
 			tall := shape.Box(body.X, body.Y-up, body.W, body.H+up)
@@ -34,20 +34,20 @@ func layOutCircle(e *view.Env, body shape.Rect) (circle, caption shape.Rect, cor
 			}
 		}
 	}
-	// A small circle has more need of the room than of its captions.
+	// Make space for the captions, unless the circle is already small.
 	if corner(circle, caption.Y+6) < captionW && body.H > 260 {
 		circle.CutBottom(26)
 	}
 	return circle, caption, min(corner(circle, caption.Y+6), body.W/2-4)
 }
 
-// ends labels the first and the last hash value, which meet when the circle closes.
-func ends(e *view.Env, g chart.Ring, bend float64) {
+// labelEnds labels the first and the last hash value, which meet when the circle closes.
+func labelEnds(e *view.Env, g chart.Ring, bend float64) {
 	style := e.UI.Theme.Small().Centered()
 	if bend < 0.9 {
 		below := -g.Depth - 15
 		if e.Scenario.Key != "" || e.Scenario.Samples > 0 {
-			below -= 38 // under the keys, and the name of the typed one
+			below -= 38 // below the keys and the typed key's label
 		}
 		e.UI.Text("0", g.Track.At(0, below), style)
 		e.UI.Text(format.PowerOfTwo(g.Axis.Bits)+" − 1", g.Track.At(1, below), style)
@@ -58,8 +58,8 @@ func ends(e *view.Env, g chart.Ring, bend float64) {
 	e.UI.Text("0", at, style)
 }
 
-// explain says how to read the picture, in the two lower corners, each of a width.
-func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
+// drawCaptions explains the picture in the two lower corners, each at most width wide.
+func drawCaptions(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	style, m := e.UI.Theme.Small(), g.Measured
 	left, right := [2]string{"Pins are", "the servers' points"}, [2]string{"A key walks", "to the next pin"}
 	if movable(m) {
@@ -84,7 +84,7 @@ func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	if write(right, style.Righted()); g.Palette.Colourful() {
 		write(left, style)
 	} else {
-		// The third entry, a lit server, goes on top, where the circle leaves less room.
+		// The third entry, the highlighted server, goes on top, where the circle leaves less space.
 		for i, entry := range g.Legend() {
 			chart.Legend(&e.UI.Canvas, shape.Box(r.X, r.Y+float64((i+1)%3-1)*r.H/2, r.W/2, r.H/2), style, entry)
 		}
@@ -95,8 +95,8 @@ func explain(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 type centerLine struct {
 	wordings []string
 	style    shape.Style
-	need     int  // lines with the highest need go first when room is short
-	isKey    bool // and so has the key's mark before it
+	dropRank int  // when space is short, lines with the highest rank are dropped first
+	isKey    bool // the line starts with the key marker
 }
 
 func (v *View) centerLines(e *view.Env, m *result.Measurement) []centerLine {
@@ -104,30 +104,30 @@ func (v *View) centerLines(e *view.Env, m *result.Measurement) []centerLine {
 	s := v.keys.describe(e)
 	if s.key == "" {
 		return []centerLine{
-			{need: 0, style: t.Title(), wordings: []string{format.Plural(m.Ring.N, "server")}},
-			{need: 1, style: t.Note(), wordings: []string{format.Plural(m.Stats.Generated, "point"), format.Short(float64(m.Stats.Generated)) + " points"}},
-			{need: 2, style: t.Note(), wordings: []string{format.PowerOfTwo(m.Ring.HashBits()) + " slots"}},
+			{dropRank: 0, style: t.Title(), wordings: []string{format.Plural(m.Ring.N, "server")}},
+			{dropRank: 1, style: t.Note(), wordings: []string{format.Plural(m.Stats.Generated, "point"), format.Short(float64(m.Stats.Generated)) + " points"}},
+			{dropRank: 2, style: t.Note(), wordings: []string{format.PowerOfTwo(m.Ring.HashBits()) + " slots"}},
 		}
 	}
 	firstFailover, _, _ := strings.Cut(s.failover, ",")
 	return []centerLine{
-		{need: 1, style: t.Title(), wordings: []string{s.key}, isKey: true},
-		{need: 2, style: t.Small(), wordings: []string{s.hash}},
-		{need: 5, style: t.Small(), wordings: []string{s.walk}},
-		{need: 0, style: t.Title(), wordings: []string{s.owner}},
-		{need: 3, style: t.Small(), wordings: s.names},
-		{need: 4, style: t.Small(), wordings: []string{s.failover, firstFailover}},
+		{dropRank: 1, style: t.Title(), wordings: []string{s.key}, isKey: true},
+		{dropRank: 2, style: t.Small(), wordings: []string{s.hash}},
+		{dropRank: 5, style: t.Small(), wordings: []string{s.walk}},
+		{dropRank: 0, style: t.Title(), wordings: []string{s.owner}},
+		{dropRank: 3, style: t.Small(), wordings: s.names},
+		{dropRank: 4, style: t.Small(), wordings: []string{s.failover, firstFailover}},
 	}
 }
 
-// centerText fills the circle's hole with the typed key's way, or else with what the ring is.
+// centerText fills the circle's hole with the typed key's route, or else a summary of the ring.
 func (v *View) centerText(e *view.Env, center shape.Point, radius float64, m *result.Measurement) {
 	const markW = 16
-	scale := shape.Clamp(math.Floor(radius/30)/4, 1, 1.75) // a circle that fills a slide is read from afar
+	scale := shape.Clamp(math.Floor(radius/30)/4, 1, 1.75) // larger text in a large circle, for presenting
 	lineH := 20 * scale
-	room := max(int(radius*1.6/lineH), 1)
+	maxLines := max(int(radius*1.6/lineH), 1)
 	lines := slices.DeleteFunc(v.centerLines(e, m), func(l centerLine) bool {
-		return l.need >= room || !l.isKey && l.style.Sized(12).First(2*radius+10, l.wordings...) == ""
+		return l.dropRank >= maxLines || !l.isKey && l.style.Sized(12).First(2*radius+10, l.wordings...) == ""
 	})
 	for i, l := range lines {
 		l.style.Size = math.Round(l.style.Size * scale)

@@ -18,7 +18,7 @@ const (
 	bendTime = 1100 * time.Millisecond
 )
 
-// A circle remembers what its animations start from.
+// A circle holds the animation and keyboard state of the circle card.
 type circle struct {
 	shown, previous *result.Measurement
 	changedAt       time.Duration
@@ -28,7 +28,7 @@ type circle struct {
 	bentAt         time.Duration
 	drawnInPass    int
 
-	visited pointDrag // the point that the keyboard is on
+	focused pointRef // the point with the keyboard focus
 }
 
 func (v *View) circleCard(e *view.Env, r shape.Rect) {
@@ -46,17 +46,18 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 		card.Title = "Circle, unrolled"
 	}
 	e.Cards.Draw(r, card, func(r shape.Rect) {
-		whenPlaced(e, r, func(m *result.Measurement) { v.drawCircle(e, r, m) })
+		whenHasPoints(e, r, func(m *result.Measurement) { v.drawCircle(e, r, m) })
 	})
 }
 
-// animate notes a new ring or a toggled bend. The first ring arrives as a line, and bends.
-func (c *circle) animate(e *view.Env, m *result.Measurement) (arrived float64) {
+// animate advances the bend and the cross-fade, and returns the opacity of the new ring.
+// The first ring starts as a line and bends into a circle.
+func (c *circle) animate(e *view.Env, m *result.Measurement) (fadeIn float64) {
 	if unrolled := e.Scenario.Camera.Unrolled; c.shown == nil || unrolled != c.unrolled {
 		c.unrolled, c.bendFrom, c.bentAt = unrolled, c.bend, e.UI.Now
 	}
 	if c.unrolled && e.UI.Pass() > c.drawnInPass+1 {
-		c.bendFrom = 0 // a line that comes into view was never a circle
+		c.bendFrom = 0 // the card was hidden, so show the line without unrolling it
 	}
 	c.drawnInPass = e.UI.Pass()
 	target := 1.0
@@ -68,24 +69,24 @@ func (c *circle) animate(e *view.Env, m *result.Measurement) (arrived float64) {
 	if m != c.shown {
 		c.previous, c.shown, c.changedAt = c.shown, m, e.UI.Now
 	}
-	// A drag brings a new ring every frame, and is its own animation.
-	if arrived = e.UI.Progress(c.changedAt, ui.EaseTime); arrived == 1 || e.UI.Dragging() || c.previous == nil {
+	// Do not cross-fade during a drag, which gives a new ring every frame.
+	if fadeIn = e.UI.Progress(c.changedAt, ui.EaseTime); fadeIn == 1 || e.UI.Dragging() || c.previous == nil {
 		c.previous = nil
 		return 1
 	}
-	return arrived
+	return fadeIn
 }
 
 func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 	c, p := &v.circle, e.Palette()
-	arrived := c.animate(e, m)
+	fadeIn := c.animate(e, m)
 	r, caption, cornerW := layOutCircle(e, r)
 	g := chart.NewRing(r, c.bend, m, p)
 	if c.previous != nil {
-		e.UI.Faded(1-arrived*arrived, func() { chart.NewRing(r, c.bend, c.previous, e.PaletteFor(c.previous.Ring)).Draw(&e.UI.Canvas) })
+		e.UI.Faded(1-fadeIn*fadeIn, func() { chart.NewRing(r, c.bend, c.previous, e.PaletteFor(c.previous.Ring)).Draw(&e.UI.Canvas) })
 	}
-	e.UI.Faded(arrived, func() { g.Draw(&e.UI.Canvas) })
-	ends(e, g, c.bend)
+	e.UI.Faded(fadeIn, func() { g.Draw(&e.UI.Canvas) })
+	labelEnds(e, g, c.bend)
 
 	hole := 0.0
 	if c.bend > 0.999 {
@@ -96,7 +97,7 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 		if e.Scenario.Samples > 0 {
 			hole -= band
 		} else if e.Scenario.Key != "" && hole < 110 {
-			hole -= 12 // the key walks there
+			hole -= 12 // leave space for the key's arrow
 		}
 		v.keys.drawSamples(e, g.Strip, -g.Depth-band-4, -g.Depth-7)
 		if at, drawn := v.keys.drawKey(e, g.Strip, -g.Depth-15, -g.Depth-2); drawn && g.Track.Straight() {
@@ -112,44 +113,44 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 	if hole > 0 {
 		v.centerText(e, g.Track.Center(), hole-18, m)
 	}
-	explain(e, caption, g, cornerW)
+	drawCaptions(e, caption, g, cornerW)
 
 	value := format.Plural(m.Ring.N, "server") + ", " + format.Plural(m.Stats.Generated, "point") + ". " + v.keys.describe(e).String()
 	state := e.UI.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Circle", Value: value, Rect: r})
 	e.UI.FocusRing(state, r.Inset(3, 3), ui.Corner)
 	if e.UI.KeyboardOn(state) && m.Regions != nil {
-		c.visitPoints(e, g)
+		c.handlePointKeys(e, g)
 	}
 	if !v.drag.handlePins(e, state, g.Strip, m.Regions, g.Pins) {
-		pointServer(e, state, p, g.ServerAt(g.Track.Locate(e.UI.Pointer())))
+		hoverServer(e, state, p, g.ServerAt(g.Track.Locate(e.UI.Pointer())))
 	}
 }
 
-// visitPoints lets the arrow keys go from point to point, and with Shift move one.
-func (c *circle) visitPoints(e *view.Env, g chart.Ring) {
+// handlePointKeys moves the focus between points with the arrow keys. With Shift they move the point.
+func (c *circle) handlePointKeys(e *view.Env, g chart.Ring) {
 	regions, roster := g.Measured.Regions, g.Palette.Roster
-	server := roster.Index(c.visited.server)
-	at := slices.IndexFunc(regions, func(r ring.Region) bool { return r.Server == server && r.Index == c.visited.index })
+	server := roster.Index(c.focused.server)
+	at := slices.IndexFunc(regions, func(r ring.Region) bool { return r.Server == server && r.Index == c.focused.index })
 	if !movable(g.Measured) {
-		at = c.visited.index % len(regions)
+		at = c.focused.index % len(regions)
 	}
 	at = max(at, 0)
-	nudge := uint64(1) << (64 - min(g.Axis.Bits, 8))
+	step := uint64(1) << (64 - min(g.Axis.Bits, 8))
 	switch start := g.Axis.Start(regions[at].Point); {
 	case e.UI.Key("ArrowRight"):
 		at = (at + 1) % len(regions)
 	case e.UI.Key("ArrowLeft"):
 		at = (at + len(regions) - 1) % len(regions)
 	case e.UI.Key("Shift+ArrowRight"):
-		c.visited.moveTo(e, start+nudge)
+		c.focused.moveTo(e, start+step)
 	case e.UI.Key("Shift+ArrowLeft"):
-		c.visited.moveTo(e, start-nudge)
+		c.focused.moveTo(e, start-step)
 	case e.UI.Key("Enter"):
 		e.Selection.Select(roster.At(regions[at].Server).Name)
 	}
-	c.visited = pointDrag{roster.At(regions[at].Server).Name, regions[at].Index}
+	c.focused = pointRef{roster.At(regions[at].Server).Name, regions[at].Index}
 	if !movable(g.Measured) {
-		c.visited.index = at
+		c.focused.index = at
 	}
 	showPoint(e, g.Strip, &regions[at], g.Pins)
 }

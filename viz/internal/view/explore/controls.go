@@ -16,7 +16,7 @@ import (
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	if e.Layout.Short && !e.Layout.Narrow {
-		presets(e, col.Next(e.UI.RowHeight()+2)) // the scene has no row to spare
+		presets(e, col.Next(e.UI.RowHeight()+2)) // the scene is too short for them
 		col.Gap(8)
 	}
 	controls := e.RingControls()
@@ -34,7 +34,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	row := col.Next(e.UI.RowHeight())
 	if e.UI.Button(row.Column(0, 3, 6), ui.Button{ID: "add", Label: "Add", Tip: "Add a server"}) {
 		if e.SetRing(e.Scenario.Ring.WithNewServer()) {
-			v.list.reveal = e.Scenario.Ring.N
+			v.list.scrollTo = e.Scenario.Ring.N
 		}
 	}
 	if e.UI.Button(row.Column(1, 3, 6), ui.Button{ID: "fleet", Label: "Fleet…", Tip: "Open, paste or edit a list of servers"}) {
@@ -69,10 +69,10 @@ func withSelected(e *view.Env, do func(e *view.Env, server int)) {
 	}
 }
 
-// A serverList edits the servers one by one, at any N.
+// A serverList is the scrolling list in which single servers are edited.
 type serverList struct {
 	selected string
-	reveal   int // the row to scroll to, from 1
+	scrollTo int // the row to scroll to, counted from 1, or 0 for none
 }
 
 // step selects the next or the previous server.
@@ -88,7 +88,7 @@ func (l *serverList) step(e *view.Env, by int) {
 func (l *serverList) draw(e *view.Env, col *ui.Column) {
 	palette := e.PaletteFor(e.Scenario.Ring)
 	count, rowH := palette.Roster.Len(), e.UI.SmallRowHeight()
-	// The list takes what is left of the panel, so that one scroll bar is enough where it can be.
+	// A long list fills the rest of the panel, so that the panel needs no scroll bar of its own.
 	rows := float64(count)
 	if count > 8 {
 		rows = min(rows, shape.Clamp((e.UI.Visible().Bottom()-12-col.Y)/rowH, 4, 40))
@@ -96,11 +96,11 @@ func (l *serverList) draw(e *view.Env, col *ui.Column) {
 	area := col.Next(rows * rowH)
 	area.X, area.W = area.X-8, area.W+16
 	if selected := e.Scenario.Camera.Selected; selected != l.selected {
-		l.selected, l.reveal = selected, palette.Roster.Index(selected)+1
+		l.selected, l.scrollTo = selected, palette.Roster.Index(selected)+1
 	}
-	if l.reveal > 0 {
-		e.UI.ShowRow("servers", l.reveal-1, rowH, area.H)
-		l.reveal = 0
+	if l.scrollTo > 0 {
+		e.UI.ShowRow("servers", l.scrollTo-1, rowH, area.H)
+		l.scrollTo = 0
 	}
 	e.UI.List("servers", area, count, rowH, func(i int, row shape.Rect) { serverRow(e, row, palette, i) })
 }
@@ -136,7 +136,7 @@ func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
 		e.UI.Tip(cell, server.Name)
 	}
 
-	// Tab visits one row, or a large fleet would take thousands of presses to leave.
+	// In a long list Tab stops at one row only, or leaving it would take thousands of presses.
 	skip := p.Roster.Len() > 8 && i != max(p.Roster.Index(e.Scenario.Camera.Selected), 0)
 	limits := ui.Slider{Label: "Weight of " + server.Name, Min: 1, Max: scenario.MaxWeight}
 	field := ui.Field{ID: id + ".weight", Plain: e.Scenario.Ring.Weights != scenario.Own, SkipTab: skip}

@@ -10,13 +10,13 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// drawDetail fills the window as its density allows. It returns the strip for the
-// ring that it drew, and that ring's regions or the servers of its lanes.
+// drawDetail draws the window as regions or, if they are too dense, as one lane per server.
+// It returns the strip of the ring that it drew, and the regions or the lanes' servers.
 func (l *line) drawDetail(e *view.Env, s chart.Strip, m *result.Measurement, pins chart.Pins, gutter float64) (chart.Strip, []ring.Region, []int) {
 	regions := m.Regions
 	var bins chart.Bins
 	if regions == nil {
-		s, regions, bins = l.fetch(e, s, m)
+		s, regions, bins = l.requestDetail(e, s, m)
 	}
 	if bins.Lanes == nil {
 		s.Regions(&e.UI.Canvas, regions, true)
@@ -32,18 +32,18 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *result.Measurement, pin
 	}
 	s.Track.Fill(&e.UI.Canvas, 0, 1, -s.Thickness, 0, e.UI.Theme.Card)
 	s.Lanes(&e.UI.Canvas, bins, servers, len(servers))
-	nameLanes(e, s, servers, gutter)
+	labelLanes(e, s, servers, gutter)
 	return s, nil, servers
 }
 
-// tooDense reports whether a window of a width would have regions too narrow to read.
+// tooDense reports whether regions would be too narrow to read in a window width pixels wide.
 func tooDense(m *result.Measurement, window chart.Axis, width float64) bool {
 	const narrowestRegion = 6
 	return m.Regions == nil && float64(m.Stats.Distinct)*window.Span*narrowestRegion > width
 }
 
-// fetch asks for the window of a dense ring, and returns the best there is for now.
-func (l *line) fetch(e *view.Env, s chart.Strip, m *result.Measurement) (chart.Strip, []ring.Region, chart.Bins) {
+// requestDetail requests the window of a dense ring, and returns the best data available so far.
+func (l *line) requestDetail(e *view.Env, s chart.Strip, m *result.Measurement) (chart.Strip, []ring.Region, chart.Bins) {
 	target := windowAxis(e)
 	job := result.Window{Ring: m.Ring, Stretch: result.StretchOf(target.From, target.Span).WithMargins()}
 	job.Lanes = tooDense(m, target, s.Track.Length)
@@ -51,7 +51,7 @@ func (l *line) fetch(e *view.Env, s chart.Strip, m *result.Measurement) (chart.S
 		return s, nil, chart.WholeBins(m.Lanes)
 	}
 	if job.Lanes {
-		// Only a selection adds a lane here: a hover would sweep the ring again.
+		// Add a lane for the selected server but not a hovered one, because each change sweeps the ring again.
 		p := s.Palette
 		p.Lit = p.Roster.Index(e.Scenario.Camera.Selected)
 		job.Servers = [8]int{-1, -1, -1, -1, -1, -1, -1, -1}
@@ -60,13 +60,13 @@ func (l *line) fetch(e *view.Env, s chart.Strip, m *result.Measurement) (chart.S
 	if !e.Stale() {
 		view.Await(e, &l.detail, job)
 	}
-	detail, held := l.detail.Result, l.detail.For
-	current := detail != nil && (held.Ring == m.Ring || !l.detail.Slow(e.Jobs))
-	switch covered := current && held.Stretch.Covers(result.StretchOf(s.Axis.From, s.Axis.Span)); {
-	case covered && held.Lanes:
-		return on(e, s, held.Ring), nil, chart.Bins{Lanes: detail.Lanes, Stretch: held.Stretch, Servers: held.Servers[:]}
-	case current && !held.Lanes && (covered || !job.Lanes):
-		return on(e, s, held.Ring), detail.Regions, chart.Bins{}
+	detail, loaded := l.detail.Result, l.detail.For
+	current := detail != nil && (loaded.Ring == m.Ring || !l.detail.Slow(e.Jobs))
+	switch covered := current && loaded.Stretch.Covers(result.StretchOf(s.Axis.From, s.Axis.Span)); {
+	case covered && loaded.Lanes:
+		return stripFor(e, s, loaded.Ring), nil, chart.Bins{Lanes: detail.Lanes, Stretch: loaded.Stretch, Servers: loaded.Servers[:]}
+	case current && !loaded.Lanes && (covered || !job.Lanes):
+		return stripFor(e, s, loaded.Ring), detail.Regions, chart.Bins{}
 	case s.Axis.Span*float64(m.Lanes.Bins) >= 4:
 		return s, nil, chart.WholeBins(m.Lanes)
 	}
@@ -75,7 +75,7 @@ func (l *line) fetch(e *view.Env, s chart.Strip, m *result.Measurement) (chart.S
 
 func laneNameStyle(p chart.Palette) shape.Style { return p.Theme.Small().Strong().In(p.Theme.Ink) }
 
-// laneNameWidth returns the room for any lane's name, on a line of a width.
+// laneNameWidth returns the width needed for the longest lane name.
 func laneNameWidth(p chart.Palette, lineW float64) float64 {
 	longest := p.Tag(p.Roster.Len() - 1)
 	if !p.Colourful() && lineW > 500 {
@@ -84,8 +84,8 @@ func laneNameWidth(p chart.Palette, lineW float64) float64 {
 	return laneNameStyle(p).Width(longest) + 12
 }
 
-// nameLanes writes the lanes' names in the gutter at their left, where they are thick enough.
-func nameLanes(e *view.Env, s chart.Strip, servers []int, gutter float64) {
+// labelLanes writes the lanes' names in the gutter at their left, if the lanes are thick enough.
+func labelLanes(e *view.Env, s chart.Strip, servers []int, gutter float64) {
 	style, pitch := laneNameStyle(s.Palette), s.Thickness/float64(len(servers))
 	for i := 0; i < len(servers) && pitch >= 11; i++ {
 		at := s.Track.At(0, -(float64(i)+0.5)*pitch+1).Add(-gutter, 0)

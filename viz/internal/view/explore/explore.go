@@ -19,19 +19,19 @@ type View struct {
 	loads   loads
 	keys    keys
 	list    serverList
-	drag    pointDrag
+	drag    pointRef
 	welcome welcome
 }
 
 // New returns the view.
-func New() *View { return &View{loads: loads{column: result.ByLoad, falling: true}} }
+func New() *View { return &View{loads: loads{column: result.ByLoad, descending: true}} }
 
-// allCardsH is the least height in which all four cards can be read.
+// allCardsH is the minimum height in which all four cards can be read.
 const allCardsH = 400
 
 // Scene lays out the presets, the figures and the four cards.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
-	v.keys.want(e)
+	v.keys.requestJobs(e)
 	gap, top := e.Layout.Gap(), r.Y
 	if !e.Scenario.Camera.Bare && !e.Layout.Short {
 		v.welcome.draw(e, &r)
@@ -50,7 +50,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	case e.Layout.OneColumn(r):
 		circle, line, loads, sizes = next(e.Layout.CircleHeight(r)), next(300), next(280), next(220)
 	case e.Layout.Short || r.H < allCardsH:
-		// The number line's header shows under the first two cards, so that it is found.
+		// Leave the number line's header visible, so that the user knows to scroll.
 		loads = next(max(r.H-gap-36, 250))
 		circle = loads.CutLeft(r.W * 0.52)
 		loads.CutLeft(gap)
@@ -70,13 +70,13 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	sizesCard(e, sizes)
 	v.lineCard(e, line)
 	if !e.UI.Gesture() {
-		v.drag = pointDrag{}
+		v.drag = pointRef{}
 	}
 	return col.Y - gap - top
 }
 
 // whenMeasured draws a card's picture of the ring, dimmed while a newer one is
-// on its way, or says why there is none.
+// computed, or says why there is none.
 func whenMeasured(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	latest := e.Measured.Result
 	switch {
@@ -92,8 +92,8 @@ func whenMeasured(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	}
 }
 
-// whenPlaced is whenMeasured for a picture of regions, which a system without points lacks.
-func whenPlaced(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
+// whenHasPoints is whenMeasured for a picture of regions, which a system without points lacks.
+func whenHasPoints(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	whenMeasured(e, r, func(m *result.Measurement) {
 		if info := m.Ring.Info(); !info.HasPoints {
 			e.Cards.Notice(r, format.Sentence(info.Name)+" has no points and no regions: "+info.OwnerRule+".")

@@ -8,10 +8,10 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// alarmingLoad is where the busiest server's figure turns to the warning colour.
-const alarmingLoad = 1.25
+// warningLoad is the load from which the busiest server's figure has the warning colour.
+const warningLoad = 1.25
 
-// figures returns the four tiles: measured where they are, else predicted and marked so.
+// figures returns the four tiles, with predicted values until measured ones are available.
 func figures(e *view.Env) []view.Tile {
 	tiles := []view.Tile{
 		{Label: "Imbalance (CV)", Brief: "CV", Tip: "How far a typical server's load is from its fair share: the root mean square of load − 1."},
@@ -57,7 +57,7 @@ func measuredFigures(tiles []view.Tile, m *result.Measurement, e *view.Env) {
 	}
 
 	tag, expected := e.PaletteFor(m.Ring).Tag(s.Busiest), format.Times(p.MaxLoad)
-	tiles[1].Value, tiles[1].Warn = format.Times(s.MaxLoad), s.MaxLoad >= alarmingLoad
+	tiles[1].Value, tiles[1].Warn = format.Times(s.MaxLoad), s.MaxLoad >= warningLoad
 	tiles[1].Note = []string{tag + "; theory predicts " + expected, tag + "; theory " + expected, "theory " + expected}
 
 	if warning := m.Ring.KeyWarning(); warning != "" {

@@ -14,16 +14,16 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// scatteredKeys is how many sample keys the button scatters.
-const scatteredKeys = 200
+// sampleKeyCount is how many sample keys the Scatter button shows.
+const sampleKeyCount = 200
 
-// keys follows the typed key and the sample keys on the ring that is shown.
+// keys looks up the typed key and the sample keys on the ring that is shown.
 type keys struct {
 	lookup  result.Slot[result.Lookup, result.Route]
 	scatter result.Slot[result.LookupSamples, result.Samples]
 }
 
-func (k *keys) want(e *view.Env) {
+func (k *keys) requestJobs(e *view.Env) {
 	if e.Shown == nil || e.Stale() {
 		return
 	}
@@ -39,11 +39,11 @@ func toggleSamples(e *view.Env) {
 	if e.Scenario.Samples > 0 {
 		e.Scenario.Samples = 0
 	} else {
-		e.Scenario.Samples = scatteredKeys
+		e.Scenario.Samples = sampleKeyCount
 	}
 }
 
-// route returns the typed key's way, unless it is that of a ring long gone.
+// route returns the typed key's route, or nil if there is none or it is stale.
 func (k *keys) route(e *view.Env) *result.Route {
 	if e.Scenario.Key == "" || k.lookup.Slow(e.Jobs) || k.lookup.Err != nil {
 		return nil
@@ -51,20 +51,20 @@ func (k *keys) route(e *view.Env) *result.Route {
 	return k.lookup.Result
 }
 
-// on returns a strip that reads the hashes and servers of a result for another ring, which may be a frame behind.
-func on(e *view.Env, s chart.Strip, r scenario.Ring) chart.Strip {
+// stripFor returns s with the hash width and colours of r, since a result may be for a slightly older ring.
+func stripFor(e *view.Env, s chart.Strip, r scenario.Ring) chart.Strip {
 	s.Axis.Bits, s.Palette = r.HashBits(), e.PaletteFor(r)
 	return s
 }
 
 func (k *keys) drawSamples(e *view.Env, s chart.Strip, low, high float64) {
 	if samples := k.scatter.Result; samples != nil && e.Scenario.Samples > 0 && !k.scatter.Slow(e.Jobs) {
-		on(e, s, k.scatter.For.Ring).Dots(&e.UI.Canvas, samples.Hashes, samples.Owners, low, high)
+		stripFor(e, s, k.scatter.For.Ring).Dots(&e.UI.Canvas, samples.Hashes, samples.Owners, low, high)
 	}
 }
 
-// drawKey draws the typed key and its walk, and returns where it is if it is in view.
-func (k *keys) drawKey(e *view.Env, s chart.Strip, height, landing float64) (shape.Point, bool) {
+// drawKey draws the typed key and its arrow. It returns the key's position and whether that is in view.
+func (k *keys) drawKey(e *view.Env, s chart.Strip, height, endHeight float64) (shape.Point, bool) {
 	route := k.route(e)
 	if route == nil {
 		return shape.Point{}, false
@@ -74,7 +74,7 @@ func (k *keys) drawKey(e *view.Env, s chart.Strip, height, landing float64) (sha
 		point = &route.Point.Point
 	}
 	r := k.lookup.For.Ring
-	return on(e, s, r).Key(&e.UI.Canvas, route.Hash, point, r.Direction(), height, landing)
+	return stripFor(e, s, r).Key(&e.UI.Canvas, route.Hash, point, r.Direction(), height, endHeight)
 }
 
 // A routeText describes the typed key's route. It is the zero value if there is no route to show.
@@ -118,13 +118,13 @@ func (s routeText) String() string {
 		func(part string) bool { return part == "" }), "; ")
 }
 
-// walkBounds returns the room that the walk of a key drawn at a place takes on a straight strip.
+// walkBounds returns the bounds of the arrow of a key drawn at from, on a straight strip.
 func (k *keys) walkBounds(e *view.Env, s chart.Strip, from shape.Point) shape.Rect {
 	route := k.route(e)
 	if route.Point == nil {
 		return shape.Rect{}
 	}
-	to := s.Track.At(on(e, s, k.lookup.For.Ring).Axis.Middle(route.Point.Point), 0).X
+	to := s.Track.At(stripFor(e, s, k.lookup.For.Ring).Axis.Middle(route.Point.Point), 0).X
 	if wraps := to < from.X != (k.lookup.For.Ring.Direction() == ring.Previous); wraps {
 		return shape.Box(s.Track.Origin.X, from.Y-2, s.Track.Length, 4)
 	}

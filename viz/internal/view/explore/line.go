@@ -23,8 +23,8 @@ type line struct {
 	points []uint64
 	// followKey brings a key that was just typed into view.
 	followKey bool
-	// labelled holds the labels above the window, so that the lesser ones can give way.
-	labelled []shape.Rect
+	// occupied holds the bounds of what is drawn above the window, so that later labels do not overlap it.
+	occupied []shape.Rect
 }
 
 func (v *View) lineCard(e *view.Env, r shape.Rect) {
@@ -50,7 +50,7 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 			v.keyTools(e, r.CutTop(e.UI.RowHeight()))
 			r.CutTop(8)
 		}
-		whenPlaced(e, r, func(m *result.Measurement) { v.drawLine(e, r, m) })
+		whenHasPoints(e, r, func(m *result.Measurement) { v.drawLine(e, r, m) })
 	})
 }
 
@@ -90,27 +90,27 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *result.Measurement) {
 	overview := chart.Strip{Track: chart.Line(whole), Axis: chart.WholeRing(axis.Bits), Thickness: whole.H, Palette: p}
 	window := chart.Strip{Track: chart.Line(band), Axis: axis, Thickness: band.H, Palette: p}
 	overview.Overview(&e.UI.Canvas, m)
-	frameWindow(e, overview, window)
+	markWindow(e, overview, window)
 	if route := v.keys.route(e); route != nil {
-		at := overview.Track.At(on(e, overview, v.keys.lookup.For.Ring).Axis.Middle(route.Hash), -whole.H/2)
+		at := overview.Track.At(stripFor(e, overview, v.keys.lookup.For.Ring).Axis.Middle(route.Hash), -whole.H/2)
 		e.UI.Dot(at, 5, t.Ink)
 		e.UI.Dot(at, 3, t.Card)
 	}
 
 	state := e.UI.Interact(ui.Control{ID: "overview", Role: ui.RolePicture, Label: "Whole number line", Rect: whole.Inset(0, -6), Drags: true, SkipTab: true})
 	if at, _ := overview.Track.Locate(e.UI.Pointer()); state.Held {
-		look(e, overview.Axis.Position(at), 0.5, axis.Span)
+		setWindow(e, overview.Axis.Position(at), 0.5, axis.Span)
 	} else if state.Hovered {
 		e.UI.Cursor = ui.CursorHand
 	}
-	l.labelled = l.labelled[:0]
+	l.occupied = l.occupied[:0]
 	v.drawWindow(e, window, above, r.H, m)
 	l.label(e, "0", shape.Pt(whole.X, whole.Bottom()+12), above, t.Small())
 	l.label(e, format.PowerOfTwo(axis.Bits)+" − 1, then 0 again", shape.Pt(whole.Right(), whole.Bottom()+12), above, t.Small().Righted())
 }
 
-// frameWindow marks the window on the overview, in two parts if it wraps, with a beam down to it.
-func frameWindow(e *view.Env, overview, window chart.Strip) {
+// markWindow outlines the window on the overview, in two parts if it wraps, and joins the two with a band.
+func markWindow(e *view.Env, overview, window chart.Strip) {
 	start, span := overview.Axis.Place(window.Axis.From), window.Axis.Span
 	part := func(t0, t1, w0, w1 float64) {
 		a, b := overview.Track.At(t0, -overview.Thickness-3), overview.Track.At(t1, -overview.Thickness-3)
@@ -161,19 +161,19 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 		style := t.Body().Sized(13).Strong().Righted()
 		text := style.Fit(v.keys.lookup.For.Key, min(160, area.W/2-20))
 		width, offset := style.Width(text)+12, -10.0
-		// The label stands on the side that the walk leaves free, if there is room.
+		// Put the label on the side opposite the arrow, if it fits there.
 		if at.X-width < area.X || m.Ring.Direction() == ring.Previous && at.X+width < area.Right() {
 			style.Align, offset = shape.Left, 10
 		}
 		l.label(e, text, at.Add(offset, 0), area, style)
-		l.labelled = append(l.labelled, shape.Around(at, 16, 16), v.keys.walkBounds(e, s, at))
+		l.occupied = append(l.occupied, shape.Around(at, 16, 16), v.keys.walkBounds(e, s, at))
 	}
 
 	for i := range regions {
 		if at := drawn.Axis.Middle(regions[i].Point); at <= 1 && (regions[i].Lost > 0 || pins.Radius > 5) {
 			height := pins.Height + pins.Radius + float64(min(regions[i].Lost, pins.Stack))*pins.Pitch()
 			top := s.Track.At(at, height)
-			l.labelled = append(l.labelled, shape.Box(top.X-pins.Radius, top.Y, 2*pins.Radius, height))
+			l.occupied = append(l.occupied, shape.Box(top.X-pins.Radius, top.Y, 2*pins.Radius, height))
 		}
 	}
 	if wrap := s.Axis.Place(0); wrap > 0 && wrap < 1 {
@@ -189,21 +189,21 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	}
 	if at, height := s.Track.Locate(e.UI.Pointer()); !onPin && height <= 0 && height > -s.Thickness && !e.UI.Dragging() {
 		if region := chart.RegionAt(regions, drawn.Axis.Slot(at)); region != nil {
-			pointServer(e, state, drawn.Palette, region.Owner)
+			hoverServer(e, state, drawn.Palette, region.Owner)
 		} else if len(lanes) > 0 {
-			pointServer(e, state, drawn.Palette, lanes[int(-height/s.Thickness*float64(len(lanes)))])
+			hoverServer(e, state, drawn.Palette, lanes[int(-height/s.Thickness*float64(len(lanes)))])
 		}
 	}
-	l.steer(e, state, s, area)
+	l.panAndZoom(e, state, s, area)
 }
 
-// label draws text on a backing and within bounds, unless an earlier label is in its way.
+// label draws text on a background and within bounds, unless it would overlap something.
 func (l *line) label(e *view.Env, text string, anchor shape.Point, bounds shape.Rect, style shape.Style) {
 	box := style.Bounds(text, anchor)
 	anchor.X += shape.Clamp(box.X, bounds.X, bounds.Right()-box.W) - box.X
 	box = style.Bounds(text, anchor).Inset(-3, -1)
-	if !slices.ContainsFunc(l.labelled, box.Overlaps) {
-		l.labelled = append(l.labelled, box)
+	if !slices.ContainsFunc(l.occupied, box.Overlaps) {
+		l.occupied = append(l.occupied, box)
 		e.UI.Fill(box, 4, e.UI.Theme.Card.Alpha(0.7))
 		e.UI.Text(text, anchor, style)
 	}

@@ -15,14 +15,14 @@ import (
 
 // loads shows the servers, as bars or as a table.
 type loads struct {
-	// reach is that of the bars' axis, which was set for a fleet of reachN servers.
-	reach  float64
-	reachN int
+	// axisReach is the extent of the bars' axis, which was set for a fleet of axisN servers.
+	axisReach float64
+	axisN     int
 
-	column  result.Column
-	falling bool
-	order   result.Slot[result.SortServers, result.Order]
-	row     int // that the keyboard is on
+	column     result.Column
+	descending bool
+	order      result.Slot[result.SortServers, result.Order]
+	row        int // the row with the keyboard focus
 }
 
 func (v *View) loadsCard(e *view.Env, r shape.Rect) {
@@ -49,13 +49,13 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 }
 
 func (l *loads) bars(e *view.Env, r shape.Rect, m *result.Measurement) {
-	// An axis that shrank with every gain in balance would hide the gain.
-	if reach := chart.LoadReach(m); l.reach == 0 || !e.UI.Dragging() && (reach > l.reach || reach < l.reach/4 || m.Ring.N != l.reachN) {
-		l.reach, l.reachN = reach, m.Ring.N
+	// Shrink the axis rarely, or better balance would not show as shorter bars.
+	if reach := chart.LoadReach(m); l.axisReach == 0 || !e.UI.Dragging() && (reach > l.axisReach || reach < l.axisReach/4 || m.Ring.N != l.axisN) {
+		l.axisReach, l.axisN = reach, m.Ring.N
 	}
 	p := e.Palette()
 	bars := chart.Loads{
-		Measured: m, Palette: p, Reach: math.Exp(e.UI.Ease("reach", math.Log(l.reach))),
+		Measured: m, Palette: p, Reach: math.Exp(e.UI.Ease("reach", math.Log(l.axisReach))),
 		Ease: func(server int, what string, target float64) float64 {
 			if server >= 0 {
 				what += p.Tag(server)
@@ -67,13 +67,13 @@ func (l *loads) bars(e *view.Env, r shape.Rect, m *result.Measurement) {
 	value := fmt.Sprintf("busiest %s at %s, idlest %s at %s",
 		p.Name(m.Stats.Busiest), format.Times(m.Stats.MaxLoad), p.Name(m.Stats.Idlest), format.Times(m.Stats.MinLoad))
 	state := e.UI.Interact(ui.Control{ID: "loads", Role: ui.RolePicture, Label: "Load against fair share", Value: value, Rect: r, SkipTab: true})
-	pointServer(e, state, p, serverAt(e.UI.Pointer()))
+	hoverServer(e, state, p, serverAt(e.UI.Pointer()))
 }
 
 func sizesCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "sizes", Title: "Region sizes", Legend: []string{"bars: share of regions; line: theory", "line: theory"}}
 	e.Cards.Draw(r, card, func(r shape.Rect) {
-		whenPlaced(e, r, func(m *result.Measurement) {
+		whenHasPoints(e, r, func(m *result.Measurement) {
 			chart.RegionSizes(&e.UI.Canvas, r, e.UI.Theme, m, func(bar int, target float64) float64 { return e.UI.Ease("size"+strconv.Itoa(bar), target) })
 			e.UI.Describe(r, "Histogram of the sizes of "+format.Plural(m.Stats.Distinct, "region")+", against theory")
 		})

@@ -14,8 +14,8 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// A pointDrag is the point that the user is moving, if server is not empty.
-type pointDrag struct {
+// A pointRef identifies one point of a server. An empty server means no point.
+type pointRef struct {
 	server string
 	index  int
 }
@@ -25,28 +25,28 @@ func movable(m *result.Measurement) bool {
 	return m.Regions != nil && m.Ring.Accepts(ring.SettingMoves)
 }
 
-func (d pointDrag) moveTo(e *view.Env, position uint64) {
+func (d pointRef) moveTo(e *view.Env, position uint64) {
 	if r := &e.Scenario.Ring; r.Accepts(ring.SettingMoves) {
-		// No screen tells positions apart past the ring's own width, and links stay shorter.
+		// Round to the hash width, but at least 16 bits. Finer positions are invisible and lengthen links.
 		position &^= 1<<(64-max(r.HashBits(), 16)) - 1
 		*r = r.WithMove(ring.Move{Server: d.server, Index: d.index, To: position})
 	}
 }
 
-// pinAt returns the region whose pin is nearest the pointer, if one is within reach.
+// pinAt returns the region whose pin is nearest the pointer, or nil if none is close.
 func pinAt(e *view.Env, s chart.Strip, regions []ring.Region, pins chart.Pins) *ring.Region {
 	t, height := s.Track.Locate(e.UI.Pointer())
-	reach := pins.Radius + 4
+	tolerance := pins.Radius + 4
 	if e.UI.Touch {
-		reach = 22
+		tolerance = 22
 	}
-	if height < -4 || height > pins.Height+float64(pins.Stack)*2*pins.Radius+reach {
+	if height < -4 || height > pins.Height+float64(pins.Stack)*2*pins.Radius+tolerance {
 		return nil
 	}
 	var nearest *ring.Region
 	for i := range regions {
-		if distance := math.Abs(s.Axis.Middle(regions[i].Point)-t) * s.Track.Length; distance < reach {
-			nearest, reach = &regions[i], distance
+		if distance := math.Abs(s.Axis.Middle(regions[i].Point)-t) * s.Track.Length; distance < tolerance {
+			nearest, tolerance = &regions[i], distance
 		}
 	}
 	return nearest
@@ -73,8 +73,8 @@ func describePoint(region *ring.Region, p chart.Palette, bits int) string {
 		format.Plural(region.Lost+1, "point"), slot, p.Name(region.Server), strings.Join(losers, ", "))
 }
 
-// handlePins lets the pointer read the pins of a strip and drag them, and reports whether it is on one.
-func (d *pointDrag) handlePins(e *view.Env, state ui.Response, s chart.Strip, regions []ring.Region, pins chart.Pins) bool {
+// handlePins handles hovering and dragging the pins of a strip, and reports whether the pointer is on one.
+func (d *pointRef) handlePins(e *view.Env, state ui.Response, s chart.Strip, regions []ring.Region, pins chart.Pins) bool {
 	if state.Held && d.server != "" {
 		e.UI.Cursor = ui.CursorMove
 		e.UI.KeepDrag()
@@ -98,7 +98,7 @@ func (d *pointDrag) handlePins(e *view.Env, state ui.Response, s chart.Strip, re
 	if movable(e.Shown) && region.Index >= 0 {
 		e.UI.Cursor = ui.CursorMove
 		if state.Pressed {
-			*d = pointDrag{name, region.Index}
+			*d = pointRef{name, region.Index}
 			e.UI.KeepDrag()
 		}
 	}
@@ -111,8 +111,8 @@ func showPoint(e *view.Env, s chart.Strip, region *ring.Region, pins chart.Pins)
 	e.UI.Tip(shape.Around(head, 24, 24), describePoint(region, s.Palette, s.Axis.Bits))
 }
 
-// pointServer lights and names the server under the pointer.
-func pointServer(e *view.Env, state ui.Response, p chart.Palette, server int) {
+// hoverServer highlights the server under the pointer, shows its tooltip, and selects it on a click.
+func hoverServer(e *view.Env, state ui.Response, p chart.Palette, server int) {
 	if server < 0 || server >= p.Roster.Len() || !state.Hovered {
 		return
 	}

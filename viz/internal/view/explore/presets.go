@@ -11,16 +11,16 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// A welcome says what the app is, during a first stay on the welcome scene. It
-// outlasts an edit, since nothing may move during a drag.
+// A welcome is the introduction above the welcome scenario. It stays after an edit, until
+// the user leaves the view or loads a fleet, because hiding it would move the layout during a drag.
 type welcome struct {
-	shown  bool
-	inPass int
+	shown    bool
+	lastPass int
 }
 
 func (w *welcome) draw(e *view.Env, r *shape.Rect) {
-	stillShown := w.shown && w.inPass == e.UI.Pass()-1 && e.Scenario.Ring.Fleet == ""
-	w.shown, w.inPass = stillShown || e.Scenario == scenario.Welcome(), e.UI.Pass()
+	stillShown := w.shown && w.lastPass == e.UI.Pass()-1 && e.Scenario.Ring.Fleet == ""
+	w.shown, w.lastPass = stillShown || e.Scenario == scenario.Welcome(), e.UI.Pass()
 	if !w.shown {
 		return
 	}
@@ -40,7 +40,7 @@ func (w *welcome) draw(e *view.Env, r *shape.Rect) {
 	e.UI.Prose(ui.ColumnIn(box), text, style)
 }
 
-// presets fills a row with one-click rings, or with a list where they do not fit.
+// presets fills a row with a button per preset, or with a list if the buttons do not fit.
 func presets(e *view.Env, row shape.Rect) {
 	choice := ui.Choice[int]{ID: "presets", Label: "Try a ring…"}
 	buttonW := func(p scenario.Preset) float64 { return e.UI.Theme.Note().Strong().Width(p.Title) + 16 }

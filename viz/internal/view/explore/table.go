@@ -13,10 +13,10 @@ import (
 )
 
 type tableColumn struct {
-	key   result.Column
-	title string
-	width float64 // zero takes what the others leave
-	from  float64 // the narrowest table that shows it
+	key       result.Column
+	title     string
+	width     float64 // zero takes what the others leave
+	minTableW float64 // the narrowest table that shows it
 }
 
 var tableColumns = []tableColumn{
@@ -57,9 +57,9 @@ func cellText(key result.Column, m *result.Measurement, p chart.Palette, i int) 
 	return format.TimesWithin(stats.Load, chart.LoadReach(m))
 }
 
-// layOutColumns returns the columns that fit in a width, each with its own.
+// layOutColumns returns the columns that fit in width, with their widths set.
 func layOutColumns(width, tagW float64) []tableColumn {
-	columns := slices.DeleteFunc(slices.Clone(tableColumns), func(c tableColumn) bool { return c.from > width })
+	columns := slices.DeleteFunc(slices.Clone(tableColumns), func(c tableColumn) bool { return c.minTableW > width })
 	columns[0].width = tagW
 	for _, c := range columns {
 		width -= c.width
@@ -80,12 +80,12 @@ func (l *loads) table(e *view.Env, r shape.Rect, m *result.Measurement) {
 	l.tableHeader(e, r.CutTop(rowH), columns)
 	e.UI.HLine(r.X, r.Right(), r.Y, t.Rule)
 
-	order, reversed := m.ByLoad, !l.falling
+	order, reversed := m.ByLoad, !l.descending
 	if l.column != result.ByLoad && !e.Stale() {
 		view.Await(e, &l.order, result.SortServers{Ring: m.Ring, Column: l.column})
 	}
 	if sorted := l.order.Result; l.column != result.ByLoad && sorted != nil && len(sorted.Servers) == count {
-		order, reversed = sorted.Servers, l.falling
+		order, reversed = sorted.Servers, l.descending
 	}
 	serverAt := func(row int) int {
 		if reversed {
@@ -112,7 +112,7 @@ func (l *loads) table(e *view.Env, r shape.Rect, m *result.Measurement) {
 	}
 }
 
-// tableRow draws a server's cells, and returns them in words.
+// tableRow draws a server's cells, and returns their text for screen readers.
 func tableRow(e *view.Env, row shape.Rect, columns []tableColumn, m *result.Measurement, server int) string {
 	p := e.Palette()
 	var words []string
@@ -143,7 +143,7 @@ func (l *loads) tableHeader(e *view.Env, row shape.Rect, columns []tableColumn) 
 		if sorted || state.Hovered {
 			style.Color = e.UI.Theme.Accent
 		}
-		if sorted && l.falling {
+		if sorted && l.descending {
 			title += " ↓"
 		} else if sorted {
 			title += " ↑"
@@ -155,7 +155,7 @@ func (l *loads) tableHeader(e *view.Env, row shape.Rect, columns []tableColumn) 
 		}
 		e.UI.Label(title, cell, style)
 		if state.Clicked {
-			l.column, l.falling = column.key, sorted && !l.falling || !sorted && i > 1
+			l.column, l.descending = column.key, sorted && !l.descending || !sorted && i > 1
 			e.UI.ScrollToTop("table.rows")
 		}
 	}

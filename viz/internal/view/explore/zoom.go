@@ -12,10 +12,10 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// fewestSlots is how many hash values the window shows at its deepest.
-const fewestSlots = 8
+// minWindowSlots is how many hash values the window shows at full zoom.
+const minWindowSlots = 8
 
-// A zoom moves the window on screen smoothly to where the camera is.
+// A zoom animates the window on screen towards the camera's window.
 type zoom struct {
 	shown, start, target chart.Axis
 	startedAt            time.Duration
@@ -27,11 +27,11 @@ func windowAxis(e *view.Env) chart.Axis {
 	if e.Shown != nil {
 		bits = e.Shown.Ring.HashBits()
 	}
-	return chart.Axis{From: camera.From, Span: shape.Clamp(camera.Span, math.Ldexp(fewestSlots, -bits), 1), Bits: bits}
+	return chart.Axis{From: camera.From, Span: shape.Clamp(camera.Span, math.Ldexp(minWindowSlots, -bits), 1), Bits: bits}
 }
 
-// look puts a position at t in a window of a span.
-func look(e *view.Env, position uint64, t, span float64) {
+// setWindow sets the window's span, and pans it so that position is at fraction t of its width.
+func setWindow(e *view.Env, position uint64, t, span float64) {
 	camera := &e.Scenario.Camera
 	camera.Span = span
 	camera.Span = windowAxis(e).Span
@@ -54,7 +54,7 @@ func (z *zoom) axis(e *view.Env) chart.Axis {
 	}
 	if progress := e.UI.Progress(z.startedAt, ui.EaseTime); progress < 1 {
 		z.shown.Span = z.start.Span * math.Pow(target.Span/z.start.Span, progress)
-		// Moving in step with the span holds still the point that is zoomed on.
+		// Pan in proportion to the change of span, so that the zoom's anchor does not move.
 		left := 1 - progress
 		if change := z.start.Span - target.Span; math.Abs(change) > 1e-3*target.Span {
 			left = (z.shown.Span - target.Span) / change
@@ -67,24 +67,24 @@ func (z *zoom) axis(e *view.Env) chart.Axis {
 func (l *line) zoomBy(e *view.Env, factor float64) {
 	axis := windowAxis(e)
 	center := axis.Position(0.5)
-	// Heading for the nearest point keeps a deep zoom from ending in the middle of nothing.
+	// Centre on the nearest point, so that a deep zoom does not end in an empty stretch.
 	if factor < 1 && len(l.points) > 0 {
 		center = slices.MinFunc(l.points, func(a, b uint64) int {
 			return cmp.Compare(math.Abs(axis.Place(a)-0.5), math.Abs(axis.Place(b)-0.5))
 		})
 	}
-	look(e, center, 0.5, axis.Span*factor)
+	setWindow(e, center, 0.5, axis.Span*factor)
 }
 
 func (l *line) centerOnKey(e *view.Env, k *keys) {
 	if route := k.route(e); route != nil {
 		axis := windowAxis(e)
-		look(e, axis.Start(route.Hash), 0.5, axis.Span)
+		setWindow(e, axis.Start(route.Hash), 0.5, axis.Span)
 	}
 }
 
-// steer pans and zooms the window by pointer, wheel, pinch and keys.
-func (l *line) steer(e *view.Env, state ui.Response, s chart.Strip, area shape.Rect) {
+// panAndZoom handles the pointer, wheel, pinch and keys on the window.
+func (l *line) panAndZoom(e *view.Env, state ui.Response, s chart.Strip, area shape.Rect) {
 	axis := windowAxis(e)
 	pan := func(fraction float64) { e.Scenario.Camera.From = axis.Position(fraction) }
 	if state.Held && e.UI.Dragged() && e.UI.Moved().X != 0 {
@@ -102,11 +102,11 @@ func (l *line) steer(e *view.Env, state ui.Response, s chart.Strip, area shape.R
 		}
 		switch {
 		case event.Kind == ui.Pinch:
-			look(e, anchor, t, axis.Span/event.Zoom)
+			setWindow(e, anchor, t, axis.Span/event.Zoom)
 		case math.Abs(event.Delta.X) > math.Abs(event.Delta.Y):
 			pan(event.Delta.X / s.Track.Length)
 		default:
-			look(e, anchor, t, axis.Span*math.Exp2(event.Delta.Y/120))
+			setWindow(e, anchor, t, axis.Span*math.Exp2(event.Delta.Y/120))
 		}
 	}
 	switch {

@@ -12,28 +12,28 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
-// question adds a question with its answers, or once it is revealed with the
-// right one, the guess and the reason, whose area it returns.
+// question adds a question and its answers. Once revealed, it shows only the right answer,
+// the guess and the explanation. It returns the area below the question's text.
 func (p *page) question(col *ui.Column, q *lesson.Question) shape.Rect {
 	t, guess := p.UI.Theme, p.Scenario.Lessons.Guess-1
-	p.paragraph(col, q.Text, p.prose().Strong())
+	p.paragraph(col, q.Text, p.textStyle().Strong())
 	col.Gap(8)
 	outcome := col.Next(0)
 	for i, answer := range q.Answers {
-		look := mark{color: t.Muted, fill: t.Card, border: t.Rule}
+		box := boxStyle{color: t.Muted, fill: t.Card, border: t.Rule}
 		control := ui.Control{ID: "lesson.answer." + strconv.Itoa(i+1), Role: ui.RoleButton, Label: answer, On: i == guess}
 		switch {
-		case p.asking():
+		case p.unanswered():
 		case i == q.Right && i == guess:
-			look, control.Value = p.toned(t.Good, ui.IconCheck), "You got it"
+			box, control.Value = p.tintedBox(t.Good, ui.IconCheck), "You got it"
 		case i == q.Right:
-			look, control.Value = p.toned(t.Good, ui.IconCheck), "The answer"
+			box, control.Value = p.tintedBox(t.Good, ui.IconCheck), "The answer"
 		case i == guess:
-			look, control.Value = p.toned(t.Warning, ui.IconClose), "Your guess"
+			box, control.Value = p.tintedBox(t.Warning, ui.IconClose), "Your guess"
 		default:
 			continue
 		}
-		if p.answer(col, control, look) {
+		if p.answer(col, control, box) {
 			p.navigate = func() { p.reveal(i + 1) }
 		}
 	}
@@ -45,32 +45,32 @@ func (p *page) question(col *ui.Column, q *lesson.Question) shape.Rect {
 	return outcome
 }
 
-// A mark is the look of a box with a round badge, which is an empty ring without an icon.
-type mark struct {
+// A boxStyle describes a box with a round badge. Without an icon, the badge is an empty circle.
+type boxStyle struct {
 	color, fill, border shape.Color
 	icon                ui.Icon
 }
 
-func (p *page) toned(color shape.Color, icon ui.Icon) mark {
-	return mark{color, p.UI.Theme.Tint(color), color, icon}
+func (p *page) tintedBox(color shape.Color, icon ui.Icon) boxStyle {
+	return boxStyle{color, p.UI.Theme.Tint(color), color, icon}
 }
 
-// badgeW is the room at the left of a marked box.
+// badgeW is the space for the badge at the left of a box.
 const badgeW = 42
 
-func (p *page) markedBox(r shape.Rect, look mark) {
-	p.UI.Panel(r, ui.Corner+1, look.fill, look.border)
+func (p *page) drawBox(r shape.Rect, box boxStyle) {
+	p.UI.Panel(r, ui.Corner+1, box.fill, box.border)
 	at := shape.Pt(r.X+badgeW/2+1, r.Center().Y)
-	if look.icon == nil {
+	if box.icon == nil {
 		p.UI.Dot(at, 9, p.UI.Theme.Card)
-		p.UI.Circle(at, 10, 1.5, look.color)
+		p.UI.Circle(at, 10, 1.5, box.color)
 		return
 	}
-	p.UI.Dot(at, 10, look.color)
-	look.icon(&p.UI.Canvas, at, p.UI.Theme.Card)
+	p.UI.Dot(at, 10, box.color)
+	box.icon(&p.UI.Canvas, at, p.UI.Theme.Card)
 }
 
-// boxHeight returns the height of a marked box around text of a height.
+// boxHeight returns the height of a box whose text is textH tall.
 func (p *page) boxHeight(textH float64) float64 {
 	if p.Layout.Short {
 		return max(textH+10, p.UI.RowHeight())
@@ -79,9 +79,9 @@ func (p *page) boxHeight(textH float64) float64 {
 }
 
 // answer adds one answer, with the control's Value as a note, and reports whether it was chosen.
-func (p *page) answer(col *ui.Column, control ui.Control, look mark) bool {
-	t, style := p.UI.Theme, p.prose()
-	note := t.Small().Strong().In(t.Legible(look.color)).Righted()
+func (p *page) answer(col *ui.Column, control ui.Control, box boxStyle) bool {
+	t, style := p.UI.Theme, p.textStyle()
+	note := t.Small().Strong().In(t.Legible(box.color)).Righted()
 	width := col.W - badgeW - note.Width(control.Value) - 18
 	height := style.Height(control.Label, width)
 	r := col.Next(p.boxHeight(height))
@@ -90,38 +90,38 @@ func (p *page) answer(col *ui.Column, control ui.Control, look mark) bool {
 	if control.Rect = r; p.revealed() {
 		p.UI.Describe(r, control.Value+": "+control.Label)
 	} else if state = p.UI.Interact(control); state.Hovered {
-		look = p.toned(t.Accent, nil)
+		box = p.tintedBox(t.Accent, nil)
 	}
-	p.markedBox(r, look)
+	p.drawBox(r, box)
 	p.UI.Paragraph(control.Label, shape.Box(r.X+badgeW, r.Center().Y-height/2, width, height), style)
 	p.UI.Label(control.Value, r.Inset(12, 0), note)
 	p.UI.FocusRing(state, r, ui.Corner+1)
 	return state.Clicked
 }
 
-// task adds the box that ticks itself off, and returns it.
+// task adds the box that shows whether the task is met, and returns its bounds.
 func (p *page) task(col *ui.Column, task *lesson.Task) shape.Rect {
-	t, met := p.UI.Theme, p.visit.met
+	t, met := p.UI.Theme, p.stepState.met
 	solve := ui.Button{ID: "lesson.solve", Label: "Show me", Quiet: true}
 	solveW := p.UI.ButtonWidth(solve.Label) - 8
-	text := p.typeset(task.Text, p.prose(), col.W-badgeW-solveW-6)
+	text := p.wrap(task.Text, p.textStyle(), col.W-badgeW-solveW-6)
 	r := col.Next(p.boxHeight(text.height))
 	col.Gap(10)
 
-	look := mark{color: t.Muted, fill: t.Well, border: t.Well}
+	box := boxStyle{color: t.Muted, fill: t.Well, border: t.Well}
 	if met {
-		look = p.toned(t.Good, ui.IconCheck)
+		box = p.tintedBox(t.Good, ui.IconCheck)
 	}
-	p.markedBox(r, look)
+	p.drawBox(r, box)
 	text.draw(p.Env, shape.Pt(r.X+badgeW, r.Center().Y-text.height/2))
-	box := r
-	box.CutRight(4)
-	side := shape.Around(box.CutRight(solveW).Center(), solveW, min(p.UI.RowHeight(), r.H))
+	rest := r
+	rest.CutRight(4)
+	side := shape.Around(rest.CutRight(solveW).Center(), solveW, min(p.UI.RowHeight(), r.H))
 	if met {
 		p.UI.Status += ". Task done"
 	}
 	p.UI.Interact(ui.Control{
-		ID: "lesson.task", Role: ui.RoleCheck, Label: "Task: " + task.Text.Plain(p.show), Rect: box, On: met,
+		ID: "lesson.task", Role: ui.RoleCheck, Label: "Task: " + task.Text.Plain(p.figureText), Rect: rest, On: met,
 		Disabled: "This ticks itself off when the scene meets it", SkipTab: true,
 	})
 	if met {
@@ -168,11 +168,11 @@ func (p *page) control(col *ui.Column, c lesson.Control) {
 }
 
 func (p *page) slider(col *ui.Column, id string, c lesson.Control, value string) string {
-	const logFrom = 40 // the ratio of its ends from which a slider spreads values by ratio
+	const logFrom = 40 // a slider is logarithmic when Max/Min is at least this
 	slider := ui.Slider{ID: id, Label: c.Label, Min: c.Min, Max: c.Max, Step: c.Step, Unit: c.Unit, Log: c.Min > 0 && c.Max >= logFrom*c.Min}
-	usual := float64(scenario.DefaultRing().PointsPerWeight())
-	if strings.TrimPrefix(c.Key, scenario.TargetPrefix) == ring.SettingK && c.Min < usual && usual < c.Max {
-		slider.Stops = []float64{usual}
+	defaultK := float64(scenario.DefaultRing().PointsPerWeight())
+	if strings.TrimPrefix(c.Key, scenario.TargetPrefix) == ring.SettingK && c.Min < defaultK && defaultK < c.Max {
+		slider.Stops = []float64{defaultK}
 	}
 	if n, _ := strconv.ParseFloat(value, 64); ui.Slide(p.UI, col, &n, slider) {
 		return lesson.FormatNumber(n)

@@ -9,7 +9,7 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
-// A part is a piece of a formula, measured from the axis that fraction bars lie on.
+// A part is a piece of a formula. Its heights are measured from the level of a fraction bar.
 type part struct {
 	width, above, below float64
 	draw                func(at shape.Point)
@@ -17,8 +17,8 @@ type part struct {
 	relation bool
 }
 
-// beside joins parts into one.
-func beside(parts []part) part {
+// join places parts side by side, as one part.
+func join(parts []part) part {
 	row := part{draw: func(at shape.Point) {
 		for _, each := range parts {
 			each.draw(at)
@@ -43,9 +43,9 @@ func (p *page) parts(formula lesson.Formula, style shape.Style) []part {
 		if term.Over == nil {
 			continue
 		}
-		group := beside(p.parts(term.Over, style))
+		group := join(p.parts(term.Over, style))
 		if term.Under != nil {
-			group = p.fraction(group, beside(p.parts(term.Under, style)))
+			group = p.fraction(group, join(p.parts(term.Under, style)))
 		}
 		if term.Root {
 			group = p.root(group)
@@ -72,13 +72,13 @@ func (p *page) wordParts(whole run) []part {
 }
 
 func (p *page) fraction(over, under part) part {
-	const clear = 2
+	const gap = 2
 	width := max(over.width, under.width) + 8
-	return part{width: width + 2, above: over.above + over.below + clear, below: under.above + under.below + clear, draw: func(at shape.Point) {
+	return part{width: width + 2, above: over.above + over.below + gap, below: under.above + under.below + gap, draw: func(at shape.Point) {
 		at.X++
-		over.draw(at.Add((width-over.width)/2, -over.below-clear))
+		over.draw(at.Add((width-over.width)/2, -over.below-gap))
 		p.UI.HLine(at.X, at.X+width, at.Y, p.UI.Theme.Ink)
-		under.draw(at.Add((width-under.width)/2, under.above+clear))
+		under.draw(at.Add((width-under.width)/2, under.above+gap))
 	}}
 }
 
@@ -92,8 +92,8 @@ func (p *page) root(inner part) part {
 	}}
 }
 
-// formulaLines breaks parts into lines of a width before their relations. All
-// lines but the first are indented to stand under its first relation, if there is room.
+// formulaLines breaks parts into lines that fit width, breaking only before a relation.
+// Later lines are indented to align with the first line's first relation, if they fit.
 func formulaLines(parts []part, width float64) (lines []part, indent, widest float64) {
 	var clauses [][]part
 	for i, each := range parts {
@@ -102,15 +102,15 @@ func formulaLines(parts []part, width float64) (lines []part, indent, widest flo
 		}
 		clauses[len(clauses)-1] = append(clauses[len(clauses)-1], each)
 	}
-	indent = beside(clauses[0]).width
+	indent = join(clauses[0]).width
 	for _, clause := range clauses[1:] {
-		indent = max(min(indent, width-beside(clause).width), 0)
+		indent = max(min(indent, width-join(clause).width), 0)
 	}
 	start := 0.0
 	for i, clause := range clauses {
-		next := beside(clause)
+		next := join(clause)
 		if last := len(lines) - 1; i > 0 && start+lines[last].width+next.width <= width {
-			lines[last] = beside([]part{lines[last], next})
+			lines[last] = join([]part{lines[last], next})
 		} else if lines = append(lines, next); i > 0 {
 			start = indent
 		}
@@ -124,7 +124,7 @@ func (p *page) formula(col *ui.Column, formula lesson.Formula) {
 	const padX, padY, leading, smallest = 12, 8, 8, 12
 	var lines []part
 	var indent, widest float64
-	for style := p.prose(); ; style.Size-- {
+	for style := p.textStyle(); ; style.Size-- {
 		parts := p.parts(formula, style)
 		if len(parts) == 0 {
 			return
@@ -144,5 +144,5 @@ func (p *page) formula(col *ui.Column, formula lesson.Formula) {
 		line.draw(pen.Add(0, line.above))
 		pen = shape.Pt(r.X+padX+indent, pen.Y+line.above+line.below+leading)
 	}
-	p.UI.Describe(r, formula.Plain(p.show))
+	p.UI.Describe(r, formula.Plain(p.figureText))
 }

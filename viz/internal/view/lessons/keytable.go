@@ -14,7 +14,7 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// tableKeys is the most rows that the table has.
+// tableKeys is the maximum number of rows.
 const tableKeys = 14
 
 // A keyTable lists a few keys with their servers, and if the scene has a ring v2, their servers there.
@@ -61,7 +61,7 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 	if !first.For.Ring.Info().HasPoints {
 		sideW = 66
 	}
-	// Where the columns do not fit, the hash gives up its first digits, and then its place.
+	// If the columns do not fit, shorten the hash to its last digits, and then drop it.
 	for _, narrower := range []float64{style.Width("…DDD") + 12, 0} {
 		if keyW+hashW+float64(sides)*sideW+verdictW > r.W {
 			hashW = narrower
@@ -100,17 +100,17 @@ func (k *keyTable) draw(e *view.Env, r shape.Rect, sides int) {
 		for i := range sides {
 			names[i] = ownerCell(e, servers[i], k.sides[i].For.Ring, palettes[i], k.sides[i].Result.Owners[n], style)
 		}
-		told := result.SampleKey(n) + " goes to " + names[0]
+		description := result.SampleKey(n) + " goes to " + names[0]
 		switch {
 		case sides == 1:
 		case names[0] == names[1]:
 			e.UI.Label("stays", verdict, style.In(t.Muted))
-			told += ", and stays"
+			description += ", and stays"
 		default:
 			e.UI.Label("moves", verdict, style.Strong().In(t.Warning))
-			told += ", then moves to " + names[1]
+			description += ", then moves to " + names[1]
 		}
-		e.UI.Describe(row, told)
+		e.UI.Describe(row, description)
 	}
 }
 

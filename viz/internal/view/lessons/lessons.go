@@ -1,5 +1,5 @@
-// Package lessons is the Lessons view: a list of lessons, and a step's words
-// beside the other views' live pictures.
+// Package lessons is the Lessons view: a list of lessons, and a step's text
+// beside live pictures from the other views.
 package lessons
 
 import (
@@ -13,36 +13,36 @@ import (
 
 // View is the Lessons view.
 type View struct {
-	course   course
-	readings readings
-	keys     keyTable
-	visit    visit
+	catalog      catalog
+	figureValues figureValues
+	keys         keyTable
+	stepState    stepState
 	// lastPass is the last one that showed a step.
 	lastPass int
-	// hinted is set while the message about free play may still be showing.
-	hinted bool
-	// left is the step that the list was opened from.
-	left scenario.Lessons
+	// freePlayHint is set while the message about free play may still be showing.
+	freePlayHint bool
+	// lastStep is the step that the list was opened from.
+	lastStep scenario.Lessons
 }
 
-// A visit is what is remembered while one step is on screen.
-type visit struct {
+// A stepState lasts while one step is on screen.
+type stepState struct {
 	step     *lesson.Step
 	revealed bool
 	screen   shape.Rect
-	// bodyH only grows, so that a figure which rewraps its line does not shake the controls.
+	// bodyH only grows, so that the controls do not jump when a changing figure rewraps the text.
 	bodyH float64
-	// wordsH is the height of the step's words and controls, less those of a task that is met.
-	wordsH float64
-	// picture is the one shown where there is no room for all.
+	// textH is the height of the step's text and controls, without the text shown when its task is met.
+	textH float64
+	// picture is the index of the one shown when they do not all fit.
 	picture int
 	met     bool
 	// showOutcome scrolls to an answer, or to a task that was just met.
 	showOutcome bool
 }
 
-// A course is the lessons on offer: the built-in ones, or those of the scenario's own file.
-type course struct {
+// A catalog holds the available lessons: the built-in ones, or those of the scenario's own file.
+type catalog struct {
 	own     string
 	lessons []*lesson.Lesson
 	// fromFile is set when own could be read.
@@ -68,11 +68,11 @@ func (v *View) EditsWithoutInput() {}
 
 // loadCatalog parses the scenario's own lesson file when it changes, and falls back on the built-in lessons.
 func (v *View) loadCatalog(e *view.Env) {
-	c, own := &v.course, e.Scenario.Lessons.Own
+	c, own := &v.catalog, e.Scenario.Lessons.Own
 	if c.passed != nil && c.own == own {
 		return
 	}
-	*c = course{own: own, passed: map[*lesson.Task]bool{}, source: "The lesson file in this link"}
+	*c = catalog{own: own, passed: map[*lesson.Task]bool{}, source: "The lesson file in this link"}
 	if own != "" {
 		if c.lessons, c.problem = lesson.Parse(own); c.problem == nil {
 			c.fromFile = true
@@ -85,7 +85,7 @@ func (v *View) loadCatalog(e *view.Env) {
 	}
 }
 
-// A page is a step in one pass.
+// A page draws the current step. It lasts for one pass.
 type page struct {
 	*view.Env
 	*View
@@ -102,18 +102,18 @@ func (v *View) pageFor(e *view.Env) *page {
 	if v.loadCatalog(e); at.Name == "" {
 		return nil
 	}
-	switch i, step, err := lesson.Find(v.course.lessons, *at); {
-	case at.Own != "" && !v.course.fromFile: // the list names the mistakes
+	switch i, step, err := lesson.Find(v.catalog.lessons, *at); {
+	case at.Own != "" && !v.catalog.fromFile: // the list names the mistakes
 	case err != nil:
 		e.Shell.Fail(err)
 	default:
-		return &page{Env: e, View: v, index: i, lesson: v.course.lessons[i], step: step}
+		return &page{Env: e, View: v, index: i, lesson: v.catalog.lessons[i], step: step}
 	}
 	*at = listOf(*at)
 	return nil
 }
 
-// listOf returns the place that lists the lessons which at is among.
+// listOf returns the location of the list that at's lesson belongs to.
 func listOf(at scenario.Lessons) scenario.Lessons {
 	list := scenario.Default().Lessons
 	list.Own = at.Own
@@ -123,7 +123,7 @@ func listOf(at scenario.Lessons) scenario.Lessons {
 // Page fills r.
 func (v *View) Page(e *view.Env, r shape.Rect) {
 	e.UI.Fill(r, 0, e.UI.Theme.Ground)
-	// A clicker must turn the page even while a slider has the focus.
+	// Handle these keys first, so that a presentation remote works even while a slider has the focus.
 	if e.UI.Key("PageDown") {
 		v.forward(e)
 	} else if e.UI.Key("PageUp") {
@@ -135,12 +135,12 @@ func (v *View) Page(e *view.Env, r shape.Rect) {
 		return
 	}
 	if e.Scenario.Lessons.Scene == "" || v.lastPass != e.UI.Pass()-1 {
-		p.resume()
+		p.restoreScene()
 	}
-	if v.hinted {
-		e.Shell.Say("") // it has been followed
+	if v.freePlayHint {
+		e.Shell.Say("") // the user is back, so clear the hint
 	}
-	v.lastPass, v.hinted = e.UI.Pass(), false
+	v.lastPass, v.freePlayHint = e.UI.Pass(), false
 	p.draw(r)
 }
 
@@ -151,11 +151,11 @@ func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 		{Chords: []string{"PageDown", "ArrowRight", " "}, Label: "Reveal, or next step; also → and Space", Do: func() { v.forward(e) }},
 		{Chords: []string{"PageUp", "ArrowLeft"}, Label: "The step before; also ←", Do: func() { v.back(e) }},
 		{Chords: []string{"↑ ↓"}, Label: "Scroll the words"},
-		{Chords: []string{"ArrowDown"}, Do: func() { e.UI.ScrollBy(wordsID, line) }},
-		{Chords: []string{"ArrowUp"}, Do: func() { e.UI.ScrollBy(wordsID, -line) }},
+		{Chords: []string{"ArrowDown"}, Do: func() { e.UI.ScrollBy(textID, line) }},
+		{Chords: []string{"ArrowUp"}, Do: func() { e.UI.ScrollBy(textID, -line) }},
 		{Chords: []string{"s"}, Label: "Show a solution to the task", Do: func() { v.onStep(e, (*page).solve) }},
 		{Chords: []string{"r"}, Label: "Start the step again", Do: func() { v.onStep(e, (*page).restart) }},
 		{Chords: []string{"f"}, Label: "Free play; the Lessons tab resumes", Do: func() { v.onStep(e, (*page).freePlay) }},
-		{Chords: []string{"l"}, Label: "The list of lessons", Do: func() { v.onStep(e, (*page).leave) }},
+		{Chords: []string{"l"}, Label: "The list of lessons", Do: func() { v.onStep(e, (*page).showList) }},
 	}
 }

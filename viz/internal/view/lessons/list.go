@@ -17,11 +17,11 @@ import (
 
 const beginID = "lesson.begin"
 
-// list fills r with the lessons on offer.
+// list fills r with the available lessons.
 func (v *View) list(e *view.Env, r shape.Rect) {
-	const widest, leastCardW = 1120, 290
+	const widest, minCardW = 1120, 290
 	t := e.UI.Theme
-	e.UI.Scroll(wordsID, r, func(col *ui.Column) {
+	e.UI.Scroll(textID, r, func(col *ui.Column) {
 		width, space, title := min(col.W-32, widest), 14.0, t.Title().Sized(22)
 		if !e.Layout.Dense() {
 			space, title.Size = 28, 32
@@ -29,7 +29,7 @@ func (v *View) list(e *view.Env, r shape.Rect) {
 		col.X, col.W = col.X+(col.W-width)/2, width
 		col.Gap(space * 1.5)
 		heading, lead := "How a ring spreads keys, and what it costs", "Short lessons on live rings, from the first hash to a saving of 100 TB. Each has a guess to make and a task to meet."
-		if v.course.fromFile {
+		if v.catalog.fromFile {
 			heading, lead = "Lessons from a file", "A link or a QR code of any step carries these lessons inside it."
 		}
 		e.UI.Prose(col, heading, title)
@@ -39,11 +39,11 @@ func (v *View) list(e *view.Env, r shape.Rect) {
 		col.Gap(space)
 		v.problems(e, col)
 
-		across := max(int(width/leastCardW), 1)
+		across := max(int(width/minCardW), 1)
 		var row shape.Rect
-		for i, l := range v.course.lessons {
+		for i, l := range v.catalog.lessons {
 			if i%across == 0 {
-				row = col.Next(cardHeight(e, v.course.lessons[i:min(i+across, len(v.course.lessons))], (width+e.Layout.Gap())/float64(across)-e.Layout.Gap()))
+				row = col.Next(cardHeight(e, v.catalog.lessons[i:min(i+across, len(v.catalog.lessons))], (width+e.Layout.Gap())/float64(across)-e.Layout.Gap()))
 				col.Gap(e.Layout.Gap())
 			}
 			if v.lessonCard(e, row.Column(i%across, across, e.Layout.Gap()), i) {
@@ -68,7 +68,7 @@ func (v *View) listButtons(e *view.Env, col *ui.Column) {
 	}
 	begin := ui.Button{ID: beginID, Label: "Start the first lesson", Primary: true}
 	if v.canContinue(e) {
-		begin.Label = fmt.Sprint("Continue lesson ", lesson.Index(v.course.lessons, v.left.Name)+1)
+		begin.Label = fmt.Sprint("Continue lesson ", lesson.Index(v.catalog.lessons, v.lastStep.Name)+1)
 	}
 	if button(begin) {
 		v.begin(e)
@@ -82,17 +82,17 @@ func (v *View) listButtons(e *view.Env, col *ui.Column) {
 	}
 }
 
-// OpenFile shows a lecturer's lessons in place of the others, or the list with the file's mistakes.
+// OpenFile replaces the lessons with those of a file, or shows the file's mistakes above the list.
 func (v *View) OpenFile(e *view.Env, name, content string) {
 	v.loadCatalog(e)
 	e.Scenario.Camera.View, e.Scenario.Lessons = "lessons", listOf(e.Scenario.Lessons)
-	e.UI.ScrollToTop(wordsID)
+	e.UI.ScrollToTop(textID)
 	var lessons []*lesson.Lesson
 	content, err := fleet.Decode([]byte(content))
 	if err == nil {
 		lessons, err = lesson.Parse(content)
 	}
-	if v.course.problem, v.course.source = err, name; err != nil {
+	if v.catalog.problem, v.catalog.source = err, name; err != nil {
 		return
 	}
 	e.Scenario.Lessons = listOf(scenario.Lessons{Own: content})
@@ -103,19 +103,19 @@ func (v *View) OpenFile(e *view.Env, name, content string) {
 
 // problems adds the mistakes of the file that could not be read.
 func (v *View) problems(e *view.Env, col *ui.Column) {
-	const most = 20
-	if v.course.problem == nil {
+	const maxListed = 20
+	if v.catalog.problem == nil {
 		return
 	}
-	t, lines := e.UI.Theme, []string{v.course.problem.Error()}
-	heading := v.course.source + " cannot be opened"
-	if mistakes, ok := errors.AsType[lesson.Mistakes](v.course.problem); ok {
-		heading, lines = v.course.source+" has "+format.Plural(len(mistakes), "mistake"), nil
-		for _, m := range mistakes[:min(len(mistakes), most)] {
+	t, lines := e.UI.Theme, []string{v.catalog.problem.Error()}
+	heading := v.catalog.source + " cannot be opened"
+	if mistakes, ok := errors.AsType[lesson.Mistakes](v.catalog.problem); ok {
+		heading, lines = v.catalog.source+" has "+format.Plural(len(mistakes), "mistake"), nil
+		for _, m := range mistakes[:min(len(mistakes), maxListed)] {
 			lines = append(lines, fmt.Sprintf("Line %d: %s", m.Line, m.What))
 		}
-		if len(mistakes) > most {
-			lines = append(lines, "and "+format.Count(len(mistakes)-most)+" more")
+		if len(mistakes) > maxListed {
+			lines = append(lines, "and "+format.Count(len(mistakes)-maxListed)+" more")
 		}
 	}
 	top, inner := col.Y, ui.Column{X: col.X + 16, Y: col.Y, W: col.W - 16}
@@ -128,7 +128,7 @@ func (v *View) problems(e *view.Env, col *ui.Column) {
 	col.Y = inner.Y + 20
 }
 
-// The room around the words of a lesson's card.
+// The margins of the text in a lesson's card.
 const cardLeft, cardRight = 56, 14
 
 // cardStyle returns the style of a card's description, and the padding above and below its text.
@@ -149,7 +149,7 @@ func cardHeight(e *view.Env, row []*lesson.Lesson, width float64) float64 {
 }
 
 // finished reports whether a lesson has tasks, and all of them have been met.
-func (c *course) finished(l *lesson.Lesson) bool {
+func (c *catalog) finished(l *lesson.Lesson) bool {
 	hasTask := func(s *lesson.Step) bool { return s.Task != nil }
 	unmet := func(s *lesson.Step) bool { return hasTask(s) && !c.passed[s.Task] }
 	return slices.ContainsFunc(l.Steps, hasTask) && !slices.ContainsFunc(l.Steps, unmet)
@@ -157,8 +157,8 @@ func (c *course) finished(l *lesson.Lesson) bool {
 
 // lessonCard draws the i-th lesson's card, and reports a click.
 func (v *View) lessonCard(e *view.Env, r shape.Rect, i int) bool {
-	t, l := e.UI.Theme, v.course.lessons[i]
-	number, finished := strconv.Itoa(i+1), v.course.finished(l)
+	t, l := e.UI.Theme, v.catalog.lessons[i]
+	number, finished := strconv.Itoa(i+1), v.catalog.finished(l)
 	control := ui.Control{ID: "lesson.card." + l.Name, Role: ui.RoleButton, Label: "Lesson " + number + ": " + l.Title, Value: l.About, Rect: r}
 	if finished {
 		control.Label += ", done"

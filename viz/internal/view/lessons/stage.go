@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// leastSide is the least that a picture is cut down to, to make room for another.
-	leastSide = 270
-	// titledW is the narrowest picture that has room for a title and tools.
+	// minPictureSide is the smallest that a picture is made in order to fit another.
+	minPictureSide = 270
+	// titledW is the minimum width of a picture with a title and tools.
 	titledW = 330
 )
 
-// stageHeight returns what the pictures and figures would like on a phone.
+// stageHeight returns the preferred height of the pictures and figures on a phone.
 func (p *page) stageHeight() float64 {
 	stage, height := p.stage(), 300.0
 	for _, picture := range stage.Pictures {
@@ -52,7 +52,7 @@ func (p *page) drawStage(r shape.Rect) {
 			borrowed[picture.View].Picture(picture.ID, r, !picture.Round)
 		}
 	}
-	if places, fit := arrange(stage.Pictures, r, p.Layout.Gap()); fit && (!p.Layout.Narrow || places[0].H >= leastSide) {
+	if places, fit := arrange(stage.Pictures, r, p.Layout.Gap()); fit && (!p.Layout.Narrow || places[0].H >= minPictureSide) {
 		for i, picture := range stage.Pictures {
 			draw(picture, places[i])
 		}
@@ -61,12 +61,12 @@ func (p *page) drawStage(r shape.Rect) {
 	if len(stage.Pictures) > 1 {
 		p.pictureTabs(&r, stage.Pictures)
 	}
-	picture := stage.Pictures[p.visit.picture]
+	picture := stage.Pictures[p.stepState.picture]
 	p.UI.Scroll(pictureID, r, func(col *ui.Column) { draw(picture, col.Next(max(r.H, picture.Height))) })
 }
 
-// arrange puts the wide pictures under the others, which stand side by side or
-// in an upright room one under another. It reports whether all can be read.
+// arrange gives each wide picture a row. The others share a row, unless r is taller than wide.
+// It reports whether every picture is large enough to read.
 func arrange(pictures []lesson.Picture, r shape.Rect, gap float64) (places []shape.Rect, fit bool) {
 	const wideShare = 0.7 // of the height of a row of other pictures
 	var rows [][]lesson.Picture
@@ -93,28 +93,28 @@ func arrange(pictures []lesson.Picture, r shape.Rect, gap float64) (places []sha
 				place = pairColumn(band, column, gap)
 			}
 			places = append(places, place)
-			fit = fit && place.H >= picture.Height && (len(row) == 1 || place.W >= leastSide)
+			fit = fit && place.H >= picture.Height && (len(row) == 1 || place.W >= minPictureSide)
 		}
 	}
 	return places, fit
 }
 
-// pairColumn splits r in two, and in a tall room gives the first more, since that is usually a circle.
+// pairColumn splits r in two. If r is tall the first column is wider, since it usually holds a circle.
 func pairColumn(r shape.Rect, column int, gap float64) shape.Rect {
-	first := r.CutLeft(shape.Clamp(r.H, (r.W-gap)/2, min(r.W*0.62, r.W-gap-leastSide)))
+	first := r.CutLeft(shape.Clamp(r.H, (r.W-gap)/2, min(r.W*0.62, r.W-gap-minPictureSide)))
 	if r.CutLeft(gap); column == 0 {
 		return first
 	}
 	return r
 }
 
-// pictureTabs cuts from the bottom of r the choice among pictures that do not fit together.
+// pictureTabs cuts a row of tabs from the bottom of r, for pictures that do not fit together.
 func (p *page) pictureTabs(r *shape.Rect, pictures []lesson.Picture) {
 	choice := ui.Choice[int]{ID: "lesson.tab", Label: "Picture"}
 	for i, picture := range pictures {
 		choice.Options = append(choice.Options, ui.Option[int]{Value: i, Label: picture.Title})
 	}
-	ui.Segments(p.UI, r.CutBottom(p.UI.RowHeight()), &p.visit.picture, choice)
+	ui.Segments(p.UI, r.CutBottom(p.UI.RowHeight()), &p.stepState.picture, choice)
 	r.CutBottom(2)
 }
 
@@ -122,10 +122,10 @@ func (p *page) pictureTabs(r *shape.Rect, pictures []lesson.Picture) {
 func (p *page) figures(r *shape.Rect, figures []*lesson.Figure) {
 	var tiles []view.Tile
 	for _, figure := range figures {
-		value, current := p.readings.read(p.Env, figure)
+		value, current := p.figureValues.read(p.Env, figure)
 		tile := view.Tile{Label: figure.Label, Value: value.Text, Stale: !current && p.Stale()}
 		if i := slices.IndexFunc(lesson.Figures, func(f lesson.Figure) bool { return f.Name == figure.Theory }); i >= 0 {
-			tile.Note = view.Predicted(p.show(&lesson.Figures[i]))
+			tile.Note = view.Predicted(p.figureText(&lesson.Figures[i]))
 		} else if figure.Note != "" {
 			tile.Note = []string{figure.Note}
 		}

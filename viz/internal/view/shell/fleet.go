@@ -12,12 +12,12 @@ func (a *App) OpenFleet() {
 	e := a.Env
 	area := &ui.TextArea{ID: "fleet.text", Label: "Servers"}
 	area.SetText("")
-	var listing view.OneTimeJob[result.FleetText, result.Text]
-	listing.Start(e, result.FleetText{Ring: e.Scenario.Ring})
+	var serverList view.OneTimeJob[result.FleetText, result.Text]
+	serverList.Start(e, result.FleetText{Ring: e.Scenario.Ring})
 	e.UI.Focus("fleet.pick")
 	a.showDialog("Servers", 680, func(col *ui.Column) {
 		// Keep anything that the user entered before the list arrived.
-		if list := listing.Finished(e); list != nil && area.Text() == "" {
+		if list := serverList.Finished(e); list != nil && area.Text() == "" {
 			area.SetText(list.Content)
 		}
 		a.fleetDialog(col, area)

@@ -24,24 +24,24 @@ func (a *App) header(r shape.Rect, panelW float64) {
 	if r.W < tabsW+56+actionsW+60 {
 		a.logo(r.CutLeft(52), false)
 		buttons.CutLeft(52)
-		a.foldedHeader(buttons)
+		a.compactHeader(buttons)
 		return
 	}
-	brandW := shape.Clamp(r.W-tabsW-actionsW-60, 56, panelW+16)
-	a.logo(r.CutLeft(brandW), brandW >= logoW)
+	logoAreaW := shape.Clamp(r.W-tabsW-actionsW-60, 56, panelW+16)
+	a.logo(r.CutLeft(logoAreaW), logoAreaW >= logoW)
 	for _, tab := range a.tabs {
 		a.tabButton(r.CutLeft(a.tabWidth(tab)), tab)
 	}
 	a.actions(buttons)
 }
 
-func (a *App) logo(r shape.Rect, named bool) {
+func (a *App) logo(r shape.Rect, withName bool) {
 	e, t := a.Env, a.Env.UI.Theme
 	track := chart.Circle(shape.Pt(r.X+30, r.Center().Y), 13)
 	for i, color := range t.Servers[:3] {
 		track.Fill(&e.UI.Canvas, float64(i)/3+0.02, float64(i+1)/3-0.02, -5.5, 0, color)
 	}
-	if named {
+	if withName {
 		e.UI.Text("Ringscope", shape.Pt(r.X+53, r.Center().Y), t.Title().Sized(18))
 	}
 }
@@ -116,8 +116,8 @@ func (a *App) menuButton(r shape.Rect, b ui.Button, items func() []ui.Item) {
 	a.Env.UI.Menu(b.ID, r, items)
 }
 
-// foldedHeader has the views in a list and the actions in a menu, for a narrow screen.
-func (a *App) foldedHeader(r shape.Rect) {
+// compactHeader puts the views in a list and the actions in a menu, for a narrow screen.
+func (a *App) compactHeader(r shape.Rect) {
 	menu := r.CutRight(r.H)
 	r.CutRight(8)
 	undo := r.CutRight(r.H)

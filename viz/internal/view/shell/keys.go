@@ -10,7 +10,7 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// Shortcuts lists the keys that now work, the view's own last.
+// Shortcuts lists the keys that work now, with the current view's last.
 func (a *App) Shortcuts() []view.Shortcut {
 	e := a.Env
 	list := []view.Shortcut{
@@ -35,7 +35,7 @@ func (a *App) Shortcuts() []view.Shortcut {
 	return slices.Concat(list, a.current().content.Shortcuts(e))
 }
 
-// runShortcuts gives the keys and pastes that no control took their meaning.
+// runShortcuts handles the key presses and pastes that no control consumed.
 func (a *App) runShortcuts() {
 	e := a.Env
 	switch event := e.UI.Event(); event.Kind {

@@ -32,7 +32,7 @@ func (a *App) layOut() {
 	case view.View:
 		a.panelAndScene(content, rest, panelW)
 	}
-	a.progress(rest)
+	a.drawProgress(rest)
 }
 
 func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
@@ -42,8 +42,8 @@ func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 	switch {
 	case e.Scenario.Camera.Bare:
 	case e.Layout.Narrow:
-		panel = a.sheet(&rest)
-		e.Layout.Short = e.Layout.Short || a.sheetOpen
+		panel = a.bottomPanel(&rest)
+		e.Layout.Short = e.Layout.Short || a.controlsOpen
 	default:
 		panel = rest.CutLeft(panelW)
 		e.UI.Fill(panel, 0, t.Card)
@@ -61,12 +61,12 @@ func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 
 	e.UI.Fill(rest, 0, t.Ground)
 	e.UI.Scroll(sceneID(name), rest, func(col *ui.Column) {
-		room := shape.Box(col.X, col.Y, col.W, rest.H).Inset(margin, margin)
-		room.H = max(room.H, 200) // a picture needs some height, even if it then scrolls
-		e.Cards.SetStage(room)
-		height := v.Scene(e, room)
+		area := shape.Box(col.X, col.Y, col.W, rest.H).Inset(margin, margin)
+		area.H = max(area.H, 200) // a picture needs some height, even if it then scrolls
+		e.Cards.SetStage(area)
+		height := v.Scene(e, area)
 		if e.Cards.Enlarged() {
-			height = room.H
+			height = area.H
 		}
 		col.Gap(height + 2*margin)
 	})
@@ -74,30 +74,30 @@ func (a *App) panelAndScene(v view.View, rest shape.Rect, panelW float64) {
 
 func sceneID(view string) string { return view + ".scene" }
 
-// sheet cuts a phone's controls from the bottom of r, with a bar that opens and closes them.
-func (a *App) sheet(r *shape.Rect) shape.Rect {
+// bottomPanel cuts a phone's controls from the bottom of r, with a bar that opens and closes them.
+func (a *App) bottomPanel(r *shape.Rect) shape.Rect {
 	e, t := a.Env, a.Env.UI.Theme
 	const barH = 44
 	target, label, icon := 0.0, "Show controls", ui.IconUp
-	if a.sheetOpen {
+	if a.controlsOpen {
 		target, label, icon = 0.36, "Hide controls", ui.IconDown
 	}
-	sheet := r.CutBottom(barH + e.UI.Ease("sheet", target)*r.H)
-	e.UI.Fill(sheet, 0, t.Card)
-	e.UI.HLine(sheet.X, sheet.Right(), sheet.Y+0.5, t.Rule)
-	bar := sheet.CutTop(barH)
+	panel := r.CutBottom(barH + e.UI.Ease("sheet", target)*r.H)
+	e.UI.Fill(panel, 0, t.Card)
+	e.UI.HLine(panel.X, panel.Right(), panel.Y+0.5, t.Rule)
+	bar := panel.CutTop(barH)
 	state := e.UI.Interact(ui.Control{ID: "sheet", Role: ui.RoleButton, Label: label, Rect: bar})
 	text := e.UI.Label(label, bar, t.Body().Strong().In(t.Accent).Centered())
 	icon(&e.UI.Canvas, shape.Pt(text.Right()+14, bar.Center().Y), t.Accent)
 	e.UI.FocusRing(state, bar.Inset(6, 6), ui.Corner)
 	if state.Clicked {
-		a.sheetOpen = !a.sheetOpen
+		a.controlsOpen = !a.controlsOpen
 	}
-	return sheet
+	return panel
 }
 
-// progress shows, along the top of the scene, how far slow work has come.
-func (a *App) progress(scene shape.Rect) {
+// drawProgress draws a bar for slow jobs along the top of the scene.
+func (a *App) drawProgress(scene shape.Rect) {
 	e, t := a.Env, a.Env.UI.Theme
 	if e.Waiting < 0 {
 		return
@@ -105,7 +105,7 @@ func (a *App) progress(scene shape.Rect) {
 	e.UI.Fill(shape.Box(scene.X, scene.Y, scene.W, 3), 0, t.Accent.Alpha(0.2))
 	e.UI.Fill(shape.Box(scene.X, scene.Y, scene.W*e.Waiting, 3), 0, t.Accent)
 	if e.Layout.Narrow {
-		return // the figure would cover a control or a title
+		return // the percentage would cover a control or a title
 	}
 	label, style := "Computing "+format.Count(int(100*e.Waiting))+"%", t.Small().Strong().In(t.OnAccent).Centered()
 	pill := shape.Around(shape.Pt(scene.Center().X, scene.Y+2), 124, 22)

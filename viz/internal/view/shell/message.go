@@ -9,30 +9,30 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
-// A message floats at the bottom of the screen.
+// A message is a notification at the bottom of the screen.
 type message struct {
 	text    string
-	problem bool // stays until it is dismissed or replaced
+	isError bool // stays until it is dismissed or replaced
 	until   time.Duration
 	bounds  shape.Rect
 }
 
-// Say shows a passing message, for long enough to read it.
+// Say shows a message for long enough to read it.
 func (a *App) Say(text string) { a.show(text, false) }
 
 // Fail shows an error until the user dismisses it.
 func (a *App) Fail(err error) { a.show(err.Error(), true) }
 
-func (a *App) show(text string, problem bool) {
-	a.message = message{text: text, problem: problem, until: a.Env.UI.Now + 2*time.Second + time.Duration(len(text))*60*time.Millisecond}
+func (a *App) show(text string, isError bool) {
+	a.message = message{text: text, isError: isError, until: a.Env.UI.Now + 2*time.Second + time.Duration(len(text))*60*time.Millisecond}
 	a.Env.UI.Redraw()
 }
 
 // Message returns the text of the message on screen, if there is one.
 func (a *App) Message() string { return a.message.text }
 
-// sentence capitalises an error that starts with a plain word, and not a name or a key.
-func sentence(text string) string {
+// capitalizeError capitalises an error that starts with a common word. Names and keys keep their case.
+func capitalizeError(text string) string {
 	for _, start := range []string{"this ", "the ", "no ", "cannot "} {
 		if strings.HasPrefix(text, start) {
 			return format.Sentence(text)
@@ -50,15 +50,15 @@ func (a *App) takeMessageClick() {
 
 func (a *App) drawMessage() {
 	e, t, m := a.Env, a.Env.UI.Theme, &a.message
-	if !m.problem && e.UI.Now >= m.until {
+	if !m.isError && e.UI.Now >= m.until {
 		*m = message{}
 	}
 	if m.text == "" {
 		return
 	}
 	const padX, padY, closeW = 16, 11, 28
-	fill, style, text := t.Ink, t.Body().In(t.Card), sentence(m.text)
-	if m.problem {
+	fill, style, text := t.Ink, t.Body().In(t.Card), capitalizeError(m.text)
+	if m.isError {
 		fill = t.Warning
 	} else {
 		e.UI.WakeAt(m.until)

@@ -5,7 +5,7 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
-// A Mirror is the screen in words, for the page to offer as HTML.
+// A Mirror describes the screen as text. The web page copies it into HTML for screen readers.
 type Mirror struct {
 	Controls []MirrorControl `json:"controls"`
 	Focused  string          `json:"focused"`
@@ -34,7 +34,7 @@ const mirroredServers = 100
 // Mirror describes what the last pass showed.
 func (a *App) Mirror() Mirror {
 	e, zoom := a.Env, a.Zoom()
-	mirror := Mirror{Focused: e.UI.Focused(), Message: sentence(a.message.text), Status: e.UI.Status, Controls: []MirrorControl{}}
+	mirror := Mirror{Focused: e.UI.Focused(), Message: capitalizeError(a.message.text), Status: e.UI.Status, Controls: []MirrorControl{}}
 	for _, c := range e.UI.Controls {
 		if e.UI.Reachable(c) && c.Label != "" {
 			r := c.Rect

@@ -15,12 +15,12 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// An opening is a file or pasted text on its way through the readers.
+// An opening is the job that reads a file or pasted text.
 type opening struct {
 	view.OneTimeJob[result.Open, result.Opened]
-	// example is set when the file is one of ours.
+	// example is set when the file is a built-in example.
 	example *assets.Example
-	// use takes the next picked file in place of the readers.
+	// use, if set, receives the next picked file instead of the job.
 	use func(name, content string)
 }
 
@@ -29,7 +29,7 @@ func (o *opening) name() string { return cmp.Or(o.Job.Name, "the pasted text") }
 // PickFile lets the user choose a file, and passes it to use.
 func (a *App) PickFile(use func(name, content string)) { a.pick(fleet.MaxFileBytes, use) }
 
-// maxKeyFileBytes holds a million long keys. The commands stream files of any size.
+// maxKeyFileBytes is enough for a million long keys. The commands stream files of any size.
 const maxKeyFileBytes = 96 << 20
 
 // PickKeys is PickFile for a file of keys, which may be larger.
@@ -100,7 +100,7 @@ func (a *App) usePool(pool result.FoundPool) {
 	}
 	s := e.Scenario
 	s.Ring, s.Camera.Selected = source.Ring, ""
-	// A v2 that was edited by hand belongs to the old servers. A named change is made afresh.
+	// A v2 that was edited by hand refers to the old servers, so drop it. A named change applies to the new ones.
 	dropped := s.Migrate.To != ""
 	s.Migrate.To = ""
 	a.load(s)

@@ -25,7 +25,7 @@ type picker struct {
 // showPicker asks for a file to open or, if a name is suggested, to save.
 func (a *App) showPicker(verb, folder, name string, use func(path string)) {
 	p := &picker{verb: verb, name: name, use: use}
-	a.enter(p, folder)
+	a.openFolder(p, folder)
 	a.Env.UI.Focus("picker.name")
 	a.showDialog(verb, 620, func(col *ui.Column) { a.pickerDialog(col, p) })
 }
@@ -35,7 +35,7 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (a *App) enter(p *picker, folder string) {
+func (a *App) openFolder(p *picker, folder string) {
 	listed, err := os.ReadDir(folder)
 	if err != nil {
 		a.Fail(err)
@@ -56,7 +56,7 @@ func (a *App) enter(p *picker, folder string) {
 	a.Env.UI.ScrollToTop("picker.rows")
 }
 
-// choose acts on a name in the picker's folder, or on a whole path.
+// choose opens a folder or accepts a file. name is a path, or is relative to the picker's folder.
 func (a *App) choose(p *picker, name string) {
 	path := name
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
@@ -65,13 +65,13 @@ func (a *App) choose(p *picker, name string) {
 	} else if !filepath.IsAbs(name) {
 		path = filepath.Join(p.folder, name)
 	}
-	_, missing := os.Stat(path)
+	_, statErr := os.Stat(path)
 	switch {
 	case isFolder(path):
-		if a.enter(p, path); p.name == name {
+		if a.openFolder(p, path); p.name == name {
 			p.name = ""
 		}
-	case p.verb == "Save" && missing == nil && p.replacing != path:
+	case p.verb == "Save" && statErr == nil && p.replacing != path:
 		p.name, p.replacing = name, path
 	default:
 		a.dialog = nil

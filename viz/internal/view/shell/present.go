@@ -17,8 +17,8 @@ import (
 // Zoom returns how much the whole interface is enlarged.
 func (a *App) Zoom() float64 { return a.zoom }
 
-// Fit tells the app its window's size, and how many device pixels make one of the window's.
-// Presenting fills any screen with the same slide, unless its text would be under 24 device pixels.
+// Fit sets the zoom from the window's size and its device pixel ratio. Presenting scales
+// a fixed-size layout to the screen, but keeps text at least 24 device pixels tall.
 func (a *App) Fit(width, height, devicePixels float64) {
 	const slideW, slideH = 960, 540
 	if a.zoom = 1; a.presenting {
@@ -47,10 +47,10 @@ func (a *App) shareItems() []ui.Item {
 	}
 }
 
-// longestQRLink keeps a code's squares large enough to scan from across a room.
-const longestQRLink = 1200
+// maxQRLinkLen keeps a code's squares large enough to scan from across a room.
+const maxQRLinkLen = 1200
 
-// isLocal reports whether an address means something only on this machine.
+// isLocal reports whether a link works only on the computer that shows it.
 func isLocal(link string) bool {
 	address, err := url.Parse(link)
 	if err != nil || address.Scheme == "file" || address.Hostname() == "localhost" {
@@ -64,12 +64,12 @@ func (a *App) showQR() {
 	e, link := a.Env, a.Link()
 	var code barcode.Barcode
 	warning := ""
-	if len(link) <= longestQRLink {
-		code, _ = qr.Encode(link, qr.L, qr.Unicode) // it fits, at this length
+	if len(link) <= maxQRLinkLen {
+		code, _ = qr.Encode(link, qr.L, qr.Unicode) // cannot fail at this length
 	}
 	if code == nil {
 		warning = "This scene is too large for a QR code: its link has " + format.Count(len(link)) + " characters, and " +
-			format.Count(longestQRLink) + " fit. Copy the link or save the scenario."
+			format.Count(maxQRLinkLen) + " fit. Copy the link or save the scenario."
 	} else if isLocal(link) {
 		warning = "This address is local to this machine, so a phone cannot open it. Host the page, or serve it on the room's network: ./build.sh serve 0.0.0.0:8080"
 	}

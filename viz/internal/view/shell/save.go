@@ -23,7 +23,7 @@ func (a *App) fileItems() []ui.Item {
 	if e := a.Env; e.Scenario.HasTarget() {
 		items[len(items)-1].Label = "Export v1's server table as CSV"
 		items = append(items, ui.Item{Label: "Save v2's servers and weights", Do: func() {
-			a.listing.Start(e, result.FleetText{Ring: e.Target()})
+			a.serverList.Start(e, result.FleetText{Ring: e.Target()})
 		}})
 	}
 	if len(a.Env.Cards.Pictures()) > 0 {
@@ -71,8 +71,8 @@ func (a *App) saveTable() {
 	a.Save("servers.csv", []byte(export.CSV(m)))
 }
 
-func (a *App) finishListing() {
-	if list := a.listing.Finished(a.Env); list != nil {
+func (a *App) finishServerList() {
+	if list := a.serverList.Finished(a.Env); list != nil {
 		a.Save("servers-v2.txt", []byte(list.Content))
 	}
 }
@@ -90,7 +90,7 @@ func (a *App) savePNG(p view.Picture) {
 	a.Save(p.ID+".png", file.Bytes())
 }
 
-// showToCopy stands in for the clipboard where the app may not write to it.
+// showToCopy shows text for the user to copy, when the app cannot write to the clipboard.
 func (a *App) showToCopy(text string) {
 	e := a.Env
 	explanation := "This page may not use the clipboard, as it is not served over HTTPS. The text is selected: copy it from here."

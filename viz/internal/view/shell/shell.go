@@ -1,5 +1,5 @@
 // Package shell is the whole app without a display: the header, the layout, the
-// dialogs and the views. It takes events and leaves shapes.
+// dialogs and the views. It turns input events into shapes to paint.
 package shell
 
 import (
@@ -45,35 +45,35 @@ func newTabs() []tab {
 	}
 }
 
-// An App is Ringscope between its input and its pixels.
+// An App holds the state of the whole user interface.
 type App struct {
 	// Env holds the scenario and, after Step, the shapes and controls on screen.
 	Env *view.Env
 	// Rasterize paints shapes for a PNG export. It is set where there is a display.
 	Rasterize func(shapes []shape.Shape, bounds shape.Rect) image.Image
 
-	host    host.Host
-	tabs    []tab
-	history *scenario.History
-	message message
-	dialog  func() // draws the open dialog
-	opening opening
-	listing view.OneTimeJob[result.FleetText, result.Text]
-	// sheetOpen shows the controls under the scene, on a phone.
-	sheetOpen  bool
-	presenting bool
-	zoom       float64
+	host       host.Host
+	tabs       []tab
+	history    *scenario.History
+	message    message
+	dialog     func() // draws the open dialog
+	opening    opening
+	serverList view.OneTimeJob[result.FleetText, result.Text]
+	// controlsOpen shows the controls under the scene, on a phone.
+	controlsOpen bool
+	presenting   bool
+	zoom         float64
 
-	addressed scenario.Scenario // as the address bar has it
-	addressAt time.Duration
+	inAddressBar scenario.Scenario // the scenario last written to the address bar
+	addressSetAt time.Duration
 }
 
-// addressEvery keeps under Safari's limit on changes of address.
-const addressEvery = 350 * time.Millisecond
+// addressInterval keeps updates of the address bar under Safari's rate limit.
+const addressInterval = 350 * time.Millisecond
 
 // New returns an App that shows a scenario, and computes with the runner that start makes.
 func New(h host.Host, start func(deliver func(job.Message)) job.Runner, s scenario.Scenario) *App {
-	a := &App{host: h, tabs: newTabs(), history: scenario.NewHistory(s), addressAt: -addressEvery, zoom: 1}
+	a := &App{host: h, tabs: newTabs(), history: scenario.NewHistory(s), addressSetAt: -addressInterval, zoom: 1}
 	a.Env = view.NewEnv(a, job.NewScheduler(start), s)
 	a.Env.UI.Copy = h.Copy
 	if h.Dark() {
@@ -82,13 +82,13 @@ func New(h host.Host, start func(deliver func(job.Message)) job.Runner, s scenar
 	return a
 }
 
-// Step advances the app to now, through events, and reports whether there is
-// anything new to draw. When nothing happens it does next to nothing.
+// Step handles events at time now, and reports whether there is anything new to draw.
+// It returns early when nothing has changed.
 func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool {
 	e := a.Env
 	notices := a.host.Poll()
-	news := e.Jobs.Poll(now)
-	if len(events) == 0 && len(notices) == 0 && !news && !e.UI.Due(now) && screen == e.UI.Screen {
+	jobsChanged := e.Jobs.Poll(now)
+	if len(events) == 0 && len(notices) == 0 && !jobsChanged && !e.UI.Due(now) && screen == e.UI.Screen {
 		return false
 	}
 	e.UI.Now = now
@@ -104,7 +104,7 @@ func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool
 			continue
 		}
 		a.pass(event, screen, now)
-		// The next event must meet what this one opened or focused.
+		// Run an extra pass, so that the next event reaches what this one opened or focused.
 		if !last && event.Kind != ui.PointerMove {
 			a.pass(ui.Event{}, screen, now)
 		}
@@ -118,7 +118,7 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	e.Begin()
 	before := e.Scenario
 	a.finishOpening()
-	a.finishListing()
+	a.finishServerList()
 	a.layOut()
 	if a.dialog != nil {
 		a.dialog()
@@ -135,9 +135,9 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 		e.UI.Redraw()
 	}
 	if name := e.Scenario.Camera.View; name != before.Camera.View {
-		e.UI.ScrollToTop(sceneID(name)) // where its headline figures are
+		e.UI.ScrollToTop(sceneID(name)) // the headline figures are at the top
 	}
-	if _, ok := a.named(before.Camera.View).content.(view.AutoEditor); ok && event.Kind == ui.NoEvent {
+	if _, ok := a.tabNamed(before.Camera.View).content.(view.AutoEditor); ok && event.Kind == ui.NoEvent {
 		a.history.Amend(before, e.Scenario)
 	}
 	if !e.UI.Gesture() {
@@ -146,37 +146,37 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	a.updateAddress()
 }
 
-func (a *App) named(name string) tab {
+func (a *App) tabNamed(name string) tab {
 	return a.tabs[max(slices.IndexFunc(a.tabs, func(t tab) bool { return t.name == name }), 0)]
 }
 
-func (a *App) current() tab { return a.named(a.Env.Scenario.Camera.View) }
+func (a *App) current() tab { return a.tabNamed(a.Env.Scenario.Camera.View) }
 
 // View returns the view with a name.
-func (a *App) View(name string) view.View { return a.named(name).content.(view.View) }
+func (a *App) View(name string) view.View { return a.tabNamed(name).content.(view.View) }
 
 func (a *App) updateAddress() {
 	e := a.Env
-	if e.Scenario == a.addressed {
+	if e.Scenario == a.inAddressBar {
 		return
 	}
-	if due := a.addressAt + addressEvery; e.UI.Now < due {
+	if due := a.addressSetAt + addressInterval; e.UI.Now < due {
 		e.UI.WakeAt(due)
 		return
 	}
-	a.addressed, a.addressAt = e.Scenario, e.UI.Now
+	a.inAddressBar, a.addressSetAt = e.Scenario, e.UI.Now
 	a.host.ShowAddress(e.Fragment())
 }
 
 // Link returns the address of the scenario.
 func (a *App) Link() string { return a.Env.Scenario.Link(a.host.BaseURL()) }
 
-// OpenLink shows the scenario of a link, or says what is wrong with it and keeps the scene.
+// OpenLink shows the scenario of a link. For a bad link it shows an error and keeps the scenario.
 func (a *App) OpenLink(link string) {
 	s, err := scenario.ParseLink(link)
 	if err != nil {
 		a.Fail(fmt.Errorf("this link cannot be opened: %w", err))
-		a.addressed = scenario.Scenario{} // so that the address holds the scene again
+		a.inAddressBar = scenario.Scenario{} // forces updateAddress to overwrite the bad link
 		return
 	}
 	a.load(s)

@@ -10,41 +10,41 @@ import (
 
 func (p *page) revealed() bool { return p.step.Question != nil && p.Scenario.Lessons.Guess != 0 }
 
-// asking reports whether the step's question is still open.
-func (p *page) asking() bool { return p.step.Question != nil && !p.revealed() }
+// unanswered reports whether the step has a question that is not yet revealed.
+func (p *page) unanswered() bool { return p.step.Question != nil && !p.revealed() }
 
 func (p *page) stage() *lesson.Stage { return p.step.StageAt(p.revealed()) }
 
-// resume brings back the scene as the step was left, whatever free play has made of it.
-func (p *page) resume() {
+// restoreScene restores the step's saved scene, discarding any changes made in free play.
+func (p *page) restoreScene() {
 	var err error
 	if p.Scenario, err = p.stage().Resume(p.Scenario); err != nil {
 		p.Shell.Fail(err)
 	}
 }
 
-// remember keeps the scene for resume.
-func (p *page) remember() {
+// saveScene stores the scene in the scenario, for restoreScene.
+func (p *page) saveScene() {
 	p.Scenario.Lessons.Scene = scenario.SceneAtStart
 	if !p.Scenario.SameScene(p.stage().Scene) {
 		p.Scenario.Lessons.Scene = p.Scenario.SceneFragment()
 	}
 }
 
-// onStep does something to the step on screen, if there is one.
+// onStep calls do with the current step, if there is one.
 func (v *View) onStep(e *view.Env, do func(*page)) {
 	if p := v.pageFor(e); p != nil {
 		do(p)
 	}
 }
 
-// goTo shows a place in the lessons, with its scene.
+// goTo shows a step and loads its scene.
 func (v *View) goTo(e *view.Env, at scenario.Lessons) {
 	e.Scenario.Lessons = at
 	if e.UI.Focused() != backID {
 		e.UI.Focus(nextID)
 	}
-	v.onStep(e, (*page).resume)
+	v.onStep(e, (*page).restoreScene)
 }
 
 // open starts a step, counted from 1.
@@ -52,32 +52,32 @@ func (v *View) open(e *view.Env, l *lesson.Lesson, step int) {
 	v.goTo(e, scenario.Lessons{Name: l.Name, Step: step, Own: e.Scenario.Lessons.Own})
 }
 
-// begin goes from the list to where it was opened from, or else to the first lesson.
+// begin returns to the step that the list was opened from, or else starts the first lesson.
 func (v *View) begin(e *view.Env) {
 	if v.canContinue(e) {
-		v.goTo(e, v.left)
-	} else if len(v.course.lessons) > 0 {
-		v.open(e, v.course.lessons[0], 1)
+		v.goTo(e, v.lastStep)
+	} else if len(v.catalog.lessons) > 0 {
+		v.open(e, v.catalog.lessons[0], 1)
 	}
 }
 
 func (v *View) canContinue(e *view.Env) bool {
-	return v.left.Name != "" && v.left.Own == e.Scenario.Lessons.Own
+	return v.lastStep.Name != "" && v.lastStep.Own == e.Scenario.Lessons.Own
 }
 
 func (v *View) forward(e *view.Env) {
 	switch p := v.pageFor(e); {
 	case p == nil:
 		v.begin(e)
-	case p.asking():
+	case p.unanswered():
 		p.reveal(scenario.NoGuess)
 	case e.Scenario.Lessons.Step < len(p.lesson.Steps):
 		v.open(e, p.lesson, e.Scenario.Lessons.Step+1)
-	case p.index+1 < len(v.course.lessons):
-		v.open(e, v.course.lessons[p.index+1], 1)
+	case p.index+1 < len(v.catalog.lessons):
+		v.open(e, v.catalog.lessons[p.index+1], 1)
 	default:
-		p.leave()
-		v.left = scenario.Lessons{}
+		p.showList()
+		v.lastStep = scenario.Lessons{}
 		e.Shell.Say("That was the last lesson. Explore, Migrate and Review take your own servers too.")
 	}
 }
@@ -88,21 +88,21 @@ func (v *View) back(e *view.Env) {
 	case e.Scenario.Lessons.Step > 1:
 		v.open(e, p.lesson, e.Scenario.Lessons.Step-1)
 	case p.index > 0:
-		before := v.course.lessons[p.index-1]
+		before := v.catalog.lessons[p.index-1]
 		v.open(e, before, len(before.Steps))
 	default:
-		p.leave()
+		p.showList()
 	}
 }
 
 // nextLabel says what forward does.
 func (p *page) nextLabel() string {
 	switch {
-	case p.asking():
+	case p.unanswered():
 		return "Reveal"
 	case p.Scenario.Lessons.Step < len(p.lesson.Steps):
 		return "Next"
-	case p.index+1 < len(p.course.lessons):
+	case p.index+1 < len(p.catalog.lessons):
 		return "Next lesson"
 	}
 	return "Finish"
@@ -125,23 +125,23 @@ func (p *page) solve() {
 	}
 	solved, _ := p.step.Stage.Scene.Set(p.step.Task.Solution) // checked when the file was read
 	p.Scenario = p.Scenario.WithScene(solved)
-	p.remember()
+	p.saveScene()
 }
 
-// leave goes to the list.
-func (p *page) leave() {
-	p.left, p.Scenario.Lessons = p.Scenario.Lessons, listOf(p.Scenario.Lessons)
+// showList leaves the step for the list of lessons.
+func (p *page) showList() {
+	p.lastStep, p.Scenario.Lessons = p.Scenario.Lessons, listOf(p.Scenario.Lessons)
 	p.Scenario.Camera.Enlarged = ""
-	p.UI.ScrollToTop(wordsID)
+	p.UI.ScrollToTop(textID)
 	p.UI.Focus(beginID)
 }
 
 // freePlay opens the scene in the view that its first picture comes from.
 func (p *page) freePlay() {
 	if p.Scenario.Camera.Bare {
-		return // there would be no tab to come back by
+		return // without the header there is no tab to return by
 	}
 	p.Scenario.Camera.View, p.Scenario.Camera.Enlarged = cmp.Or(p.stage().Pictures[0].View, "migrate"), ""
 	p.Shell.Say("Change anything. Lessons brings you back to your step, as you left it.")
-	p.hinted = true
+	p.freePlayHint = true
 }

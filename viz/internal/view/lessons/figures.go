@@ -9,21 +9,21 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// readings runs the jobs that a step's figures need, and no others.
-type readings struct {
+// figureValues runs only the jobs that a step's figures need.
+type figureValues struct {
 	route      result.Slot[result.Lookup, result.Route]
 	comparison result.Slot[result.Compare, result.Comparison]
 	rings      result.Slot[result.FeatureRings, result.RingSet]
 	rollouts   result.Slot[result.Simulate, result.Rollouts]
 
-	// last holds each figure's latest value in this step, to show until its successor arrives.
+	// last holds each figure's latest value in this step, shown while a newer one is computed.
 	last map[string]lesson.Value
 }
 
-// read returns a figure's value, and whether that is of the scene as it now is.
-func (r *readings) read(e *view.Env, figure *lesson.Figure) (value lesson.Value, current bool) {
+// read returns a figure's value, and whether that is up to date.
+func (r *figureValues) read(e *view.Env, figure *lesson.Figure) (value lesson.Value, current bool) {
 	facts := lesson.Facts{Scenario: e.Scenario, Roster: e.Roster()}
-	switch arrived, finished := r.gather(e, figure.Source, &facts); {
+	switch arrived, finished := r.request(e, figure.Source, &facts); {
 	case arrived:
 		r.last[figure.Name] = figure.Read(&facts)
 	case finished:
@@ -36,8 +36,9 @@ func (r *readings) read(e *view.Env, figure *lesson.Figure) (value lesson.Value,
 	return r.last[figure.Name], true
 }
 
-// gather asks for a source, and puts it in facts if it has arrived.
-func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts) (arrived, finished bool) {
+// request starts the job for a source, and puts its result in facts once it has arrived.
+// A job that finished without a result has failed.
+func (r *figureValues) request(e *view.Env, source lesson.Source, facts *lesson.Facts) (arrived, finished bool) {
 	s := &e.Scenario
 	switch source {
 	case lesson.FromPrediction, lesson.FromStats:
@@ -77,22 +78,22 @@ func (r *readings) gather(e *view.Env, source lesson.Source, facts *lesson.Facts
 	return true, true
 }
 
-// show returns a figure as text.
-func (p *page) show(figure *lesson.Figure) string {
-	value, _ := p.readings.read(p.Env, figure)
+// figureText returns a figure's value as text.
+func (p *page) figureText(figure *lesson.Figure) string {
+	value, _ := p.figureValues.read(p.Env, figure)
 	return value.Text
 }
 
-// judge ticks the task off, or unticks it, once all its figures are current.
-func (p *page) judge(task *lesson.Task) {
+// checkTask updates whether the task is met, once all its figures are up to date.
+func (p *page) checkTask(task *lesson.Task) {
 	met, known := true, true
 	for _, goal := range task.Goals {
-		value, current := p.readings.read(p.Env, goal.Figure)
+		value, current := p.figureValues.read(p.Env, goal.Figure)
 		met, known = met && goal.Met(value), known && current
 	}
-	if known && met != p.visit.met {
-		p.visit.met, p.visit.showOutcome = met, met
-		p.course.passed[task] = true // it is met now, or just was
+	if known && met != p.stepState.met {
+		p.stepState.met, p.stepState.showOutcome = met, met
+		p.catalog.passed[task] = true // either it is met now or it was until this pass
 		p.UI.Redraw()
 	}
 }

@@ -10,11 +10,11 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// A run is words in one style, at an offset from the top left of their paragraph.
+// A run is text in one style, at an offset from the top left of its paragraph.
 type run struct {
 	words string
 	style shape.Style
-	// server is the name of the server that the words stand for, if they do.
+	// server is set if the text refers to a server, and is its name.
 	server string
 	at     shape.Point
 }
@@ -28,7 +28,7 @@ func (p *page) runs(text lesson.Text, style shape.Style) []run {
 		r := run{words: span.Words, style: style}
 		r.style.Bold = style.Bold || span.Strong || span.Figure != nil
 		if span.Figure != nil {
-			value, current := p.readings.read(p.Env, span.Figure)
+			value, current := p.figureValues.read(p.Env, span.Figure)
 			// A figure and its unit stay on one line.
 			r.words, r.server = strings.ReplaceAll(value.Text, " ", "\u00a0"), value.Server
 			if r.server != "" {
@@ -54,16 +54,16 @@ func (p *page) colorOf(server string) shape.Color {
 	return p.UI.Theme.Ink
 }
 
-// A setText is a paragraph broken into lines.
-type setText struct {
+// A wrappedText is a paragraph broken into lines.
+type wrappedText struct {
 	runs   []run
 	height float64
 }
 
-// typeset breaks text into lines of a width, at its spaces.
-func (p *page) typeset(text lesson.Text, style shape.Style, width float64) setText {
-	var set setText
-	var word []run // whose pieces must stay together, such as a figure and its comma
+// wrap breaks text at its spaces into lines that fit width.
+func (p *page) wrap(text lesson.Text, style shape.Style, width float64) wrappedText {
+	var set wrappedText
+	var word []run // pieces that must stay on one line, such as a figure and its comma
 	lineH := style.LineHeight()
 	pen := shape.Pt(0, lineH/2)
 	place := func() {
@@ -94,8 +94,8 @@ func (p *page) typeset(text lesson.Text, style shape.Style, width float64) setTe
 	return set
 }
 
-// add puts a piece at the pen, as part of the last run if it can be, and returns where it ends.
-func (s *setText) add(piece run, pen shape.Point) float64 {
+// add places a piece at pen, merged with the last run if possible, and returns the x where it ends.
+func (s *wrappedText) add(piece run, pen shape.Point) float64 {
 	if n := len(s.runs); n > 0 && s.runs[n-1].at.Y == pen.Y && s.runs[n-1].style == piece.style && s.runs[n-1].server == piece.server {
 		s.runs[n-1].words += piece.words
 	} else {
@@ -105,13 +105,13 @@ func (s *setText) add(piece run, pen shape.Point) float64 {
 	return pen.X + piece.width()
 }
 
-func (s setText) draw(e *view.Env, origin shape.Point) {
+func (s wrappedText) draw(e *view.Env, origin shape.Point) {
 	for _, r := range s.runs {
 		r.draw(e, origin.Add(r.at.X, r.at.Y))
 	}
 }
 
-// draw underlines a server's name in its colour, and lights that server under the pointer.
+// draw draws the run. A server's name is underlined, and hovering it highlights the server.
 func (r run) draw(e *view.Env, at shape.Point) {
 	words := strings.TrimLeft(r.words, " ")
 	at.X += r.style.Width(r.words[:len(r.words)-len(words)])
@@ -126,10 +126,10 @@ func (r run) draw(e *view.Env, at shape.Point) {
 }
 
 func (p *page) paragraph(col *ui.Column, text lesson.Text, style shape.Style) {
-	set := p.typeset(text, style, col.W)
+	set := p.wrap(text, style, col.W)
 	r := col.Next(set.height)
 	set.draw(p.Env, shape.Pt(r.X, r.Y))
-	p.UI.Describe(r, text.Plain(p.show))
+	p.UI.Describe(r, text.Plain(p.figureText))
 }
 
 func (p *page) blocks(col *ui.Column, blocks []lesson.Block) {
@@ -137,8 +137,8 @@ func (p *page) blocks(col *ui.Column, blocks []lesson.Block) {
 		if block.Formula != nil {
 			p.formula(col, block.Formula)
 		} else {
-			p.paragraph(col, block.Text, p.prose())
+			p.paragraph(col, block.Text, p.textStyle())
 		}
-		col.Gap(math.Floor(p.prose().Size * 0.7))
+		col.Gap(math.Floor(p.textStyle().Size * 0.7))
 	}
 }
