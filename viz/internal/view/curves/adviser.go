@@ -36,7 +36,7 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 	job := result.Advise{Ring: e.Scenario.Ring, Target: advice.Target{Goal: c.Goal, Limit: c.Limit()}, Check: true}
 	job.Ring = job.Ring.WithValue(ring.SettingK, "")
 	if done := v.advise.For == job && v.advise.Fresh(); !done {
-		job.Check = v.quiet(e)
+		job.Check = quiet(e)
 	}
 	v.advise.Want(e.Jobs, job)
 	counsel, asked := v.advise.Result, v.advise.For
@@ -44,7 +44,7 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 	case v.advise.Err != nil:
 		verdictBox(e, col, "No advice", true, v.advise.Err.Error())
 	case counsel == nil:
-		verdictBox(e, col, "Computing…", false)
+		verdictBox(e, col, computing, false)
 	default:
 		waiting := ""
 		if asked.Ring != job.Ring || asked.Target != job.Target {

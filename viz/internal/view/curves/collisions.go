@@ -116,13 +116,12 @@ func (v *View) tieOrderCard(e *view.Env, r shape.Rect) {
 }
 
 func (l *lineup) draw(e *view.Env, r shape.Rect) {
-	t, m := e.UI.Theme, l.measured
+	m := l.measured
 	order := chart.TieOrder{
 		Measured: m, Order: l.outlook.Order, Fair: l.outlook.Ties == ring.TiesFair, Reach: e.UI.Ease("tie-order.reach", l.reach),
-		Palette: chart.Palette{Theme: t, Roster: l.roster, Busiest: -1, Idlest: -1, Lit: l.roster.Index(e.Selection.Lit())},
+		Palette: e.PaletteOf(l.roster, m.Stats),
 	}
 	if m.Stats != nil {
-		order.Palette.Busiest, order.Palette.Idlest = m.Stats.Busiest, m.Stats.Idlest
 		for _, server := range append([]int{order.Palette.Lit}, order.Palette.LaneServers()...) {
 			if place := l.place(server); place >= 0 && !slices.Contains(order.Marked, place) {
 				order.Marked = append(order.Marked, place)
@@ -145,13 +144,9 @@ func (l *lineup) draw(e *view.Env, r shape.Rect) {
 		e.Selection.Point(state, name(place))
 		e.UI.Tip(shape.Box(e.UI.Pointer().X, plot.Area.Y, 0, plot.Area.H), "Place "+format.Count(place+1)+": "+order.Palette.Name(order.Order[place]))
 	}
-	if selected := l.place(l.roster.Index(e.Scenario.Camera.Selected)); state.Focused {
-		switch {
-		case e.UI.Key("ArrowRight"):
-			e.Scenario.Camera.Selected = name(min(selected+1, len(order.Order)-1))
-		case e.UI.Key("ArrowLeft"):
-			e.Scenario.Camera.Selected = name(max(selected-1, 0))
-		}
+	if step := e.KeyStep(state, "ArrowLeft", "ArrowRight"); step != 0 {
+		selected := l.place(l.roster.Index(e.Scenario.Camera.Selected))
+		e.Scenario.Camera.Selected = name(min(max(selected+step, 0), len(order.Order)-1))
 	}
 }
 

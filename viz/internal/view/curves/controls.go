@@ -56,7 +56,7 @@ func budgetControl(e *view.Env, col *ui.Column) {
 }
 
 // postButton offers the ring whose error Cloudflare's post saw rise.
-func (v *View) postButton(e *view.Env, col *ui.Column) {
+func postButton(e *view.Env, col *ui.Column) {
 	button := ui.Button{
 		ID: "curves.post", Label: "Cloudflare's post: 2,048 × 100,000", On: e.Scenario.Ring == scenario.FullScale.Ring,
 		Tip: "The post's 2,048 servers of 100,000 points, on Pingora v2, whose fixed tie order makes the error rise",

@@ -3,6 +3,8 @@
 package curves
 
 import (
+	"slices"
+
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/scenario"
@@ -10,6 +12,8 @@ import (
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
+
+const computing = "Computing…"
 
 type forecastSlot = result.Slot[result.PredictCurve, result.PredictedCurve]
 
@@ -34,7 +38,7 @@ func New() *View { return &View{} }
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	c := e.RingControls()
-	v.postButton(e, col)
+	postButton(e, col)
 	e.UI.Heading(col, "Ring")
 	c.System(col)
 	c.Servers(col)
@@ -51,7 +55,8 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 // Scene fills r. The main chart takes the window, less a glimpse of the cards below.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	const glimpse, cardH = 44, 380
-	v.foresee(e)
+	// Theory is quick, so the ring's own curve is updated even during a drag.
+	v.forecast.Want(e.Jobs, result.PredictCurve{Ring: e.Scenario.Ring.WithUsualPoints(), Decades: v.decades()})
 	v.keepLadder()
 	rest := r
 	e.Cards.Tiles(&rest, v.tiles(e)...)
@@ -64,13 +69,12 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	}
 	col := ui.ColumnIn(rest)
 	v.cvCard(e, col.Next(mainH))
-	var row shape.Rect
-	for i, card := range []func(*view.Env, shape.Rect){v.tieOrderCard, v.birthdayCard, v.shareCard, v.busiestCard} {
-		if i%across == 0 {
-			col.Gap(e.Layout.Gap())
-			row = col.Next(cardH)
+	for cards := range slices.Chunk([]func(*view.Env, shape.Rect){v.tieOrderCard, v.birthdayCard, v.shareCard, v.busiestCard}, across) {
+		col.Gap(e.Layout.Gap())
+		row := col.Next(cardH)
+		for i, card := range cards {
+			card(e, row.Column(i, across, e.Layout.Gap()))
 		}
-		card(e, row.Column(i%across, across, e.Layout.Gap()))
 	}
 	return col.Y - r.Y
 }
@@ -85,7 +89,7 @@ func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 
 // quiet reports whether background jobs may run: the ring on screen is measured,
 // and no drag is changing it. A job that is not asked for is cancelled.
-func (v *View) quiet(e *view.Env) bool {
+func quiet(e *view.Env) bool {
 	s := e.Scenario
 	dragging := e.UI.Gesture() && (s.Ring != e.AtRest.Ring || s.Curves != e.AtRest.Curves)
 	return !dragging && e.Measured.Fresh() && e.Measured.For.Ring == s.Ring
@@ -105,30 +109,22 @@ func withoutCurves(m *result.Measurement) string {
 
 // plotCard draws a card whose body needs the ring's prediction, or else says why there is no plot.
 func plotCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect, m *result.Measurement)) {
-	m, notice := e.Measured.Result, "Computing…"
-	switch {
-	case m != nil:
-		notice = withoutCurves(m)
-	case e.Measured.Err != nil:
-		notice = e.Measured.Err.Error()
+	m := e.Measured.Result
+	status := view.StatusOf(&e.Measured, false, "", computing)
+	if m != nil {
+		status.Notice = withoutCurves(m)
 	}
-	if notice != "" {
+	if status.Notice != "" {
 		card.Legend, card.Hint, card.Tools = nil, nil, nil
 	}
-	e.Cards.Draw(r, card, func(r shape.Rect) {
-		if notice != "" {
-			e.Cards.Notice(r, notice)
-		} else {
-			body(r, m)
-		}
-	})
+	e.Cards.DrawResult(r, card, status, func(r shape.Rect) { body(r, m) })
 }
 
 // pending fills a card whose job has no result yet.
 func pending(e *view.Env, r shape.Rect, err error) {
+	notice := computing
 	if err != nil {
-		e.Cards.Notice(r, err.Error())
-	} else {
-		e.Cards.Notice(r, "Computing…")
+		notice = err.Error()
 	}
+	e.Cards.Notice(r, notice)
 }

@@ -102,8 +102,8 @@ func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *resu
 	e.UI.FocusRing(state, plot.Area, 2)
 	if state.Hovered || state.Held || state.Focused && e.UI.Touch && plot.Area.Contains(e.UI.Pointer()) {
 		each, _ := plot.Values(e.UI.Pointer())
-		each = v.settle(plot, shape.Clamp(each, 1, plot.X.Max))
-		probe(e, plot, o, each, v.probeText(e, each, m.Prediction.PointBytes))
+		each = settle(plot, o, shape.Clamp(each, 1, plot.X.Max))
+		probe(e, plot, o, each, probeText(e, o, each, m.Prediction.PointBytes))
 		if o.Control.By != scenario.ByNothing {
 			e.UI.Cursor = ui.CursorHand
 			// A moving finger scrolls; a mouse drags the ring along the curve.
@@ -128,8 +128,7 @@ func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *resu
 }
 
 // settle rounds a pointed-at number of points to a mark nearby, or to one that a person would pick.
-func (v *View) settle(plot chart.Plot, each float64) float64 {
-	o := v.forecast.Result
+func settle(plot chart.Plot, o *result.PredictedCurve, each float64) float64 {
 	for _, stop := range []float64{chart.UsualPoints, o.Curve.Best, math.Pow(10, math.Round(math.Log10(each)))} {
 		if math.Abs(plot.At(stop, 1).X-plot.At(each, 1).X) <= 4 {
 			return stop
@@ -180,8 +179,7 @@ func tenfold(o *result.PredictedCurve, each float64, pointBytes int) string {
 	return "ten times the points " + change + format.Percent(after) + " in theory, and takes " + bytes(10*each) + " in place of " + bytes(each) + "."
 }
 
-func (v *View) probeText(e *view.Env, each float64, pointBytes int) string {
-	o := v.forecast.Result
+func probeText(e *view.Env, o *result.PredictedCurve, each float64, pointBytes int) string {
 	text := "From " + format.Rough(each) + " per server, " + tenfold(o, each, pointBytes)
 	switch {
 	case o.Control.By == scenario.ByNothing:

@@ -31,11 +31,6 @@ func (v *View) pointsEach(m *result.Measurement) float64 {
 // decades returns how far curves must reach: tenfold past the end of the axis.
 func (v *View) decades() int { return int(math.Ceil(math.Log10(max(v.axes.mostPoints, 1e6)))) + 1 }
 
-// foresee keeps the ring's own curve up to date, drag or no drag, since theory is quick.
-func (v *View) foresee(e *view.Env) {
-	v.forecast.Want(e.Jobs, result.PredictCurve{Ring: e.Scenario.Ring.WithUsualPoints(), Decades: v.decades()})
-}
-
 // overlays returns the other fleet sizes and widths whose curves have arrived.
 func (v *View) overlays(e *view.Env) (sizes, widths []chart.OtherCurve) {
 	add := func(list *[]chart.OtherCurve, slot *forecastSlot, job result.PredictCurve, color int, label string) {
@@ -66,7 +61,7 @@ func (v *View) keepLadder() {
 // samples returns the measured dots so far, and the opacity to draw them with.
 func (v *View) samples(e *view.Env) ([]result.CurveSample, float64) {
 	job := result.MeasureCurve{Ring: family(e.Scenario.Ring), Budget: e.Scenario.Curves.BudgetPoints()}
-	if v.quiet(e) {
+	if quiet(e) {
 		v.climb.Want(e.Jobs, job)
 	}
 	if v.ladderFor.Ring != job.Ring {

@@ -50,7 +50,7 @@ func (v *View) rollCard(e *view.Env, r shape.Rect, card view.Card, figure rollFi
 		s := e.Scenario
 		job := result.RunTrials{Ring: s.Ring, Server: s.Camera.Selected, Batch: s.Curves.Batch, Budget: s.Curves.BudgetPoints()}
 		// Over the budget there is only theory, which need not wait.
-		if v.quiet(e) || m.Ring == s.Ring && m.Prediction.Generated > job.Budget {
+		if quiet(e) || m.Ring == s.Ring && m.Prediction.Generated > job.Budget {
 			v.roll.Want(e.Jobs, job)
 		}
 		rolls := v.roll.Result

@@ -16,7 +16,7 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 	}
 	m, o := e.Measured.Result, v.forecast.Result
 	for i := range tiles {
-		tiles[i].Value, tiles[i].Stale = "–", m != nil && m.Ring != e.Scenario.Ring && e.Measured.Slow(e.Jobs)
+		tiles[i].Value, tiles[i].Stale = view.NoValue, m != nil && m.Ring != e.Scenario.Ring && e.Measured.Slow(e.Jobs)
 	}
 	if m == nil {
 		return tiles

@@ -58,7 +58,7 @@ func layoutNotes(layout ring.Layout, p footprint.Point) []string {
 
 func (s *scene) bytesCard(r shape.Rect) {
 	card := view.Card{ID: "bytes", Title: "One point", Legend: []string{"a cell is one byte", "cell: 1 B"}}
-	s.card(r, card, func(r shape.Rect) {
+	s.Cards.DrawResult(r, card, s.status, func(r shape.Rect) {
 		t, size := s.UI.Theme, s.set.Rings[0].Before.Size
 		legend := chart.BytesLegend(t)
 		chart.Legend(&s.UI.Canvas, r.CutTop(20), t.Small(), legend[:]...)

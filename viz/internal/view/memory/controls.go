@@ -34,6 +34,12 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	}
 }
 
+// note adds a paragraph in small type, and a gap.
+func (p panel) note(text string, gap float64) {
+	p.UI.Prose(p.col, text, p.UI.Theme.Small())
+	p.col.Gap(gap)
+}
+
 // preset explains itself by the scenario at rest, since words that left during a drag would move its slider.
 func (p panel) preset(rested scenario.Scenario) {
 	on := p.Scenario.IsAtPostScale()
@@ -44,13 +50,12 @@ func (p panel) preset(rested scenario.Scenario) {
 	if rested.IsAtPostScale() {
 		r, m := rested.Ring, rested.Memory
 		p.col.Gap(8)
-		p.UI.Prose(p.col, "From the post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", p.UI.Theme.Small())
-		p.col.Gap(4)
+		p.note("From the post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", 4)
 		p.UI.Prose(p.col, "Our assumptions: "+format.Plural(r.N, "server")+" of weight "+format.Count(r.Weight)+", "+
 			format.Plural(m.Features.Count, "feature")+" on "+format.Count(m.Features.Percent)+"% of them each, "+
 			format.Count(m.Processes)+" processes.", p.UI.Theme.Small().In(p.UI.Theme.Warning))
 		p.col.Gap(4)
-		p.UI.Prose(p.col, "This is the old ring, on Pingora v1, whose fair ties hide the post's rise in error. Curves shows that rise on v2.", p.UI.Theme.Small())
+		p.note("This is the old ring, on Pingora v1, whose fair ties hide the post's rise in error. Curves shows that rise on v2.", 0)
 	}
 }
 
@@ -60,8 +65,7 @@ func (p panel) change() {
 	p.layout("before", "Before", &m.Before, ring.LayoutPlain, ring.LayoutPacked)
 	if info := p.Scenario.Ring.Info(); m.Before != ring.LayoutPacked && info.OtherVersion != "" && int64(info.PointBytes) == ring.LayoutPacked.Bytes(1, 1, info.Bits) {
 		other, _ := info.OtherVersion.Info()
-		p.UI.Prose(p.col, "That is "+other.Version+"'s point: "+info.Version+" is already packed.", p.UI.Theme.Small())
-		p.col.Gap(6)
+		p.note("That is "+other.Version+"'s point: "+info.Version+" is already packed.", 6)
 	}
 	p.layout("after", "After", &m.After, ring.LayoutPlain, ring.LayoutPacked, ring.LayoutCompact)
 	p.col.Gap(4)
@@ -72,8 +76,7 @@ func (p panel) change() {
 		return
 	}
 	p.col.Gap(-4)
-	p.UI.Prose(p.col, describeCut(p.job, p.set)+" These sizes are allocated memory, for every point placed. Explore's ring memory counts distinct points.", p.UI.Theme.Small())
-	p.col.Gap(6)
+	p.note(describeCut(p.job, p.set)+" These sizes are allocated memory, for every point placed. Explore's ring memory counts distinct points.", 6)
 	button := ui.Button{ID: "memory.migrate", Label: "Open the cut in Migrate"}
 	if p.set.AfterCut == p.job.Ring {
 		button.Disabled = "No points are cut"
@@ -134,8 +137,7 @@ func (p panel) features() {
 		ui.Slide(p.UI, p.col, &m.Features.Count, ui.Slider{ID: "memory.features", Label: "Features", Max: fleet.MaxFeatures})
 		ui.Slide(p.UI, p.col, &m.Features.Percent, ui.Slider{ID: "memory.share", Label: "Servers with each", Min: 1, Max: 100, Unit: "%"})
 		p.col.Gap(-4)
-		p.UI.Prose(p.col, "Dealt at random by name and seed. A fleet file can give the real ones.", p.UI.Theme.Small())
-		p.col.Gap(6)
+		p.note("Dealt at random by name and seed. A fleet file can give the real ones.", 6)
 		row := p.col.Next(p.UI.RowHeight())
 		if p.UI.Button(row.Column(0, 2, 8), ui.Button{ID: "memory.deal", Label: "Deal again"}) {
 			m.Features.Seed++
@@ -169,6 +171,6 @@ func (p panel) measuring() {
 		return
 	}
 	p.col.Gap(-4)
-	p.UI.Prose(p.col, "Small rings are measured first, and ≈ marks a prediction. All of them take "+
-		format.Short(float64(p.set.Needed))+" points, besides the whole ring.", p.UI.Theme.Small())
+	p.note("Small rings are measured first, and ≈ marks a prediction. All of them take "+
+		format.Short(float64(p.set.Needed))+" points, besides the whole ring.", 0)
 }

@@ -23,7 +23,7 @@ func (s *scene) featuresCard(r shape.Rect) {
 	if s.set != nil {
 		card.Legend = s.budgetNotes()
 	}
-	s.card(r, card, s.features)
+	s.Cards.DrawResult(r, card, s.status, s.features)
 }
 
 func (s *scene) features(r shape.Rect) {
@@ -32,26 +32,23 @@ func (s *scene) features(r shape.Rect) {
 		s.sideChoice(&top)
 	}
 	sizeLegend := top.CutLeft(156)
-	detail := r.CutBottom(s.detailHeight(r.W))
-	cell := fitMatrix(r.Inset(0, 6), len(s.set.Features.Names)).cell(0)
-	if !s.Scenario.Memory.Listed && holdsFigures(cell) && !planCell(cell).worded {
+	detail := r.CutBottom(detailHeight(r.W))
+	// Each legend may take room from r, so the matrix is fitted again after it.
+	fit := func() matrix { return fitMatrix(r.Inset(0, 6), len(s.set.Features.Names)) }
+	shaded := func() bool { return !s.Scenario.Memory.Listed && planCell(fit().cell(0)).emblem == 0 }
+	if cell := fit().cell(0); !s.Scenario.Memory.Listed && holdsFigures(cell) && !planCell(cell).worded {
 		s.cvLegend(&top, &r)
 	}
-	layOut := func() (m matrix, shaded bool) {
-		m = fitMatrix(r.Inset(0, 6), len(s.set.Features.Names))
-		return m, !s.Scenario.Memory.Listed && planCell(m.cell(0)).emblem == 0
-	}
 	// Shades have no colours to explain, and dealt features no names.
-	if _, shaded := layOut(); !shaded || s.set.Features.Named {
+	if !shaded() || s.set.Features.Named {
 		s.featureLegend(top, &r)
 	}
-	m, shaded := layOut()
 
 	sizes := []chart.Entry{{Color: t.Grey, Label: "size before"}, {Color: t.Ink, Label: "after"}}
 	if !s.changes() {
 		sizes = []chart.Entry{{Color: t.Grey, Label: "disc: its memory"}}
 	}
-	if shaded {
+	if shaded() {
 		sizes = []chart.Entry{{Color: s.heat(0.1), Label: "smaller"}, {Color: s.heat(1), Label: "larger"}}
 	}
 	chart.Legend(&s.UI.Canvas, sizeLegend, t.Small(), sizes...)
@@ -59,7 +56,7 @@ func (s *scene) features(r shape.Rect) {
 	if s.Scenario.Memory.Listed {
 		s.table(r.Inset(0, 6))
 	} else {
-		shown = s.grid(r.Inset(0, 6), m)
+		shown = s.grid(r.Inset(0, 6), fit())
 	}
 	s.detail(detail, shown)
 }
@@ -200,7 +197,7 @@ func (s *scene) describe(c footprint.Combination) string {
 
 const wideDetail = 560
 
-func (s *scene) detailHeight(width float64) float64 {
+func detailHeight(width float64) float64 {
 	if width < wideDetail {
 		return 68
 	}

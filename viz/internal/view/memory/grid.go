@@ -10,6 +10,8 @@ import (
 	"ringscope/viz/internal/ui"
 )
 
+const ringsID = "features.rings"
+
 // A matrix has a cell for each combination: the first features choose its
 // column and the rest its row, so that every new feature doubles it.
 type matrix struct {
@@ -59,15 +61,11 @@ func (m matrix) at(p shape.Point) footprint.Combination {
 // grid draws every ring, and returns the one that is hovered, or else picked.
 func (s *scene) grid(r shape.Rect, m matrix) footprint.Combination {
 	t := s.UI.Theme
-	state := s.UI.Interact(ui.Control{
-		ID: "features.rings", Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: m.area,
-	})
+	state := s.ringsControl(m.area)
 	if state.Clicked {
 		s.Scenario.Memory.Picked = int(m.at(s.UI.Pointer()))
 	}
-	if state.Focused {
-		s.gridKeys(m)
-	}
+	s.gridKeys(state, m)
 	shown := s.picked()
 	if state.Hovered && !s.UI.KeyboardOn(state) {
 		shown, s.UI.Cursor = m.at(s.UI.Pointer()), ui.CursorHand
@@ -119,24 +117,23 @@ func (s *scene) cells(m matrix, plan cellPlan) {
 	}
 }
 
-func (s *scene) gridKeys(m matrix) {
-	column, row := int(s.picked())%m.columns, int(s.picked())/m.columns
-	switch {
-	case s.UI.Key("ArrowLeft"):
-		column = max(column-1, 0)
-	case s.UI.Key("ArrowRight"):
-		column = min(column+1, m.columns-1)
-	case s.UI.Key("ArrowUp"):
-		row = max(row-1, 0)
-	case s.UI.Key("ArrowDown"):
-		row = min(row+1, m.rows-1)
-	case s.UI.Key("Enter"):
+// ringsControl registers the control that stands for all the rings, in the grid or the table. Enter opens the picked one.
+func (s *scene) ringsControl(r shape.Rect) ui.Response {
+	state := s.UI.Interact(ui.Control{
+		ID: ringsID, Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: r,
+	})
+	if state.Focused && s.UI.Key("Enter") {
 		s.open(s.picked())
-		return
-	default:
-		return
 	}
-	s.Scenario.Memory.Picked = row*m.columns + column
+	return state
+}
+
+func (s *scene) gridKeys(state ui.Response, m matrix) {
+	right, down := s.KeyStep(state, "ArrowLeft", "ArrowRight"), s.KeyStep(state, "ArrowUp", "ArrowDown")
+	if right != 0 || down != 0 {
+		column, row := int(s.picked())%m.columns+right, int(s.picked())/m.columns+down
+		s.Scenario.Memory.Picked = min(max(row, 0), m.rows-1)*m.columns + min(max(column, 0), m.columns-1)
+	}
 }
 
 // headings names the features that each column and row needs.

@@ -4,6 +4,7 @@ package memory
 
 import (
 	"cmp"
+	"math"
 
 	"ringscope/ring"
 	"ringscope/viz/internal/draw/chart"
@@ -29,12 +30,11 @@ func New() *View { return &View{} }
 // A scene is what the cards of one pass draw from.
 type scene struct {
 	*view.Env
-	// set is nil until there is something to show, and missing then says why.
-	set     *result.RingSet
-	missing string
+	// set is nil until there is something to show, and status then says why.
+	set    *result.RingSet
+	status view.Status
 	// job is what set answers, which lags behind the scenario while stale.
 	job     result.FeatureRings
-	stale   bool
 	falls   footprint.Waterfall
 	example *result.Route
 	split   *split
@@ -43,19 +43,19 @@ type scene struct {
 func (v *View) sceneFor(e *view.Env) *scene {
 	s, m := &scene{Env: e, split: &v.split}, e.Scenario.Memory
 	if info := e.Scenario.Ring.Info(); !info.HasPoints {
-		s.missing = format.Sentence(info.Name) + " has no points to store. Choose a system that builds a ring."
+		s.status.Notice = format.Sentence(info.Name) + " has no points to store. Choose a system that builds a ring."
 		return s
 	}
 	job := result.FeatureRings{Ring: e.Scenario.Ring, Rule: m.Features, CutPercent: m.CutPercent, Budget: int64(m.BudgetMillions) * 1e6}
 	slow := view.Await(e, &v.rings, job)
 	switch {
 	case v.rings.Err != nil:
-		s.missing = "The rings cannot be worked out: " + v.rings.Err.Error() + "."
+		s.status.Notice = "The rings cannot be worked out: " + v.rings.Err.Error() + "."
 	case v.rings.Result == nil:
-		s.missing = "Counting the rings…"
+		s.status.Notice = "Counting the rings…"
 	default:
 		s.set, s.job = v.rings.Result, v.rings.For
-		s.stale = slow && s.job != job
+		s.status.Stale = slow && s.job != job
 		s.falls = footprint.WaterfallOf(s.set.Rings, m)
 	}
 	v.example.Want(e.Jobs, result.Lookup{Ring: e.Scenario.Ring, Key: cmp.Or(e.Scenario.Key, result.SampleKey(0))})
@@ -67,40 +67,23 @@ func (v *View) sceneFor(e *view.Env) *scene {
 
 // Scene fills r.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
-	s, top, gap := v.sceneFor(e), r.Y, e.Layout.Gap()
-	room := r.H
-	r.H = 1e4 // the scene scrolls
-	e.Cards.Tiles(&r, s.tiles()...)
-	next := func(height float64) shape.Rect {
-		row := r.CutTop(height)
-		r.CutTop(gap)
-		return row
-	}
+	s, gap, rest := v.sceneFor(e), e.Layout.Gap(), r
+	rest.H = 1e4 // the scene scrolls
+	e.Cards.Tiles(&rest, s.tiles()...)
 	fallH := waterfallHeight(r.W)
 	if r.W < 700 {
-		s.bytesCard(next(380))
-		s.featuresCard(next(500))
+		s.bytesCard(e.Layout.CutRow(&rest, 380))
+		s.featuresCard(e.Layout.CutRow(&rest, 500))
 	} else {
-		left := room - (r.Y - top) - gap
+		left := r.Bottom() - rest.Y - gap
 		fallH = max(fallH, left*0.38)
-		row := next(max(left-fallH, 372))
+		row := e.Layout.CutRow(&rest, max(left-fallH, 372))
 		s.bytesCard(row.CutLeft(shape.Clamp(row.W*0.36, 300, 520)))
 		row.CutLeft(gap)
 		s.featuresCard(row)
 	}
-	s.waterfallCard(next(fallH))
-	return r.Y - gap - top
-}
-
-// card draws a card whose body needs the rings.
-func (s *scene) card(r shape.Rect, card view.Card, body func(r shape.Rect)) {
-	s.Cards.Draw(r, card, func(r shape.Rect) {
-		if s.set == nil {
-			s.Cards.Notice(r, s.missing)
-		} else {
-			s.Cards.Dimmed(s.stale, func() { body(r) })
-		}
-	})
+	s.waterfallCard(rest.CutTop(fallH))
+	return rest.Y - r.Y
 }
 
 // poorCV is the imbalance past which a cut in points gets a warning.
@@ -114,13 +97,16 @@ func (s *scene) tiles() []view.Tile {
 		{Label: "Imbalance (CV)", Tip: "Of the ring of all servers, before and after the cut; ≈ marks a prediction"},
 	}
 	for i := range tiles {
-		tiles[i].Value, tiles[i].Stale = "–", s.stale
+		tiles[i].Value, tiles[i].Stale = view.NoValue, s.status.Stale
 	}
 	if s.set == nil {
 		return tiles
 	}
 	falls, whole := s.falls, s.set.Rings[0]
-	features := format.Plural(len(s.set.Features.Names), s.assumed()+"feature")
+	features := format.Plural(len(s.set.Features.Names), "assumed feature")
+	if s.set.Features.Named {
+		features = format.Plural(len(s.set.Features.Names), "feature")
+	}
 	tiles[0].Value = format.Count(falls.Rings)
 	tiles[0].Note = []string{"from " + features, features}
 
@@ -128,7 +114,7 @@ func (s *scene) tiles() []view.Tile {
 	tiles[1].Note = []string{chart.Change(falls.Process.Together()) + " in all"}
 
 	processes := format.Count(s.Scenario.Memory.Processes)
-	tiles[2].Value = format.Bytes(max(falls.Fleet.Saved(), -falls.Fleet.Saved()))
+	tiles[2].Value = format.Bytes(math.Abs(falls.Fleet.Saved()))
 	tiles[2].Note = []string{"assuming " + s.processes(), "× " + processes + ", assumed", "assumed"}
 	if falls.Fleet.Saved() < 0 {
 		tiles[2].Label, tiles[2].Warn = "Added in the fleet", true
@@ -158,14 +144,6 @@ func explainTies(tile *view.Tile, spec scenario.Ring, whole footprint.Ring) {
 		tile.Tip += ". " + spec.Info().Name + " settles ties fairly, so a cut raises its CV. " +
 			"In " + other + " the same servers lose every tie, so cutting a crowded " + other + " ring can lower it."
 	}
-}
-
-// assumed is the word, with its space, for features that were dealt and not read.
-func (s *scene) assumed() string {
-	if s.set.Features.Named {
-		return ""
-	}
-	return "assumed "
 }
 
 func (s *scene) processes() string {

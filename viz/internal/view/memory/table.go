@@ -5,6 +5,7 @@ import (
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/footprint"
 	"ringscope/viz/internal/ui"
+	"ringscope/viz/internal/view"
 )
 
 // A tableRow holds the figures of a ring, in the order of tableHeadings.
@@ -30,7 +31,7 @@ func (s *scene) table(r shape.Rect) {
 		})
 		if state.Clicked {
 			m.Picked = i
-			s.UI.Focus("features.rings")
+			s.UI.Focus(ringsID)
 		}
 		if c == s.picked() {
 			s.UI.Fill(row, ui.Corner, t.Tint(t.Accent))
@@ -42,24 +43,20 @@ func (s *scene) table(r shape.Rect) {
 		name.CutLeft(8)
 		s.UI.Label(s.needsWithin(c, t.Note(), name.W), name, t.Note().In(t.Ink))
 	})
-	state := s.UI.Interact(ui.Control{
-		ID: "features.rings", Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: r,
-	})
+	state := s.ringsControl(r)
 	s.UI.FocusRing(state, r, ui.Corner)
 	if picked := int(s.picked()); state.Focused && s.UI.StepRow(listID, &picked, len(s.set.Rings), rowH, r.H) {
 		m.Picked = picked
-	} else if state.Focused && s.UI.Key("Enter") {
-		s.open(s.picked())
 	}
 }
 
 func (s *scene) tableRow(c footprint.Combination) tableRow {
 	r := s.set.Rings[c]
 	if !r.Exists() {
-		return tableRow{"0", "–", "no ring", "–", "–"}
+		return tableRow{"0", view.NoValue, "no ring", view.NoValue, view.NoValue}
 	}
 	v, bytes := s.shown(r)
-	measured := "–"
+	measured := view.NoValue
 	if v.Measured {
 		measured = format.Percent(v.MeasuredCV)
 	}

@@ -72,7 +72,7 @@ func (s *scene) waterfallCard(r shape.Rect) {
 			chart.Change(f.Packing()) + " from packing, then " + chart.Change(f.Thinning()) + " from fewer points: " + together, together,
 		}
 	}
-	s.card(r, card, s.waterfall)
+	s.Cards.DrawResult(r, card, s.status, s.waterfall)
 }
 
 func (s *scene) waterfall(r shape.Rect) {

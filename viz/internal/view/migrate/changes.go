@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ringscope/ring"
@@ -54,11 +55,11 @@ func (c *changePicker) draw(e *view.Env, col *ui.Column) {
 	if !e.UI.Touch {
 		height -= 4
 	}
-	for i := 0; i < len(presets); i += 2 {
+	for pair := range slices.Chunk(presets, 2) {
 		row := col.Next(height)
 		col.Gap(4)
-		for j, p := range presets[i : i+2] {
-			if e.UI.Button(row.Column(j, 2, 4), ui.Button{ID: "change." + p.id, Label: p.label, Tip: p.tip, On: p.id == chosen}) {
+		for i, p := range pair {
+			if e.UI.Button(row.Column(i, 2, 4), ui.Button{ID: "change." + p.id, Label: p.label, Tip: p.tip, On: p.id == chosen}) {
 				c.pick(e, p)
 			}
 		}

@@ -18,9 +18,7 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 	if v.shown != nil && v.shown.Enriched {
 		card.Legend = []string{"outer v1, inner v2; moving keys oversampled", "moving keys oversampled", "oversampled"}
 	}
-	e.Cards.Draw(r, card, func(r shape.Rect) {
-		v.whenCompared(e, r, func(p *picture) { v.drawCircle(e, r, p) })
-	})
+	v.movesCard(e, r, card, v.drawCircle)
 }
 
 func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
@@ -64,14 +62,13 @@ func circleCaption(e *view.Env, p *picture, center shape.Point, room float64) {
 	t, sites := e.UI.Theme, e.Scenario.Migrate.Workload.Sites
 	dials := dialsNow(e)
 	figure, note := t.Title().Sized(shape.Clamp(math.Round(room/8)*2+6, 16, 40)).Centered(), t.Small().Centered()
+	value, wordings := chart.TickPercent(dials.Coverage(sites)), []string{"of traffic on v2", "on v2"}
 	if justTheOutcome(e) {
-		e.UI.Text(format.Percent(p.Comparison.Diff.Moved), center.Add(0, -figure.Size*0.55), figure)
-		e.UI.Text(note.First(room*1.8, "of keys moved", "moved"), center.Add(0, 12), note)
-		return
+		value, wordings = format.Percent(p.Comparison.Diff.Moved), []string{"of keys moved", "moved"}
 	}
-	e.UI.Text(chart.TickPercent(dials.Coverage(sites)), center.Add(0, -figure.Size*0.55), figure)
-	e.UI.Text(note.First(room*1.8, "of traffic on v2", "on v2"), center.Add(0, 12), note)
-	if dials.Coverage(sites) > 0 {
+	e.UI.Text(value, center.Add(0, -figure.Size*0.55), figure)
+	e.UI.Text(note.First(room*1.8, wordings...), center.Add(0, 12), note)
+	if !justTheOutcome(e) && dials.Coverage(sites) > 0 {
 		e.UI.Text(note.First(room*1.6, dialsText(dials, sites)), center.Add(0, 30), note)
 	}
 }

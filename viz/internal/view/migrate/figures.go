@@ -10,18 +10,15 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-const (
-	unknown = "–"
-	// fewPoints is where chance takes one ring visibly away from theory.
-	fewPoints = 200
-)
+// fewPoints is the size below which chance makes one ring differ visibly from theory.
+const fewPoints = 200
 
 func (v *View) figures(e *view.Env) []view.Tile {
 	return []view.Tile{v.movedTile(), v.soFarTile(e), v.peakTile(e), v.memoryTile(e)}
 }
 
 func (v *View) movedTile() view.Tile {
-	tile := view.Tile{Label: "Keys that change server", Brief: "Will move", Value: unknown, Tip: "Counted exactly, in one sweep over both rings."}
+	tile := view.Tile{Label: "Keys that change server", Brief: "Will move", Value: view.NoValue, Tip: "Counted exactly, in one sweep over both rings."}
 	if v.overlay.Result == nil || v.overlay.Err != nil {
 		return tile
 	}
@@ -48,7 +45,7 @@ func (v *View) movedTile() view.Tile {
 func (v *View) soFarTile(e *view.Env) view.Tile {
 	dials, sites := dialsNow(e), e.Scenario.Migrate.Workload.Sites
 	tile := view.Tile{
-		Label: "Moved so far", Brief: "So far", Value: unknown, Note: []string{dialsText(dials, sites)}, Stale: v.comparing,
+		Label: "Moved so far", Brief: "So far", Value: view.NoValue, Note: []string{dialsText(dials, sites)}, Stale: v.comparing,
 		Tip: "The keys that change server, times the share of all traffic that is on v2.",
 	}
 	if v.shown != nil && v.problem() == "" {
@@ -66,31 +63,29 @@ func dialsText(d rollout.Dials, sites int) string {
 
 func (v *View) peakTile(e *view.Env) view.Tile {
 	tile := view.Tile{
-		Label: "Peak origin traffic", Brief: "Origin peak", Value: unknown, Stale: v.simulating,
+		Label: "Peak origin traffic", Brief: "Origin peak", Value: view.NoValue, Stale: v.simulating,
 		Tip: "The busiest simulated second of this plan, against normal, over all data centers.",
 	}
 	sim := v.simulated()
 	if sim == nil {
 		return tile
 	}
-	peak, _ := sim.Chosen.Origin.Peak()
-	worst, _ := sim.Chosen.WorstOrigin.Peak()
-	other := sim.Standard[0]
+	peaks, other := sim.Peaks(e.Scenario.Migrate.Capacity), sim.Standard[0]
 	if sim.Chosen.Strategy == scenario.AllAtOnce {
 		other = sim.Standard[2]
 	}
 	otherPeak, _ := other.Origin.Peak()
 	against := format.Times(otherPeak) + " " + other.Strategy.Title()
-	tile.Value, tile.Warn, tile.Note = format.Times(peak), worst > e.Scenario.Migrate.Capacity, []string{against}
-	if worst > peak*1.001 {
-		tile.Note = []string{"worst DC " + format.Times(worst) + "; " + against, against}
+	tile.Value, tile.Warn, tile.Note = format.Times(peaks.Planned), peaks.Overloads(), []string{against}
+	if peaks.WorstSite > peaks.Planned*1.001 {
+		tile.Note = []string{"worst DC " + format.Times(peaks.WorstSite) + "; " + against, against}
 	}
 	return tile
 }
 
 func (v *View) memoryTile(e *view.Env) view.Tile {
 	tile := view.Tile{
-		Label: "Allocated memory", Brief: "Memory", Value: unknown, Stale: v.simulating,
+		Label: "Allocated memory", Brief: "Memory", Value: view.NoValue, Stale: v.simulating,
 		Tip: "One copy of each ring that is held: the points that it places, times its system's bytes a point.",
 	}
 	sim := v.simulated()

@@ -67,9 +67,7 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 			card.Legend = []string{"positions cannot be compared; shaded: where sampled keys leave from", "sampled keys"}
 		}
 	}
-	e.Cards.Draw(r, card, func(r shape.Rect) {
-		v.whenCompared(e, r, func(p *picture) { v.drawLine(e, r, p) })
-	})
+	v.movesCard(e, r, card, v.drawLine)
 }
 
 // overlap returns what to draw of a window, and the picture that it belongs to, or nil.
@@ -149,14 +147,9 @@ func (l *line) thinned(keys []result.MovingKey) []result.MovingKey {
 }
 
 func pan(e *view.Env, state ui.Response, m chart.Moves) {
-	var by float64
-	switch {
-	case state.Held && e.UI.Dragged():
+	by := 0.2 * float64(e.KeyStep(state, "ArrowLeft", "ArrowRight"))
+	if state.Held && e.UI.Dragged() {
 		by, e.UI.Cursor = -e.UI.Moved().X/m.Track.Length, ui.CursorMove
-	case state.Focused && e.UI.Key("ArrowRight"):
-		by = 0.2
-	case state.Focused && e.UI.Key("ArrowLeft"):
-		by = -0.2
 	}
 	if by != 0 {
 		e.Scenario.Camera.From = m.Axis().Position(by)

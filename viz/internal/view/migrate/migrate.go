@@ -42,13 +42,14 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	if !e.Layout.Narrow || r.H > 320 {
 		e.Cards.SetStage(r)
 	}
-	col := ui.ColumnIn(r)
-	next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+e.Layout.Gap()).Y, r.W, h) }
+	rest := r
+	next := func(h float64) shape.Rect { return e.Layout.CutRow(&rest, h) }
 	if e.Layout.OneColumn(r) || r.W < 640 {
 		v.stackCards(e, r, next)
 	} else {
 		v.tileCards(e, r, next)
 	}
+	col := ui.ColumnIn(rest)
 	if sim := v.simulated(); sim != nil && !e.Cards.Enlarged() {
 		v.footnote.draw(e, col, &sim.Chosen.Outcome)
 	}
@@ -56,12 +57,11 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 }
 
 func (v *View) stackCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
-	width := room.W
 	v.circleCard(e, next(e.Layout.CircleHeight(room)))
 	v.originCard(e, next(380))
-	v.sitesCard(e, next(sitesHeight(e, width)))
+	v.sitesCard(e, next(sitesHeight(e, room.W)))
 	v.lineCard(e, next(220))
-	v.traceCard(e, next(traceHeight(e, width)))
+	v.traceCard(e, next(traceHeight(e, room.W)))
 	v.gainsCard(e, next(320))
 	v.flowsCard(e, next(320))
 	for _, card := range seriesCards {
@@ -87,9 +87,8 @@ func (v *View) tileCards(e *view.Env, room shape.Rect, next func(h float64) shap
 	v.originCard(e, main)
 	v.sitesCard(e, sites)
 
-	line := next(lineH)
-	v.lineCard(e, line)
-	v.traceCard(e, next(traceHeight(e, line.W)))
+	v.lineCard(e, next(lineH))
+	v.traceCard(e, next(traceHeight(e, room.W)))
 	gains := next(320)
 	flows := gains.Column(1, 2, gap)
 	if room.W < 860 {

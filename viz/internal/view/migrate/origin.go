@@ -28,29 +28,28 @@ func (v *View) originCard(e *view.Env, r shape.Rect) {
 			m.WorstSite = !m.WorstSite
 		}
 	}}
-	if sim := v.simulated(); sim != nil {
+	sim := v.simulated()
+	if sim != nil {
 		_, now := originNow(e, sim)
 		scaling := scaleLegend(sim.Chosen.Scale)
 		card.Legend = append([]string{now + "; " + scaling[0], now + "; " + scaling[len(scaling)-1]}, scaling...)
 	}
-	e.Cards.Draw(r, card, func(r shape.Rect) {
-		v.whenSimulated(e, r, func(sim *result.Rollouts) {
-			footer := r.CutBottom(max(e.UI.RowHeight(), 36))
-			origin := chart.Origin{Rollouts: sim, Capacity: m.Capacity, WorstSite: m.WorstSite}
-			if e.UI.Gesture() {
-				origin.Low, origin.High = v.originScale.Min, v.originScale.Max
-			}
-			plot := origin.Draw(&e.UI.Canvas, r, e.UI.Theme)
-			v.originScale = plot.Y
-			var peaks []string
-			for _, entry := range origin.Legend(e.UI.Theme) {
-				peaks = append(peaks, entry.Label)
-			}
-			series, now := originNow(e, sim)
-			control := ui.Control{ID: originID, Label: "Origin traffic against normal", Value: now + "; peaks: " + strings.Join(peaks, ", ")}
-			v.playhead(e, plot, control, series, chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy))
-			v.verdict(e, footer, &sim.Chosen.Outcome)
-		})
+	e.Cards.DrawResult(r, card, v.simulationStatus(), func(r shape.Rect) {
+		footer := r.CutBottom(max(e.UI.RowHeight(), 36))
+		origin := chart.Origin{Rollouts: sim, Capacity: m.Capacity, WorstSite: m.WorstSite}
+		if e.UI.Gesture() {
+			origin.Low, origin.High = v.originScale.Min, v.originScale.Max
+		}
+		plot := origin.Draw(&e.UI.Canvas, r, e.UI.Theme)
+		v.originScale = plot.Y
+		var peaks []string
+		for _, entry := range origin.Legend(e.UI.Theme) {
+			peaks = append(peaks, entry.Label)
+		}
+		series, now := originNow(e, sim)
+		control := ui.Control{ID: originID, Label: "Origin traffic against normal", Value: now + "; peaks: " + strings.Join(peaks, ", ")}
+		v.playhead(e, plot, control, series, chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy))
+		v.verdict(e, footer, &sim.Chosen.Outcome)
 	})
 }
 

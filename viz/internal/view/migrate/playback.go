@@ -143,8 +143,7 @@ func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
 	if stacked {
 		height += rowH + 4
 	}
-	bar := r.CutTop(height)
-	r.CutTop(e.Layout.Gap())
+	bar := e.Layout.CutRow(r, height)
 	e.UI.Panel(bar, view.CardCorner, e.UI.Theme.Card, e.UI.Theme.Rule)
 	inner := bar.Inset(padding, padding)
 

@@ -29,7 +29,7 @@ func (r *results) want(e *view.Env) {
 	r.comparing = view.Await(e, &r.overlay, result.FindMoves{Rings: migration.Rings, Keys: m.MovingKeys})
 	r.simulating = r.comparing
 	if o := r.overlay.Result; o != nil && o.Comparison.Diff != nil && (r.shown == nil || r.shown.Moves != o) {
-		r.shown = newPicture(o)
+		r.shown = &picture{o, o.Fleet.Roster(), o.Comparison.From.Ring.Roster(), o.Comparison.To.Ring.Roster()}
 	}
 	if r.overlay.Ready() == nil || r.problem() != "" {
 		return
@@ -55,16 +55,13 @@ func (r *results) problem() string {
 	return ""
 }
 
-// whenCompared draws a card's picture of the two rings, or says why there is none.
-func (r *results) whenCompared(e *view.Env, room shape.Rect, draw func(p *picture)) {
-	switch {
-	case r.problem() != "":
-		e.Cards.Notice(room, r.problem())
-	case r.shown == nil:
-		e.Cards.Notice(room, "Comparing the rings…")
-	default:
-		e.Cards.Dimmed(r.comparing, func() { draw(r.shown) })
+// movesCard draws a card whose body needs the comparison of the two rings.
+func (r *results) movesCard(e *view.Env, room shape.Rect, card view.Card, body func(e *view.Env, r shape.Rect, p *picture)) {
+	status := view.Status{Notice: r.problem(), Stale: r.comparing}
+	if status.Notice == "" && r.shown == nil {
+		status.Notice = "Comparing the rings…"
 	}
+	e.Cards.DrawResult(room, card, status, func(room shape.Rect) { body(e, room, r.shown) })
 }
 
 // simulated returns the latest simulation, or nil if there is none to show.
@@ -75,18 +72,12 @@ func (r *results) simulated() *result.Rollouts {
 	return r.rollouts.Result
 }
 
-// whenSimulated is whenCompared for a chart of the simulation.
-func (r *results) whenSimulated(e *view.Env, room shape.Rect, draw func(sim *result.Rollouts)) {
-	switch {
-	case r.problem() != "":
-		e.Cards.Notice(room, "Nothing is simulated until the rings can be compared.")
-	case r.rollouts.Err != nil:
-		e.Cards.Notice(room, "The rollout could not be simulated: "+r.rollouts.Err.Error())
-	case r.rollouts.Result == nil:
-		e.Cards.Notice(room, "Simulating…")
-	default:
-		e.Cards.Dimmed(r.simulating, func() { draw(r.rollouts.Result) })
+// simulationStatus says why simulated returns nil, or whether its result is stale.
+func (r *results) simulationStatus() view.Status {
+	if r.problem() != "" {
+		return view.Status{Notice: "Nothing is simulated until the rings can be compared."}
 	}
+	return view.StatusOf(&r.rollouts, r.simulating, "The rollout could not be simulated: ", "Simulating…")
 }
 
 // followed returns the key that is traced.
@@ -107,10 +98,6 @@ func followedSite(e *view.Env) int {
 type picture struct {
 	*result.Moves
 	all, v1, v2 *scenario.Roster
-}
-
-func newPicture(o *result.Moves) *picture {
-	return &picture{o, o.Fleet.Roster(), o.Comparison.From.Ring.Roster(), o.Comparison.To.Ring.Roster()}
 }
 
 func (p *picture) rings() result.Compare {

@@ -8,7 +8,6 @@ import (
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/rollout"
-	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -61,19 +60,18 @@ var seriesCards = []seriesCard{
 
 func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 	card := view.Card{ID: s.id, Title: s.title}
-	if sim := v.simulated(); sim != nil {
+	sim := v.simulated()
+	if sim != nil {
 		card.Legend = s.legend(&sim.Chosen.Outcome, sim.Chosen.At(second(e)))
 	}
-	e.Cards.Draw(r, card, func(r shape.Rect) {
-		v.whenSimulated(e, r, func(sim *result.Rollouts) {
-			series, color := s.series(&sim.Chosen.Outcome), chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy)
-			plot, now := chart.NewTimePlot(r, e.UI.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(second(e)))
-			if inSight(e) {
-				s.draw(e, plot, series, color)
-				e.UI.Text(now, shape.Pt(r.Right(), r.Y+7), e.UI.Theme.Small().Strong().In(e.UI.Theme.Ink).Righted())
-			}
-			v.playhead(e, plot, ui.Control{ID: s.id, Label: s.title + " over time", Value: "now " + now}, series, color)
-		})
+	e.Cards.DrawResult(r, card, v.simulationStatus(), func(r shape.Rect) {
+		series, color := s.series(&sim.Chosen.Outcome), chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy)
+		plot, now := chart.NewTimePlot(r, e.UI.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(second(e)))
+		if inSight(e) {
+			s.draw(e, plot, series, color)
+			e.UI.Text(now, shape.Pt(r.Right(), r.Y+7), e.UI.Theme.Small().Strong().In(e.UI.Theme.Ink).Righted())
+		}
+		v.playhead(e, plot, ui.Control{ID: s.id, Label: s.title + " over time", Value: "now " + now}, series, color)
 	})
 }
 

@@ -56,13 +56,13 @@ func serverName(e *view.Env, r shape.Rect, p *picture, palette chart.Palette, se
 	e.UI.Label(e.UI.Theme.Small().First(r.W, p.shortNames(server)...), r, e.UI.Theme.Small())
 }
 
-// whenKeysMove is whenCompared for a list, which is empty if nothing moves.
-func (v *View) whenKeysMove(e *view.Env, r shape.Rect, draw func(p *picture)) {
-	v.whenCompared(e, r, func(p *picture) {
+// listCard is movesCard for a list, which is empty if no key moves.
+func (v *View) listCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect, p *picture)) {
+	v.movesCard(e, r, card, func(e *view.Env, r shape.Rect, p *picture) {
 		if len(p.Comparison.Diff.Flows) == 0 {
 			e.Cards.Notice(r, "No key goes from one server to another.")
 		} else {
-			draw(p)
+			body(r, p)
 		}
 	})
 }
@@ -77,34 +77,28 @@ func (v *View) sharesOf() string {
 
 func (v *View) gainsCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "gains", Title: "Loss and gain", Legend: []string{v.sharesOf() + ", largest change first", v.sharesOf()}}
-	e.Cards.Draw(r, card, func(r shape.Rect) {
-		v.whenKeysMove(e, r, func(p *picture) {
-			t, c, palette := e.UI.Theme, &p.Comparison, p.palette(e)
-			balance := fmt.Sprintf("Imbalance (CV) goes from %s to %s", format.Percent(c.From.Stats.CV), format.Percent(c.To.Stats.CV))
-			summarize(e, &r, fmt.Sprintf("%s; theory %s to %s", balance, format.Percent(c.From.Prediction.CV), format.Percent(c.To.Prediction.CV)))
-			changeOf := func(row int) (lost, gained float64) {
+	v.listCard(e, r, card, func(r shape.Rect, p *picture) {
+		t, c, palette := e.UI.Theme, &p.Comparison, p.palette(e)
+		balance := fmt.Sprintf("Imbalance (CV) goes from %s to %s", format.Percent(c.From.Stats.CV), format.Percent(c.To.Stats.CV))
+		summarize(e, &r, fmt.Sprintf("%s; theory %s to %s", balance, format.Percent(c.From.Prediction.CV), format.Percent(c.To.Prediction.CV)))
+		serverList{
+			id: "gains", label: "Each server's loss and gain", count: len(p.ByChange), cursor: &v.serverRow,
+			server: func(row int) int { return int(p.ByChange[row]) },
+			describe: func(row int) string {
 				s := c.Diff.Servers[p.ByChange[row]]
-				return s.Lost, s.Gained
-			}
-			serverList{
-				id: "gains", label: "Each server's loss and gain", count: len(p.ByChange), cursor: &v.serverRow,
-				server: func(row int) int { return int(p.ByChange[row]) },
-				describe: func(row int) string {
-					lost, gained := changeOf(row)
-					return fmt.Sprintf("%s loses %s and gains %s", p.name(int(p.ByChange[row])), format.Percent(lost), format.Percent(gained))
-				},
-				draw: func(row int, box shape.Rect) {
-					lost, gained := changeOf(row)
-					serverName(e, box.CutLeft(min(box.W*0.4, 260, box.W-2*figureW-16)), p, palette, int(p.ByChange[row]))
-					e.UI.Label(signed("−", lost), box.CutLeft(figureW), t.Small().Righted())
-					e.UI.Label(signed("+", gained), box.CutRight(figureW), t.Small())
-					half, middle := box.W/2-4, box.Center()
-					e.UI.Fill(shape.Box(middle.X-half*lost/p.LargestChange, middle.Y-5, half*lost/p.LargestChange, 10), 0, t.Servers[5])
-					e.UI.Fill(shape.Box(middle.X, middle.Y-5, half*gained/p.LargestChange, 10), 0, t.Servers[2])
-					e.UI.VLine(middle.X, box.Y, box.Bottom(), t.Grey)
-				},
-			}.show(e, r, p)
-		})
+				return fmt.Sprintf("%s loses %s and gains %s", s.Name, format.Percent(s.Lost), format.Percent(s.Gained))
+			},
+			draw: func(row int, box shape.Rect) {
+				s := c.Diff.Servers[p.ByChange[row]]
+				serverName(e, box.CutLeft(min(box.W*0.4, 260, box.W-2*figureW-16)), p, palette, int(p.ByChange[row]))
+				e.UI.Label(signed("−", s.Lost), box.CutLeft(figureW), t.Small().Righted())
+				e.UI.Label(signed("+", s.Gained), box.CutRight(figureW), t.Small())
+				half, middle := box.W/2-4, box.Center()
+				e.UI.Fill(shape.Box(middle.X-half*s.Lost/p.LargestChange, middle.Y-5, half*s.Lost/p.LargestChange, 10), 0, t.Servers[5])
+				e.UI.Fill(shape.Box(middle.X, middle.Y-5, half*s.Gained/p.LargestChange, 10), 0, t.Servers[2])
+				e.UI.VLine(middle.X, box.Y, box.Bottom(), t.Grey)
+			},
+		}.show(e, r, p)
 	})
 }
 
@@ -130,32 +124,29 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 	if p := v.shown; p != nil && p.Comparison.Diff.FlowsPartial {
 		card.Legend = []string{v.sharesOf() + ", at least"}
 	}
-	e.Cards.Draw(r, card, func(r shape.Rect) {
-		v.whenKeysMove(e, r, func(p *picture) {
-			t, d, palette := e.UI.Theme, p.Comparison.Diff, p.palette(e)
-			summarize(e, &r, fmt.Sprintf("%s of all keys move; %s move between servers that stayed", format.Percent(d.Moved), format.Percent(d.MovedBetweenSurvivors)))
-			serverList{
-				id: "flows", label: "The largest flows", count: len(d.Flows), cursor: &v.flowRow,
-				server: func(row int) int { return d.Flows[row].From },
-				describe: func(row int) string {
-					f := d.Flows[row]
-					return fmt.Sprintf("%s of keys go from %s to %s", format.Percent(f.Share), p.name(f.From), p.name(f.To))
-				},
-				draw: func(row int, box shape.Rect) {
-					f := d.Flows[row]
-					e.UI.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
-					if box.W > 380 {
-						bar := box.CutRight(box.W * 0.16)
-						box.CutRight(8)
-						e.UI.Fill(shape.Box(bar.X, bar.Center().Y-5, bar.W*f.Share/d.Flows[0].Share, 10), 0, t.Grey)
-					}
-					from := box.CutLeft((box.W - 26) / 2)
-					serverName(e, from, p, palette, f.From)
-					arrow := box.CutLeft(26).Center()
-					chart.Arrow(&e.UI.Canvas, arrow.Add(-7, 0), arrow.Add(6, 0), t.Muted)
-					serverName(e, box, p, palette, f.To)
-				},
-			}.show(e, r, p)
-		})
+	v.listCard(e, r, card, func(r shape.Rect, p *picture) {
+		t, d, palette := e.UI.Theme, p.Comparison.Diff, p.palette(e)
+		summarize(e, &r, fmt.Sprintf("%s of all keys move; %s move between servers that stayed", format.Percent(d.Moved), format.Percent(d.MovedBetweenSurvivors)))
+		serverList{
+			id: "flows", label: "The largest flows", count: len(d.Flows), cursor: &v.flowRow,
+			server: func(row int) int { return d.Flows[row].From },
+			describe: func(row int) string {
+				f := d.Flows[row]
+				return fmt.Sprintf("%s of keys go from %s to %s", format.Percent(f.Share), p.name(f.From), p.name(f.To))
+			},
+			draw: func(row int, box shape.Rect) {
+				f := d.Flows[row]
+				e.UI.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
+				if box.W > 380 {
+					bar := box.CutRight(box.W * 0.16)
+					box.CutRight(8)
+					e.UI.Fill(shape.Box(bar.X, bar.Center().Y-5, bar.W*f.Share/d.Flows[0].Share, 10), 0, t.Grey)
+				}
+				serverName(e, box.CutLeft((box.W-26)/2), p, palette, f.From)
+				arrow := box.CutLeft(26).Center()
+				chart.Arrow(&e.UI.Canvas, arrow.Add(-7, 0), arrow.Add(6, 0), t.Muted)
+				serverName(e, box, p, palette, f.To)
+			},
+		}.show(e, r, p)
 	})
 }

@@ -34,21 +34,15 @@ func (v *View) traceCard(e *view.Env, r shape.Rect) {
 	e.Cards.Draw(r, card, func(r shape.Rect) {
 		v.traceFields(e, r.CutTop(e.UI.RowHeight()))
 		r.CutTop(traceGap)
-		trace := v.trace.Result
-		switch {
-		case v.problem() != "":
-			e.Cards.Notice(r, "No key is traced until the rings can be compared.")
-		case v.trace.Err != nil:
-			e.Cards.Notice(r, "The key could not be traced: "+v.trace.Err.Error())
-		case trace == nil:
-			e.Cards.Notice(r, "Simulating…")
-		default:
-			e.Cards.Dimmed(v.simulating || v.trace.Slow(e.Jobs), func() {
-				v.traceHistory(e, r.CutBottom(traceHistoryH), trace)
-				r.CutBottom(traceGap)
-				drawSteps(e, r, v.stepsOf(e, trace))
-			})
+		status := view.StatusOf(&v.trace, v.simulating || v.trace.Slow(e.Jobs), "The key could not be traced: ", "Simulating…")
+		if v.problem() != "" {
+			status.Notice = "No key is traced until the rings can be compared."
 		}
+		e.Cards.Show(r, status, func(r shape.Rect) {
+			v.traceHistory(e, r.CutBottom(traceHistoryH), v.trace.Result)
+			r.CutBottom(traceGap)
+			drawSteps(e, r, v.stepsOf(e, v.trace.Result))
+		})
 	})
 }
 
@@ -104,10 +98,11 @@ func (v *View) stepsOf(e *view.Env, trace *rollout.Trace) [traceSteps]traceStep 
 	bits := [2]int{job.Migration.Rings.From.HashBits(), job.Migration.Rings.To.HashBits()}
 	hash := func(version rollout.Version) string { return format.Hash(key.Routes[version].Hash, bits[version]) }
 	server := func(version rollout.Version) string {
-		if key.Routes[version].Owner == rollout.Unowned {
+		route := key.Routes[version]
+		if route.Owner == rollout.Unowned {
 			return "round robin"
 		}
-		return v.shortened(key.Routes[version].Server)
+		return v.shown.v1.Shorten(route.Server) // a key is traced only once the rings are compared
 	}
 	steps := [traceSteps]traceStep{
 		{"Hash", hash(chosen), "the same on " + other.String(), t.Ink},
@@ -134,37 +129,27 @@ func (v *View) stepsOf(e *view.Env, trace *rollout.Trace) [traceSteps]traceStep 
 	return steps
 }
 
-// shortened drops from a server's name the long end that all of v1's share.
-func (v *View) shortened(name string) string {
-	if v.shown == nil {
-		return name
-	}
-	return v.shown.v1.Shorten(name)
-}
-
 func drawSteps(e *view.Env, r shape.Rect, steps [traceSteps]traceStep) {
 	const arrowW = 18
 	t := e.UI.Theme
 	for i, step := range steps {
-		figure := t.Body().Strong().In(step.color)
-		var box shape.Rect
+		var box, label, value, note shape.Rect
 		if r.W < traceRowWidth {
 			box = r.Row(i, traceSteps, 4)
-			e.UI.Fill(box, 6, t.Well)
 			inner := box.Inset(10, 3)
-			e.UI.Label(step.label, inner.CutLeft(100), t.Small())
-			e.UI.Label(step.value, inner.Row(0, 2, 0), figure.Shrunk(step.value, inner.W))
-			e.UI.Label(step.note, inner.Row(1, 2, 0), t.Small())
+			label = inner.CutLeft(100)
+			value, note = inner.Row(0, 2, 0), inner.Row(1, 2, 0)
 		} else {
 			box = shape.Box(r.X, r.Y, r.W, min(r.H, 2*traceBoxH)).Column(i, traceSteps, arrowW)
-			e.UI.Fill(box, 6, t.Well)
 			inner := box.Inset(10, 5)
-			e.UI.Label(step.label, inner.Row(0, 3, 0), t.Small())
-			e.UI.Label(step.value, inner.Row(1, 3, 0), figure.Shrunk(step.value, inner.W))
-			e.UI.Label(step.note, inner.Row(2, 3, 0), t.Small())
-			if i > 0 {
-				ui.IconRight(&e.UI.Canvas, shape.Pt(box.X-arrowW/2, box.Center().Y), t.Muted)
-			}
+			label, value, note = inner.Row(0, 3, 0), inner.Row(1, 3, 0), inner.Row(2, 3, 0)
+		}
+		e.UI.Fill(box, 6, t.Well)
+		e.UI.Label(step.label, label, t.Small())
+		e.UI.Label(step.value, value, t.Body().Strong().In(step.color).Shrunk(step.value, value.W))
+		e.UI.Label(step.note, note, t.Small())
+		if box.X > r.X {
+			ui.IconRight(&e.UI.Canvas, shape.Pt(box.X-arrowW/2, box.Center().Y), t.Muted)
 		}
 		e.UI.Interact(ui.Control{ID: "trace." + step.label, Role: ui.RolePicture, Label: step.label, Value: step.value + ", " + step.note, Rect: box, SkipTab: true})
 	}

@@ -32,7 +32,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	e.UI.Heading(col, "Limits")
 	limitControls(e, col)
 	e.UI.Heading(col, "Report")
-	v.saver.controls(e, col, v.traffic.keys)
+	v.reportControls(e, col)
 }
 
 func limitControls(e *view.Env, col *ui.Column) {

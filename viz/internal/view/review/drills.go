@@ -29,7 +29,7 @@ func (d *drills) await(e *view.Env) {
 }
 
 func (d *drills) tile() view.Tile {
-	tile := view.Tile{Label: "After the worst loss", Brief: "Worst loss", Value: "–", Stale: d.stale, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
+	tile := view.Tile{Label: "After the worst loss", Brief: "Worst loss", Value: view.NoValue, Stale: d.stale, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
 	drill := d.all.Result
 	if drill == nil || d.all.Err != nil || len(drill.Outages) == 0 {
 		return tile
@@ -80,18 +80,22 @@ func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
 	place, outage := d.chosen(e, drill)
 	top := r.CutTop(shape.Clamp(r.H*0.4, 104, 260))
 	state := e.UI.Interact(ui.Control{ID: "drill.losses", Role: ui.RolePicture, Label: "Losses, worst first", Value: outage.Summary(), Rect: top})
-	pointed := chart.Outages{Palette: paletteOf(e, d.roster), Drill: drill, Chosen: place}.Draw(&e.UI.Canvas, top)(e.UI.Pointer())
+	pointed := chart.Outages{Palette: e.PaletteOf(d.roster, nil), Drill: drill, Chosen: place}.Draw(&e.UI.Canvas, top)(e.UI.Pointer())
 	e.UI.FocusRing(state, top.Inset(-4, -2), ui.Corner)
-	next := place
-	switch {
+	next, last := place, len(drill.Outages)-1
+	switch step := e.KeyStep(state, "ArrowLeft", "ArrowRight"); {
+	case step != 0:
+		next = min(max(place+step, 0), last)
+	case state.Focused && e.UI.Key("Home"):
+		next = 0
+	case state.Focused && e.UI.Key("End"):
+		next = last
 	case state.Clicked && pointed >= 0:
 		next = pointed
-	case state.Hovered && pointed >= 0:
+	}
+	if state.Hovered && !state.Clicked && pointed >= 0 {
 		e.UI.Cursor = ui.CursorHand
 		e.UI.Tip(shape.Around(e.UI.Pointer(), 16, 16), "Lose "+drill.Outages[pointed].Name+": "+format.Times(drill.Outages[pointed].MaxLoad))
-	}
-	if state.Focused {
-		next = stepped(e, next, len(drill.Outages))
 	}
 	if next != place {
 		choose(e, drill, next)
@@ -100,21 +104,7 @@ func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
 	r.CutTop(8)
 	caption := t.Note().Strong().In(t.Ink)
 	r.CutTop(e.UI.Paragraph(d.roster.Shorten(outage.Summary()), r, caption) + 6)
-	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(paletteOf(e, d.roster), outage))
-}
-
-func stepped(e *view.Env, place, count int) int {
-	switch {
-	case e.UI.Key("ArrowRight"):
-		return min(place+1, count-1)
-	case e.UI.Key("ArrowLeft"):
-		return max(place-1, 0)
-	case e.UI.Key("Home"):
-		return 0
-	case e.UI.Key("End"):
-		return count - 1
-	}
-	return place
+	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(e.PaletteOf(d.roster, nil), outage))
 }
 
 // chosen returns the outage of the selected server or zone, else the worst, with its place or -1.

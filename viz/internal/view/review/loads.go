@@ -31,15 +31,13 @@ func (v *View) loadsCard(e *view.Env, r shape.Rect) {
 			ID: "review.loads", Role: ui.RolePicture, Label: card.Title, Rect: body, SkipTab: true,
 			Value: "From " + format.Times(m.Stats.MaxLoad) + " on " + j.after.Busiest + " down to " + format.Times(m.Stats.MinLoad),
 		})
-		palette := paletteOf(e, j.roster)
-		palette.Busiest, palette.Idlest = m.Stats.Busiest, m.Stats.Idlest
+		palette := e.PaletteOf(j.roster, m.Stats)
 		e.Cards.Dimmed(j.stale, func() {
 			server := chart.Loads{Measured: m, Palette: palette, Reach: chart.LoadReach(m)}.Draw(&e.UI.Canvas, body)(e.UI.Pointer())
-			if server < 0 || !state.Hovered {
-				return
+			if server >= 0 && state.Hovered {
+				e.Selection.Point(state, j.roster.At(server).Name)
+				e.UI.Tip(shape.Around(e.UI.Pointer(), 16, 16), palette.Name(server))
 			}
-			e.Selection.Point(state, j.roster.At(server).Name)
-			e.UI.Tip(shape.Around(e.UI.Pointer(), 16, 16), palette.Name(server))
 		})
 	})
 }

@@ -3,7 +3,6 @@
 package review
 
 import (
-	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/model/review"
 	"ringscope/viz/internal/model/scenario"
@@ -23,7 +22,8 @@ type View struct {
 
 	drills  drills
 	traffic traffic
-	saver   saver
+	// report writes the scenario as it was when the user asked.
+	report view.OneTimeJob[result.Report, result.ReportFile]
 }
 
 // A judgement is the latest set of results that belong together.
@@ -82,7 +82,7 @@ func (v *View) simulate(e *view.Env) {
 // Scene fills r: the verdict, the figures, then findings beside drills, and traffic below.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.judge(e)
-	v.saver.poll(e)
+	v.saveFinishedReport(e)
 	gap, rest := e.Layout.Gap(), shape.Box(r.X, r.Y, r.W, 1e5)
 	v.drills.await(e)
 	if !e.Cards.Enlarged() {
@@ -90,32 +90,23 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 		e.Cards.Tiles(&rest, v.tiles(e)...)
 	}
 	if e.Layout.OneColumn(r) {
-		v.findingsCard(e, rest.CutTop(v.findingsHeight(e)))
-		rest.CutTop(gap)
-		v.loadsCard(e, rest.CutTop(240))
-		rest.CutTop(gap)
-		v.drills.card(e, rest.CutTop(470))
+		v.findingsCard(e, e.Layout.CutRow(&rest, v.findingsHeight(e)))
+		v.loadsCard(e, e.Layout.CutRow(&rest, 240))
+		v.drills.card(e, e.Layout.CutRow(&rest, 470))
 	} else {
-		row := rest.CutTop(max(r.Bottom()-rest.Y-gap-v.traffic.height(e, r.W), 336))
+		row := e.Layout.CutRow(&rest, max(r.Bottom()-rest.Y-gap-v.traffic.height(e, r.W), 336))
 		left := row.Column(0, 2, gap)
 		// The loads take what room the findings leave, if at worst a few passed checks must scroll.
 		if spare := left.H - v.findingsHeight(e) - gap; spare >= minLoadsH-64 && left.H > 2*minLoadsH {
-			v.findingsCard(e, left.CutTop(left.H-gap-max(spare, minLoadsH)))
-			left.CutTop(gap)
+			v.findingsCard(e, e.Layout.CutRow(&left, left.H-gap-max(spare, minLoadsH)))
 			v.loadsCard(e, left)
 		} else {
 			v.findingsCard(e, left)
 		}
 		v.drills.card(e, row.Column(1, 2, gap))
 	}
-	rest.CutTop(gap)
 	v.traffic.card(e, rest.CutTop(v.traffic.height(e, r.W)))
 	return rest.Y - r.Y
-}
-
-// paletteOf returns the colours for a ring that need not be the scenario's own.
-func paletteOf(e *view.Env, roster *scenario.Roster) chart.Palette {
-	return chart.Palette{Theme: e.UI.Theme, Roster: roster, Busiest: -1, Idlest: -1, Lit: roster.Index(e.Selection.Lit())}
 }
 
 // versioned adds to a card's title which ring it is of, where there are two.

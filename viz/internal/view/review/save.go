@@ -9,25 +9,20 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// A saver writes the report of the scenario as it was when the user asked for it.
-type saver struct {
-	view.OneTimeJob[result.Report, result.ReportFile]
-}
-
-func (s *saver) controls(e *view.Env, col *ui.Column, keys result.KeyFile) {
+func (v *View) reportControls(e *view.Env, col *ui.Column) {
 	row := col.Next(e.UI.RowHeight() + 2)
 	for i, format := range []result.ReportFormat{result.HTML, result.Markdown} {
 		button := ui.Button{ID: "report." + string(format), Label: [...]string{"Save HTML", "Save Markdown"}[i], Primary: i == 0}
-		if s.Busy && s.Job.Format == format {
+		if v.report.Busy && v.report.Job.Format == format {
 			button.Label = "Writing…"
 		}
 		if e.UI.Button(row.Column(i, 2, 8), button) {
-			s.Start(e, reportOf(e, format, keys))
+			v.report.Start(e, reportOf(e, format, v.traffic.keys))
 		}
 	}
 	col.Gap(8)
 	note := "One file, with the verdict, the charts and the link that reproduces it."
-	if keys.Name != "" {
+	if v.traffic.loaded() {
 		note += " It names the hottest keys."
 	}
 	e.UI.Prose(col, note, e.UI.Theme.Small())
@@ -44,8 +39,8 @@ func reportOf(e *view.Env, format result.ReportFormat, keys result.KeyFile) resu
 	}
 }
 
-func (s *saver) poll(e *view.Env) {
-	if written := s.Finished(e); written != nil {
-		e.Shell.Save("review."+string(s.Job.Format), []byte(written.Content))
+func (v *View) saveFinishedReport(e *view.Env) {
+	if written := v.report.Finished(e); written != nil {
+		e.Shell.Save("review."+string(v.report.Job.Format), []byte(written.Content))
 	}
 }

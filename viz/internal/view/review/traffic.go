@@ -22,8 +22,8 @@ type traffic struct {
 const invitation = "Load a file of keys, one a line with an optional count, to tell the ring's imbalance from that of hot keys. " +
 	"Keys stay on this machine and out of the link."
 
-// trafficRowW is the width from which the card's three parts stand side by side.
-const trafficRowW = 760
+// stacked reports whether the card's three parts go above one another in a room, and not side by side.
+func stacked(width, height float64) bool { return width < 760 && height > 400 }
 
 func (c *traffic) loaded() bool { return c.keys.Name != "" }
 
@@ -43,9 +43,10 @@ func (c *traffic) await(e *view.Env) bool {
 }
 
 func (c *traffic) height(e *view.Env, width float64) float64 {
+	const stackedH = 560
 	switch {
-	case c.loaded() && width < trafficRowW:
-		return 560
+	case c.loaded() && stacked(width, stackedH):
+		return stackedH
 	case c.loaded():
 		return 240
 	}
@@ -89,7 +90,7 @@ func (c *traffic) draw(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 	c.roster = c.roster.For(c.replay.For.Ring)
 	r.CutTop(4)
 	var causes, servers, keys shape.Rect
-	if r.H > 400 && r.W < trafficRowW {
+	if stacked(r.W, r.H) {
 		causes, keys = r.CutTop(170), r.CutBottom(140)
 		servers = r.Inset(0, 8)
 	} else {
@@ -97,7 +98,7 @@ func (c *traffic) draw(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 		servers = r.Inset(24, 0)
 	}
 	drawCauses(e, causes, replayed)
-	drawBars(e, servers, "traffic.servers", "Busiest servers under real traffic", chart.TrafficBars(paletteOf(e, c.roster), replayed))
+	drawBars(e, servers, "traffic.servers", "Busiest servers under real traffic", chart.TrafficBars(e.PaletteOf(c.roster, nil), replayed))
 	drawHotKeys(e, keys, replayed)
 }
 

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"slices"
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/draw/theme"
@@ -37,8 +38,7 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 		headline, summary, padding, badgeW = headline.Sized(16), t.Note(), 10, 44
 	}
 	width := r.W - 2*padding - badgeW
-	box := r.CutTop(headline.Height(verdict.Headline, width) + summary.Height(verdict.Summary, width) + 2*padding)
-	r.CutTop(e.Layout.Gap())
+	box := e.Layout.CutRow(r, headline.Height(verdict.Headline, width)+summary.Height(verdict.Summary, width)+2*padding)
 	e.UI.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: spoken, Rect: box, SkipTab: true})
 	e.UI.Panel(box, view.CardCorner, t.Card.Mix(color, 0.08), t.Card.Mix(color, 0.45))
 	e.Cards.Dimmed(v.shown.stale, func() {
@@ -61,24 +61,25 @@ func (v *View) changeErr(e *view.Env) error {
 
 func (v *View) tiles(e *view.Env) []view.Tile {
 	j := &v.shown
+	busiest := view.Tile{Label: "Busiest server", Brief: "Busiest", Value: view.NoValue}
+	imbalance := view.Tile{Label: "Imbalance (CV)", Brief: "CV", Value: view.NoValue}
+	memory := view.Tile{Label: "Ring memory", Brief: "Memory", Value: view.NoValue}
 	if j.after == nil {
-		return []view.Tile{{Label: "Busiest server", Brief: "Busiest", Value: "–"}, {Label: "Imbalance (CV)", Brief: "CV", Value: "–"}, {Label: "Ring memory", Brief: "Memory", Value: "–"}, v.drills.tile()}
+		return []view.Tile{busiest, imbalance, memory, v.drills.tile()}
 	}
-	was, is, theory, limits := j.before.Found, j.after.Found, j.after.Predicted, e.Scenario.Review.Limits
-	busiest := view.Tile{
-		Label: "Busiest server", Brief: "Busiest", Value: format.Times(is.MaxLoad), Warn: limits.MaxLoad != scenario.NoLoadLimit && is.MaxLoad > limits.MaxLoad,
-		Note: []string{j.after.Busiest + "; theory " + format.Times(theory.MaxLoad), "theory " + format.Times(theory.MaxLoad)},
-		Tip:  "The highest load: a server's share of the keys over its share of the weight.",
-	}
-	memory := view.Tile{
-		Label: "Ring memory", Brief: "Memory", Value: format.Bytes(is.Bytes),
-		Note: []string{format.Plural(j.after.Points, "point") + " at " + format.Count(j.after.PointBytes) + " B", format.Short(float64(j.after.Points)) + " points"},
-		Tip:  "One ring in one process, as its system stores points.",
-	}
-	imbalance := view.Tile{
-		Label: "Imbalance (CV)", Brief: "CV", Value: format.Percent(is.CV), Note: view.Predicted(format.Percent(theory.CV)),
-		Tip: "How far a typical server is from its fair share.",
-	}
+	was, is, theory := j.before.Found, j.after.Found, j.after.Predicted
+	busiest.Value = format.Times(is.MaxLoad)
+	busiest.Note = []string{j.after.Busiest + "; theory " + format.Times(theory.MaxLoad), "theory " + format.Times(theory.MaxLoad)}
+	busiest.Tip = "The highest load: a server's share of the keys over its share of the weight."
+	// A limit on load is the verdict's first check.
+	busiest.Warn = e.Scenario.Review.Limits.MaxLoad != scenario.NoLoadLimit && !j.verdict.Checks[0].Passed
+
+	imbalance.Value, imbalance.Note = format.Percent(is.CV), view.Predicted(format.Percent(theory.CV))
+	imbalance.Tip = "How far a typical server is from its fair share."
+
+	memory.Value = format.Bytes(is.Bytes)
+	memory.Note = []string{format.Plural(j.after.Points, "point") + " at " + format.Count(j.after.PointBytes) + " B", format.Short(float64(j.after.Points)) + " points"}
+	memory.Tip = "One ring in one process, as its system stores points."
 	if !j.after.Measured {
 		busiest.Note, imbalance.Note = []string{"theory alone"}, []string{"theory alone"}
 	}
@@ -87,7 +88,7 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 		busiest.Label, memory.Label = "Busiest server on v2", "Ring memory on v2"
 		busiest.Note = []string{format.Times(was.MaxLoad) + " on v1; theory " + format.Times(theory.MaxLoad), format.Times(was.MaxLoad) + " on v1"}
 		memory.Note = []string{format.Bytes(was.Bytes) + " on v1"}
-		tiles = []view.Tile{busiest, movedTile(j.comparison, limits), memory, v.originTile(e)}
+		tiles = []view.Tile{busiest, movedTile(j.comparison, j.verdict), memory, v.originTile(e)}
 	}
 	for i := range tiles {
 		tiles[i].Stale = tiles[i].Stale || j.stale
@@ -95,10 +96,11 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 	return tiles
 }
 
-func movedTile(c *result.Comparison, limits scenario.Limits) view.Tile {
+func movedTile(c *result.Comparison, verdict review.Verdict) view.Tile {
 	tile := view.Tile{Label: "Keys that move", Brief: "Will move", Value: format.Percent(c.Predicted), Note: []string{"theory alone"}, Tip: "The keys whose server differs between v1 and v2."}
 	if d := c.Diff; d != nil {
-		tile.Value, tile.Note, tile.Warn = format.Percent(d.Moved), view.Predicted(format.Percent(c.Predicted)), d.Moved > limits.MaxMoved
+		tile.Value, tile.Note = format.Percent(d.Moved), view.Predicted(format.Percent(c.Predicted))
+		tile.Warn = slices.ContainsFunc(verdict.Findings, func(f review.Judged) bool { return f.Kind == review.TooManyMoves })
 		if d.Sampled > 0 {
 			tile.Note = []string{"sampled; theory " + format.Percent(c.Predicted)}
 		}
@@ -107,7 +109,7 @@ func movedTile(c *result.Comparison, limits scenario.Limits) view.Tile {
 }
 
 func (v *View) originTile(e *view.Env) view.Tile {
-	tile := view.Tile{Label: "Peak origin traffic", Brief: "Origin peak", Value: "–", Tip: "Simulated, against normal, with the plan and the workload of the Migrate view."}
+	tile := view.Tile{Label: "Peak origin traffic", Brief: "Origin peak", Value: view.NoValue, Tip: "Simulated, against normal, with the plan and the workload of the Migrate view."}
 	if !e.Scenario.HasTarget() || v.shown.change.Diff == nil {
 		return tile
 	}
