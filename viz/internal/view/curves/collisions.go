@@ -15,48 +15,48 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// A lineup is a measurement with its servers in tie order. The two come from
-// different jobs, so the last pair that matched is kept.
-type lineup struct {
-	measured *result.Measurement
-	outlook  *result.PredictedCurve
-	roster   *scenario.Roster
-	places   map[int]int // of the servers asked about so far
-	reach    float64     // of the load axis
-	slope    string
+// A tieOrder is a measurement with its servers in the order that wins ties. The two
+// come from different jobs, so the last pair for the same ring is kept.
+type tieOrder struct {
+	measured     *result.Measurement
+	predicted    *result.PredictedCurve
+	roster       *scenario.Roster
+	places       map[int]int // caches the results of place
+	loadRange    float64     // how far the load axis extends on each side of 1
+	endLoadsText string
 }
 
-func (v *View) lineUp(e *view.Env, m *result.Measurement) {
-	l, o := &v.lineup, v.forecast.Result
-	if o != nil && v.forecast.For.Ring == m.Ring.WithUsualPoints() && (m != l.measured || o != l.outlook) {
-		*l = lineup{measured: m, outlook: o, roster: e.Roster().For(m.Ring), places: map[int]int{}, reach: l.reach, slope: slope(m, o.Order)}
+func (v *View) updateTieOrder(e *view.Env, m *result.Measurement) {
+	t, predicted := &v.tieOrder, v.predicted.Result
+	if predicted != nil && v.predicted.For.Ring == m.Ring.WithUsualPoints() && (m != t.measured || predicted != t.predicted) {
+		*t = tieOrder{measured: m, predicted: predicted, roster: e.Roster().For(m.Ring), places: map[int]int{}, loadRange: t.loadRange, endLoadsText: endLoadsText(m, predicted.Order)}
 	}
-	if l.measured == nil || e.UI.Gesture() && l.reach > 0 {
+	if t.measured == nil || e.UI.Gesture() && t.loadRange > 0 {
 		return
 	}
-	p := l.measured.Prediction
+	p := t.measured.Prediction
 	needed := max(p.MaxLoad-1, 2.5*p.CV)
-	if s := l.measured.Stats; s != nil {
+	if s := t.measured.Stats; s != nil {
 		needed = max(s.MaxLoad-1, 1-s.MinLoad, 2*p.CV)
 	}
-	l.reach = max(needed, 1e-4) * 1.2
+	t.loadRange = max(needed, 1e-4) * 1.2
 }
 
-// place returns where a server stands in the order, or -1 if it is down.
-func (l *lineup) place(server int) int {
+// place returns a server's index in the order, or -1 if it is down.
+func (t *tieOrder) place(server int) int {
 	if server < 0 {
 		return -1
 	}
-	place, known := l.places[server]
+	place, known := t.places[server]
 	if !known {
-		place = slices.Index(l.outlook.Order, server)
-		l.places[server] = place
+		place = slices.Index(t.predicted.Order, server)
+		t.places[server] = place
 	}
 	return place
 }
 
-// slope compares the mean load at the two ends of the order.
-func slope(m *result.Measurement, order []int) string {
+// endLoadsText compares the mean load at the two ends of the order.
+func endLoadsText(m *result.Measurement, order []int) string {
 	count, part := max(len(order)/4, 1), " quarter "
 	if count == 1 {
 		part = " server "
@@ -69,13 +69,13 @@ func slope(m *result.Measurement, order []int) string {
 	return "First" + part + format.Times(foundFirst) + " (theory " + format.Times(first) + "), last " + format.Times(foundLast) + " (theory " + format.Times(last) + ")."
 }
 
-// moral says in a sentence what the plot of a lineup shows.
-func (l *lineup) moral() string {
-	order, p := l.outlook.Order, l.measured.Prediction
+// conclusion says in one sentence what the plot shows.
+func (t *tieOrder) conclusion() string {
+	order, p := t.predicted.Order, t.measured.Prediction
 	switch {
-	case l.outlook.Ties == ring.TiesFair && !l.measured.Ring.Accepts(ring.SettingTies):
+	case t.predicted.Ties == ring.TiesFair && !t.measured.Ring.Accepts(ring.SettingTies):
 		return "No order settles its ties, so there is no slope."
-	case l.outlook.Ties == ring.TiesFair:
+	case t.predicted.Ties == ring.TiesFair:
 		return "Fair ties lose as many points, but make no slope."
 	case p.Load[order[0]]-p.Load[order[len(order)-1]] < p.CV/2:
 		return "Too few points collide for the order to show."
@@ -83,7 +83,8 @@ func (l *lineup) moral() string {
 	return "Fair ties or a wider hash would level this slope."
 }
 
-// otherTieRule returns the ring that differs from spec in its tie rule alone, if its family has one.
+// otherTieRule returns a ring that differs from spec only in its tie rule, and a
+// button label. The label is empty if there is no such ring.
 func otherTieRule(spec scenario.Ring) (other scenario.Ring, label string) {
 	switch {
 	case spec.Accepts(ring.SettingTies) && spec.TieRule() == ring.TiesFair:
@@ -107,28 +108,28 @@ func (v *View) tieOrderCard(e *view.Env, r shape.Rect) {
 		}
 	}
 	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
-		if v.lineUp(e, m); v.lineup.measured == nil {
-			pending(e, r, v.forecast.Err)
+		if v.updateTieOrder(e, m); v.tieOrder.measured == nil {
+			drawPending(e, r, v.predicted.Err)
 			return
 		}
-		v.lineup.draw(e, r)
+		v.tieOrder.draw(e, r)
 	})
 }
 
-func (l *lineup) draw(e *view.Env, r shape.Rect) {
-	m := l.measured
+func (t *tieOrder) draw(e *view.Env, r shape.Rect) {
+	m := t.measured
 	order := chart.TieOrder{
-		Measured: m, Order: l.outlook.Order, Fair: l.outlook.Ties == ring.TiesFair, Reach: e.UI.Ease("tie-order.reach", l.reach),
-		Palette: e.PaletteOf(l.roster, m.Stats),
+		Measured: m, Order: t.predicted.Order, Fair: t.predicted.Ties == ring.TiesFair, Reach: e.UI.Ease("tie-order.reach", t.loadRange),
+		Palette: e.PaletteOf(t.roster, m.Stats),
 	}
 	if m.Stats != nil {
 		for _, server := range append([]int{order.Palette.Lit}, order.Palette.LaneServers()...) {
-			if place := l.place(server); place >= 0 && !slices.Contains(order.Marked, place) {
+			if place := t.place(server); place >= 0 && !slices.Contains(order.Marked, place) {
 				order.Marked = append(order.Marked, place)
 			}
 		}
 	}
-	text := l.slope + " " + l.moral()
+	text := t.endLoadsText + " " + t.conclusion()
 	if stride := order.Stride(); stride > 1 && m.Stats != nil {
 		text += " One server in " + format.Count(stride) + " is drawn."
 	}
@@ -138,20 +139,20 @@ func (l *lineup) draw(e *view.Env, r shape.Rect) {
 
 	state := e.UI.Interact(ui.Control{ID: "tie-order.plot", Role: ui.RolePicture, Label: "Load against tie order", Value: text, Rect: plot.Area})
 	e.UI.FocusRing(state, plot.Area, 2)
-	name := func(place int) string { return l.roster.At(order.Order[place]).Name }
+	name := func(place int) string { return t.roster.At(order.Order[place]).Name }
 	if state.Hovered || state.Clicked {
 		place := order.PlaceAt(plot, e.UI.Pointer())
 		e.Selection.Point(state, name(place))
 		e.UI.Tip(shape.Box(e.UI.Pointer().X, plot.Area.Y, 0, plot.Area.H), "Place "+format.Count(place+1)+": "+order.Palette.Name(order.Order[place]))
 	}
 	if step := e.KeyStep(state, "ArrowLeft", "ArrowRight"); step != 0 {
-		selected := l.place(l.roster.Index(e.Scenario.Camera.Selected))
+		selected := t.place(t.roster.Index(e.Scenario.Camera.Selected))
 		e.Scenario.Camera.Selected = name(min(max(selected+step, 0), len(order.Order)-1))
 	}
 }
 
 // caption cuts a few lines from the bottom of r, and writes text in them. Their
-// number depends on the width alone, so that the plot holds still.
+// number depends only on the width, so that the plot does not move when the text changes.
 func caption(e *view.Env, r *shape.Rect, text string) {
 	style, lines := e.UI.Theme.Small(), 2.0
 	if r.W < 480 {
@@ -161,12 +162,12 @@ func caption(e *view.Env, r *shape.Rect, text string) {
 	r.CutBottom(8)
 }
 
-func (v *View) birthdayCard(e *view.Env, r shape.Rect) {
+func (v *View) collisionsCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "birthday", Title: "Collisions against points", Legend: []string{"line: theory; dots: measured", "dots: measured"}}
 	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
 		points, bits := float64(m.Prediction.Generated), m.Ring.HashBits()
 		b := chart.Birthday{Theme: e.UI.Theme, Bits: bits, Ring: chart.RingMark{X: points, Y: m.Prediction.Collisions}, RingLabel: "this ring"}
-		_, b.Others = v.overlays(e)
+		_, b.Others = v.otherCurves(e)
 		b.Samples, b.SampleOpacity = v.samples(e)
 
 		expected := format.Expected(m.Prediction.Collisions)

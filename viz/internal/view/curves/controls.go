@@ -12,22 +12,22 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// overlayColor returns the colour of the i-th overlay, sizes before widths. Those
-// most like the theory lines' own come last.
-func overlayColor(e *view.Env, i int) shape.Color {
+// otherCurveColor returns the colour of the i-th other curve, counting sizes before
+// widths. Colours close to those of the theory lines are used last.
+func otherCurveColor(e *view.Env, i int) shape.Color {
 	return e.UI.Theme.Servers[[...]int{1, 3, 7, 0, 6, 4, 5, 2}[i]]
 }
 
-func overlayControls(e *view.Env, col *ui.Column) {
+func otherCurveControls(e *view.Env, col *ui.Column) {
 	c := &e.Scenario.Curves
 	e.UI.Heading(col, "Overlay other curves")
-	overlayRow(e, col, "overlay-n", "servers", &c.OtherSizes, 4, 100, 2048, 65536)
-	overlayRow(e, col, "overlay-bits", "bits", &c.OtherWidths, 16, 24, 32, 64)
+	otherCurveRow(e, col, "overlay-n", "servers", &c.OtherSizes, 4, 100, 2048, 65536)
+	otherCurveRow(e, col, "overlay-bits", "bits", &c.OtherWidths, 16, 24, 32, 64)
 }
 
-// overlayRow adds a button for each overlay that is on, and fills the row from those offered.
-func overlayRow(e *view.Env, col *ui.Column, id, unit string, overlays *scenario.NumberSet, offered ...int) {
-	chosen := overlays.List()
+// otherCurveRow adds a button for each number in set, and fills the row with offered numbers.
+func otherCurveRow(e *view.Env, col *ui.Column, id, unit string, set *scenario.NumberSet, offered ...int) {
+	chosen := set.List()
 	shown := slices.Clone(chosen)
 	for _, n := range offered {
 		if len(shown) < scenario.MaxOtherCurves && !slices.Contains(shown, n) {
@@ -40,7 +40,7 @@ func overlayRow(e *view.Env, col *ui.Column, id, unit string, overlays *scenario
 	for i, n := range shown {
 		button := ui.Button{ID: id + "." + strconv.Itoa(n), Label: format.Count(n), Tip: "A curve for " + format.Count(n) + " " + unit, On: slices.Contains(chosen, n)}
 		if e.UI.Button(row.Column(i, len(shown), 4), button) {
-			*overlays = overlays.Toggled(n)
+			*set = set.Toggled(n)
 		}
 	}
 	col.Gap(8)
@@ -55,8 +55,8 @@ func budgetControl(e *view.Env, col *ui.Column) {
 	e.UI.Prose(col, "The dots may place this many points, and the rolls as many again. More reaches larger rings, and takes longer.", e.UI.Theme.Small())
 }
 
-// postButton offers the ring whose error Cloudflare's post saw rise.
-func postButton(e *view.Env, col *ui.Column) {
+// postPresetButton loads the ring from Cloudflare's post, where more points raised the error.
+func postPresetButton(e *view.Env, col *ui.Column) {
 	button := ui.Button{
 		ID: "curves.post", Label: "Cloudflare's post: 2,048 × 100,000", On: e.Scenario.Ring == scenario.FullScale.Ring,
 		Tip: "The post's 2,048 servers of 100,000 points, on Pingora v2, whose fixed tie order makes the error rise",
@@ -65,7 +65,7 @@ func postButton(e *view.Env, col *ui.Column) {
 		e.Scenario = e.Scenario.With(scenario.FullScale)
 	}
 	col.Gap(6)
-	if e.AtRest.Ring == scenario.FullScale.Ring { // the words outlast a drag, or they would move its slider
+	if e.AtRest.Ring == scenario.FullScale.Ring { // removing the text during a drag would move the slider
 		e.UI.Prose(col, "The post's old size, under v2's fixed tie order, which makes the error rise. Memory starts from v1, which has no rise. "+
 			"Without collisions, the last 90,000 points buy "+format.Digits(100*(theory.CV(2048, 1e4)-theory.CV(2048, 1e5)), 1)+" of a percentage point.", e.UI.Theme.Small())
 		col.Gap(6)

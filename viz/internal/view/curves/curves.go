@@ -15,21 +15,21 @@ import (
 
 const computing = "Computing…"
 
-type forecastSlot = result.Slot[result.PredictCurve, result.PredictedCurve]
+type curveSlot = result.Slot[result.PredictCurve, result.PredictedCurve]
 
 // View is the Curves view.
 type View struct {
-	forecast      forecastSlot
-	sizes, widths [scenario.MaxOtherCurves]forecastSlot
-	climb         result.Slot[result.MeasureCurve, result.MeasuredCurve]
-	roll          result.Slot[result.RunTrials, result.Trials]
+	predicted     curveSlot
+	sizes, widths [scenario.MaxOtherCurves]curveSlot
+	measured      result.Slot[result.MeasureCurve, result.MeasuredCurve]
+	trials        result.Slot[result.RunTrials, result.Trials]
 	advise        result.Slot[result.Advise, result.CheckedAdvice]
 
-	// ladder is the most that has arrived for ladderFor.
-	ladder    result.MeasuredCurve
-	ladderFor result.MeasureCurve
-	axes      cvAxes
-	lineup    lineup
+	// dots is the most complete result so far of the job dotsFor.
+	dots     result.MeasuredCurve
+	dotsFor  result.MeasureCurve
+	axes     cvAxes
+	tieOrder tieOrder
 }
 
 // New returns the view.
@@ -38,29 +38,29 @@ func New() *View { return &View{} }
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	c := e.RingControls()
-	postButton(e, col)
+	postPresetButton(e, col)
 	e.UI.Heading(col, "Ring")
 	c.System(col)
 	c.Servers(col)
 	c.Points(col)
 	c.Weights(col)
-	v.adviser(e, col)
+	v.adviceControls(e, col)
 	e.UI.Heading(col, "Collisions")
 	c.Width(col)
 	c.Ties(col)
-	overlayControls(e, col)
+	otherCurveControls(e, col)
 	budgetControl(e, col)
 }
 
-// Scene fills r. The main chart takes the window, less a glimpse of the cards below.
+// Scene fills r. The main chart fills the window, except for the top of the cards below.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
-	const glimpse, cardH = 44, 380
+	const nextRowVisibleH, cardH = 44, 380
 	// Theory is quick, so the ring's own curve is updated even during a drag.
-	v.forecast.Want(e.Jobs, result.PredictCurve{Ring: e.Scenario.Ring.WithUsualPoints(), Decades: v.decades()})
-	v.keepLadder()
+	v.predicted.Want(e.Jobs, result.PredictCurve{Ring: e.Scenario.Ring.WithUsualPoints(), Decades: v.decades()})
+	v.keepDots()
 	rest := r
 	e.Cards.Tiles(&rest, v.tiles(e)...)
-	mainH, across := shape.Clamp(rest.H-glimpse-e.Layout.Gap(), 380, max(0.7*r.W, 440)), 2
+	mainH, across := shape.Clamp(rest.H-nextRowVisibleH-e.Layout.Gap(), 380, max(0.7*r.W, 440)), 2
 	if e.Layout.Short {
 		mainH = max(rest.H, 230)
 	}
@@ -69,7 +69,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	}
 	col := ui.ColumnIn(rest)
 	v.cvCard(e, col.Next(mainH))
-	for cards := range slices.Chunk([]func(*view.Env, shape.Rect){v.tieOrderCard, v.birthdayCard, v.shareCard, v.busiestCard}, across) {
+	for cards := range slices.Chunk([]func(*view.Env, shape.Rect){v.tieOrderCard, v.collisionsCard, v.shareCard, v.busiestCard}, across) {
 		col.Gap(e.Layout.Gap())
 		row := col.Next(cardH)
 		for i, card := range cards {
@@ -82,21 +82,21 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	return []view.Shortcut{
-		{Chords: []string{"r"}, Label: "Roll another 100 times", Do: func() { rollAgain(e) }},
+		{Chords: []string{"r"}, Label: "Roll another 100 times", Do: func() { nextBatch(e) }},
 		{Chords: []string{"b"}, Label: "Go to the best number of points", Do: func() { v.goToBest(e) }},
 	}
 }
 
-// quiet reports whether background jobs may run: the ring on screen is measured,
-// and no drag is changing it. A job that is not asked for is cancelled.
-func quiet(e *view.Env) bool {
+// canRunBackgroundJobs reports whether the ring on screen is measured and no drag is
+// changing it. Until then slow jobs are not asked for, which cancels them.
+func canRunBackgroundJobs(e *view.Env) bool {
 	s := e.Scenario
 	dragging := e.UI.Gesture() && (s.Ring != e.AtRest.Ring || s.Curves != e.AtRest.Curves)
 	return !dragging && e.Measured.Fresh() && e.Measured.For.Ring == s.Ring
 }
 
-// withoutCurves says why a ring has nothing to plot, or "" if it has.
-func withoutCurves(m *result.Measurement) string {
+// whyNoCurves says why a ring has nothing to plot, or "" if it has.
+func whyNoCurves(m *result.Measurement) string {
 	switch {
 	case !m.Ring.Info().HasPoints:
 		return format.Sentence(m.Ring.Info().Name) + " places no points, so it has no curve, no collisions and nothing to roll. " +
@@ -112,7 +112,7 @@ func plotCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect,
 	m := e.Measured.Result
 	status := view.StatusOf(&e.Measured, false, "", computing)
 	if m != nil {
-		status.Notice = withoutCurves(m)
+		status.Notice = whyNoCurves(m)
 	}
 	if status.Notice != "" {
 		card.Legend, card.Hint, card.Tools = nil, nil, nil
@@ -120,8 +120,8 @@ func plotCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect,
 	e.Cards.DrawResult(r, card, status, func(r shape.Rect) { body(r, m) })
 }
 
-// pending fills a card whose job has no result yet.
-func pending(e *view.Env, r shape.Rect, err error) {
+// drawPending fills a card whose job has no result yet.
+func drawPending(e *view.Env, r shape.Rect, err error) {
 	notice := computing
 	if err != nil {
 		notice = err.Error()

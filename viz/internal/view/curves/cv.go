@@ -14,51 +14,51 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// cvAxes are the ends of the main chart's axes, which change only between gestures.
+// cvAxes are the limits of the main chart's axes. They do not change during a drag.
 type cvAxes struct{ mostPoints, leastCV, mostCV float64 }
 
-// axesFor returns whole decades that hold the ring, and the start of its curve.
-func axesFor(o *result.PredictedCurve, mark chart.RingMark) cvAxes {
+// axesFor returns axes in whole decades that include the ring and the start of its curve.
+func axesFor(predicted *result.PredictedCurve, mark chart.RingMark) cvAxes {
 	const headroom = 1.5 // above a curve that starts at 100%
 	decade := func(round func(float64) float64, v float64) float64 { return math.Pow(10, round(math.Log10(v))) }
 	return cvAxes{
 		mostPoints: decade(math.Ceil, max(mark.X, 1e6)*(1-1e-9)),
-		leastCV:    decade(math.Floor, min(max(mark.Y, o.CV(mark.X)/10), 1.001e-3)),
-		mostCV:     headroom * max(1, math.Ceil(o.CV(1)-0.1), chart.RoundUp(mark.Y/headroom)),
+		leastCV:    decade(math.Floor, min(max(mark.Y, predicted.CV(mark.X)/10), 1.001e-3)),
+		mostCV:     headroom * max(1, math.Ceil(predicted.CV(1)-0.1), chart.RoundUp(mark.Y/headroom)),
 	}
 }
 
 func (v *View) cvCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "cv", Title: "Imbalance against points"}
-	o := v.forecast.Result
-	if o != nil && o.Curve.Servers > 1 && e.Scenario.Ring.Info().HasPoints {
+	predicted := v.predicted.Result
+	if predicted != nil && predicted.Curve.Servers > 1 && e.Scenario.Ring.Info().HasPoints {
 		card.Title = "Each tenfold of points buys less"
-		if o.Ties == ring.TiesFirst && o.Curve.Best < max(v.axes.mostPoints, 1e6) {
+		if predicted.Ties == ring.TiesFirst && predicted.Curve.Best < max(v.axes.mostPoints, 1e6) {
 			card.Title = "More points stop helping, then hurt"
 		}
-		fleet := format.Plural(o.Curve.Servers, "server") + ", " + format.Count(o.Curve.Bits) + "-bit hashes"
-		for _, status := range v.climbStatus(e) {
+		fleet := format.Plural(predicted.Curve.Servers, "server") + ", " + format.Count(predicted.Curve.Bits) + "-bit hashes"
+		for _, status := range v.dotsStatus(e) {
 			card.Legend = append(card.Legend, fleet+"; "+status)
 		}
 		card.Legend = append(card.Legend, fleet)
 	}
 	plotCard(e, r, card, func(r shape.Rect, m *result.Measurement) {
-		if o == nil || o.Curve.Servers == 1 {
-			pending(e, r, v.forecast.Err)
+		if predicted == nil || predicted.Curve.Servers == 1 {
+			drawPending(e, r, v.predicted.Err)
 			return
 		}
-		v.cvChart(e, r, m, o)
+		v.cvChart(e, r, m, predicted)
 	})
 }
 
-func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *result.PredictedCurve) {
+func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, predicted *result.PredictedCurve) {
 	t := e.UI.Theme
-	mark, label := chart.RingMark{X: v.pointsEach(m), Y: m.Prediction.CV}, "this ring ≈ "
+	mark, label := chart.RingMark{X: v.pointsPerServer(m), Y: m.Prediction.CV}, "this ring ≈ "
 	if m.Stats != nil {
 		mark.Y, mark.Measured, label = m.Stats.CV, true, "this ring "
 	}
 	if !e.UI.Gesture() || v.axes == (cvAxes{}) {
-		if axes := axesFor(o, mark); axes != v.axes {
+		if axes := axesFor(predicted, mark); axes != v.axes {
 			v.axes = axes
 			e.UI.Redraw() // the curves may have to reach further
 		}
@@ -66,19 +66,19 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *resu
 	eased := func(id string, value float64) float64 {
 		return math.Exp(e.UI.Ease("cv."+id, math.Log(max(value, 1e-12))))
 	}
-	sizes, widths := v.overlays(e)
+	sizes, widths := v.otherCurves(e)
 	curves := chart.CVCurves{
-		Theme: t, Predicted: o, Others: slices.Concat(sizes, widths), RingLabel: label + format.Percent(mark.Y),
+		Theme: t, Predicted: predicted, Others: slices.Concat(sizes, widths), RingLabel: label + format.Percent(mark.Y),
 		MostPoints: eased("points", v.axes.mostPoints), LeastCV: eased("least", v.axes.leastCV), MostCV: eased("most", v.axes.mostCV),
 		Ring: chart.RingMark{X: eased("x", mark.X), Y: eased("y", mark.Y), Measured: mark.Measured},
 	}
 	curves.Samples, curves.SampleOpacity = v.samples(e)
 
-	reading := "From this ring, " + tenfold(o, mark.X, m.Prediction.PointBytes)
+	summary := "From this ring, " + tenfoldText(predicted, mark.X, m.Prediction.PointBytes)
 	if r.H > 240 {
-		note, longest := reading, 1000.0 // pixels; the room is fixed, so that the plot holds still
-		if postNote := m.Ring.Info().TieNote; postNote != "" {
-			note, longest = note+" "+postNote, longest+t.Note().Width(postNote)
+		note, longest := summary, 1000.0 // in pixels; a fixed length keeps the plot from moving
+		if tieNote := m.Ring.Info().TieNote; tieNote != "" {
+			note, longest = note+" "+tieNote, longest+t.Note().Width(tieNote)
 		}
 		e.UI.Paragraph(note, r.CutBottom(math.Ceil(longest/r.W)*t.Note().LineHeight()), t.Note().In(t.Ink))
 		r.CutBottom(8)
@@ -88,38 +88,38 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, o *resu
 
 	control := ui.Control{
 		ID: "cv.plot", Role: ui.RoleSlider, Label: "Imbalance against points per server", Rect: plot.Area,
-		Value: curves.RingLabel + " at " + format.Rough(mark.X) + " points per server. " + reading,
+		Value: curves.RingLabel + " at " + format.Rough(mark.X) + " points per server. " + summary,
 	}
-	if o.Control.By == scenario.ByNothing {
+	if predicted.Control.By == scenario.ByNothing {
 		control.Role = ui.RolePicture
 	}
-	v.workPlot(e, e.UI.Interact(control), plot, m, mark.X)
+	v.handlePlotInput(e, e.UI.Interact(control), plot, m, mark.X)
 }
 
-// workPlot lets the pointer probe the curve, and a click or a key set the points.
-func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *result.Measurement, current float64) {
-	o := v.forecast.Result
+// handlePlotInput shows the curve's value under the pointer, and sets the points on a click or key.
+func (v *View) handlePlotInput(e *view.Env, state ui.Response, plot chart.Plot, m *result.Measurement, current float64) {
+	predicted := v.predicted.Result
 	e.UI.FocusRing(state, plot.Area, 2)
 	if state.Hovered || state.Held || state.Focused && e.UI.Touch && plot.Area.Contains(e.UI.Pointer()) {
-		each, _ := plot.Values(e.UI.Pointer())
-		each = settle(plot, o, shape.Clamp(each, 1, plot.X.Max))
-		probe(e, plot, o, each, probeText(e, o, each, m.Prediction.PointBytes))
-		if o.Control.By != scenario.ByNothing {
+		perServer, _ := plot.Values(e.UI.Pointer())
+		perServer = snap(plot, predicted, shape.Clamp(perServer, 1, plot.X.Max))
+		drawTenfoldStep(e, plot, predicted, perServer, pointerTip(e, predicted, perServer, m.Prediction.PointBytes))
+		if predicted.Control.By != scenario.ByNothing {
 			e.UI.Cursor = ui.CursorHand
-			// A moving finger scrolls; a mouse drags the ring along the curve.
+			// Dragging with a finger scrolls. Dragging with a mouse moves the ring along the curve.
 			if state.Held && !e.UI.Touch || state.Clicked && !e.UI.Dragged() {
-				v.setPoints(e, each)
+				v.setPoints(e, perServer)
 			}
 		}
 	}
-	if !state.Focused || o.Control.By == scenario.ByNothing {
+	if !state.Focused || predicted.Control.By == scenario.ByNothing {
 		return
 	}
 	switch {
 	case e.UI.Key("ArrowRight", "ArrowUp"):
-		v.setPoints(e, max(format.Rounded(current*1.25, 2), current+o.Control.Step))
+		v.setPoints(e, max(format.Rounded(current*1.25, 2), current+predicted.Control.Step))
 	case e.UI.Key("ArrowLeft", "ArrowDown"):
-		v.setPoints(e, min(format.Rounded(current/1.25, 2), current-o.Control.Step))
+		v.setPoints(e, min(format.Rounded(current/1.25, 2), current-predicted.Control.Step))
 	case e.UI.Key("Shift+ArrowRight", "Shift+ArrowUp", "PageUp"):
 		v.setPoints(e, current*10)
 	case e.UI.Key("Shift+ArrowLeft", "Shift+ArrowDown", "PageDown"):
@@ -127,45 +127,45 @@ func (v *View) workPlot(e *view.Env, state ui.Response, plot chart.Plot, m *resu
 	}
 }
 
-// settle rounds a pointed-at number of points to a mark nearby, or to one that a person would pick.
-func settle(plot chart.Plot, o *result.PredictedCurve, each float64) float64 {
-	for _, stop := range []float64{chart.UsualPoints, o.Curve.Best, math.Pow(10, math.Round(math.Log10(each)))} {
-		if math.Abs(plot.At(stop, 1).X-plot.At(each, 1).X) <= 4 {
+// snap rounds a number of points to a nearby mark on the axis, or else to two digits.
+func snap(plot chart.Plot, predicted *result.PredictedCurve, perServer float64) float64 {
+	for _, stop := range []float64{chart.UsualPoints, predicted.Curve.Best, math.Pow(10, math.Round(math.Log10(perServer)))} {
+		if math.Abs(plot.At(stop, 1).X-plot.At(perServer, 1).X) <= 4 {
 			return stop
 		}
 	}
-	return format.Rounded(each, 2)
+	return format.Rounded(perServer, 2)
 }
 
-// setPoints turns the ring's control as near as it goes to a mean number of points a server.
-func (v *View) setPoints(e *view.Env, each float64) {
-	control := v.forecast.Result.Control
-	if v.forecast.For.Ring.System != e.Scenario.Ring.System {
+// setPoints changes the ring's setting to get as close as possible to a mean number of points per server.
+func (v *View) setPoints(e *view.Env, perServer float64) {
+	control := v.predicted.Result.Control
+	if v.predicted.For.Ring.System != e.Scenario.Ring.System {
 		return
 	}
-	if next := control.Apply(e.Scenario.Ring, control.Position(each)); next != e.Scenario.Ring {
+	if next := control.Apply(e.Scenario.Ring, control.Position(perServer)); next != e.Scenario.Ring {
 		e.Scenario.Ring = next
 		e.UI.Redraw()
 	}
 }
 
 func (v *View) goToBest(e *view.Env) {
-	switch o := v.forecast.Result; {
-	case o == nil:
-	case o.Control.By == scenario.ByNothing:
+	switch predicted := v.predicted.Result; {
+	case predicted == nil:
+	case predicted.Control.By == scenario.ByNothing:
 		e.Shell.Say("The points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK))
-	case o.Ties == ring.TiesFair:
+	case predicted.Ties == ring.TiesFair:
 		e.Shell.Say("With fair ties there is no best: the CV only levels off")
 	default:
-		v.setPoints(e, o.Curve.Best)
+		v.setPoints(e, predicted.Curve.Best)
 	}
 }
 
-// tenfold says what ten times the points would buy and cost.
-func tenfold(o *result.PredictedCurve, each float64, pointBytes int) string {
-	before, after := o.CV(each), o.CV(10*each)
-	bytes := func(each float64) string {
-		return format.Bytes(math.Round(o.Curve.Distinct(each)) * float64(pointBytes))
+// tenfoldText says how ten times the points would change the CV and the memory.
+func tenfoldText(predicted *result.PredictedCurve, perServer float64, pointBytes int) string {
+	before, after := predicted.CV(perServer), predicted.CV(10*perServer)
+	bytes := func(perServer float64) string {
+		return format.Bytes(math.Round(predicted.Curve.Distinct(perServer)) * float64(pointBytes))
 	}
 	change := "lowers the CV by " + format.Digits(100*(before-after), 2) + " of a percentage point, from " + format.Percent(before) + " to "
 	switch {
@@ -176,24 +176,24 @@ func tenfold(o *result.PredictedCurve, each float64, pointBytes int) string {
 	case after > before:
 		change = "raises the CV from " + format.Percent(before) + " to "
 	}
-	return "ten times the points " + change + format.Percent(after) + " in theory, and takes " + bytes(10*each) + " in place of " + bytes(each) + "."
+	return "ten times the points " + change + format.Percent(after) + " in theory, and takes " + bytes(10*perServer) + " in place of " + bytes(perServer) + "."
 }
 
-func probeText(e *view.Env, o *result.PredictedCurve, each float64, pointBytes int) string {
-	text := "From " + format.Rough(each) + " per server, " + tenfold(o, each, pointBytes)
+func pointerTip(e *view.Env, predicted *result.PredictedCurve, perServer float64, pointBytes int) string {
+	text := "From " + format.Rough(perServer) + " per server, " + tenfoldText(predicted, perServer, pointBytes)
 	switch {
-	case o.Control.By == scenario.ByNothing:
+	case predicted.Control.By == scenario.ByNothing:
 		return text + "\nThe points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK) + "."
 	case e.UI.Touch:
 		return text
 	}
-	return text + "\nClick for " + o.Control.Describe(o.Control.Position(each)) + "."
+	return text + "\nClick for " + predicted.Control.Describe(predicted.Control.Position(perServer)) + "."
 }
 
-// probe draws the step from a place on the curve to ten times its points.
-func probe(e *view.Env, plot chart.Plot, o *result.PredictedCurve, each float64, text string) {
+// drawTenfoldStep draws the step from a place on the curve to ten times its points.
+func drawTenfoldStep(e *view.Env, plot chart.Plot, predicted *result.PredictedCurve, perServer float64, text string) {
 	t, a := e.UI.Theme, plot.Area
-	from, to := plot.At(each, o.CV(each)), plot.At(10*each, o.CV(10*each))
+	from, to := plot.At(perServer, predicted.CV(perServer)), plot.At(10*perServer, predicted.CV(10*perServer))
 	color := t.Good
 	if to.Y < from.Y {
 		color = t.Warning

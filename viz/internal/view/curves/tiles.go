@@ -14,7 +14,7 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 		{Label: "Points lost", Brief: "Lost", Tip: "Points that fell on a slot already taken."},
 		{Label: "Best points per server", Brief: "Best points", Tip: "Where theory puts the lowest CV. Past it, the servers that lose every tie lose too many points."},
 	}
-	m, o := e.Measured.Result, v.forecast.Result
+	m, predicted := e.Measured.Result, v.predicted.Result
 	for i := range tiles {
 		tiles[i].Value, tiles[i].Stale = view.NoValue, m != nil && m.Ring != e.Scenario.Ring && e.Measured.Slow(e.Jobs)
 	}
@@ -29,14 +29,14 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 		return tiles
 	}
 	lostTile(&tiles[2], m)
-	if o != nil {
-		tiles[1].Value, tiles[1].Note = format.Percent(o.Curve.Clean(v.pointsEach(m))), []string{
+	if predicted != nil {
+		tiles[1].Value, tiles[1].Note = format.Percent(predicted.Curve.Clean(v.pointsPerServer(m))), []string{
 			"√((N−1) / (Nh+1)), h = points a server", "√((N−1)/(Nh+1)), h points each", "theory, from the points a server", "theory",
 		}
-		if o.Curve.Fixed != nil {
+		if predicted.Curve.Fixed != nil {
 			tiles[1].Note = []string{"theory, with these weights", "theory"}
 		}
-		bestTile(&tiles[3], o)
+		bestTile(&tiles[3], predicted)
 	}
 	return tiles
 }
@@ -72,15 +72,15 @@ func lostTile(tile *view.Tile, m *result.Measurement) {
 	tile.Warn = lost > points/100
 }
 
-func bestTile(tile *view.Tile, o *result.PredictedCurve) {
+func bestTile(tile *view.Tile, predicted *result.PredictedCurve) {
 	switch {
-	case o.Curve.Servers == 1:
+	case predicted.Curve.Servers == 1:
 		tile.Value, tile.Note = "1", []string{"one server needs no more"}
-	case o.Ties == ring.TiesFair:
+	case predicted.Ties == ring.TiesFair:
 		tile.Value, tile.Note = "No upturn", []string{"with fair ties the CV only levels off", "the CV only levels off"}
 	default:
-		cv := format.Percent(o.CV(o.Curve.Best))
-		tile.Value = format.Rough(o.Curve.Best)
+		cv := format.Percent(predicted.CV(predicted.Curve.Best))
+		tile.Value = format.Rough(predicted.Curve.Best)
 		tile.Note = []string{"theory: CV " + cv + "; more is worse", "CV " + cv + "; more is worse", "theory: CV " + cv}
 	}
 }

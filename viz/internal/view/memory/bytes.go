@@ -15,7 +15,7 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// withNative puts the system's own layout before some others, if it is not simply the plain one.
+// withNative puts the system's own layout first, unless it is the same as the plain one.
 func withNative(size footprint.Size, layouts ...ring.Layout) []ring.Layout {
 	if size.Resolve(scenario.LayoutNative) == scenario.LayoutNative {
 		return append([]ring.Layout{scenario.LayoutNative}, layouts...)
@@ -79,13 +79,13 @@ func (s *scene) bytesCard(r shape.Rect) {
 	})
 }
 
-// exampleNotes says which point the cells spell out, longest wording first.
+// exampleNotes says which point the cells show, longest wording first.
 func (s *scene) exampleNotes(size footprint.Size) []string {
 	if s.example == nil {
 		return nil
 	}
-	step := s.example.Point
-	point := format.Hash(step.Point, size.Bits) + ", server index " + format.Count(step.Server)
+	example := s.example.Point
+	point := format.Hash(example.Point, size.Bits) + ", server index " + format.Count(example.Server)
 	return []string{"This ring's point " + point + "; high byte first", "This ring's point " + point, "Point " + point, point}
 }
 
@@ -140,19 +140,19 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	s.UI.Label(t.Small().First(title.W, notes...), title, t.Small())
 
 	if s.example != nil && layout != scenario.LayoutNative {
-		step := s.example.Point
-		cells.Hash, cells.Server, cells.Known = step.Point&(1<<(size.Bits-point.DirectoryBits)-1), uint64(step.Server), true
+		example := s.example.Point
+		cells.Hash, cells.Server, cells.Known = example.Point&(1<<(size.Bits-point.DirectoryBits)-1), uint64(example.Server), true
 	}
 	pxPerByte := r.W / widestBytes
 	cells.Draw(&s.UI.Canvas, r, pxPerByte)
 	r.CutLeft(pxPerByte*point.Bytes() + 8)
 	if change := point.Bytes()/size.Point(m.Before).Bytes() - 1; change < 0 {
-		saving := t.Note().Strong().In(t.Good)
-		s.UI.Label(saving.First(r.W, chart.Change(change)), r, saving)
+		style := t.Note().Strong().In(t.Good)
+		s.UI.Label(style.First(r.W, chart.Change(change)), r, style)
 	}
 }
 
-// cacheLine shows how tightly a layout's points lie, and what the whole ring comes to.
+// cacheLine shows how many points fit in a cache line, and the size of the whole ring.
 func (s *scene) cacheLine(r shape.Rect, cells chart.Bytes, ringBytes float64) {
 	r.CutRight(costW)
 	cells.DrawCacheLine(&s.UI.Canvas, r.CutTop(12))

@@ -40,15 +40,16 @@ func (p panel) note(text string, gap float64) {
 	p.col.Gap(gap)
 }
 
-// preset explains itself by the scenario at rest, since words that left during a drag would move its slider.
-func (p panel) preset(rested scenario.Scenario) {
+// preset adds the button for Cloudflare's post. Its notes depend on the scenario
+// before a drag, because removing them during the drag would move the slider.
+func (p panel) preset(atRest scenario.Scenario) {
 	on := p.Scenario.IsAtPostScale()
 	p.col.Gap(4)
 	if p.UI.Button(p.col.Next(p.UI.RowHeight()+2), ui.Button{ID: "memory.post", Label: "Cloudflare's post: 100 TB", Primary: !on, On: on}) {
 		p.Scenario = p.Scenario.AtPostScale()
 	}
-	if rested.IsAtPostScale() {
-		r, m := rested.Ring, rested.Memory
+	if atRest.IsAtPostScale() {
+		r, m := atRest.Ring, atRest.Memory
 		p.col.Gap(8)
 		p.note("From the post: 8 to 6 bytes, 90% fewer points, 6 GB, 100 TB.", 4)
 		p.UI.Prose(p.col, "Our assumptions: "+format.Plural(r.N, "server")+" of weight "+format.Count(r.Weight)+", "+
@@ -103,7 +104,7 @@ func (p panel) layout(id, label string, chosen *ring.Layout, layouts ...ring.Lay
 	p.col.Gap(6)
 }
 
-// describeCut says what setting the cut comes to in the ring's system.
+// describeCut says which setting of the ring's system the cut in points changes.
 func describeCut(job result.FeatureRings, set *result.RingSet) string {
 	from, to := job.Ring, set.AfterCut
 	fromK, toK := from.PointsPerWeight(), to.PointsPerWeight()

@@ -28,28 +28,28 @@ func (s *scene) featuresCard(r shape.Rect) {
 
 func (s *scene) features(r shape.Rect) {
 	t, top := s.UI.Theme, r.CutTop(s.UI.SmallRowHeight())
-	if s.changes() {
-		s.sideChoice(&top)
+	if s.memoryChanges() {
+		s.beforeAfterChoice(&top)
 	}
 	sizeLegend := top.CutLeft(156)
 	detail := r.CutBottom(detailHeight(r.W))
 	// Each legend may take room from r, so the matrix is fitted again after it.
 	fit := func() matrix { return fitMatrix(r.Inset(0, 6), len(s.set.Features.Names)) }
-	shaded := func() bool { return !s.Scenario.Memory.Listed && planCell(fit().cell(0)).emblem == 0 }
-	if cell := fit().cell(0); !s.Scenario.Memory.Listed && holdsFigures(cell) && !planCell(cell).worded {
+	shaded := func() bool { return !s.Scenario.Memory.Listed && layOutCell(fit().cell(0)).icon == 0 }
+	if cell := fit().cell(0); !s.Scenario.Memory.Listed && fitsFigures(cell) && !layOutCell(cell).labelled {
 		s.cvLegend(&top, &r)
 	}
-	// Shades have no colours to explain, and dealt features no names.
+	// Shaded cells use no feature colours, and random features have no names, so these need no legend.
 	if !shaded() || s.set.Features.Named {
 		s.featureLegend(top, &r)
 	}
 
 	sizes := []chart.Entry{{Color: t.Grey, Label: "size before"}, {Color: t.Ink, Label: "after"}}
-	if !s.changes() {
+	if !s.memoryChanges() {
 		sizes = []chart.Entry{{Color: t.Grey, Label: "disc: its memory"}}
 	}
 	if shaded() {
-		sizes = []chart.Entry{{Color: s.heat(0.1), Label: "smaller"}, {Color: s.heat(1), Label: "larger"}}
+		sizes = []chart.Entry{{Color: s.shadeOf(0.1), Label: "smaller"}, {Color: s.shadeOf(1), Label: "larger"}}
 	}
 	chart.Legend(&s.UI.Canvas, sizeLegend, t.Small(), sizes...)
 	shown := s.picked()
@@ -58,7 +58,7 @@ func (s *scene) features(r shape.Rect) {
 	} else {
 		shown = s.grid(r.Inset(0, 6), fit())
 	}
-	s.detail(detail, shown)
+	s.drawDetail(detail, shown)
 }
 
 // measureAllTool offers to raise the budget, where that would replace predictions and the header has room.
@@ -73,51 +73,51 @@ func (s *scene) measureAllTool(header *shape.Rect) {
 	}
 }
 
-// changes reports whether there is an after to tell from the before.
-func (s *scene) changes() bool { return s.falls.Process.Before != s.falls.Process.After }
+// memoryChanges reports whether the memory after the change differs from before.
+func (s *scene) memoryChanges() bool { return s.totals.Process.Before != s.totals.Process.After }
 
-// picked returns the ring in focus, less any features that there no longer are.
+// picked returns the selected ring, without any features that no longer exist.
 func (s *scene) picked() footprint.Combination {
 	return footprint.Combination(s.Scenario.Memory.Picked % len(s.set.Rings))
 }
 
-// shown returns a ring's figures and memory, before or after as chosen.
-func (s *scene) shown(r footprint.Ring) (footprint.Variant, float64) {
-	fall := r.Fall(s.Scenario.Memory)
+// shownVariant returns a ring's figures and memory, before or after as chosen.
+func (s *scene) shownVariant(r footprint.Ring) (footprint.Variant, float64) {
+	sizes := r.Fall(s.Scenario.Memory)
 	if s.Scenario.Memory.ShowAfter {
-		return r.After, fall.After
+		return r.After, sizes.After
 	}
-	return r.Before, fall.Before
+	return r.Before, sizes.Before
 }
 
 // budgetNotes says how many of the CVs on show are measured, longest wording first.
 func (s *scene) budgetNotes() []string {
 	measured := 0
 	for _, r := range s.set.Rings {
-		if v, _ := s.shown(r); v.Measured {
+		if v, _ := s.shownVariant(r); v.Measured {
 			measured++
 		}
 	}
 	budget := format.Short(float64(s.job.Budget))
-	if measured == s.falls.Rings {
+	if measured == s.totals.Rings {
 		return []string{"CVs all measured"}
 	}
-	count := format.Count(measured) + " of " + format.Count(s.falls.Rings) + " CVs measured"
+	count := format.Count(measured) + " of " + format.Count(s.totals.Rings) + " CVs measured"
 	return []string{
 		count + "; ≈ predicted, past a budget of " + budget + " points", count + "; ≈ predicted",
 		"≈ CV predicted, past " + budget + " points", "≈ CV predicted", "≈ predicted",
 	}
 }
 
-// sideChoice cuts the choice of before or after from the right of a row.
-func (s *scene) sideChoice(row *shape.Rect) {
+// beforeAfterChoice cuts the choice of before or after from the right of a row.
+func (s *scene) beforeAfterChoice(row *shape.Rect) {
 	ui.Segments(s.UI, row.CutRight(124), &s.Scenario.Memory.ShowAfter, ui.Choice[bool]{
 		ID: "features.side", Label: "Show the rings", Options: []ui.Option[bool]{{Value: false, Label: "Before"}, {Value: true, Label: "After"}},
 	})
 	row.CutRight(8)
 }
 
-// cvLegend explains the cells' bare percentages: at the left of beside if it fits, or else under r.
+// cvLegend says that the cells' percentages are CVs: at the left of beside if it fits, or else under r.
 func (s *scene) cvLegend(beside, r *shape.Rect) {
 	const text = "% is the CV"
 	style := s.UI.Theme.Small()
@@ -154,8 +154,8 @@ func (s *scene) featureLegend(beside shape.Rect, r *shape.Rect) {
 	}
 }
 
-// needs names a ring by the features that its servers must have.
-func (s *scene) needs(c footprint.Combination) string {
+// ringName names a ring by the features that its servers must have.
+func (s *scene) ringName(c footprint.Combination) string {
 	var names []string
 	for i, name := range s.set.Features.Names {
 		if c.Has(i) {
@@ -168,31 +168,31 @@ func (s *scene) needs(c footprint.Combination) string {
 	return strings.Join(names, " + ")
 }
 
-// needsWithin is needs if that fits in a width, and otherwise the features' letters.
-func (s *scene) needsWithin(c footprint.Combination, style shape.Style, width float64) string {
-	if names := s.needs(c); c == 0 || style.Width(names) <= width {
+// fittedRingName is needs if that fits in a width, and otherwise the features' letters.
+func (s *scene) fittedRingName(c footprint.Combination, style shape.Style, width float64) string {
+	if names := s.ringName(c); c == 0 || style.Width(names) <= width {
 		return names
 	}
 	return c.Letters()
 }
 
-// facts describes a ring in three phrases: its servers, its memory and its imbalance.
-func (s *scene) facts(c footprint.Combination) (servers, memory, imbalance string) {
+// ringPhrases describes a ring in three phrases: its servers, its memory and its imbalance.
+func (s *scene) ringPhrases(c footprint.Combination) (servers, memory, imbalance string) {
 	r := s.set.Rings[c]
 	if !r.Exists() {
 		return "no server that is up qualifies", "No ring is needed.", ""
 	}
-	v, _ := s.shown(r)
+	v, _ := s.shownVariant(r)
 	servers = format.Plural(v.Servers, "server") + ", " + format.Short(float64(v.Points)) + " points"
-	imbalance = "CV " + step(cv(r.Before), cv(r.After)) +
-		", theory " + step(format.Percent(r.Before.PredictedCV), format.Percent(r.After.PredictedCV))
-	return servers, fromTo(r.Fall(s.Scenario.Memory)), imbalance
+	imbalance = "CV " + beforeAfter(cvText(r.Before), cvText(r.After)) +
+		", theory " + beforeAfter(format.Percent(r.Before.PredictedCV), format.Percent(r.After.PredictedCV))
+	return servers, bytesBeforeAfter(r.Fall(s.Scenario.Memory)), imbalance
 }
 
 // describe says in words what the card shows of a ring.
 func (s *scene) describe(c footprint.Combination) string {
-	servers, memory, imbalance := s.facts(c)
-	return strings.TrimSuffix(s.needs(c)+": "+servers+"; "+memory+"; "+imbalance, "; ")
+	servers, memory, imbalance := s.ringPhrases(c)
+	return strings.TrimSuffix(s.ringName(c)+": "+servers+"; "+memory+"; "+imbalance, "; ")
 }
 
 const wideDetail = 560
@@ -204,12 +204,12 @@ func detailHeight(width float64) float64 {
 	return 50
 }
 
-// detail spells out one ring, beside the button that opens the picked one.
-func (s *scene) detail(r shape.Rect, c footprint.Combination) {
+// drawDetail describes one ring, beside the button that opens the picked ring.
+func (s *scene) drawDetail(r shape.Rect, c footprint.Combination) {
 	t := s.UI.Theme
 	s.UI.HLine(r.X, r.Right(), r.Y, t.Rule)
 	r.CutTop(8)
-	servers, memory, imbalance := s.facts(c)
+	servers, memory, imbalance := s.ringPhrases(c)
 	button := ui.Button{ID: "features.open", Label: "Open in Explore"}
 	if r.W < wideDetail {
 		measured, _, _ := strings.Cut(imbalance, ", theory")
@@ -227,7 +227,7 @@ func (s *scene) detail(r shape.Rect, c footprint.Combination) {
 	}
 	r.CutRight(8)
 	title := r.CutTop(22)
-	name := t.Body().Strong().Fit(s.needs(c), max(title.W-t.Small().Width(servers)-8, title.W/3))
+	name := t.Body().Strong().Fit(s.ringName(c), max(title.W-t.Small().Width(servers)-8, title.W/3))
 	title.CutLeft(s.UI.Label(name, title, t.Body().Strong()).W + 8)
 	counted, _, _ := strings.Cut(servers, ", ")
 	s.UI.Label(t.Small().First(title.W, servers, counted), title, t.Small())
@@ -250,6 +250,6 @@ func (s *scene) open(c footprint.Combination) {
 	}
 	s.Scenario.Camera.View, s.Scenario.Camera.Enlarged = "explore", ""
 	if changed {
-		s.Shell.Say("Showing the ring for “" + s.UI.Theme.Body().Fit(s.needs(c), 200) + "”. Undo goes back to Memory.")
+		s.Shell.Say("Showing the ring for “" + s.UI.Theme.Body().Fit(s.ringName(c), 200) + "”. Undo goes back to Memory.")
 	}
 }

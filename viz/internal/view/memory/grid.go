@@ -22,7 +22,7 @@ type matrix struct {
 // The room that the headings take.
 const headingH, letterW = 18, 8.5
 
-// fitMatrix lays out the rings of some features in r, with cells as roomy as can be.
+// fitMatrix lays out the rings of some features in r, with the largest possible cells.
 func fitMatrix(r shape.Rect, features int) matrix {
 	best := matrix{area: r, columns: 1, rows: 1 << features}
 	bestRoom := -1.0
@@ -36,7 +36,7 @@ func fitMatrix(r shape.Rect, features int) matrix {
 		}
 		cell := m.cell(0)
 		room := min(cell.W/1.3, cell.H)
-		if holdsFigures(cell) {
+		if fitsFigures(cell) {
 			room += r.H
 		}
 		if room > bestRoom && cell.W >= letterW*float64(across) {
@@ -70,57 +70,57 @@ func (s *scene) grid(r shape.Rect, m matrix) footprint.Combination {
 	if state.Hovered && !s.UI.KeyboardOn(state) {
 		shown, s.UI.Cursor = m.at(s.UI.Pointer()), ui.CursorHand
 	}
-	picked, plan := m.cell(s.picked()), planCell(m.cell(0))
+	picked, layout := m.cell(s.picked()), layOutCell(m.cell(0))
 	corner := min(ui.Corner, picked.H/4)
 	s.UI.Fill(picked, corner, t.Tint(t.Accent))
 	s.headings(m, r, shown)
-	s.cells(m, plan)
+	s.cells(m, layout)
 	if shown != s.picked() {
 		s.UI.Outline(m.cell(shown), corner, 1, t.Muted)
 	}
-	if plan.emblem > 0 {
+	if layout.icon > 0 {
 		s.UI.Outline(picked, corner, 1, t.Accent)
 	} else {
-		s.UI.Outline(picked.Inset(-1, -1), corner, 2, t.Ink) // the accent would be lost among the shades
+		s.UI.Outline(picked.Inset(-1, -1), corner, 2, t.Ink) // the accent is hard to see among shaded cells
 	}
 	s.UI.FocusRing(state, picked, corner)
 	return shown
 }
 
-// A split remembers the last matrix, so that a new feature's rings can come out of the old ones.
-type split struct {
+// A transition remembers the previous matrix, so that a new feature's cells can slide out of the old ones.
+type transition struct {
 	from, to matrix
 	since    time.Duration
 }
 
-func (s *scene) cells(m matrix, plan cellPlan) {
-	split := s.split
-	if split.to.count() != m.count() {
-		split.from, split.since = split.to, s.UI.Now
+func (s *scene) cells(m matrix, layout cellLayout) {
+	transition := s.transition
+	if transition.to.count() != m.count() {
+		transition.from, transition.since = transition.to, s.UI.Now
 	}
-	split.to, split.from.area = m, m.area
+	transition.to, transition.from.area = m, m.area
 	progress := 1.0
-	if split.from.count() > 0 {
-		progress = s.UI.Progress(split.since, ui.EaseTime)
+	if transition.from.count() > 0 {
+		progress = s.UI.Progress(transition.since, ui.EaseTime)
 	}
 	for i := range s.set.Rings {
 		c, opacity := footprint.Combination(i), 1.0
 		cell := m.cell(c)
 		if progress < 1 {
-			parent := split.from.cell(footprint.Combination(i % split.from.count()))
+			parent := transition.from.cell(footprint.Combination(i % transition.from.count()))
 			cell = shape.Around(parent.Center().Toward(cell.Center(), progress), cell.W, cell.H)
-			if i >= split.from.count() {
+			if i >= transition.from.count() {
 				opacity = progress
 			}
 		}
-		s.UI.Faded(opacity, func() { s.ringCell(cell, c, plan) })
+		s.UI.Faded(opacity, func() { s.ringCell(cell, c, layout) })
 	}
 }
 
 // ringsControl registers the control that stands for all the rings, in the grid or the table. Enter opens the picked one.
 func (s *scene) ringsControl(r shape.Rect) ui.Response {
 	state := s.UI.Interact(ui.Control{
-		ID: ringsID, Role: ui.RolePicture, Label: format.Plural(s.falls.Rings, "ring"), Value: s.describe(s.picked()), Rect: r,
+		ID: ringsID, Role: ui.RolePicture, Label: format.Plural(s.totals.Rings, "ring"), Value: s.describe(s.picked()), Rect: r,
 	})
 	if state.Focused && s.UI.Key("Enter") {
 		s.open(s.picked())
@@ -145,7 +145,7 @@ func (s *scene) headings(m matrix, r shape.Rect, lit footprint.Combination) {
 		}
 		name := cmp.Or(c.Letters(), "none")
 		if c != 0 && s.set.Features.Named {
-			name = s.needsWithin(c, style.Strong(), box.W-8)
+			name = s.fittedRingName(c, style.Strong(), box.W-8)
 		}
 		s.UI.Text(name, box.Center(), style)
 	}

@@ -1,5 +1,5 @@
-// Package memory is the Memory view: the bytes of a point, the rings that
-// features multiply, and what both come to across a fleet.
+// Package memory is the Memory view: the bytes per point, the extra rings that
+// features require, and the total across a fleet.
 package memory
 
 import (
@@ -19,9 +19,9 @@ import (
 // View is the Memory view.
 type View struct {
 	rings result.Slot[result.FeatureRings, result.RingSet]
-	// example finds a real point, for the bytes card to spell out.
-	example result.Slot[result.Lookup, result.Route]
-	split   split
+	// example finds a real point for the bytes card to show.
+	example    result.Slot[result.Lookup, result.Route]
+	transition transition
 }
 
 // New returns the view.
@@ -33,15 +33,15 @@ type scene struct {
 	// set is nil until there is something to show, and status then says why.
 	set    *result.RingSet
 	status view.Status
-	// job is what set answers, which lags behind the scenario while stale.
-	job     result.FeatureRings
-	falls   footprint.Waterfall
-	example *result.Route
-	split   *split
+	// job is the job that produced set. It may be older than the scenario.
+	job        result.FeatureRings
+	totals     footprint.Waterfall
+	example    *result.Route
+	transition *transition
 }
 
 func (v *View) sceneFor(e *view.Env) *scene {
-	s, m := &scene{Env: e, split: &v.split}, e.Scenario.Memory
+	s, m := &scene{Env: e, transition: &v.transition}, e.Scenario.Memory
 	if info := e.Scenario.Ring.Info(); !info.HasPoints {
 		s.status.Notice = format.Sentence(info.Name) + " has no points to store. Choose a system that builds a ring."
 		return s
@@ -56,7 +56,7 @@ func (v *View) sceneFor(e *view.Env) *scene {
 	default:
 		s.set, s.job = v.rings.Result, v.rings.For
 		s.status.Stale = slow && s.job != job
-		s.falls = footprint.WaterfallOf(s.set.Rings, m)
+		s.totals = footprint.WaterfallOf(s.set.Rings, m)
 	}
 	v.example.Want(e.Jobs, result.Lookup{Ring: e.Scenario.Ring, Key: cmp.Or(e.Scenario.Key, result.SampleKey(0))})
 	if route := v.example.Result; route != nil && v.example.For.Ring == s.job.Ring && route.Point != nil {
@@ -102,26 +102,26 @@ func (s *scene) tiles() []view.Tile {
 	if s.set == nil {
 		return tiles
 	}
-	falls, whole := s.falls, s.set.Rings[0]
+	totals, whole := s.totals, s.set.Rings[0]
 	features := format.Plural(len(s.set.Features.Names), "assumed feature")
 	if s.set.Features.Named {
 		features = format.Plural(len(s.set.Features.Names), "feature")
 	}
-	tiles[0].Value = format.Count(falls.Rings)
+	tiles[0].Value = format.Count(totals.Rings)
 	tiles[0].Note = []string{"from " + features, features}
 
-	tiles[1].Value = fromTo(falls.Process)
-	tiles[1].Note = []string{chart.Change(falls.Process.Together()) + " in all"}
+	tiles[1].Value = bytesBeforeAfter(totals.Process)
+	tiles[1].Note = []string{chart.Change(totals.Process.Together()) + " in all"}
 
 	processes := format.Count(s.Scenario.Memory.Processes)
-	tiles[2].Value = format.Bytes(math.Abs(falls.Fleet.Saved()))
+	tiles[2].Value = format.Bytes(math.Abs(totals.Fleet.Saved()))
 	tiles[2].Note = []string{"assuming " + s.processes(), "× " + processes + ", assumed", "assumed"}
-	if falls.Fleet.Saved() < 0 {
+	if totals.Fleet.Saved() < 0 {
 		tiles[2].Label, tiles[2].Warn = "Added in the fleet", true
 	}
 
-	predicted := step(format.Percent(whole.Before.PredictedCV), format.Percent(whole.After.PredictedCV))
-	tiles[3].Value = step(cv(whole.Before), cv(whole.After))
+	predicted := beforeAfter(format.Percent(whole.Before.PredictedCV), format.Percent(whole.After.PredictedCV))
+	tiles[3].Value = beforeAfter(cvText(whole.Before), cvText(whole.After))
 	tiles[3].Note = []string{"theory predicts " + predicted, "theory " + predicted, predicted}
 	tiles[3].Warn = whole.After.PredictedCV > max(whole.Before.PredictedCV, poorCV)
 	explainTies(&tiles[3], s.job.Ring, whole)
@@ -132,7 +132,7 @@ func (s *scene) tiles() []view.Tile {
 	return tiles
 }
 
-// explainTies says why a cut evens out a crowded ring under one tie rule, and not under the other.
+// explainTies says why fewer points improve a crowded ring's balance under one tie rule, but not the other.
 func explainTies(tile *view.Tile, spec scenario.Ring, whole footprint.Ring) {
 	switch {
 	case spec.TieRule() == ring.TiesFirst && whole.After.PredictedCV < whole.Before.PredictedCV:
@@ -153,18 +153,20 @@ func (s *scene) processes() string {
 	return "1 process"
 }
 
-func fromTo(f footprint.Fall) string { return step(format.Bytes(f.Before), format.Bytes(f.After)) }
+func bytesBeforeAfter(f footprint.Fall) string {
+	return beforeAfter(format.Bytes(f.Before), format.Bytes(f.After))
+}
 
-// step writes a figure before and after, or once if it stays.
-func step(before, after string) string {
+// beforeAfter writes a figure before and after, or once if it stays.
+func beforeAfter(before, after string) string {
 	if before == after {
 		return before
 	}
 	return before + " → " + after
 }
 
-// cv writes a ring's measured CV, or else its prediction, marked as one.
-func cv(v footprint.Variant) string {
+// cvText writes a ring's measured CV, or else its prediction, marked as one.
+func cvText(v footprint.Variant) string {
 	if v.Measured {
 		return format.Percent(v.MeasuredCV)
 	}

@@ -23,7 +23,7 @@ func (s *scene) table(r shape.Rect) {
 	}
 	s.UI.Label("needs", s.figures(heading, r.W, tableHeadings, t.Small()), t.Small())
 
-	// The rows take the pointer, and the table as a whole the keyboard.
+	// Each row handles the pointer, and the table as a whole handles the keyboard.
 	s.UI.List(listID, r, len(s.set.Rings), rowH, func(i int, row shape.Rect) {
 		c := footprint.Combination(i)
 		state := s.UI.Interact(ui.Control{
@@ -39,9 +39,9 @@ func (s *scene) table(r shape.Rect) {
 			s.UI.Fill(row, ui.Corner, t.Well)
 		}
 		name := s.figures(row, r.W, s.tableRow(c), t.Note().In(t.Ink))
-		s.emblem(shape.Around(name.CutLeft(20).Center(), 20, 20), c)
+		s.icon(shape.Around(name.CutLeft(20).Center(), 20, 20), c)
 		name.CutLeft(8)
-		s.UI.Label(s.needsWithin(c, t.Note(), name.W), name, t.Note().In(t.Ink))
+		s.UI.Label(s.fittedRingName(c, t.Note(), name.W), name, t.Note().In(t.Ink))
 	})
 	state := s.ringsControl(r)
 	s.UI.FocusRing(state, r, ui.Corner)
@@ -55,7 +55,7 @@ func (s *scene) tableRow(c footprint.Combination) tableRow {
 	if !r.Exists() {
 		return tableRow{"0", view.NoValue, "no ring", view.NoValue, view.NoValue}
 	}
-	v, bytes := s.shown(r)
+	v, bytes := s.shownVariant(r)
 	measured := view.NoValue
 	if v.Measured {
 		measured = format.Percent(v.MeasuredCV)

@@ -21,27 +21,27 @@ type preset struct {
 	system ring.System
 }
 
-// presets come in pairs, as they are laid out. Of two that fit a scenario, the later is shown as chosen.
+// presets are laid out two per row. If two match a scenario, the later is shown as chosen.
 var presets = []preset{
-	plain(scenario.FewerPoints, "v2 has a tenth of the points"),
-	plain(scenario.MorePoints, "v2 has four times the points, which halves the imbalance"),
-	plain(scenario.Join, "v2 has one more server"),
-	plain(scenario.Leave, "The first server is not in v2's list"),
-	plain(scenario.Fail, "The first server is down in v2. A sudden failure is the all-at-once plan."),
-	plain(scenario.Reweigh, "The first server has twice the weight in v2"),
-	plain(scenario.Widen, "v2 has twice the bits, on the ideal ring"),
-	plain(scenario.OtherSystem, "v2 is nginx's ring, or Envoy's if v1 is nginx's"),
+	presetFor(scenario.FewerPoints, "v2 has a tenth of the points"),
+	presetFor(scenario.MorePoints, "v2 has four times the points, which halves the imbalance"),
+	presetFor(scenario.Join, "v2 has one more server"),
+	presetFor(scenario.Leave, "The first server is not in v2's list"),
+	presetFor(scenario.Fail, "The first server is down in v2. A sudden failure is the all-at-once plan."),
+	presetFor(scenario.Reweigh, "The first server has twice the weight in v2"),
+	presetFor(scenario.Widen, "v2 has twice the bits, on the ideal ring"),
+	presetFor(scenario.OtherSystem, "v2 is nginx's ring, or Envoy's if v1 is nginx's"),
 	{"post", "Pingora v1 to v2", "Cloudflare's change: Pingora v1 to v2, with 90% fewer points", scenario.FewerPoints, ring.PingoraV1},
 	{"modulo", "Hash mod N", "The baseline without a ring: one server joins, and nearly every key moves", scenario.Join, ring.Modulo},
 }
 
-// plain returns the preset for a change that starts from any system.
-func plain(change scenario.Change, tip string) preset {
+// presetFor returns the preset for a change that starts from any system.
+func presetFor(change scenario.Change, tip string) preset {
 	return preset{id: string(change), label: change.Title(), tip: tip, change: change}
 }
 
-// A changePicker offers the presets. Some have to alter v1; it remembers the
-// user's own, so that the next preset starts from that again.
+// A changePicker offers the presets. Some presets must alter v1, so it remembers
+// the user's own v1 and starts the next preset from that.
 type changePicker struct{ own, altered scenario.Ring }
 
 func (c *changePicker) draw(e *view.Env, col *ui.Column) {
@@ -116,15 +116,15 @@ func describeRing(r scenario.Ring) string {
 	return text
 }
 
-// describeRings describes v1 and v2, by what differs if they would read alike.
+// describeRings describes v1 and v2. If the descriptions would be equal, it says what differs.
 func (v *View) describeRings(e *view.Env) [2]string {
 	from, to := e.Scenario.Ring, e.Target()
 	texts := [2]string{describeRing(from), describeRing(to)}
-	o := v.overlay.Result
-	if texts[0] != texts[1] || from == to || o == nil || o.Comparison.From.Ring != from || o.Comparison.To.Ring != to {
+	moves := v.moves.Result
+	if texts[0] != texts[1] || from == to || moves == nil || moves.Comparison.From.Ring != from || moves.Comparison.To.Ring != to {
 		return texts
 	}
-	for i, m := range []*result.Measurement{o.Comparison.From, o.Comparison.To} {
+	for i, m := range []*result.Measurement{moves.Comparison.From, moves.Comparison.To} {
 		texts[i] = fmt.Sprintf("%s, N %s, %s points", m.Ring.System, format.Count(m.Ring.N), format.Count(int(m.Prediction.Generated)))
 	}
 	if texts[0] != texts[1] {

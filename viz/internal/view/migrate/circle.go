@@ -21,9 +21,9 @@ func (v *View) circleCard(e *view.Env, r shape.Rect) {
 	v.movesCard(e, r, card, v.drawCircle)
 }
 
-func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
+func (v *View) drawCircle(e *view.Env, r shape.Rect, p *namedMoves) {
 	m := chart.Moves{Span: 1, Palette: p.palette(e)}
-	if r.H > 260 && !justTheOutcome(e) {
+	if r.H > 260 && !showsOnlyEndState(e) {
 		v.traceLine(e, r.CutBottom(16), p)
 		r.CutBottom(4)
 	}
@@ -46,46 +46,46 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *picture) {
 	if state.Focused && e.UI.Key("Enter", "ArrowRight") {
 		v.followNext(e)
 	}
-	if !v.point(e, state, m, p, &p.Whole) && state.Clicked {
+	if !v.handlePointer(e, state, m, p, &p.Whole) && state.Clicked {
 		if t, height := m.Track.Locate(e.UI.Pointer()); height <= 6 && height >= -m.Depth {
 			v.line.centerOn(e, p, m.Axis().Position(t))
 		}
 	}
 }
 
-// justTheOutcome reports whether there is no rollout to tell of: its only data center is wholly on v2.
-func justTheOutcome(e *view.Env) bool {
+// showsOnlyEndState reports whether there is one data center and it is fully on v2, so that there is no rollout to show.
+func showsOnlyEndState(e *view.Env) bool {
 	return e.Scenario.Migrate.Workload.Sites == 1 && dialsNow(e).Coverage(1) == 1
 }
 
-func circleCaption(e *view.Env, p *picture, center shape.Point, room float64) {
+func circleCaption(e *view.Env, p *namedMoves, center shape.Point, room float64) {
 	t, sites := e.UI.Theme, e.Scenario.Migrate.Workload.Sites
 	dials := dialsNow(e)
 	figure, note := t.Title().Sized(shape.Clamp(math.Round(room/8)*2+6, 16, 40)).Centered(), t.Small().Centered()
 	value, wordings := chart.TickPercent(dials.Coverage(sites)), []string{"of traffic on v2", "on v2"}
-	if justTheOutcome(e) {
+	if showsOnlyEndState(e) {
 		value, wordings = format.Percent(p.Comparison.Diff.Moved), []string{"of keys moved", "moved"}
 	}
 	e.UI.Text(value, center.Add(0, -figure.Size*0.55), figure)
 	e.UI.Text(note.First(room*1.8, wordings...), center.Add(0, 12), note)
-	if !justTheOutcome(e) && dials.Coverage(sites) > 0 {
+	if !showsOnlyEndState(e) && dials.Coverage(sites) > 0 {
 		e.UI.Text(note.First(room*1.6, dialsText(dials, sites)), center.Add(0, 30), note)
 	}
 }
 
-func describeMoves(e *view.Env, p *picture) string {
+func describeMoves(e *view.Env, p *namedMoves) string {
 	text := format.Percent(p.Comparison.Diff.Moved) + " of keys change server from v1 to v2"
-	if justTheOutcome(e) {
+	if showsOnlyEndState(e) {
 		return text
 	}
 	return text + "; now " + dialsText(dialsNow(e), e.Scenario.Migrate.Workload.Sites)
 }
 
 // drawMoves draws both rings and some keys, of which about inView are in view.
-func (v *View) drawMoves(e *view.Env, m chart.Moves, p *picture, o *result.RingPair, keys []result.MovingKey, inView float64) {
-	if inSight(e) {
-		m.Draw(&e.UI.Canvas, o)
-		m.Keys(&e.UI.Canvas, keys, inView, v.travel.flight)
+func (v *View) drawMoves(e *view.Env, m chart.Moves, p *namedMoves, pair *result.RingPair, keys []result.MovingKey, inView float64) {
+	if cardVisible(e) {
+		m.Draw(&e.UI.Canvas, pair)
+		m.Keys(&e.UI.Canvas, keys, inView, v.animation.progress)
 		v.drawFollowed(e, m, p)
 	}
 }

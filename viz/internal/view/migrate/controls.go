@@ -10,7 +10,7 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// A page is one part of the side panel. Two rings' controls on one page would bury the rollout's.
+// A page is one part of the side panel. With both rings' controls on one page, the rollout's would be hard to find.
 type page int
 
 const (
@@ -66,12 +66,12 @@ func (v *View) rolloutControls(e *view.Env, col *ui.Column) {
 		if dialsNow(e) == (rollout.Dials{}) {
 			dials.Sites = rollout.AllSites
 		}
-		v.turn(e, dials)
+		v.setDials(e, dials)
 	}
 	count := dials.Sites.Count(sites)
 	if ui.Slide(e.UI, col, &count, ui.Slider{ID: "site-count", Label: "Data centers", Max: float64(sites), Unit: fmt.Sprint(" of ", sites)}) {
 		dials.Sites = resized(dials.Sites, count, sites)
-		v.turnSites(e, dials)
+		v.setSites(e, dials)
 	}
 	ui.Slide(e.UI, col, &m.Capacity, ui.Slider{
 		ID: "capacity", Label: "Origin capacity", Min: scenario.MinCapacity, Max: scenario.MaxCapacity, Step: 0.05, Log: true, Unit: "×",
@@ -90,31 +90,31 @@ func resized(set rollout.Sites, count, total int) rollout.Sites {
 	return set
 }
 
-// turn sets the dials by hand, from this moment on.
-func (v *View) turn(e *view.Env, dials rollout.Dials) {
-	turned, err := plan(e).Turn(second(e), dials)
+// setDials changes the plan so that it has these dials from the current second on.
+func (v *View) setDials(e *view.Env, dials rollout.Dials) {
+	edited, err := currentPlan(e).Turn(currentSecond(e), dials)
 	if err != nil {
 		e.Shell.Fail(err)
 		return
 	}
-	at := max(second(e), rollout.Start)
-	e.Scenario.Migrate = e.Scenario.Migrate.WithPlan(turned)
+	at := max(currentSecond(e), rollout.Start)
+	e.Scenario.Migrate = e.Scenario.Migrate.WithPlan(edited)
 	v.player.seek(e, at)
 }
 
 // firstShare is the share of a data center that is included while both dials are at zero.
 const firstShare = 20
 
-func (v *View) turnSites(e *view.Env, dials rollout.Dials) {
+func (v *View) setSites(e *view.Env, dials rollout.Dials) {
 	if dialsNow(e) == (rollout.Dials{}) {
 		dials.Share = firstShare
 	}
-	// The set names only data centers that there are, or all of them.
+	// Drop data centers that do not exist. If all the others are in the set, store it as "all".
 	total := e.Scenario.Migrate.Workload.Sites
 	if dials.Sites &= rollout.FirstSites(total); dials.Sites.Count(total) == total {
 		dials.Sites = rollout.AllSites
 	}
-	v.turn(e, dials)
+	v.setDials(e, dials)
 }
 
 func workloadControls(e *view.Env, col *ui.Column) {

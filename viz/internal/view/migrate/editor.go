@@ -15,8 +15,8 @@ import (
 
 // A ringEditor edits either ring in full.
 type ringEditor struct {
-	// v2 is what the controls edit, since the scenario keeps only v2's differences
-	// from v1. It differs from drawn when a menu has changed it since the last pass.
+	// v2 is a copy for the controls to edit, because the scenario stores only how v2
+	// differs from v1. drawn is v2 as of the last pass, so that an edit by a menu is noticed.
 	v2, drawn scenario.Ring
 	roster    *scenario.Roster
 
@@ -28,8 +28,8 @@ type ringEditor struct {
 func (ed *ringEditor) draw(e *view.Env, col *ui.Column, version rollout.Version) {
 	c := view.RingControls{Env: e, Ring: &e.Scenario.Ring, ID: version.String() + ".", Prefix: version.String() + " "}
 	if version == rollout.V2 {
-		ed.keepV2(e)
-		defer ed.keepV2(e)
+		ed.syncV2(e)
+		defer ed.syncV2(e)
 		c.Ring = &ed.v2
 	}
 	c.System(col)
@@ -47,8 +47,8 @@ func (ed *ringEditor) draw(e *view.Env, col *ui.Column, version rollout.Version)
 	ed.ringButtons(c, col, version)
 }
 
-// keepV2 puts any edit of v2 into the scenario, and takes v2 from there again.
-func (ed *ringEditor) keepV2(e *view.Env) {
+// syncV2 stores any edit of v2 in the scenario, and then reloads v2 from it.
+func (ed *ringEditor) syncV2(e *view.Env) {
 	if ed.v2 != ed.drawn {
 		e.Scenario = e.Scenario.WithTarget(ed.v2)
 	}
@@ -144,6 +144,6 @@ func (ed *ringEditor) usePool(e *view.Env, pool result.FoundPool) {
 	}
 	e.Scenario = e.Scenario.WithTarget(to)
 	e.Sources[1] = view.Source{Ring: to, Name: source, Notes: pool.Notes}
-	news := fmt.Sprintf("v2 is now %s from %s.", format.Plural(pool.Servers, "server"), source)
-	e.Shell.Say(strings.Join(append([]string{news}, pool.Notes[:min(len(pool.Notes), 2)]...), " "))
+	message := fmt.Sprintf("v2 is now %s from %s.", format.Plural(pool.Servers, "server"), source)
+	e.Shell.Say(strings.Join(append([]string{message}, pool.Notes[:min(len(pool.Notes), 2)]...), " "))
 }

@@ -13,16 +13,16 @@ import (
 // fewPoints is the size below which chance makes one ring differ visibly from theory.
 const fewPoints = 200
 
-func (v *View) figures(e *view.Env) []view.Tile {
+func (v *View) tiles(e *view.Env) []view.Tile {
 	return []view.Tile{v.movedTile(), v.soFarTile(e), v.peakTile(e), v.memoryTile(e)}
 }
 
 func (v *View) movedTile() view.Tile {
 	tile := view.Tile{Label: "Keys that change server", Brief: "Will move", Value: view.NoValue, Tip: "Counted exactly, in one sweep over both rings."}
-	if v.overlay.Result == nil || v.overlay.Err != nil {
+	if v.moves.Result == nil || v.moves.Err != nil {
 		return tile
 	}
-	c := &v.overlay.Result.Comparison
+	c := &v.moves.Result.Comparison
 	theory := format.Percent(c.Predicted)
 	if c.Diff == nil {
 		tile.Value, tile.Note, tile.Tip = "≈ "+theory, []string{"theory alone"}, ""
@@ -92,7 +92,7 @@ func (v *View) memoryTile(e *view.Env) view.Tile {
 	if sim == nil {
 		return tile
 	}
-	now, rings := sim.Chosen.At(second(e)), sim.Chosen.Rings
+	now, rings := sim.Chosen.At(currentSecond(e)), sim.Chosen.Rings
 	v1, v2 := format.Bytes(rings[rollout.V1].Bytes), format.Bytes(rings[rollout.V2].Bytes)
 	tile.Value = format.Bytes(now.Held.Bytes)
 	switch now.Phase {
@@ -108,16 +108,16 @@ func (v *View) memoryTile(e *view.Env) view.Tile {
 	return tile
 }
 
-// A footnote says what the simulation is, and how it was scaled. It is mostly
-// out of sight, so it keeps its text and its height between passes.
+// A footnote says what the simulation is, and how it was scaled. It is usually
+// scrolled out of view, so its text and height are cached.
 type footnote struct {
-	of            *rollout.Outcome
+	outcome       *rollout.Outcome
 	text          string
 	width, height float64
 }
 
 func (f *footnote) draw(e *view.Env, col *ui.Column, o *rollout.Outcome) {
-	if f.of != o || f.width != col.W {
+	if f.outcome != o || f.width != col.W {
 		text := fmt.Sprintf("Simulated: Zipf requests go through the router into an LRU cache on each server, warmed first. "+
 			"Normal is a hit ratio of %s, or %s requests a second at the origin; chance moves one second's figure by about %s. "+
 			"Data centers are assumed alike, and objects of one size that never expire. "+

@@ -11,14 +11,14 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// drawFollowed rings the key that is traced.
-func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
+// drawFollowed highlights the key that is traced.
+func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *namedMoves) {
 	k, ok := v.followedKey(p)
-	if !ok || justTheOutcome(e) && e.Scenario.Migrate.Follow == "" {
+	if !ok || showsOnlyEndState(e) && e.Scenario.Migrate.Follow == "" {
 		return
 	}
-	travelled := v.travel.flightIn(&k, followedSite(e)).Now
-	at, shown := m.KeyAt(&k, travelled)
+	progress := v.animation.progressIn(&k, followedSite(e)).Now
+	at, shown := m.KeyAt(&k, progress)
 	if !shown {
 		return
 	}
@@ -28,35 +28,35 @@ func (v *View) drawFollowed(e *view.Env, m chart.Moves, p *picture) {
 	e.UI.Dashed(1, e.UI.Theme.Ink, from, half, to)
 	e.UI.Dot(at, 8, e.UI.Theme.Ink)
 	e.UI.Dot(at, 6, e.UI.Theme.Card)
-	e.UI.Dot(at, 4.5, m.KeyColor(&k, travelled))
+	e.UI.Dot(at, 4.5, m.KeyColor(&k, progress))
 }
 
-// followedKey returns the traced key, if the trace is of the rings in the picture.
-func (v *View) followedKey(p *picture) (k result.MovingKey, ok bool) {
+// followedKey returns the traced key, if the trace is for p's rings.
+func (v *View) followedKey(p *namedMoves) (k result.MovingKey, ok bool) {
 	if v.trace.Result == nil || v.trace.For.Migration.Rings != p.rings() {
 		return k, false
 	}
 	return p.Locate(v.trace.Result.Key), true
 }
 
-// point lights the server under the pointer, or offers to follow the key there.
+// handlePointer lights the server under the pointer, or offers to follow the key there.
 // It reports whether there is either.
-func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, o *result.RingPair) bool {
+func (v *View) handlePointer(e *view.Env, state ui.Response, m chart.Moves, p *namedMoves, pair *result.RingPair) bool {
 	if !state.Hovered {
 		return false
 	}
 	spot := shape.Around(e.UI.Pointer(), 12, 12)
-	if server := m.ServerAt(o, e.UI.Pointer()); server >= 0 {
+	if server := m.ServerAt(pair, e.UI.Pointer()); server >= 0 {
 		e.Selection.Point(state, p.name(server))
 		e.UI.Tip(spot, p.label(server))
 		return true
 	}
 	var nearest *result.MovingKey
-	reach := e.UI.RowHeight() / 4
-	for i := range o.Keys {
-		if k := &o.Keys[i]; k.Rank > 0 {
-			if at, shown := m.KeyAt(k, v.travel.flight(k).Now); shown && at.Distance(e.UI.Pointer()) < reach {
-				nearest, reach = k, at.Distance(e.UI.Pointer())
+	maxDistance := e.UI.RowHeight() / 4
+	for i := range pair.Keys {
+		if k := &pair.Keys[i]; k.Rank > 0 {
+			if at, shown := m.KeyAt(k, v.animation.progress(k).Now); shown && at.Distance(e.UI.Pointer()) < maxDistance {
+				nearest, maxDistance = k, at.Distance(e.UI.Pointer())
 			}
 		}
 	}
@@ -64,15 +64,15 @@ func (v *View) point(e *view.Env, state ui.Response, m chart.Moves, p *picture, 
 		return false
 	}
 	from, to := nearest.Owner[rollout.V1], nearest.Owner[rollout.V2]
-	way := "stays on " + m.Palette.Tag(from)
+	route := "stays on " + m.Palette.Tag(from)
 	if from != to {
-		way = "goes from " + m.Palette.Tag(from) + " to " + m.Palette.Tag(to)
+		route = "goes from " + m.Palette.Tag(from) + " to " + m.Palette.Tag(to)
 	}
 	e.UI.Cursor = ui.CursorHand
-	e.UI.Tip(spot, fmt.Sprintf("%s in DC %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.travel.siteOf(nearest)+1, way))
+	e.UI.Tip(spot, fmt.Sprintf("%s in DC %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.animation.siteOf(nearest)+1, route))
 	if state.Clicked {
 		v.follow(e, nearest)
-		e.Scenario.Migrate.FollowSite = v.travel.siteOf(nearest) + 1
+		e.Scenario.Migrate.FollowSite = v.animation.siteOf(nearest) + 1
 	}
 	return true
 }
@@ -82,16 +82,16 @@ func (v *View) follow(e *view.Env, k *result.MovingKey) {
 	v.line.centerOn(e, v.shown, k.Position[rollout.V1])
 }
 
-// followNext follows the next key round the ring that changes server.
+// followNext follows the next key around the ring that changes server.
 func (v *View) followNext(e *view.Env) {
 	if v.shown == nil {
 		return
 	}
 	current, _ := v.followedKey(v.shown)
-	past := func(k *result.MovingKey) uint64 { return k.Position[rollout.V1] - current.Position[rollout.V1] - 1 }
+	distance := func(k *result.MovingKey) uint64 { return k.Position[rollout.V1] - current.Position[rollout.V1] - 1 }
 	var next *result.MovingKey
 	for i := range v.shown.Whole.Keys {
-		if k := &v.shown.Whole.Keys[i]; k.Owner[rollout.V1] != k.Owner[rollout.V2] && (next == nil || past(k) < past(next)) {
+		if k := &v.shown.Whole.Keys[i]; k.Owner[rollout.V1] != k.Owner[rollout.V2] && (next == nil || distance(k) < distance(next)) {
 			next = k
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // A legend has a group of entries for each of the top left, top right and bottom left corners.
 type legend [3][]chart.Entry
 
-func circleLegend(m chart.Moves, p *picture) legend {
+func circleLegend(m chart.Moves, p *namedMoves) legend {
 	t, palette := m.Palette.Theme, m.Palette
 	shade := []chart.Entry{{Color: m.Shade(), Label: "owner changes"}}
 	var servers []chart.Entry
@@ -22,7 +22,7 @@ func circleLegend(m chart.Moves, p *picture) legend {
 		}
 	}
 	if palette.Colourful() {
-		// Regions carry their own labels, and lanes do not.
+		// Regions have their own labels, so only lanes need a legend.
 		if slices.ContainsFunc(p.Whole.Sides[:], func(s result.Side) bool { return s.Regions == nil }) {
 			for _, server := range palette.LaneServers() {
 				add(server, "")

@@ -14,10 +14,10 @@ import (
 
 const (
 	lineID = "moving-line"
-	// A whole ring is shown while its regions average wholeRegionW pixels. Past
-	// that the line is a window, with regions of windowRegionW.
+	// The line shows the whole ring if its regions average at least wholeRegionW pixels.
+	// Otherwise it shows a window in which they average windowRegionW.
 	wholeRegionW, windowRegionW = 6, 22
-	// windowKeyW is the pixels of a window for each hash value drawn in it, at most.
+	// windowKeyW is the most pixels per sample hash value in a window.
 	windowKeyW = 12
 	// lineKeys is the most keys on the line, which has less room than the circle.
 	lineKeys = 500
@@ -25,15 +25,15 @@ const (
 
 // A line is the two number lines. On dense rings it is a window, narrow enough for single regions.
 type line struct {
-	excerpt result.Slot[result.PairWindow, result.RingPair]
-	// of is the picture that the excerpt's servers are numbered by.
-	of    *picture
-	width float64
-	few   []result.MovingKey // reused by thinned
+	pairWindow result.Slot[result.PairWindow, result.RingPair]
+	// moves numbers and names the servers in pairWindow's result.
+	moves     *namedMoves
+	width     float64
+	keyBuffer []result.MovingKey // reused by limitKeys
 }
 
 // window returns the stretch that the line shows. It starts on the example key.
-func (l *line) window(e *view.Env, p *picture) (from uint64, span float64) {
+func (l *line) window(e *view.Env, p *namedMoves) (from uint64, span float64) {
 	c, width := &p.Comparison, max(l.width, 200)
 	regions := float64(max(c.From.Stats.Distinct, c.To.Stats.Distinct))
 	if c.Diff.Sampled > 0 || regions <= min(width/wholeRegionW, result.FewRegions) {
@@ -46,7 +46,7 @@ func (l *line) window(e *view.Env, p *picture) (from uint64, span float64) {
 	return from, span
 }
 
-func (l *line) centerOn(e *view.Env, p *picture, position uint64) {
+func (l *line) centerOn(e *view.Env, p *namedMoves, position uint64) {
 	if _, span := l.window(e, p); span < 1 {
 		e.Scenario.Camera.From = chart.Axis{From: position, Span: span}.Position(-0.5)
 	}
@@ -70,28 +70,28 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 	v.movesCard(e, r, card, v.drawLine)
 }
 
-// overlap returns what to draw of a window, and the picture that it belongs to, or nil.
-func (l *line) overlap(e *view.Env, p *picture, from uint64, span float64) (*result.RingPair, *picture) {
+// ringPair returns what to draw of a window, or nil if it is not ready, and the moves that name its servers.
+func (l *line) ringPair(e *view.Env, p *namedMoves, from uint64, span float64) (*result.RingPair, *namedMoves) {
 	if span == 1 {
 		return &p.Whole, p
 	}
-	// Each excerpt of a huge ring takes a pass over its points, so the margins are wide.
+	// Each window of a huge ring takes a pass over all its points, so wide margins make panning need fewer jobs.
 	job := result.PairWindow{Rings: p.rings(), Stretch: result.StretchOf(from, span).WithMargins().WithMargins()}
 	job.KeyBits = 64 + int(math.Floor(math.Log2(span*windowKeyW/l.width)))
-	if held := l.excerpt.For; held.Rings == job.Rings && held.KeyBits == job.KeyBits && held.Stretch.Covers(result.StretchOf(from, span)) {
+	if held := l.pairWindow.For; held.Rings == job.Rings && held.KeyBits == job.KeyBits && held.Stretch.Covers(result.StretchOf(from, span)) {
 		job = held
 	}
-	view.Await(e, &l.excerpt, job)
-	if l.excerpt.For.Rings == p.rings() {
-		l.of = p
+	view.Await(e, &l.pairWindow, job)
+	if l.pairWindow.For.Rings == p.rings() {
+		l.moves = p
 	}
-	if l.of == nil || l.excerpt.For.Rings != l.of.rings() {
+	if l.moves == nil || l.pairWindow.For.Rings != l.moves.rings() {
 		return nil, p
 	}
-	return l.excerpt.Result, l.of
+	return l.pairWindow.Result, l.moves
 }
 
-func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
+func (v *View) drawLine(e *view.Env, r shape.Rect, p *namedMoves) {
 	t, bounds := e.UI.Theme, r
 	r.CutTop(2)
 	r.CutBottom(20)
@@ -101,8 +101,8 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 		e.UI.Redraw() // the circle and the card's legend show the window too
 	}
 	from, span := v.line.window(e, p)
-	o, p := v.line.overlap(e, p, from, span)
-	stale := p != v.shown && v.line.excerpt.Slow(e.Jobs)
+	pair, p := v.line.ringPair(e, p, from, span)
+	stale := p != v.shown && v.line.pairWindow.Slow(e.Jobs)
 	m := chart.Moves{Track: chart.Line(r), From: from, Span: span, Depth: r.H, Band: shape.Clamp(math.Round(r.H*0.22), 16, 56), Palette: p.palette(e)}
 	e.UI.Label("v1", names.CutTop(m.Band), t.Body().Strong())
 	e.UI.Label("v2", names.CutBottom(m.Band), t.Body().Strong())
@@ -112,17 +112,17 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 	if span < 1 {
 		pan(e, state, m)
 	}
-	if o == nil {
+	if pair == nil {
 		e.Cards.Notice(r, "Finding the regions…")
 		return
 	}
 
-	keys, inView := o.Keys, r.W/windowKeyW
+	keys, inView := pair.Keys, r.W/windowKeyW
 	if span == 1 {
-		keys = v.line.thinned(keys)
+		keys = v.line.limitKeys(keys)
 		inView = float64(len(keys))
 	}
-	e.Cards.Dimmed(stale, func() { v.drawMoves(e, m, p, o, keys, inView) })
+	e.Cards.Dimmed(stale, func() { v.drawMoves(e, m, p, pair, keys, inView) })
 	for version, measured := range []*result.Measurement{p.Comparison.From, p.Comparison.To} {
 		if info := measured.Ring.Info(); !info.HasPoints {
 			band := shape.Box(r.X, r.Y+float64(version)*(r.H-m.Band), r.W, m.Band)
@@ -130,20 +130,20 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, p *picture) {
 		}
 	}
 	if !state.Held || !e.UI.Dragged() {
-		v.point(e, state, m, p, o)
+		v.handlePointer(e, state, m, p, pair)
 	}
 }
 
-// thinned returns lineKeys of the keys at most, evenly chosen.
-func (l *line) thinned(keys []result.MovingKey) []result.MovingKey {
+// limitKeys returns lineKeys of the keys at most, evenly chosen.
+func (l *line) limitKeys(keys []result.MovingKey) []result.MovingKey {
 	if len(keys) <= lineKeys {
 		return keys
 	}
-	l.few = l.few[:0]
+	l.keyBuffer = l.keyBuffer[:0]
 	for i := range lineKeys {
-		l.few = append(l.few, keys[i*len(keys)/lineKeys])
+		l.keyBuffer = append(l.keyBuffer, keys[i*len(keys)/lineKeys])
 	}
-	return l.few
+	return l.keyBuffer
 }
 
 func pan(e *view.Env, state ui.Response, m chart.Moves) {

@@ -12,16 +12,16 @@ import (
 // View is the Migrate view.
 type View struct {
 	results
-	page     page
-	changes  changePicker
-	editor   ringEditor
-	player   player
-	travel   travel
-	line     line
-	footnote footnote
-	// originScale is that of the origin chart, which holds still during a drag.
+	page      page
+	changes   changePicker
+	editor    ringEditor
+	player    player
+	animation animation
+	line      line
+	footnote  footnote
+	// originScale is the origin chart's last scale, which is kept during a drag.
 	originScale chart.Scale
-	// serverRow and flowRow are where the keyboard is in the two lists.
+	// serverRow and flowRow are the keyboard's rows in the two lists.
 	serverRow, flowRow int
 }
 
@@ -34,10 +34,10 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.editor.finishOpening(e)
 	v.player.advance(e)
 	v.want(e)
-	v.travel.follow(e)
+	v.animation.update(e)
 
 	top := r.Y
-	e.Cards.Tiles(&r, v.figures(e)...)
+	e.Cards.Tiles(&r, v.tiles(e)...)
 	v.playbackBar(e, &r)
 	if !e.Layout.Narrow || r.H > 320 {
 		e.Cards.SetStage(r)
@@ -47,7 +47,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	if e.Layout.OneColumn(r) || r.W < 640 {
 		v.stackCards(e, r, next)
 	} else {
-		v.tileCards(e, r, next)
+		v.gridCards(e, r, next)
 	}
 	col := ui.ColumnIn(rest)
 	if sim := v.simulated(); sim != nil && !e.Cards.Enlarged() {
@@ -69,7 +69,7 @@ func (v *View) stackCards(e *view.Env, room shape.Rect, next func(h float64) sha
 	}
 }
 
-func (v *View) tileCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
+func (v *View) gridCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
 	const leastOrigin = 280
 	gap, lineH := e.Layout.Gap(), shape.Clamp(room.H*0.25, 164, 240)
 	circleW := room.W * 0.45
@@ -104,15 +104,15 @@ func (v *View) tileCards(e *view.Env, room shape.Rect, next func(h float64) shap
 	}
 }
 
-// inSight reports whether the card being drawn can be seen, or exported from a
-// dialog that is open. One that is scrolled away need only register its controls.
-func inSight(e *view.Env) bool { return !e.UI.Visible().Empty() || !e.UI.Reachable(ui.Control{}) }
+// cardVisible reports whether the card being drawn is on screen, or could be exported
+// from an open dialog. Other cards only need to register their controls.
+func cardVisible(e *view.Env) bool { return !e.UI.Visible().Empty() || !e.UI.Reachable(ui.Control{}) }
 
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	return []view.Shortcut{
 		{Chords: []string{" "}, Label: "Play or pause", Do: func() { v.player.toggle(e) }},
-		{Chords: []string{"."}, Label: "Step to the next stage", Do: func() { v.player.stepOn(e) }},
+		{Chords: []string{"."}, Label: "Step to the next stage", Do: func() { v.player.stepForward(e) }},
 		{Chords: []string{","}, Label: "Step to the stage before", Do: func() { v.player.stepBack(e) }},
 		{Chords: []string{"r"}, Label: "Roll back now, or cancel that", Do: func() { toggleRollback(e) }},
 		{Chords: []string{"w"}, Label: "Chart the worst data center, or all", Do: func() { e.Scenario.Migrate.WorstSite = !e.Scenario.Migrate.WorstSite }},

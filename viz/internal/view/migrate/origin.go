@@ -49,17 +49,17 @@ func (v *View) originCard(e *view.Env, r shape.Rect) {
 		series, now := originNow(e, sim)
 		control := ui.Control{ID: originID, Label: "Origin traffic against normal", Value: now + "; peaks: " + strings.Join(peaks, ", ")}
 		v.playhead(e, plot, control, series, chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy))
-		v.verdict(e, footer, &sim.Chosen.Outcome)
+		v.originFooter(e, footer, &sim.Chosen.Outcome)
 	})
 }
 
-// originNow returns the chosen plan's line on the chart, and its value at the moment in words.
+// originNow returns the chosen plan's series, and its current value as text.
 func originNow(e *view.Env, sim *result.Rollouts) (rollout.Series, string) {
 	series := sim.Chosen.Origin
 	if e.Scenario.Migrate.WorstSite {
 		series = sim.Chosen.WorstOrigin
 	}
-	return series, "now " + format.Times(series.At(second(e)))
+	return series, "now " + format.Times(series.At(currentSecond(e)))
 }
 
 func scaleLegend(s rollout.Scale) []string {
@@ -74,20 +74,20 @@ func scaleLegend(s rollout.Scale) []string {
 	return []string{"simulated"}
 }
 
-// playhead marks the moment on a time plot, and lets it be dragged there.
+// playhead marks the current time on a plot, and lets the user drag it.
 func (v *View) playhead(e *view.Env, p chart.Plot, control ui.Control, series rollout.Series, color shape.Color) {
 	control.Role, control.Rect = ui.RolePicture, p.Area
-	v.player.scrub(e, control, p.Area, int(p.X.Max))
-	at := p.At(min(moment(e), p.X.Max), shape.Clamp(series.At(second(e)), p.Y.Min, p.Y.Max))
+	v.player.seekControl(e, control, p.Area, int(p.X.Max))
+	at := p.At(min(currentTime(e), p.X.Max), shape.Clamp(series.At(currentSecond(e)), p.Y.Min, p.Y.Max))
 	e.UI.Line(1.2, e.UI.Theme.Ink, shape.Pt(at.X, p.Area.Y), shape.Pt(at.X, p.Area.Bottom()))
 	e.UI.Dot(at, 5, e.UI.Theme.Card)
 	e.UI.Dot(at, 3.5, color)
 }
 
-// verdict says whether the plan fits the origin's capacity and what a rollback cost, and offers the fastest plan.
-func (v *View) verdict(e *view.Env, r shape.Rect, o *rollout.Outcome) {
+// originFooter says whether the plan fits the origin's capacity and what a rollback cost, and offers the fastest plan.
+func (v *View) originFooter(e *view.Env, r shape.Rect, o *rollout.Outcome) {
 	t, m := e.UI.Theme, &e.Scenario.Migrate
-	v.offerButton(e, &r)
+	v.fastestButton(e, &r)
 	over := 0
 	for _, span := range o.WorstOrigin.Above(m.Capacity) {
 		over += span.To - span.From
@@ -117,32 +117,32 @@ func costOf(o *rollout.Outcome) []string {
 		return []string{"The way back: peak " + peak + ", " + extra(back) + " requests", "Way back: " + peak + ", " + extra(back), "Way back: " + peak}
 	}
 	costs := []string{extra(0) + " origin requests in all", extra(0) + " requests"}
-	// A less even v2 goes on missing more after the caches have refilled.
+	// If v2 is less balanced, it still has more misses after the caches have refilled.
 	if last := slices.Min(o.Origin[len(o.Origin)-settledSeconds:]); last > 1.05 {
 		return slices.Insert(costs, 0, costs[1]+"; still over "+format.Times(last)+" at the end")
 	}
 	return costs
 }
 
-func (v *View) offerButton(e *view.Env, r *shape.Rect) {
+func (v *View) fastestButton(e *view.Env, r *shape.Rect) {
 	m := &e.Scenario.Migrate
-	b, offer := ui.Button{ID: "fastest", Label: "Use fastest"}, v.offer.Ready()
+	b, fastest := ui.Button{ID: "fastest", Label: "Use fastest"}, v.fastest.Ready()
 	switch {
-	case offer == nil || v.offer.For != (result.FindFastestPlan{Migration: e.Simulation().Migration, Capacity: m.Capacity}):
+	case fastest == nil || v.fastest.For != (result.FindFastestPlan{Migration: e.Simulation().Migration, Capacity: m.Capacity}):
 		b.Disabled = "Searching for the fastest plan within capacity…"
-	case !offer.Found:
+	case !fastest.Found:
 		b.Label = "No plan fits"
 		b.Disabled = fmt.Sprintf("No plan was found that finishes by %d s within %s in every data center.", rollout.SearchSeconds, chart.TickTimes(m.Capacity))
 	default:
-		b.Label, b.On = fmt.Sprintf("Use fastest: %d s", offer.Seconds), offer.Outcome.Plan == m.Plan()
-		if offer.Seconds == 0 {
+		b.Label, b.On = fmt.Sprintf("Use fastest: %d s", fastest.Seconds), fastest.Outcome.Plan == m.Plan()
+		if fastest.Seconds == 0 {
 			b.Label = "Use fastest: now"
 		}
-		b.Tip = fmt.Sprintf("The fastest plan found within %s in every data center reaches 100%% in %d s. It keeps no margin.", chart.TickTimes(m.Capacity), offer.Seconds)
+		b.Tip = fmt.Sprintf("The fastest plan found within %s in every data center reaches 100%% in %d s. It keeps no margin.", chart.TickTimes(m.Capacity), fastest.Seconds)
 	}
 	box := r.CutRight(e.UI.ButtonWidth("Use fastest: 888 s"))
 	r.CutRight(6)
 	if e.UI.Button(shape.Around(box.Center(), box.W, e.UI.RowHeight()), b) {
-		*m = m.WithPlan(offer.Outcome.Plan)
+		*m = m.WithPlan(fastest.Outcome.Plan)
 	}
 }

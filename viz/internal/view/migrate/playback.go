@@ -19,20 +19,20 @@ const (
 	longestFrame = 250 * time.Millisecond
 )
 
-func plan(e *view.Env) rollout.Plan { return e.Scenario.Migrate.Plan() }
+func currentPlan(e *view.Env) rollout.Plan { return e.Scenario.Migrate.Plan() }
 
-// moment returns the playback's time, which a link or a shortened plan may have left past the end.
-func moment(e *view.Env) float64 {
+// currentTime returns the playback time, limited to the plan's end. A link or a shortened plan can put it later.
+func currentTime(e *view.Env) float64 {
 	at := e.Scenario.Camera.Moment
 	if at <= rollout.MinSeconds-1 {
-		return at // within every plan, which saves making this one
+		return at // every plan is this long, so there is no need to build this one
 	}
-	return min(at, float64(plan(e).Seconds()-1))
+	return min(at, float64(currentPlan(e).Seconds()-1))
 }
 
-func second(e *view.Env) int { return int(moment(e)) }
+func currentSecond(e *view.Env) int { return int(currentTime(e)) }
 
-func dialsNow(e *view.Env) rollout.Dials { return plan(e).DialsAt(second(e)) }
+func dialsNow(e *view.Env) rollout.Dials { return currentPlan(e).DialsAt(currentSecond(e)) }
 
 // A player moves the scenario's moment with the clock.
 type player struct {
@@ -44,8 +44,8 @@ func (p *player) advance(e *view.Env) {
 	if !p.playing {
 		return
 	}
-	end := float64(plan(e).Seconds() - 1)
-	at := moment(e) + min(e.UI.Now-p.last, longestFrame).Seconds()*end/playSeconds
+	end := float64(currentPlan(e).Seconds() - 1)
+	at := currentTime(e) + min(e.UI.Now-p.last, longestFrame).Seconds()*end/playSeconds
 	e.Scenario.Camera.Moment = min(math.Round(at*100)/100, end)
 	p.playing, p.last = at < end, e.UI.Now
 	e.UI.Redraw()
@@ -53,7 +53,7 @@ func (p *player) advance(e *view.Env) {
 
 func (p *player) toggle(e *view.Env) {
 	p.playing, p.last = !p.playing, e.UI.Now
-	if p.playing && second(e) == plan(e).Seconds()-1 {
+	if p.playing && currentSecond(e) == currentPlan(e).Seconds()-1 {
 		e.Scenario.Camera.Moment = 0
 	}
 	e.UI.Redraw()
@@ -62,20 +62,20 @@ func (p *player) toggle(e *view.Env) {
 // seek pauses at a second.
 func (p *player) seek(e *view.Env, to int) {
 	p.playing = false
-	e.Scenario.Camera.Moment = float64(min(max(to, 0), plan(e).Seconds()-1))
+	e.Scenario.Camera.Moment = float64(min(max(to, 0), currentPlan(e).Seconds()-1))
 	e.UI.Redraw()
 }
 
-func (p *player) stepOn(e *view.Env)   { p.seek(e, plan(e).NextChange(second(e))) }
-func (p *player) stepBack(e *view.Env) { p.seek(e, plan(e).LastChange(second(e))) }
+func (p *player) stepForward(e *view.Env) { p.seek(e, currentPlan(e).NextChange(currentSecond(e))) }
+func (p *player) stepBack(e *view.Env)    { p.seek(e, currentPlan(e).LastChange(currentSecond(e))) }
 
 var secondsByKey = map[string]int{
 	"ArrowRight": 1, "ArrowLeft": -1, "Shift+ArrowRight": 10, "Shift+ArrowLeft": -10,
 	"Home": -2 * rollout.MaxSeconds, "End": 2 * rollout.MaxSeconds,
 }
 
-// scrub makes a control set the moment, by pointer along a stretch of so many seconds and by keys.
-func (p *player) scrub(e *view.Env, control ui.Control, along shape.Rect, seconds int) {
+// seekControl makes a control set the playback time, by keys or by the pointer. along spans the given seconds.
+func (p *player) seekControl(e *view.Env, control ui.Control, along shape.Rect, seconds int) {
 	state := e.UI.Interact(control)
 	// A finger that moves up or down on a chart is scrolling.
 	sideways := e.UI.Dragged() && math.Abs(e.UI.Moved().X) > math.Abs(e.UI.Moved().Y)
@@ -91,23 +91,23 @@ func (p *player) scrub(e *view.Env, control ui.Control, along shape.Rect, second
 	}
 	for chord, by := range secondsByKey {
 		if e.UI.Key(chord) {
-			p.seek(e, second(e)+by)
+			p.seek(e, currentSecond(e)+by)
 		}
 	}
 }
 
 func rolledBack(e *view.Env) bool {
 	back := e.Scenario.Migrate.Rollback
-	return back > 0 && second(e) >= back
+	return back > 0 && currentSecond(e) >= back
 }
 
 // whyNoRollback says why there is nothing to roll back now, or "".
 func whyNoRollback(e *view.Env) string {
 	switch {
 	case rolledBack(e):
-	case plan(e).StageAt(second(e)) < 0:
+	case currentPlan(e).StageAt(currentSecond(e)) < 0:
 		return "Nothing is on v2 yet: play or step first"
-	case second(e) > rollout.MaxSeconds:
+	case currentSecond(e) > rollout.MaxSeconds:
 		return fmt.Sprintf("A rollback must come by %d s", rollout.MaxSeconds)
 	}
 	return ""
@@ -120,10 +120,10 @@ func toggleRollback(e *view.Env) {
 	case rolledBack(e):
 		e.Scenario.Migrate.Rollback = 0
 	default:
-		// A second later than a stage begins, so that the stage has happened.
-		at := max(second(e), plan(e).StageStart(plan(e).StageAt(second(e)))+1)
+		// At least a second after the stage begins, so that the stage takes effect.
+		at := max(currentSecond(e), currentPlan(e).StageStart(currentPlan(e).StageAt(currentSecond(e)))+1)
 		e.Scenario.Migrate.Rollback = min(at, rollout.MaxSeconds)
-		e.Scenario.Camera.Moment = max(moment(e), float64(at))
+		e.Scenario.Camera.Moment = max(currentTime(e), float64(at))
 	}
 }
 
@@ -177,7 +177,7 @@ func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
 		v.player.stepBack(e)
 	}
 	if e.UI.Button(onBox, ui.Button{ID: "step", Label: "Next stage", Icon: stepIcon(1)}) {
-		v.player.stepOn(e)
+		v.player.stepForward(e)
 	}
 	if e.UI.Button(backBox, back) {
 		toggleRollback(e)
@@ -187,19 +187,19 @@ func (v *View) playbackBar(e *view.Env, r *shape.Rect) {
 
 // timeline draws the share of all traffic on v2 through the plan, as a slider for the moment.
 func (v *View) timeline(e *view.Env, r shape.Rect) {
-	t, p, sites := e.UI.Theme, plan(e), e.Scenario.Migrate.Workload.Sites
-	clock, status := chart.TickSeconds(moment(e)), statusAt(p, second(e), sites)
+	t, p, sites := e.UI.Theme, currentPlan(e), e.Scenario.Migrate.Workload.Sites
+	clock, status := chart.TickSeconds(currentTime(e)), statusAt(p, currentSecond(e), sites)
 	text := r.CutRight(98)
 	r.CutRight(8)
 	text = shape.Around(text.Center(), text.W, 32)
 	e.UI.Label(clock, text.CutTop(16), t.Body().Strong().Righted())
 	e.UI.Label(status, text, t.Small().Righted())
 	control := ui.Control{ID: "moment", Role: ui.RoleSlider, Label: "Moment", Value: clock + ", " + status, Rect: r, Drags: true}
-	v.player.scrub(e, control, r, p.Seconds())
+	v.player.seekControl(e, control, r, p.Seconds())
 
 	track := shape.Around(r.Center(), r.W, 26)
 	x := func(second float64) float64 { return track.X + track.W*second/float64(p.Seconds()) }
-	now, color := x(moment(e)), chart.PlanColor(t, e.Scenario.Migrate.Strategy)
+	now, color := x(currentTime(e)), chart.PlanColor(t, e.Scenario.Migrate.Strategy)
 	e.UI.Fill(track, 4, t.Well)
 	for from, to := 0, p.NextChange(0); to > from; from, to = to, p.NextChange(to) {
 		if coverage := p.DialsAt(from).Coverage(sites); coverage > 0 {

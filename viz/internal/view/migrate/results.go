@@ -9,29 +9,29 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// results holds the view's jobs, and the latest of each to draw.
+// results holds the view's jobs and their latest results.
 type results struct {
-	overlay  result.Slot[result.FindMoves, result.Moves]
+	moves    result.Slot[result.FindMoves, result.Moves]
 	rollouts result.Slot[result.Simulate, result.Rollouts]
 	trace    result.Slot[result.TraceKey, rollout.Trace]
-	offer    result.Slot[result.FindFastestPlan, rollout.Offer]
+	fastest  result.Slot[result.FindFastestPlan, rollout.Offer]
 
-	// shown is the latest overlay that has a Diff, or nil.
-	shown *picture
+	// shown is the latest result of moves that has a Diff, or nil.
+	shown *namedMoves
 	// comparing and simulating say that the user is waiting for newer results.
 	comparing, simulating bool
 }
 
-// want asks for each result once those before it are in, so that the picture
-// comes first where the jobs share one worker.
+// want asks for each result only when the earlier ones are ready, so that the
+// rings are drawn first when all jobs share one worker.
 func (r *results) want(e *view.Env) {
 	m, migration := &e.Scenario.Migrate, e.Simulation().Migration
-	r.comparing = view.Await(e, &r.overlay, result.FindMoves{Rings: migration.Rings, Keys: m.MovingKeys})
+	r.comparing = view.Await(e, &r.moves, result.FindMoves{Rings: migration.Rings, Keys: m.MovingKeys})
 	r.simulating = r.comparing
-	if o := r.overlay.Result; o != nil && o.Comparison.Diff != nil && (r.shown == nil || r.shown.Moves != o) {
-		r.shown = &picture{o, o.Fleet.Roster(), o.Comparison.From.Ring.Roster(), o.Comparison.To.Ring.Roster()}
+	if moves := r.moves.Result; moves != nil && moves.Comparison.Diff != nil && (r.shown == nil || r.shown.Moves != moves) {
+		r.shown = &namedMoves{moves, moves.Fleet.Roster(), moves.Comparison.From.Ring.Roster(), moves.Comparison.To.Ring.Roster()}
 	}
-	if r.overlay.Ready() == nil || r.problem() != "" {
+	if r.moves.Ready() == nil || r.problem() != "" {
 		return
 	}
 	r.simulating = view.Await(e, &r.rollouts, e.Simulation())
@@ -40,23 +40,23 @@ func (r *results) want(e *view.Env) {
 	}
 	r.trace.Want(e.Jobs, result.TraceKey{Migration: migration, Plan: m.Plan(), Key: r.followed(e), Site: followedSite(e)})
 	if r.trace.Fresh() {
-		r.offer.Want(e.Jobs, result.FindFastestPlan{Migration: migration, Capacity: m.Capacity})
+		r.fastest.Want(e.Jobs, result.FindFastestPlan{Migration: migration, Capacity: m.Capacity})
 	}
 }
 
 // problem says why the rings cannot be compared, or "".
 func (r *results) problem() string {
-	if r.overlay.Err != nil {
-		return "The rings could not be compared: " + r.overlay.Err.Error()
+	if r.moves.Err != nil {
+		return "The rings could not be compared: " + r.moves.Err.Error()
 	}
-	if o := r.overlay.Ready(); o != nil && o.Comparison.Diff == nil {
-		return "There is only theory, since " + o.Comparison.Uncompared().Error() + "."
+	if moves := r.moves.Ready(); moves != nil && moves.Comparison.Diff == nil {
+		return "There is only theory, since " + moves.Comparison.Uncompared().Error() + "."
 	}
 	return ""
 }
 
 // movesCard draws a card whose body needs the comparison of the two rings.
-func (r *results) movesCard(e *view.Env, room shape.Rect, card view.Card, body func(e *view.Env, r shape.Rect, p *picture)) {
+func (r *results) movesCard(e *view.Env, room shape.Rect, card view.Card, body func(e *view.Env, r shape.Rect, p *namedMoves)) {
 	status := view.Status{Notice: r.problem(), Stale: r.comparing}
 	if status.Notice == "" && r.shown == nil {
 		status.Notice = "Comparing the rings…"
@@ -94,18 +94,18 @@ func followedSite(e *view.Env) int {
 	return min(m.FollowSite, m.Workload.Sites) - 1
 }
 
-// A picture is an overlay with what it takes to name and colour its servers.
-type picture struct {
+// namedMoves is a Moves with the rosters that name and colour its servers.
+type namedMoves struct {
 	*result.Moves
 	all, v1, v2 *scenario.Roster
 }
 
-func (p *picture) rings() result.Compare {
+func (p *namedMoves) rings() result.Compare {
 	return result.Compare{From: p.Comparison.From.Ring, To: p.Comparison.To.Ring}
 }
 
-// place returns the number of a named server, or -1.
-func (p *picture) place(name string) int {
+// index returns a server's index in the moves, or -1.
+func (p *namedMoves) index(name string) int {
 	if i := p.v1.Index(name); i >= 0 {
 		return i
 	}
@@ -115,7 +115,7 @@ func (p *picture) place(name string) int {
 	return -1
 }
 
-func (p *picture) name(server int) string {
+func (p *namedMoves) name(server int) string {
 	if server < 0 {
 		return "round robin"
 	}
@@ -123,7 +123,7 @@ func (p *picture) name(server int) string {
 }
 
 // shortNames is Roster.ShortNames, on v1 if the server is there.
-func (p *picture) shortNames(server int) []string {
+func (p *namedMoves) shortNames(server int) []string {
 	for _, roster := range []*scenario.Roster{p.v1, p.v2} {
 		if i := roster.Index(p.name(server)); i >= 0 {
 			return roster.ShortNames(i)
@@ -133,13 +133,13 @@ func (p *picture) shortNames(server int) []string {
 }
 
 // label returns a server's tag and name.
-func (p *picture) label(server int) string {
+func (p *namedMoves) label(server int) string {
 	if server < 0 {
 		return p.name(server)
 	}
 	return p.all.Tag(server) + " " + p.name(server)
 }
 
-func (p *picture) palette(e *view.Env) chart.Palette {
-	return chart.Palette{Theme: e.UI.Theme, Roster: p.all, Busiest: p.Loser, Idlest: p.Gainer, Lit: p.place(e.Selection.Lit())}
+func (p *namedMoves) palette(e *view.Env) chart.Palette {
+	return chart.Palette{Theme: e.UI.Theme, Roster: p.all, Busiest: p.Loser, Idlest: p.Gainer, Lit: p.index(e.Selection.Lit())}
 }

@@ -17,10 +17,10 @@ type seriesCard struct {
 	id, title string
 	series    func(o *rollout.Outcome) rollout.Series
 	scale     func(s rollout.Series) chart.Scale
-	// now and legend put the moment's value and its yardstick into words.
+	// now describes the current value, and legend what to compare it with.
 	now    func(m rollout.Moment) string
 	legend func(o *rollout.Outcome, m rollout.Moment) []string
-	// rest shades what lies above the series, where the two make a whole.
+	// rest shades the area above the series, when the two add up to 100%.
 	rest bool
 }
 
@@ -62,12 +62,12 @@ func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 	card := view.Card{ID: s.id, Title: s.title}
 	sim := v.simulated()
 	if sim != nil {
-		card.Legend = s.legend(&sim.Chosen.Outcome, sim.Chosen.At(second(e)))
+		card.Legend = s.legend(&sim.Chosen.Outcome, sim.Chosen.At(currentSecond(e)))
 	}
 	e.Cards.DrawResult(r, card, v.simulationStatus(), func(r shape.Rect) {
 		series, color := s.series(&sim.Chosen.Outcome), chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy)
-		plot, now := chart.NewTimePlot(r, e.UI.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(second(e)))
-		if inSight(e) {
+		plot, now := chart.NewTimePlot(r, e.UI.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(currentSecond(e)))
+		if cardVisible(e) {
 			s.draw(e, plot, series, color)
 			e.UI.Text(now, shape.Pt(r.Right(), r.Y+7), e.UI.Theme.Small().Strong().In(e.UI.Theme.Ink).Righted())
 		}

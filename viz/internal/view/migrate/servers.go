@@ -24,8 +24,8 @@ type serverList struct {
 	draw     func(row int, r shape.Rect)
 }
 
-func (l serverList) show(e *view.Env, r shape.Rect, p *picture) {
-	rowH, lit, shown := e.UI.RowHeight()-8, p.place(e.Selection.Lit()), inSight(e)
+func (l serverList) show(e *view.Env, r shape.Rect, p *namedMoves) {
+	rowH, lit, shown := e.UI.RowHeight()-8, p.index(e.Selection.Lit()), cardVisible(e)
 	if e.UI.Touch {
 		rowH = e.UI.RowHeight()
 	}
@@ -49,7 +49,7 @@ func (l serverList) show(e *view.Env, r shape.Rect, p *picture) {
 }
 
 // serverName draws a server's colour, tag and name.
-func serverName(e *view.Env, r shape.Rect, p *picture, palette chart.Palette, server int) {
+func serverName(e *view.Env, r shape.Rect, p *namedMoves, palette chart.Palette, server int) {
 	e.UI.Dot(r.CutLeft(10).Center(), 4.5, palette.Own(server))
 	r.CutLeft(5)
 	r.CutLeft(e.UI.Label(palette.Tag(server), r, e.UI.Theme.Small().Strong().In(e.UI.Theme.Ink)).W + 5)
@@ -57,8 +57,8 @@ func serverName(e *view.Env, r shape.Rect, p *picture, palette chart.Palette, se
 }
 
 // listCard is movesCard for a list, which is empty if no key moves.
-func (v *View) listCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect, p *picture)) {
-	v.movesCard(e, r, card, func(e *view.Env, r shape.Rect, p *picture) {
+func (v *View) listCard(e *view.Env, r shape.Rect, card view.Card, body func(r shape.Rect, p *namedMoves)) {
+	v.movesCard(e, r, card, func(e *view.Env, r shape.Rect, p *namedMoves) {
 		if len(p.Comparison.Diff.Flows) == 0 {
 			e.Cards.Notice(r, "No key goes from one server to another.")
 		} else {
@@ -77,7 +77,7 @@ func (v *View) sharesOf() string {
 
 func (v *View) gainsCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "gains", Title: "Loss and gain", Legend: []string{v.sharesOf() + ", largest change first", v.sharesOf()}}
-	v.listCard(e, r, card, func(r shape.Rect, p *picture) {
+	v.listCard(e, r, card, func(r shape.Rect, p *namedMoves) {
 		t, c, palette := e.UI.Theme, &p.Comparison, p.palette(e)
 		balance := fmt.Sprintf("Imbalance (CV) goes from %s to %s", format.Percent(c.From.Stats.CV), format.Percent(c.To.Stats.CV))
 		summarize(e, &r, fmt.Sprintf("%s; theory %s to %s", balance, format.Percent(c.From.Prediction.CV), format.Percent(c.To.Prediction.CV)))
@@ -112,7 +112,7 @@ func signed(sign string, share float64) string {
 // summarize cuts a sentence from the top of r.
 func summarize(e *view.Env, r *shape.Rect, text string) {
 	height := 16.0
-	if inSight(e) {
+	if cardVisible(e) {
 		height = e.UI.Paragraph(text, *r, e.UI.Theme.Small().In(e.UI.Theme.Ink))
 	}
 	e.UI.Describe(r.CutTop(height), text)
@@ -124,7 +124,7 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 	if p := v.shown; p != nil && p.Comparison.Diff.FlowsPartial {
 		card.Legend = []string{v.sharesOf() + ", at least"}
 	}
-	v.listCard(e, r, card, func(r shape.Rect, p *picture) {
+	v.listCard(e, r, card, func(r shape.Rect, p *namedMoves) {
 		t, d, palette := e.UI.Theme, p.Comparison.Diff, p.palette(e)
 		summarize(e, &r, fmt.Sprintf("%s of all keys move; %s move between servers that stayed", format.Percent(d.Moved), format.Percent(d.MovedBetweenSurvivors)))
 		serverList{

@@ -58,7 +58,7 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials
 		fill, border = t.Tint(t.Accent), t.Accent
 	}
 	if sim := v.simulated(); sim != nil && site < len(sim.Chosen.SiteOrigin) {
-		origin := sim.Chosen.SiteOrigin[site].At(second(e))
+		origin := sim.Chosen.SiteOrigin[site].At(currentSecond(e))
 		traffic = format.Digits(origin, 2) + "×"
 		control.Value += ", origin traffic " + traffic
 		if origin > e.Scenario.Migrate.Capacity {
@@ -74,7 +74,7 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials
 	e.UI.FocusRing(state, r, 6)
 	if state.Clicked {
 		dials.Sites = dials.Sites.Toggle(site)
-		v.turnSites(e, dials)
+		v.setSites(e, dials)
 	}
 
 	inner, name := shape.Around(r.Center(), r.W-12, 32), t.Small().Strong().In(t.Ink)

@@ -23,7 +23,7 @@ func cellsOf(e *view.Env, row shape.Rect) (c stageCells) {
 
 // stageControls edits the chosen plan. An edit to a standard plan makes it the custom one.
 func (v *View) stageControls(e *view.Env, col *ui.Column) {
-	t, p := e.UI.Theme, plan(e)
+	t, p := e.UI.Theme, currentPlan(e)
 	head := cellsOf(e, col.Next(20))
 	e.UI.Label("DCs", head.sites.Inset(4, 0), t.Small())
 	e.UI.Label("Share", head.share.Inset(6, 0), t.Small().Righted())
@@ -37,8 +37,8 @@ func (v *View) stageControls(e *view.Env, col *ui.Column) {
 		add.Disabled = fmt.Sprintf("A plan has at most %d stages", rollout.MaxStages)
 	}
 	if e.UI.Button(col.Next(e.UI.RowHeight()), add) {
-		// A copy of the stage in force follows it; before any is, the last is copied.
-		at, stage := p.StageAt(second(e))+1, rollout.Stage{Dials: rollout.Dials{Sites: rollout.AllSites, Share: rollout.Buckets}, Hold: rollout.DefaultHold}
+		// Insert a copy of the current stage after it. Before the first stage, copy the last.
+		at, stage := p.StageAt(currentSecond(e))+1, rollout.Stage{Dials: rollout.Dials{Sites: rollout.AllSites, Share: rollout.Buckets}, Hold: rollout.DefaultHold}
 		if at == 0 {
 			at = p.Len()
 		}
@@ -66,7 +66,7 @@ func usePlan(e *view.Env) func(p rollout.Plan, err error) {
 func (v *View) stageRow(e *view.Env, row shape.Rect, p rollout.Plan, i int) {
 	number := strconv.Itoa(i + 1)
 	id, name, cells, stage := "stage."+number, "stage "+number, cellsOf(e, row), p.Slots[i]
-	current := p.StageAt(second(e)) == i
+	current := p.StageAt(currentSecond(e)) == i
 	if e.UI.Button(cells.number.Inset(0, 1), ui.Button{ID: id, Label: "Go to " + name, Icon: ui.Glyph(number), Quiet: true, On: current}) {
 		v.player.seek(e, p.StageStart(i))
 	}
@@ -81,9 +81,9 @@ func (v *View) stageRow(e *view.Env, row shape.Rect, p rollout.Plan, i int) {
 	stage.Share = int(e.UI.NumberField(cells.share, float64(stage.Share), ui.Slider{Label: "Share of " + name, Max: rollout.Buckets, Unit: "%"}, ui.Field{ID: id + ".share"}))
 	stage.Hold = int(e.UI.NumberField(cells.hold, float64(stage.Hold), ui.Slider{Label: "Hold of " + name, Min: 1, Max: rollout.MaxSeconds, Unit: " s"}, ui.Field{ID: id + ".hold"}))
 	if stage != p.Slots[i] {
-		usePlan(e)(plan(e).Set(i, stage))
+		usePlan(e)(currentPlan(e).Set(i, stage))
 	}
 	if e.UI.Button(cells.remove.Inset(0, 1), ui.Button{ID: id + ".remove", Label: "Remove " + name, Icon: ui.IconClose, Quiet: true}) {
-		usePlan(e)(plan(e).Remove(i))
+		usePlan(e)(currentPlan(e).Remove(i))
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 const (
 	traceSteps = 5
-	// A trace is a row of boxes from traceRowWidth up, and a list below it.
+	// The steps are drawn as a row of boxes from this width up, and otherwise as a list.
 	traceRowWidth           = 900
 	traceBoxH, traceLineH   = 66, 42
 	traceHistoryH, traceGap = 64, 8
@@ -61,19 +61,19 @@ func (v *View) traceFields(e *view.Env, r shape.Rect) {
 	ui.Select(e.UI, box, followedSite(e), sites, func(site int) { m.FollowSite = site + 1 })
 }
 
-// traceLine tells the trace in one line, for the circle, where the key is marked.
-func (v *View) traceLine(e *view.Env, r shape.Rect, p *picture) {
+// traceLine summarizes the trace in one line under the circle.
+func (v *View) traceLine(e *view.Env, r shape.Rect, p *namedMoves) {
 	k, ok := v.followedKey(p)
 	if !ok {
 		return
 	}
 	t, trace := e.UI.Theme, v.trace.Result
-	now, cache := trace.At(second(e)), v.stepsOf(e, trace)[traceSteps-1]
-	way := fmt.Sprintf("bucket %d → %v → %s →", k.Bucket, now.Version, p.palette(e).Tag(k.Owner[now.Version]))
-	// The room is that of "miss" either way, so the line holds still.
+	now, cache := trace.At(currentSecond(e)), v.stepsOf(e, trace)[traceSteps-1]
+	route := fmt.Sprintf("bucket %d → %v → %s →", k.Bucket, now.Version, p.palette(e).Tag(k.Owner[now.Version]))
+	// Room is always left for "miss", so that the line does not move.
 	outcome := t.Small().Strong().In(cache.color)
 	room := r.W - 22 - outcome.Width("miss")
-	text := t.Small().First(room, fmt.Sprintf("%s in DC %d: %s", trace.Key.Name, trace.Site+1, way), trace.Key.Name+": "+way, way)
+	text := t.Small().First(room, fmt.Sprintf("%s in DC %d: %s", trace.Key.Name, trace.Site+1, route), trace.Key.Name+": "+route, route)
 	if text == "" {
 		return
 	}
@@ -85,7 +85,7 @@ func (v *View) traceLine(e *view.Env, r shape.Rect, p *picture) {
 	e.UI.Text(cache.value, shape.Pt(r.X, r.Center().Y), outcome)
 }
 
-// A traceStep is one decision on a request's way.
+// A traceStep is one step in routing a request.
 type traceStep struct {
 	label, value, note string
 	color              shape.Color
@@ -93,7 +93,7 @@ type traceStep struct {
 
 func (v *View) stepsOf(e *view.Env, trace *rollout.Trace) [traceSteps]traceStep {
 	t, key, job := e.UI.Theme, trace.Key, v.trace.For
-	now, share := trace.At(second(e)), job.Plan.DialsAt(second(e)).ShareAt(trace.Site)
+	now, share := trace.At(currentSecond(e)), job.Plan.DialsAt(currentSecond(e)).ShareAt(trace.Site)
 	chosen, other := now.Version, 1-now.Version
 	bits := [2]int{job.Migration.Rings.From.HashBits(), job.Migration.Rings.To.HashBits()}
 	hash := func(version rollout.Version) string { return format.Hash(key.Routes[version].Hash, bits[version]) }
@@ -163,14 +163,14 @@ func (v *View) traceHistory(e *view.Env, r shape.Rect, trace *rollout.Trace) {
 	e.UI.Label("0 s", ruler, t.Small())
 	e.UI.Label("simulated time", ruler, t.Small().Centered())
 	e.UI.Label(chart.TickSeconds(float64(seconds)), ruler, t.Small().Righted())
-	lane := func(row int, name string, look func(step rollout.TraceStep) (string, shape.Color)) {
+	lane := func(row int, name string, appearance func(step rollout.TraceStep) (string, shape.Color)) {
 		e.UI.Label(name, names.Row(row, 2, 3), t.Small())
 		room := r.Row(row, 2, 3)
-		for from := 0; from < seconds && inSight(e); {
-			label, color := look(trace.Steps[from])
+		for from := 0; from < seconds && cardVisible(e); {
+			label, color := appearance(trace.Steps[from])
 			to := from + 1
 			for ; to < seconds; to++ {
-				if next, _ := look(trace.Steps[to]); next != label {
+				if next, _ := appearance(trace.Steps[to]); next != label {
 					break
 				}
 			}
@@ -190,6 +190,6 @@ func (v *View) traceHistory(e *view.Env, r shape.Rect, trace *rollout.Trace) {
 		}
 		return "miss", t.Warning
 	})
-	v.player.scrub(e, ui.Control{ID: "trace", Role: ui.RolePicture, Label: "The key's ring and cache over time", Value: chart.TickSeconds(moment(e)), Rect: r}, r, seconds)
-	e.UI.Fill(shape.Box(r.X+r.W*min(moment(e)/float64(seconds), 1)-1, r.Y-2, 2, r.H+4), 0, t.Ink)
+	v.player.seekControl(e, ui.Control{ID: "trace", Role: ui.RolePicture, Label: "The key's ring and cache over time", Value: chart.TickSeconds(currentTime(e)), Rect: r}, r, seconds)
+	e.UI.Fill(shape.Box(r.X+r.W*min(currentTime(e)/float64(seconds), 1)-1, r.Y-2, 2, r.H+4), 0, t.Ink)
 }

@@ -44,7 +44,7 @@ func limitControls(e *view.Env, col *ui.Column) {
 	col.Gap(6)
 }
 
-// limit adds a box that turns a limit on, at a usual value, and a field for it times scale.
+// limit adds a checkbox that switches a limit between off and usual, and a field that shows it multiplied by scale.
 func limit(e *view.Env, col *ui.Column, value *float64, s ui.Slider, scale, off, usual float64) {
 	row := col.Next(e.UI.RowHeight())
 	box, on := row.CutRight(84), *value != off
@@ -56,7 +56,7 @@ func limit(e *view.Env, col *ui.Column, value *float64, s ui.Slider, scale, off,
 	if *value == off {
 		s.Shown = "none"
 	}
-	const precision = 1e9 // hides what scaling does to the last digits
+	const precision = 1e9 // hides rounding errors from scaling
 	shown := math.Round(*value*scale*precision) / precision
 	if typed := e.UI.NumberField(box, shown, s, ui.Field{ID: s.ID}); typed != shown {
 		*value = math.Round(typed/scale*precision) / precision

@@ -13,22 +13,23 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// drills is the card that loses servers and zones.
-type drills struct {
-	// all loses each in turn, and one the selected server if all lacks its heirs.
+// A drillCard shows what happens when a server or a zone is lost.
+type drillCard struct {
+	// all tries each loss in turn. one tries only the selected server, when all
+	// does not say which servers take over its keys.
 	all, one result.Slot[result.Drill, review.Drill]
 	roster   *scenario.Roster
 	stale    bool
 }
 
-func (d *drills) await(e *view.Env) {
+func (d *drillCard) await(e *view.Env) {
 	d.stale = view.Await(e, &d.all, result.Drill{Ring: e.Reviewed(), Loss: e.Scenario.Review.Drill})
 	if d.all.Result != nil {
 		d.roster = d.roster.For(d.all.For.Ring)
 	}
 }
 
-func (d *drills) tile() view.Tile {
+func (d *drillCard) tile() view.Tile {
 	tile := view.Tile{Label: "After the worst loss", Brief: "Worst loss", Value: view.NoValue, Stale: d.stale, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
 	drill := d.all.Result
 	if drill == nil || d.all.Err != nil || len(drill.Outages) == 0 {
@@ -46,8 +47,8 @@ func (d *drills) tile() view.Tile {
 	return tile
 }
 
-func (d *drills) card(e *view.Env, r shape.Rect) {
-	card := view.Card{ID: "drill", Title: versioned(e, "Drill"), Tools: func(header *shape.Rect) {
+func (d *drillCard) draw(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "drill", Title: titleWithVersion(e, "Drill"), Tools: func(header *shape.Rect) {
 		ui.Segments(e.UI, header.CutRight(180), &e.Scenario.Review.Drill, ui.Choice[scenario.Loss]{
 			ID: "drill.loss", Label: "Drill",
 			Options: []ui.Option[scenario.Loss]{{Value: scenario.LoseServer, Label: "Lose a server"}, {Value: scenario.LoseZone, Label: "A zone"}},
@@ -61,15 +62,15 @@ func (d *drills) card(e *view.Env, r shape.Rect) {
 		case drill.Possible == 0:
 			e.Cards.Notice(body, "These servers have no zones. Paste them as a table with a zone column: the system stays as it is.")
 		default:
-			e.Cards.Dimmed(d.stale, func() { d.draw(e, body, drill) })
+			e.Cards.Dimmed(d.stale, func() { d.drawBody(e, body, drill) })
 		}
 	})
 }
 
-func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
+func (d *drillCard) drawBody(e *view.Env, r shape.Rect, drill *review.Drill) {
 	t := e.UI.Theme
 	summary := d.roster.Shorten(drill.Summary(d.roster))
-	// The room is fixed where it can be, so that the charts hold still.
+	// At least two lines are reserved, so that the charts rarely move.
 	text := r.CutTop(max(t.Note().Height(summary, r.W), 2*t.Note().LineHeight()) + 8)
 	e.UI.Paragraph(summary, text, t.Note())
 	e.UI.Describe(text, summary)
@@ -107,8 +108,9 @@ func (d *drills) draw(e *view.Env, r shape.Rect, drill *review.Drill) {
 	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(e.PaletteOf(d.roster, nil), outage))
 }
 
-// chosen returns the outage of the selected server or zone, else the worst, with its place or -1.
-func (d *drills) chosen(e *view.Env, drill *review.Drill) (int, review.Outage) {
+// chosen returns the index and outage of the selected server or zone, or else of the
+// worst one. The index is -1 if the drill did not try that server.
+func (d *drillCard) chosen(e *view.Env, drill *review.Drill) (int, review.Outage) {
 	var place int
 	name := e.Scenario.Camera.Selected
 	if drill.Loss == scenario.LoseZone {

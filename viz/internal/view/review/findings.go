@@ -15,17 +15,17 @@ import (
 const findingIndent = 24
 
 func (v *View) findingsCard(e *view.Env, r shape.Rect) {
-	j := &v.shown
+	shown := &v.shown
 	card := view.Card{ID: "findings", Title: "Findings", Plain: true}
-	if j.after != nil {
-		open := slices.DeleteFunc(slices.Clone(j.verdict.Findings), func(f review.Judged) bool { return f.Status == review.Resolved })
-		card.Legend = []string{format.Count(len(open)) + " found, " + format.Plural(len(j.after.Passed), "check") + " passed"}
+	if shown.after != nil {
+		open := slices.DeleteFunc(slices.Clone(shown.verdict.Findings), func(f review.Judged) bool { return f.Status == review.Resolved })
+		card.Legend = []string{format.Count(len(open)) + " found, " + format.Plural(len(shown.after.Passed), "check") + " passed"}
 	}
 	e.Cards.Draw(r, card, func(body shape.Rect) {
-		if j.after == nil {
+		if shown.after == nil {
 			return
 		}
-		e.Cards.Dimmed(j.stale, func() {
+		e.Cards.Dimmed(shown.stale, func() {
 			// The scroll bar goes in the card's padding.
 			e.UI.Scroll("findings.list", body.Inset(-12, 0), func(col *ui.Column) {
 				col.X, col.W = body.X, body.W
@@ -62,7 +62,7 @@ func (v *View) listFindings(e *view.Env, col *ui.Column) {
 
 func (v *View) finding(e *view.Env, outer *ui.Column, f review.Judged) {
 	t := e.UI.Theme
-	color := [...]shape.Color{t.Accent, caution(t), t.Warning}[f.Severity]
+	color := [...]shape.Color{t.Accent, cautionColor(t), t.Warning}[f.Severity]
 	if f.Status == review.Resolved {
 		color = t.Good
 	}

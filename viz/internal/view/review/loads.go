@@ -12,30 +12,30 @@ import (
 const minLoadsH = 168
 
 func (v *View) loadsCard(e *view.Env, r shape.Rect) {
-	j := &v.shown
-	card := view.Card{ID: "review-loads", Title: versioned(e, "Load against fair share"), Legend: []string{"band: predicted ±1 SD"}}
-	if j.after != nil && j.after.Measured {
-		busiest := j.roster.Tag(j.after.Measurement.Stats.Busiest) + " is " + j.after.Busiest
+	shown := &v.shown
+	card := view.Card{ID: "review-loads", Title: titleWithVersion(e, "Load against fair share"), Legend: []string{"band: predicted ±1 SD"}}
+	if shown.after != nil && shown.after.Measured {
+		busiest := shown.roster.Tag(shown.after.Measurement.Stats.Busiest) + " is " + shown.after.Busiest
 		card.Legend = []string{busiest + "; band: predicted ±1 SD", busiest + "; band: ±1 SD", card.Legend[0], "band: ±1 SD"}
 	}
 	e.Cards.Draw(r, card, func(body shape.Rect) {
-		if j.after == nil {
+		if shown.after == nil {
 			return
 		}
-		m := j.after.Measurement
+		m := shown.after.Measurement
 		if err := m.Unmeasured(); err != nil {
 			e.Cards.Notice(body, "Not measured: "+err.Error()+".")
 			return
 		}
 		state := e.UI.Interact(ui.Control{
 			ID: "review.loads", Role: ui.RolePicture, Label: card.Title, Rect: body, SkipTab: true,
-			Value: "From " + format.Times(m.Stats.MaxLoad) + " on " + j.after.Busiest + " down to " + format.Times(m.Stats.MinLoad),
+			Value: "From " + format.Times(m.Stats.MaxLoad) + " on " + shown.after.Busiest + " down to " + format.Times(m.Stats.MinLoad),
 		})
-		palette := e.PaletteOf(j.roster, m.Stats)
-		e.Cards.Dimmed(j.stale, func() {
+		palette := e.PaletteOf(shown.roster, m.Stats)
+		e.Cards.Dimmed(shown.stale, func() {
 			server := chart.Loads{Measured: m, Palette: palette, Reach: chart.LoadReach(m)}.Draw(&e.UI.Canvas, body)(e.UI.Pointer())
 			if server >= 0 && state.Hovered {
-				e.Selection.Point(state, j.roster.At(server).Name)
+				e.Selection.Point(state, shown.roster.At(server).Name)
 				e.UI.Tip(shape.Around(e.UI.Pointer(), 16, 16), palette.Name(server))
 			}
 		})

@@ -11,38 +11,38 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// traffic is the card that replays a file of keys. The keys live here, and not
-// in the scenario, so that no link or saved file holds them.
-type traffic struct {
+// A trafficCard replays a file of keys. The keys are kept here and not in the
+// scenario, so that no link or saved file contains them.
+type trafficCard struct {
 	keys   result.KeyFile
 	replay result.Slot[result.Replay, review.Traffic]
 	roster *scenario.Roster
 }
 
-const invitation = "Load a file of keys, one a line with an optional count, to tell the ring's imbalance from that of hot keys. " +
+const loadKeysPrompt = "Load a file of keys, one a line with an optional count, to tell the ring's imbalance from that of hot keys. " +
 	"Keys stay on this machine and out of the link."
 
 // stacked reports whether the card's three parts go above one another in a room, and not side by side.
 func stacked(width, height float64) bool { return width < 760 && height > 400 }
 
-func (c *traffic) loaded() bool { return c.keys.Name != "" }
+func (c *trafficCard) loaded() bool { return c.keys.Name != "" }
 
-// await replays the keys, and reports whether the last result is stale. A file
-// that cannot be read gives way to the last one that could.
-func (c *traffic) await(e *view.Env) bool {
+// await replays the keys, and reports whether the last result is stale. If a file
+// cannot be read, the last good one is used again.
+func (c *trafficCard) await(e *view.Env) bool {
 	if !c.loaded() {
 		return false
 	}
 	stale := view.Await(e, &c.replay, result.Replay{Ring: e.Reviewed(), Keys: c.keys})
 	if c.replay.Err != nil && c.replay.For.Keys != c.keys {
 		e.Shell.Fail(c.replay.Err)
-		*c = traffic{keys: c.replay.For.Keys}
+		*c = trafficCard{keys: c.replay.For.Keys}
 		e.UI.Redraw()
 	}
 	return stale
 }
 
-func (c *traffic) height(e *view.Env, width float64) float64 {
+func (c *trafficCard) height(e *view.Env, width float64) float64 {
 	const stackedH = 560
 	switch {
 	case c.loaded() && stacked(width, stackedH):
@@ -50,11 +50,11 @@ func (c *traffic) height(e *view.Env, width float64) float64 {
 	case c.loaded():
 		return 240
 	}
-	return e.UI.RowHeight() + 28 + e.UI.Theme.Note().Height(invitation, width-32)
+	return e.UI.RowHeight() + 28 + e.UI.Theme.Note().Height(loadKeysPrompt, width-32)
 }
 
-func (c *traffic) card(e *view.Env, r shape.Rect) {
-	card := view.Card{ID: "traffic", Title: versioned(e, "Real traffic"), Plain: !c.loaded(), Tools: func(header *shape.Rect) { c.tools(e, header) }}
+func (c *trafficCard) draw(e *view.Env, r shape.Rect) {
+	card := view.Card{ID: "traffic", Title: titleWithVersion(e, "Real traffic"), Plain: !c.loaded(), Tools: func(header *shape.Rect) { c.tools(e, header) }}
 	stale := c.await(e)
 	replayed := c.replay.Result
 	if !c.loaded() || c.replay.Err != nil || c.replay.For.Keys != c.keys {
@@ -66,9 +66,9 @@ func (c *traffic) card(e *view.Env, r shape.Rect) {
 	e.Cards.Draw(r, card, func(body shape.Rect) {
 		switch note := e.UI.Theme.Note(); {
 		case replayed != nil:
-			e.Cards.Dimmed(stale, func() { c.draw(e, body, replayed) })
+			e.Cards.Dimmed(stale, func() { c.drawBody(e, body, replayed) })
 		case !c.loaded():
-			e.UI.Prose(ui.ColumnIn(body), invitation, note)
+			e.UI.Prose(ui.ColumnIn(body), loadKeysPrompt, note)
 		case c.replay.Err != nil:
 			e.UI.Prose(ui.ColumnIn(body), c.replay.Err.Error(), note.In(e.UI.Theme.Warning))
 		default:
@@ -77,16 +77,16 @@ func (c *traffic) card(e *view.Env, r shape.Rect) {
 	})
 }
 
-func (c *traffic) tools(e *view.Env, header *shape.Rect) {
+func (c *trafficCard) tools(e *view.Env, header *shape.Rect) {
 	if c.loaded() && e.Cards.Tool(header, ui.Button{ID: "traffic.clear", Label: "Forget the keys", Icon: ui.IconClose, Quiet: true}) {
-		*c = traffic{}
+		*c = trafficCard{}
 	}
 	if e.Cards.Tool(header, ui.Button{ID: "traffic.load", Label: "Load keys…"}) {
 		e.Shell.PickKeys(func(name, content string) { c.keys = result.KeyFile{Name: name, Content: content} })
 	}
 }
 
-func (c *traffic) draw(e *view.Env, r shape.Rect, replayed *review.Traffic) {
+func (c *trafficCard) drawBody(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 	c.roster = c.roster.For(c.replay.For.Ring)
 	r.CutTop(4)
 	var causes, servers, keys shape.Rect

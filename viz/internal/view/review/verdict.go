@@ -14,13 +14,13 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// caution is the colour between good and bad.
-func caution(t *theme.Theme) shape.Color { return t.Servers[1] }
+// cautionColor is the colour between those for good and for failed.
+func cautionColor(t *theme.Theme) shape.Color { return t.Servers[1] }
 
 // verdictBanner cuts the verdict and a gap from the top of r.
 func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 	t, verdict := e.UI.Theme, v.shown.verdict
-	color := [...]shape.Color{t.Good, caution(t), t.Warning, t.Grey}[verdict.Grade]
+	color := [...]shape.Color{t.Good, cautionColor(t), t.Warning, t.Grey}[verdict.Grade]
 	icon := [...]ui.Icon{ui.IconCheck, ui.Glyph("!"), ui.IconClose, ui.IconMinus}[verdict.Grade]
 	if err := cmp.Or(v.before.Err, v.changeErr(e)); err != nil {
 		verdict, color, icon = review.Verdict{Headline: "No verdict", Summary: err.Error()}, t.Warning, ui.IconClose
@@ -29,7 +29,7 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 	} else if verdict.Grade == review.Pending && v.rollouts.Err != nil {
 		verdict.Headline, verdict.Summary = "No verdict", v.rollouts.Err.Error()
 	}
-	spoken := verdict.Headline + ". " + verdict.Summary
+	description := verdict.Headline + ". " + verdict.Summary
 	if v.shown.roster != nil {
 		verdict.Summary = v.shown.roster.Shorten(verdict.Summary)
 	}
@@ -39,7 +39,7 @@ func (v *View) verdictBanner(e *view.Env, r *shape.Rect) {
 	}
 	width := r.W - 2*padding - badgeW
 	box := e.Layout.CutRow(r, headline.Height(verdict.Headline, width)+summary.Height(verdict.Summary, width)+2*padding)
-	e.UI.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: spoken, Rect: box, SkipTab: true})
+	e.UI.Interact(ui.Control{ID: "verdict", Role: ui.RolePicture, Label: "Verdict", Value: description, Rect: box, SkipTab: true})
 	e.UI.Panel(box, view.CardCorner, t.Card.Mix(color, 0.08), t.Card.Mix(color, 0.45))
 	e.Cards.Dimmed(v.shown.stale, func() {
 		inner := box.Inset(padding, padding)
@@ -60,38 +60,38 @@ func (v *View) changeErr(e *view.Env) error {
 }
 
 func (v *View) tiles(e *view.Env) []view.Tile {
-	j := &v.shown
+	shown := &v.shown
 	busiest := view.Tile{Label: "Busiest server", Brief: "Busiest", Value: view.NoValue}
 	imbalance := view.Tile{Label: "Imbalance (CV)", Brief: "CV", Value: view.NoValue}
 	memory := view.Tile{Label: "Ring memory", Brief: "Memory", Value: view.NoValue}
-	if j.after == nil {
+	if shown.after == nil {
 		return []view.Tile{busiest, imbalance, memory, v.drills.tile()}
 	}
-	was, is, theory := j.before.Found, j.after.Found, j.after.Predicted
-	busiest.Value = format.Times(is.MaxLoad)
-	busiest.Note = []string{j.after.Busiest + "; theory " + format.Times(theory.MaxLoad), "theory " + format.Times(theory.MaxLoad)}
+	before, after, theory := shown.before.Found, shown.after.Found, shown.after.Predicted
+	busiest.Value = format.Times(after.MaxLoad)
+	busiest.Note = []string{shown.after.Busiest + "; theory " + format.Times(theory.MaxLoad), "theory " + format.Times(theory.MaxLoad)}
 	busiest.Tip = "The highest load: a server's share of the keys over its share of the weight."
 	// A limit on load is the verdict's first check.
-	busiest.Warn = e.Scenario.Review.Limits.MaxLoad != scenario.NoLoadLimit && !j.verdict.Checks[0].Passed
+	busiest.Warn = e.Scenario.Review.Limits.MaxLoad != scenario.NoLoadLimit && !shown.verdict.Checks[0].Passed
 
-	imbalance.Value, imbalance.Note = format.Percent(is.CV), view.Predicted(format.Percent(theory.CV))
+	imbalance.Value, imbalance.Note = format.Percent(after.CV), view.Predicted(format.Percent(theory.CV))
 	imbalance.Tip = "How far a typical server is from its fair share."
 
-	memory.Value = format.Bytes(is.Bytes)
-	memory.Note = []string{format.Plural(j.after.Points, "point") + " at " + format.Count(j.after.PointBytes) + " B", format.Short(float64(j.after.Points)) + " points"}
+	memory.Value = format.Bytes(after.Bytes)
+	memory.Note = []string{format.Plural(shown.after.Points, "point") + " at " + format.Count(shown.after.PointBytes) + " B", format.Short(float64(shown.after.Points)) + " points"}
 	memory.Tip = "One ring in one process, as its system stores points."
-	if !j.after.Measured {
+	if !shown.after.Measured {
 		busiest.Note, imbalance.Note = []string{"theory alone"}, []string{"theory alone"}
 	}
 	tiles := []view.Tile{busiest, imbalance, memory, v.drills.tile()}
-	if j.comparison != nil {
+	if shown.comparison != nil {
 		busiest.Label, memory.Label = "Busiest server on v2", "Ring memory on v2"
-		busiest.Note = []string{format.Times(was.MaxLoad) + " on v1; theory " + format.Times(theory.MaxLoad), format.Times(was.MaxLoad) + " on v1"}
-		memory.Note = []string{format.Bytes(was.Bytes) + " on v1"}
-		tiles = []view.Tile{busiest, movedTile(j.comparison, j.verdict), memory, v.originTile(e)}
+		busiest.Note = []string{format.Times(before.MaxLoad) + " on v1; theory " + format.Times(theory.MaxLoad), format.Times(before.MaxLoad) + " on v1"}
+		memory.Note = []string{format.Bytes(before.Bytes) + " on v1"}
+		tiles = []view.Tile{busiest, movedTile(shown.comparison, shown.verdict), memory, v.originTile(e)}
 	}
 	for i := range tiles {
-		tiles[i].Stale = tiles[i].Stale || j.stale
+		tiles[i].Stale = tiles[i].Stale || shown.stale
 	}
 	return tiles
 }

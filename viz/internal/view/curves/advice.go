@@ -13,8 +13,8 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// adviser adds the limit, the fewest points that meet it, and the way to them.
-func (v *View) adviser(e *view.Env, col *ui.Column) {
+// adviceControls adds the limit, the fewest points that meet it, and a button that plans the change.
+func (v *View) adviceControls(e *view.Env, col *ui.Column) {
 	c := &e.Scenario.Curves
 	e.UI.Heading(col, "Find the smallest k")
 	ui.Segments(e.UI, col.Next(e.UI.RowHeight()), &c.Goal, ui.Choice[scenario.Goal]{
@@ -32,30 +32,30 @@ func (v *View) adviser(e *view.Env, col *ui.Column) {
 		})
 	}
 
-	// Theory follows a drag; measuring waits until it is over.
+	// The prediction is updated during a drag. The slower check waits until the drag ends.
 	job := result.Advise{Ring: e.Scenario.Ring, Target: advice.Target{Goal: c.Goal, Limit: c.Limit()}, Check: true}
 	job.Ring = job.Ring.WithValue(ring.SettingK, "")
 	if done := v.advise.For == job && v.advise.Fresh(); !done {
-		job.Check = quiet(e)
+		job.Check = canRunBackgroundJobs(e)
 	}
 	v.advise.Want(e.Jobs, job)
-	counsel, asked := v.advise.Result, v.advise.For
+	checked, asked := v.advise.Result, v.advise.For
 	switch {
 	case v.advise.Err != nil:
-		verdictBox(e, col, "No advice", true, v.advise.Err.Error())
-	case counsel == nil:
-		verdictBox(e, col, computing, false)
+		adviceBox(e, col, "No advice", true, v.advise.Err.Error())
+	case checked == nil:
+		adviceBox(e, col, computing, false)
 	default:
 		waiting := ""
 		if asked.Ring != job.Ring || asked.Target != job.Target {
 			waiting = "The advice is being worked out"
 		}
-		e.Cards.Dimmed(waiting != "" && v.advise.Slow(e.Jobs), func() { showCounsel(e, col, counsel, asked, waiting) })
+		e.Cards.Dimmed(waiting != "" && v.advise.Slow(e.Jobs), func() { showAdvice(e, col, checked, asked, waiting) })
 	}
 	col.Gap(8)
 }
 
-func figure(goal scenario.Goal, value float64) string {
+func goalText(goal scenario.Goal, value float64) string {
 	if goal == scenario.GoalCV {
 		return "CV " + format.Percent(value)
 	}
@@ -65,7 +65,7 @@ func figure(goal scenario.Goal, value float64) string {
 	return "busiest " + format.Times(value)
 }
 
-func showCounsel(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked result.Advise, waiting string) {
+func showAdvice(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked result.Advise, waiting string) {
 	plan := func(id, label string, option advice.Option, primary bool) {
 		button := ui.Button{ID: id, Label: label, Primary: primary, Disabled: waiting}
 		if option.Ring == e.Scenario.Ring {
@@ -87,48 +87,48 @@ func showCounsel(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked res
 		}
 		cost := memoryLine(e.Measured.Result, c.Bytes)
 		if c.StandIn {
-			cost = standInLine(e.Measured.Result, c.Points, asked.Target)
+			cost = pointCountLine(e.Measured.Result, c.Points, asked.Target)
 		}
-		verdictBox(e, col, title, c.Outcome == result.Missed, append(lines, cost, checkLine(c, goal))...)
+		adviceBox(e, col, title, c.Outcome == result.Missed, append(lines, cost, checkLine(c, goal))...)
 		plan("plan", "Plan this migration", c.Option, true)
 		return
 	}
-	lines = append(lines, "The closest is "+c.Option.Setting()+": "+figure(goal, c.Option.Bound)+" with 95% confidence.")
-	remedies := remediesOf(c, asked.Ring)
-	for _, r := range remedies {
+	lines = append(lines, "The closest is "+c.Option.Setting()+": "+goalText(goal, c.Option.Bound)+" with 95% confidence.")
+	alternatives := alternativesOf(c, asked.Ring)
+	for _, alt := range alternatives {
 		where := ""
-		if r.option.Ring.System != asked.Ring.System {
-			where = " on " + r.option.Ring.Info().Name
+		if alt.option.Ring.System != asked.Ring.System {
+			where = " on " + alt.option.Ring.Info().Name
 		}
-		lines = append(lines, "With "+r.change+where+", "+r.option.Setting()+" would.")
+		lines = append(lines, "With "+alt.change+where+", "+alt.option.Setting()+" would.")
 	}
-	if remedies == nil {
+	if alternatives == nil {
 		lines = append(lines, "No width or tie rule would either, with k up to "+format.Count(advice.MaxK)+".")
 	}
-	verdictBox(e, col, "No "+c.Option.Control.Name()+" can do it", true, lines...)
-	for _, r := range remedies {
-		plan(r.id, "Plan the move to "+r.change, r.option, false)
+	adviceBox(e, col, "No "+c.Option.Control.Name()+" can do it", true, lines...)
+	for _, alt := range alternatives {
+		plan(alt.id, "Plan the move to "+alt.change, alt.option, false)
 	}
 }
 
-// A remedy is a change that meets a limit which no k does.
-type remedy struct {
+// An alternative is a change other than k that meets the limit, when no k does.
+type alternative struct {
 	id, change string
 	option     advice.Option
 }
 
-func remediesOf(c *result.CheckedAdvice, spec scenario.Ring) (remedies []remedy) {
+func alternativesOf(c *result.CheckedAdvice, spec scenario.Ring) (alternatives []alternative) {
 	if c.Wider != nil {
 		change := format.Plural(c.Wider.Ring.HashBits(), "bit")
 		if c.Wider.Ring.HashBits() == spec.HashBits() {
 			change = "a free choice of k"
 		}
-		remedies = append(remedies, remedy{"plan-wider", change, *c.Wider})
+		alternatives = append(alternatives, alternative{"plan-wider", change, *c.Wider})
 	}
 	if c.Fairer != nil {
-		remedies = append(remedies, remedy{"plan-fairer", "fair ties", *c.Fairer})
+		alternatives = append(alternatives, alternative{"plan-fairer", "fair ties", *c.Fairer})
 	}
-	return remedies
+	return alternatives
 }
 
 // systemNote explains advice that is not simply a k for the ring's own system.
@@ -144,7 +144,7 @@ func systemNote(spec scenario.Ring, option advice.Option) []string {
 	return nil
 }
 
-// pointsLine puts a setting in the unit of the chart's axis.
+// pointsLine gives a setting in points per server, the unit of the chart's axis.
 func pointsLine(option advice.Option) string {
 	text := "That is " + format.Plural(int(math.Round(float64(option.Position)*option.Control.Step)), "point") + " a server"
 	if !option.Control.Equal {
@@ -169,9 +169,9 @@ func memoryLine(m *result.Measurement, advised float64) string {
 	return both + ": " + format.Times(advised/now) + " as much."
 }
 
-// standInLine is for a system whose points cannot be set. It counts points, since
-// the ideal ring's bytes are no saving that the system could make.
-func standInLine(m *result.Measurement, points int64, target advice.Target) string {
+// pointCountLine replaces memoryLine for a system whose points cannot be set. The
+// advice is then for the ideal ring, whose bytes cannot be compared with the system's.
+func pointCountLine(m *result.Measurement, points int64, target advice.Target) string {
 	text := format.Short(float64(points)) + " points"
 	if m == nil || m.Stats == nil {
 		return text + "."
@@ -180,7 +180,7 @@ func standInLine(m *result.Measurement, points int64, target advice.Target) stri
 	if found > target.Limit {
 		outcome = "misses"
 	}
-	return text + " instead of " + format.Short(float64(m.Stats.Generated)) + ". As it is, this ring " + outcome + " the limit: " + figure(target.Goal, found) + "."
+	return text + " instead of " + format.Short(float64(m.Stats.Generated)) + ". As it is, this ring " + outcome + " the limit: " + goalText(target.Goal, found) + "."
 }
 
 func checkLine(c *result.CheckedAdvice, goal scenario.Goal) string {
@@ -191,15 +191,15 @@ func checkLine(c *result.CheckedAdvice, goal scenario.Goal) string {
 	case c.Outcome == result.Unchecked:
 		return holds + "; checking the actual one…"
 	case c.Outcome == result.Missed:
-		return "The actual ring has " + figure(goal, c.Found) + ", and the larger ones tried miss too."
+		return "The actual ring has " + goalText(goal, c.Found) + ", and the larger ones tried miss too."
 	case c.RaisedFrom > 0:
-		return "At theory’s " + c.Option.Control.Describe(c.RaisedFrom) + " the actual ring misses. Checked at this one: " + figure(goal, c.Found) + "."
+		return "At theory’s " + c.Option.Control.Describe(c.RaisedFrom) + " the actual ring misses. Checked at this one: " + goalText(goal, c.Found) + "."
 	}
-	return holds + ". Checked on the actual one: " + figure(goal, c.Found) + "."
+	return holds + ". Checked on the actual one: " + goalText(goal, c.Found) + "."
 }
 
-// verdictBox adds a shaded box with a title and some sentences.
-func verdictBox(e *view.Env, col *ui.Column, title string, warn bool, lines ...string) {
+// adviceBox adds a shaded box with a title and some sentences.
+func adviceBox(e *view.Env, col *ui.Column, title string, warn bool, lines ...string) {
 	const padding, between = 12, 3
 	t := e.UI.Theme
 	heading, style := t.Title(), t.Note()
@@ -207,14 +207,14 @@ func verdictBox(e *view.Env, col *ui.Column, title string, warn bool, lines ...s
 		heading.Color = t.Warning
 	}
 	height := heading.Height(title, col.W-2*padding)
-	spoken := strings.Join(lines, " ")
+	description := strings.Join(lines, " ")
 	for i, line := range lines {
 		lines[i] = strings.ReplaceAll(line, " = ", "\u00a0=\u00a0") // a setting stays on one line
 		height += between + style.Height(lines[i], col.W-2*padding)
 	}
 	box := col.Next(height + 2*padding - 4)
 	e.UI.Fill(box, ui.Corner, t.Well)
-	e.UI.Interact(ui.Control{ID: "advice", Role: ui.RolePicture, Label: title, Value: spoken, Rect: box, SkipTab: true})
+	e.UI.Interact(ui.Control{ID: "advice", Role: ui.RolePicture, Label: title, Value: description, Rect: box, SkipTab: true})
 	inner := box.Inset(padding, padding-2)
 	inner.CutTop(e.UI.Paragraph(title, inner, heading))
 	for _, line := range lines {
