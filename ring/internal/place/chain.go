@@ -37,7 +37,7 @@ func (g *Chain) Add(host, port string) {
 
 // Fill implements Generator.
 func (g *Chain) Fill(b *Block, server, start, n int, w Window) []uint64 {
-	// The block's own pairs come after the history, and those from known on are to be found.
+	// b.pairs holds the history and then this block. extend computes the pairs from known to end.
 	known, end := history, history+(n+1)/2
 	if start == 0 {
 		known = min(end, 2*history+4) // a multiple of 4, for extend
@@ -63,7 +63,7 @@ func stepChain(pairs []uint64, first uint32) {
 	}
 }
 
-// extend finds the block's pairs number from to to−1, and up to three more.
+// extend computes the block's pairs in [from, to), rounded up to a multiple of four.
 //
 //go:noinline
 func (b *Block) extend(from, to uint) {
@@ -77,8 +77,8 @@ func (b *Block) extend(from, to uint) {
 	}
 }
 
-// recentPairs is four pairs after their history. As an array it has its bounds
-// checked and its address worked out once for all four.
+// recentPairs is four pairs preceded by their history. As an array, it needs
+// only one bounds check and address calculation for all four.
 type recentPairs [history + 4]uint64
 
 // terms XORs the four pairs that determine p[history+i].

@@ -6,11 +6,11 @@ package place
 // engine swap in optimised code between calls.
 const BlockLen = 1024
 
-// A Block is one goroutine's room to generate points in.
+// A Block is one goroutine's buffer for generating points.
 type Block struct {
 	offsets  [BlockLen]uint64
 	pairs    [history + BlockLen/2]uint64 // a Chain's latest points, two to a word
-	constant uint64                       // what five of its pairs XOR to
+	constant uint64                       // the XOR of any five pairs spaced as Chain describes
 }
 
 // A Generator yields each server's endless sequence of points. It is safe for
@@ -22,7 +22,7 @@ type Generator interface {
 	Fill(b *Block, server, start, n int, w Window) []uint64
 	// Sequence identifies a server's sequence, also across generators.
 	Sequence(server int) Sequence
-	// Costly reports whether storing a point beats generating it twice.
+	// Costly reports whether storing a point is cheaper than generating it twice.
 	Costly() bool
 }
 

@@ -31,7 +31,7 @@ type Pin struct {
 }
 
 // SplitMix generates the ideal ring: point i of a server is the top Bits bits
-// of Mix(Starts[server] + i·Golden). Saved scenarios rely on that for ever.
+// of Mix(Starts[server] + i·Golden). Saved scenarios depend on this formula.
 type SplitMix struct {
 	Starts []uint64
 	Bits   int
@@ -51,7 +51,7 @@ func (g *SplitMix) Fill(b *Block, server, start, n int, w Window) []uint64 {
 	return b.Keep(points, w)
 }
 
-// mix generates n points, and up to three more.
+// mix generates n points, rounded up to a multiple of four.
 //
 //go:noinline
 func (b *Block) mix(n int, state uint64, drop uint) {

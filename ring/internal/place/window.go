@@ -5,7 +5,7 @@ package place
 type Window struct{ First, Span, Mask uint64 }
 
 // Keep returns the offsets of the points that lie in a window, held in b. It
-// always stores and only then decides, since a branch could not be predicted.
+// stores every offset and advances only past those inside, to avoid an unpredictable branch.
 //
 //go:noinline
 func (b *Block) Keep(points []uint64, w Window) []uint64 {

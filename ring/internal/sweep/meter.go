@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// Work is counted in units of the time it takes to generate one cheap point.
+// The unit of work is the time to generate one point without hashing a label.
 const (
 	costlyWork = 20 // generating a point from a hashed label
 	orderWork  = 6  // putting a point in order
@@ -29,7 +29,7 @@ func NewMeter(ctx context.Context, report func(done float64)) *Meter {
 	return &Meter{ctx: ctx, report: report}
 }
 
-// Expect announces work. It belongs before the first Add.
+// Expect adds to the total work expected. Call it before the first Add.
 func (m *Meter) Expect(work float64) { m.expected += work }
 
 // Add counts work done, and returns the context's error if it has one.
@@ -37,10 +37,10 @@ func (m *Meter) Add(work int) error {
 	if m.done += int64(work); m.done-m.reported < reportEvery {
 		return nil
 	}
-	return m.beat()
+	return m.reportNow()
 }
 
-func (m *Meter) beat() error {
+func (m *Meter) reportNow() error {
 	m.reported = m.done
 	if m.report != nil {
 		m.report(min(float64(m.done)/max(m.expected, 1), 0.99))
@@ -70,11 +70,11 @@ func (j *Job) SortWork(fraction float64) float64 {
 	span := j.SpanOf(fraction * min(total, float64(j.Mask())+1))
 	var bytes, scans float64
 	switch p := j.pack(span, points); {
-	case j.worthTable(span, points):
-		bytes = (float64(span) + 1) * float64(j.cellBytes())
-	case j.guess(span, points, p) != nil:
-		bytes = points * p.recordBytes() * 1.08 // with the room left empty
-	case j.worthCatching(points):
+	case j.preferDense(span, points):
+		bytes = (float64(span) + 1) * float64(j.denseSlotBytes())
+	case j.estimateRoom(span, points, p) != nil:
+		bytes = points * p.recordBytes() * 1.08 // allowing for unused room in the buckets
+	case j.worthCaching(points):
 		scans = 1
 	default:
 		bytes, scans = points*p.recordBytes(), 1

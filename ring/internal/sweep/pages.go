@@ -7,8 +7,8 @@ import (
 	"ringscope/ring/internal/hugepage"
 )
 
-// A record is a point awaiting its sort: the low bits of its offset above its
-// server. Its bucket supplies the rest of the offset.
+// A record is a point packed for sorting: its server in the low bits, and the low
+// bits of its offset above that. Its bucket supplies the rest of the offset.
 type record interface{ uint32 | uint64 }
 
 func recordBytes[R record]() int { return int(unsafe.Sizeof(R(0))) }
@@ -20,8 +20,8 @@ type page [pageBytes / 8]uint64
 // pageLen is how many records a page holds.
 func pageLen[R record]() int { return pageBytes / int(unsafe.Sizeof(R(0))) }
 
-// Scratch comes in pages of one size, so that any sweep can reuse what another
-// left. WebAssembly memory never shrinks, and large blocks would fragment it.
+// Scratch memory comes in pages of one size, so that any sweep can reuse it.
+// WebAssembly memory never shrinks, and large blocks would fragment it.
 var pagePool = sync.Pool{New: func() any { return new(page) }}
 
 // pages is one long array of records.

@@ -9,12 +9,12 @@ const marginPoints = 128
 // Unowned is the owner of a region whose keys find no server that is up.
 const Unowned = -1
 
-// A Reader tiles a stretch of the ring with regions, a batch at a time. If the
-// stretch comes round to its first region again, that region appears twice.
+// A Reader yields the regions that cover a range of slots, a batch at a time. If
+// the range wraps around into its first region, that region appears twice.
 type Reader struct {
-	// The current batch. Offsets count from the first slot of the stretch.
+	// The current batch. Offsets count from the first slot of the range.
 	Start  uint64   // offset of the first slot of the batch
-	Ends   []uint64 // offset of each region's last slot, clipped to the stretch
+	Ends   []uint64 // offset of each region's last slot, clipped to the range
 	Owners []int32  // who gets each region's keys
 	Points []Point  // each region's point, and then at least Tries more
 	Ties   []Tie
@@ -23,7 +23,7 @@ type Reader struct {
 
 	job         *Job
 	first, span uint64
-	circle      *circle
+	source      *cyclicStream
 	buffer      Batch // begins with the point before the batch's first boundary
 	done        bool
 	err         error
@@ -39,8 +39,8 @@ func (r *Reader) Err() error { return r.err }
 
 // Close releases the Reader's scratch memory and workers.
 func (r *Reader) Close() {
-	if r.circle != nil {
-		r.circle.close()
+	if r.source != nil {
+		r.source.close()
 	}
 }
 
@@ -49,28 +49,28 @@ func (r *Reader) Next() bool {
 	if r.done || r.err != nil {
 		return false
 	}
-	if r.circle == nil {
+	if r.source == nil {
 		r.err = r.seek()
 	} else {
 		r.Start, r.Before = r.Ends[len(r.Ends)-1]+1, 0
 		r.buffer.dropBefore(len(r.Ends))
 	}
 	for r.err == nil && len(r.buffer.Points) < 2+r.job.Tries {
-		r.err = r.circle.fill(&r.buffer)
+		r.err = r.source.fill(&r.buffer)
 	}
 	if r.err != nil {
 		return false
 	}
 	r.findEnds()
 	if r.job.Tries > 0 {
-		r.passOverDown()
+		r.reassignDown()
 	}
 	r.err = r.job.Meter.Add(len(r.Ends) * readWork)
 	return r.err == nil
 }
 
-// pivot is such that the first region ends at the first point at or after it,
-// or going backward just before that point.
+// pivot is the slot from which region boundaries are searched. The first region
+// ends at the first point at or after it, or, if Backward, just before that point.
 func (r *Reader) pivot() uint64 {
 	if r.job.Backward {
 		return r.first + 1
@@ -89,13 +89,13 @@ func (r *Reader) seek() error {
 		r.Close()
 		r.buffer.dropBefore(len(r.buffer.Points))
 		start := (r.pivot() - margin) & mask
-		r.circle = r.job.newCircle(start, span)
+		r.source = r.job.newCyclicStream(start, span)
 		found, err := r.skip(start, margin)
 		if err != nil {
 			return err
 		}
-		// A margin of all other slots is empty only if the one point is on
-		// the pivot, and then it is its own predecessor.
+		// If the margin covers all other slots and is empty, the ring's only
+		// point is on the pivot and is its own predecessor.
 		if found || margin == mask {
 			r.Before = (r.pivot() - r.buffer.Points[0].Pos - 1) & mask
 			return nil
@@ -106,12 +106,12 @@ func (r *Reader) seek() error {
 // skip discards all but the last of the points in the margin slots from start,
 // and reports whether there were any.
 func (r *Reader) skip(start, margin uint64) (found bool, err error) {
-	var lowest uint64 // a lower offset than this means a second lap
+	var lowest uint64 // a lower offset than this means that the stream has wrapped around
 	for i := 0; ; i++ {
 		if i == len(r.buffer.Points) {
 			r.buffer.dropBefore(max(i-1, 0))
 			i = len(r.buffer.Points)
-			if err := r.circle.fill(&r.buffer); err != nil {
+			if err := r.source.fill(&r.buffer); err != nil {
 				return false, err
 			}
 		}
@@ -139,7 +139,7 @@ func (r *Reader) findEnds() {
 }
 
 // endsWithin makes a region of each boundary until one reaches the end of the
-// stretch or has come round again, and returns how many came before that one.
+// range or wraps around, and returns how many came before that one.
 //
 //go:noinline
 func (r *Reader) endsWithin(bounds []Point) int {
@@ -155,8 +155,8 @@ func (r *Reader) endsWithin(bounds []Point) int {
 	return len(bounds)
 }
 
-// passOverDown gives the regions of servers that are down to those that take their keys.
-func (r *Reader) passOverDown() {
+// reassignDown gives the regions of servers that are down to those that take their keys.
+func (r *Reader) reassignDown() {
 	for i, server := range r.Owners {
 		if r.job.Down[server] {
 			r.Owners[i] = int32(r.job.firstUp(r.Points, i))

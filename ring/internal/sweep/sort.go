@@ -18,9 +18,9 @@ type sorter[R record] struct {
 	low, high digitCounts
 }
 
-// sort orders the records of a bucket, which must come in order of server. Two
-// radix passes either cover all the bits in which their offsets differ, or
-// leave so few out of order that insertion finishes the job.
+// sort orders the records of a bucket, which must come in order of server. It
+// makes two radix passes over the top bits of the offset. If bits remain, few
+// records are still out of order, and insertion sort is fast.
 func (s *sorter[R]) sort(records []R, p packing) {
 	if len(records) > 24 {
 		digit := min(uint(bits.Len(uint(len(records)))+8)/2, maxDigitBits, (p.shift+1)/2)
@@ -92,7 +92,7 @@ func distribute[R record](dst, src []R, next *digitCounts, shift uint, digitMask
 
 // finishByInsertion sorts nearly sorted records, or gives up if they are not.
 func finishByInsertion[R record](records []R) bool {
-	patience := 4*len(records) + 300
+	movesLeft := 4*len(records) + 300
 	var highest R
 	for i, r := range records {
 		if r >= highest {
@@ -104,7 +104,7 @@ func finishByInsertion[R record](records []R) bool {
 			records[at] = records[at-1]
 		}
 		records[at] = r
-		if patience -= i - at; patience < 0 {
+		if movesLeft -= i - at; movesLeft < 0 {
 			return false
 		}
 	}

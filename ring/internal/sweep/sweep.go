@@ -1,10 +1,11 @@
-// Package sweep yields a ring's regions in order without holding the ring.
+// Package sweep yields a ring's regions in order without storing the ring.
 //
-// From the bottom up: a scan generates every point and keeps those in one
-// stretch of the hash space; a stream puts them in order and settles ties,
-// by sorting (sorted.go) or, where points outnumber slots, in a table
-// (dense.go); a circle joins streams into an endless walk round the ring; and
-// a Reader turns that walk into regions.
+// It has four layers, from the bottom up:
+//   - A scan generates every point and keeps those in one range of slots.
+//   - A stream orders these points and breaks ties, by sorting (sorted.go) or,
+//     where points outnumber slots, in an array of all slots (dense.go).
+//   - A cyclicStream joins streams so that they wrap around the ring.
+//   - A Reader turns the ordered points into regions.
 package sweep
 
 import (
@@ -20,9 +21,9 @@ type Source struct {
 	Total     int64
 	Bits      int
 
-	// Exactly one of these settles ties.
+	// Exactly one of these is set, to break ties.
 	Ranks []uint16 // by server; the lowest wins
-	Salts []uint64 // by server, for a fair draw
+	Salts []uint64 // by server, for a pseudo-random winner
 
 	Backward bool // a key goes to the point at or before it
 
@@ -38,7 +39,7 @@ func (s *Source) Mask() uint64 { return math.MaxUint64 >> (64 - s.Bits) }
 // Fraction is the part of the ring that span+1 slots make up.
 func (s *Source) Fraction(span uint64) float64 { return math.Ldexp(float64(span)+1, -s.Bits) }
 
-// SpanOf is the span of a stretch expected to hold so many distinct points.
+// SpanOf is the span of a range expected to hold this many distinct points.
 func (s *Source) SpanOf(points float64) uint64 {
 	slots := math.Ldexp(1, s.Bits)
 	span := points * max(slots/float64(s.Total), 1)
@@ -48,12 +49,12 @@ func (s *Source) SpanOf(points float64) uint64 {
 	return uint64(span)
 }
 
-// A Job is a Source with the means to sweep it.
+// A Job is a Source with the resources for sweeping it.
 type Job struct {
 	*Source
 	Meter   *Meter
 	Workers int
-	Memory  int // bytes of scratch
+	Memory  int // bytes of scratch memory
 
 	// Losers is how many of a tie's losers to name, at most MaxLosers. With
 	// Groups, which gives each server's group, only the best point of each
@@ -61,7 +62,7 @@ type Job struct {
 	Losers int
 	Groups []int
 
-	Stored *Batch // the whole ring, if it is at hand
+	Stored *Batch // the whole ring, if it has been collected
 }
 
 // MaxLosers is the most losers that a Tie can name.
@@ -74,10 +75,10 @@ type Point struct {
 	Server uint16
 }
 
-// A Tie tells of the other points on a slot.
+// A Tie describes the other points on a slot.
 type Tie struct {
 	Lost      uint32
-	Contested bool  // more than one server took part
+	Contested bool  // the points belong to more than one server
 	Named     uint8 // how many of Losers are set
 	Losers    [MaxLosers]uint16
 }
@@ -88,7 +89,7 @@ type Batch struct {
 	Ties   []Tie
 }
 
-// batchLen is how many points are handed on at once: few enough to stay in cache.
+// batchLen is how many points are passed on at once: few enough to stay in the CPU cache.
 const batchLen = 512
 
 // appendFrom appends src.Points[from:to] with their ties.
@@ -113,7 +114,7 @@ func (b *Batch) dropBefore(n int) {
 	b.appendFrom(&old, n, len(old.Points))
 }
 
-// A stream yields the points of one stretch of the ring in order.
+// A stream yields the points of one range of the ring in order.
 type stream interface {
 	// fill appends about batchLen points at most, perhaps none, and reports
 	// whether it should be called again.
@@ -124,7 +125,7 @@ type stream interface {
 // open returns a stream of the slots first to first+span, which may wrap.
 // points is how many are expected there.
 func (j *Job) open(first, span uint64, points float64) stream {
-	if j.worthTable(span, points) {
+	if j.preferDense(span, points) {
 		return &denseStream{job: j, first: first, span: span}
 	}
 	p := j.pack(span, points)

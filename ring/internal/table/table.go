@@ -7,15 +7,15 @@ import (
 	"ringscope/ring/internal/hugepage"
 )
 
-// A Shape says how a table spends its bytes.
+// A Shape is the memory layout of a table.
 type Shape struct {
 	Bits          int // of a hash
-	DirectoryBits int // top bits of the hash that a directory stands in for; 0 for none
+	DirectoryBits int // top bits of the hash that index the directory and are not stored; 0 for none
 	HashBytes     int // the rest of the hash, in each entry
 	ServerBytes   int // the server and any padding, in each entry
 }
 
-// Bytes is the size of a table of so many entries.
+// Bytes is the size of a table with this many entries.
 func (s Shape) Bytes(entries int64) int64 {
 	return entries*int64(s.HashBytes+s.ServerBytes) + 4*s.directoryLen()
 }
@@ -40,7 +40,7 @@ type Table struct {
 	indexed    int // directory entries that are set
 }
 
-// New returns an empty table with room for so many entries.
+// New returns an empty table with room for this many entries.
 func New(s Shape, entries int64) *Table {
 	t := &Table{
 		stride:     s.HashBytes + s.ServerBytes,
@@ -49,7 +49,7 @@ func New(s Shape, entries int64) *Table {
 		serverMask: 0xFFFF >> (8 * max(2-s.ServerBytes, 0)),
 	}
 	t.restMask = 1<<t.restBits - 1
-	// Fields are read and written as whole words, which may overhang the end.
+	// Fields are read and written as whole words, which may reach past the last entry.
 	t.entries = make([]byte, entries*int64(t.stride)+8)
 	hugepage.Prefer(t.entries)
 	if s.DirectoryBits > 0 {
@@ -69,7 +69,7 @@ func (t *Table) Append(hash uint64, server uint16) {
 	t.len++
 }
 
-// Seal readies the table for Find, after the last Append.
+// Seal prepares the table for Find, after the last Append.
 func (t *Table) Seal() { t.indexUpTo(len(t.directory) - 1) }
 
 func (t *Table) indexUpTo(prefix int) {
@@ -109,17 +109,17 @@ func (t *Table) bisect(lo, hi int, rest uint64) int {
 	return lo
 }
 
-// interpolate is bisect for evenly spread entries: it guesses the place and
-// steps from there, which mostly stays within one cache line.
+// interpolate is bisect for evenly spread entries: it estimates the index and
+// searches linearly from there, which mostly stays within one cache line.
 func (t *Table) interpolate(lo, hi int, rest uint64) int {
-	const patience = 48
+	const maxLinearSteps = 48
 	at := lo + int(rest<<(64-t.restBits)>>32*uint64(hi-lo)>>32)
-	for stop := at + patience; at < hi && t.rest(at) < rest; at++ {
+	for stop := at + maxLinearSteps; at < hi && t.rest(at) < rest; at++ {
 		if at == stop {
 			return t.bisect(at, hi, rest)
 		}
 	}
-	for stop := at - patience; at > lo && t.rest(at-1) >= rest; at-- {
+	for stop := at - maxLinearSteps; at > lo && t.rest(at-1) >= rest; at-- {
 		if at == stop {
 			return t.bisect(lo, at, rest)
 		}

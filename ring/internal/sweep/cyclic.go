@@ -1,32 +1,32 @@
 package sweep
 
-// headLen is how many of its first points a circle remembers, so that a walk
-// that goes a little past one lap costs no further scan.
+// headLen is how many of its first points a cyclicStream keeps, so that reading
+// a little past a full cycle needs no further scan.
 const headLen = 1024
 
-// A circle yields points in order from a start, round and round for ever.
-type circle struct {
+// A cyclicStream yields points in order from a start, wrapping around the ring without end.
+type cyclicStream struct {
 	job   *Job
 	start uint64
-	next  uint64 // offset from start of the next stretch to open
-	span  uint64 // of that stretch
+	next  uint64 // offset from start of the next range to open
+	span  uint64 // of that range
 
-	stream   stream
-	endsLap  bool // the open stream completes the lap
-	lapCount int  // points seen in this lap
+	stream      stream
+	endsCycle   bool // the open stream completes the cycle
+	cyclePoints int  // points seen in this cycle
 
 	head      *Batch
-	headIsAll bool
-	replaying bool
+	headIsAll bool // head holds the whole ring
+	replaying bool // points now come from head
 	replayAt  int
 }
 
-// newCircle returns a circle that is expected to be read for span+1 slots.
-func (j *Job) newCircle(start, span uint64) *circle {
+// newCyclicStream returns a stream from start. The caller expects to read about span+1 slots.
+func (j *Job) newCyclicStream(start, span uint64) *cyclicStream {
 	if j.Stored != nil {
-		return &circle{job: j, head: j.Stored, headIsAll: true, replaying: true, replayAt: j.Stored.search(start)}
+		return &cyclicStream{job: j, head: j.Stored, headIsAll: true, replaying: true, replayAt: j.Stored.search(start)}
 	}
-	return &circle{job: j, start: start, span: span, head: new(Batch)}
+	return &cyclicStream{job: j, start: start, span: span, head: new(Batch)}
 }
 
 // search returns the index of the first point at or after pos, or the length.
@@ -43,7 +43,7 @@ func (b *Batch) search(pos uint64) int {
 }
 
 // fill appends at least one point.
-func (c *circle) fill(dst *Batch) error {
+func (c *cyclicStream) fill(dst *Batch) error {
 	for n := len(dst.Points); len(dst.Points) == n; {
 		if c.replaying {
 			c.replay(dst)
@@ -54,7 +54,7 @@ func (c *circle) fill(dst *Batch) error {
 	return nil
 }
 
-func (c *circle) replay(dst *Batch) {
+func (c *cyclicStream) replay(dst *Batch) {
 	end := min(c.replayAt+batchLen, len(c.head.Points))
 	dst.appendFrom(c.head, c.replayAt, end)
 	switch {
@@ -63,17 +63,17 @@ func (c *circle) replay(dst *Batch) {
 	case c.headIsAll:
 		c.replayAt = 0
 	default:
-		*c = *c.job.newCircle((c.head.Points[end-1].Pos+1)&c.job.Mask(), c.job.SpanOf(headLen))
+		*c = *c.job.newCyclicStream((c.head.Points[end-1].Pos+1)&c.job.Mask(), c.job.SpanOf(headLen))
 	}
 }
 
-func (c *circle) sweep(dst *Batch) error {
+func (c *cyclicStream) sweep(dst *Batch) error {
 	j := c.job
 	if c.stream == nil {
 		left := j.Mask() - c.next
 		span := min(c.span, left)
 		c.stream = j.open(c.start+c.next, span, float64(j.Total)*j.Fraction(span))
-		c.endsLap = span == left
+		c.endsCycle = span == left
 		c.next += span + 1
 		c.span = widen(span, j.Mask())
 	}
@@ -82,11 +82,11 @@ func (c *circle) sweep(dst *Batch) error {
 	if err != nil {
 		return err
 	}
-	c.lapCount += len(dst.Points) - from
+	c.cyclePoints += len(dst.Points) - from
 	c.head.appendFrom(dst, from, min(len(dst.Points), from+headLen-len(c.head.Points)))
 	if !more {
 		c.close()
-		c.replaying, c.headIsAll = c.endsLap, c.lapCount == len(c.head.Points)
+		c.replaying, c.headIsAll = c.endsCycle, c.cyclePoints == len(c.head.Points)
 	}
 	return nil
 }
@@ -99,7 +99,7 @@ func widen(span, mask uint64) uint64 {
 	return span<<8 | 0xFF
 }
 
-func (c *circle) close() {
+func (c *cyclicStream) close() {
 	if c.stream != nil {
 		c.stream.close()
 		c.stream = nil
