@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -45,41 +44,30 @@ func (j *Job) scan(workers int, first, span uint64, visit visitor) error {
 	if workers == 1 {
 		return j.scanServers(0, serverRange{to: len(j.Counts)}, window, visit, j.Meter.Add)
 	}
-	var (
-		running sync.WaitGroup
-		work    atomic.Int64
-	)
+	var work atomic.Int64
+	finished := make(chan struct{}, workers)
 	for w, servers := range j.splitServers(workers) {
-		running.Go(func() {
-			// The only error is the context's, which await returns.
+		go func() {
+			// The only possible error is the context's, which is returned below.
 			_ = j.scanServers(w, servers, window, visit, func(n int) error {
 				work.Add(int64(n))
 				return j.Meter.ctx.Err()
 			})
-		})
+			finished <- struct{}{}
+		}()
 	}
-	return j.Meter.await(&running, &work)
-}
-
-// await waits for workers, meanwhile reporting the work that they count.
-func (m *Meter) await(running *sync.WaitGroup, work *atomic.Int64) error {
-	finished := make(chan struct{})
-	go func() {
-		running.Wait()
-		close(finished)
-	}()
-	ticker := time.NewTicker(10 * time.Millisecond)
-	defer ticker.Stop()
-	for {
+	// Only this goroutine may use the Meter, so it reports the workers' progress.
+	ticks := time.Tick(10 * time.Millisecond)
+	for running := workers; running > 0; {
 		select {
 		case <-finished:
-			m.done += work.Swap(0)
-			return m.reportNow()
-		case <-ticker.C:
-			m.done += work.Swap(0)
-			_ = m.reportNow() // the workers see a cancellation themselves
+			running--
+		case <-ticks:
 		}
+		j.Meter.done += work.Swap(0)
+		_ = j.Meter.reportNow() // the workers see a cancellation themselves
 	}
+	return j.Meter.ctx.Err()
 }
 
 func (j *Job) scanServers(worker int, servers serverRange, window place.Window, visit visitor, count func(work int) error) error {

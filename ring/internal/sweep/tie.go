@@ -11,7 +11,7 @@ type slotState struct {
 	points      uint32
 	repeat      uint32 // earlier points of the latest server on this slot
 	latest      uint16
-	kept        uint8 // priorities in use
+	kept        uint8 // entries of best that are in use
 	manyServers bool
 }
 
