@@ -16,7 +16,7 @@ import (
 // envoyPanicPercent is the default healthy_panic_threshold.
 const envoyPanicPercent = 50
 
-// envoyPools finds clusters wherever they stand: alone, in a bootstrap, in a
+// envoyPools finds clusters at any depth: alone, in a bootstrap, in a
 // discovery response or in a configuration dump.
 func envoyPools(root node) []fleet.Pool {
 	var pools []fleet.Pool

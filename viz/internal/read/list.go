@@ -9,7 +9,7 @@ import (
 	"ringscope/viz/internal/model/fleet"
 )
 
-// readList reads one `name [weight] [down]` a line.
+// readList reads one `name [weight] [down]` per line.
 func readList(b *builder, text string) error {
 	var entries []entry
 	for number, line := range contentLines(text) {
@@ -38,11 +38,11 @@ func readList(b *builder, text string) error {
 		}
 		entries = append(entries, e)
 	}
-	return b.addEntries(entries, weighting{})
+	return b.addEntries(entries, weightColumn{})
 }
 
-// checkListedName refuses what is far likelier a line of another format than a
-// name. A table with a header takes any name.
+// checkListedName refuses a name that is probably a line of another format.
+// A table with a header accepts any name.
 func checkListedName(name string) error {
 	switch colons := strings.Count(name, ":"); {
 	case colons == 0 && name[0] == '[' && name[len(name)-1] == ']':
@@ -55,7 +55,7 @@ func checkListedName(name string) error {
 	return nil
 }
 
-// isRule reports whether a line is only drawn, as under the headings of a table.
+// isRule reports whether a line is a horizontal rule, such as the one under a table header.
 func isRule(line string) bool {
 	return strings.Trim(line, "-=+|: \t") == "" && (strings.Contains(line, "--") || strings.Contains(line, "=="))
 }
@@ -79,8 +79,14 @@ func listWords(line string) ([]string, error) {
 	return slices.DeleteFunc(cells, func(cell string) bool { return cell == "" }), nil
 }
 
-// hasKetamaHeader looks for the comment that heads libketama's server file: Server and Mem between dashes.
-func hasKetamaHeader(text string) bool {
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return strings.HasPrefix(first, "#-") && slices.Equal(headingWords(first), []string{"server", "mem"})
+// looksLikeKetama recognises libketama's server file by its extension, or by its
+// first comment, which has Server and Mem between dashes.
+func looksLikeKetama(f file) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(f.text), "\n")
+	return f.extension == ".servers" || strings.HasPrefix(first, "#-") && slices.Equal(headingWords(first), []string{"server", "mem"})
+}
+
+func readKetamaList(b *builder, text string) error {
+	b.pool.Settings["system"] = "ketama"
+	return readList(b, text)
 }

@@ -18,7 +18,7 @@ const (
 	maxDepth = 200
 	// maxNginxBlocks bounds the parser's recursion even where braces in comments hide the depth.
 	maxNginxBlocks = 100_000
-	// endMarker is appended to the text, since the parser stops at a stray } without a word.
+	// endMarker is appended to the text, since the parser silently stops at an unmatched }.
 	endMarker = "ringscope_end_of_file"
 	// dumpMarker heads each file in the output of nginx -T, which holds all that is included.
 	dumpMarker = "# configuration file /"
@@ -31,8 +31,8 @@ var (
 	nginxEscapes      = strings.NewReplacer(`\"`, `"`, `\'`, `'`, `\\`, `\`, `\t`, "\t", `\r`, "\r", `\n`, "\n")
 )
 
-func looksLikeNginx(text string) bool {
-	for _, line := range contentLines(text) {
+func looksLikeNginx(f file) bool {
+	for _, line := range contentLines(f.text) {
 		end := strings.IndexAny(line, " \t{")
 		if line == "{" || end > 0 && slices.Contains(nginxBlocks, line[:end]) && strings.ContainsAny(line, "{;") ||
 			strings.Contains(line, "upstream ") && strings.Contains(line, "{") {

@@ -5,6 +5,7 @@ package read
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strconv"
@@ -13,11 +14,49 @@ import (
 	"ringscope/viz/internal/model/fleet"
 )
 
+// A file is the input that a format is recognised from.
+type file struct {
+	extension string // in lower case, with its dot; may be empty
+	text      string
+}
+
+// A fileFormat is one kind of input.
+type fileFormat struct {
+	name      string
+	recognise func(file) bool
+	read      func(text string) ([]fleet.Pool, error)
+}
+
+// formats is searched in order, so stronger evidence comes first. A header on the
+// first line is the strongest, since the cells below it may hold any text.
+// twemproxy and Envoy share the YAML rows, since one file may hold both.
+var formats = []fileFormat{
+	{"table", startsWithHeader, onePool(readTable)},
+	{"YAML", looksLikeYAML, readYAML},
+	{"nginx", looksLikeNginx, readNginx},
+	{"YAML, by extension", hasYAMLExtension, readYAML},
+	{"table under a title", hasHeader, onePool(readTable)},
+	{"ketama list", looksLikeKetama, onePool(readKetamaList)},
+	{"list", func(file) bool { return true }, onePool(readList)},
+}
+
+func formatOf(f file) fileFormat {
+	return formats[slices.IndexFunc(formats, func(format fileFormat) bool { return format.recognise(f) })]
+}
+
+// onePool adapts the reader of a format that holds a single unnamed pool.
+func onePool(read func(b *builder, text string) error) func(string) ([]fleet.Pool, error) {
+	return func(text string) ([]fleet.Pool, error) {
+		b := newBuilder("")
+		return []fleet.Pool{b.finish(read(b, text))}, nil
+	}
+}
+
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Pools returns every pool in text, whose format it tells from the content. The
-// file's name is only a hint and may be empty. A fault that spoils one pool of
-// several is in that pool's Err; if it spoils the only one, Pools returns it.
+// Pools returns every pool in text, and detects the format from the content. The
+// file's name is only a hint and may be empty. An error in one of several pools
+// is in that pool's Err; if there is only one pool, Pools returns its error.
 func Pools(name, text string) ([]fleet.Pool, error) {
 	if err := fleet.CheckSize(len(text)); err != nil {
 		return nil, err
@@ -26,14 +65,15 @@ func Pools(name, text string) ([]fleet.Pool, error) {
 	if before, _, found := strings.Cut(text, "\x00"); found {
 		return nil, errorAt(strings.Count(before, "\n")+1, "holds a zero byte, a control character; save the file as UTF-8 text, or a workbook as CSV")
 	}
-	pools, err := readAnyFormat(strings.ToLower(path.Ext(name)), withoutFences(text))
+	f := file{extension: strings.ToLower(path.Ext(name)), text: withoutFences(text)}
+	pools, err := formatOf(f).read(f.text)
 	if err != nil {
 		return nil, err
 	}
 	if len(pools) == 1 && pools[0].Err != nil {
 		return nil, pools[0].Err
 	}
-	numberNamesakes(pools)
+	makeNamesUnique(pools)
 	return pools, nil
 }
 
@@ -47,30 +87,8 @@ func withoutFences(text string) string {
 	return "\n" + strings.TrimSuffix(strings.TrimRight(body, " \n"), fence)
 }
 
-func readAnyFormat(extension, text string) ([]fleet.Pool, error) {
-	header, hasHeader := findHeader(text)
-	switch {
-	case hasHeader && header.first:
-		// Nothing in the cells below can make a table another format.
-	case looksLikeYAML(text):
-		return readYAML(text)
-	case looksLikeNginx(text):
-		return readNginx(text)
-	case slices.Contains([]string{".yaml", ".yml", ".json"}, extension) && strings.TrimSpace(text) != "":
-		return readYAML(text)
-	}
-	b := newBuilder("")
-	if hasHeader {
-		return []fleet.Pool{b.finish(readTable(b, header, text))}, nil
-	}
-	if extension == ".servers" || hasKetamaHeader(text) {
-		b.pool.Settings["system"] = "ketama"
-	}
-	return []fleet.Pool{b.finish(readList(b, text))}, nil
-}
-
 // contentLines yields the number and trimmed text of each line that is neither blank nor a comment.
-func contentLines(text string) func(yield func(int, string) bool) {
+func contentLines(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		number := 0
 		for line := range strings.Lines(text) {
@@ -82,8 +100,8 @@ func contentLines(text string) func(yield func(int, string) bool) {
 	}
 }
 
-// numberNamesakes gives every pool of several a name that chooses it alone.
-func numberNamesakes(pools []fleet.Pool) {
+// makeNamesUnique numbers the pools whose name is empty or repeated, so that each can be chosen.
+func makeNamesUnique(pools []fleet.Pool) {
 	if len(pools) == 1 {
 		return
 	}

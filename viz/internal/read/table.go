@@ -22,6 +22,164 @@ var (
 	downWords = []string{"down", "inactive", "disabled", "offline", "unhealthy", "failed", "dead", "stopped", "drained", "maintenance"}
 )
 
+const (
+	// maxHeaderLine is how many lines with content are searched for a header.
+	maxHeaderLine  = 20
+	maxHeaderBytes = 16 << 10
+)
+
+// A role is what a column means.
+type role int
+
+const (
+	nameRole role = iota
+	weightRole
+	portRole
+	zoneRole
+	featuresRole
+	downRole
+	upRole
+	statusRole
+	roleCount
+)
+
+// headings lists each role's headings, without case or punctuation. Where a
+// table has several for one role, the earliest here is used.
+var headings = [roleCount][]string{
+	nameRole: {"name", "server", "servername", "address", "serveraddress", "addr", "hostport", "endpoint", "host", "hostname",
+		"ip", "ipaddress", "serverip", "backend", "node", "nodename", "instance", "fqdn", "machine", "servers", "hosts"},
+	weightRole: {"weight", "weights", "serverweight",
+		"disk", "disksize", "diskcapacity", "diskspace", "size", "capacity", "storage", "cachesize", "memory", "mem", "ram"},
+	portRole:     {"port"},
+	zoneRole:     {"zone", "availabilityzone", "az", "datacenter", "datacentre", "dc", "site", "rack", "region"},
+	featuresRole: {"features", "feature", "capabilities", "tags"},
+	downRole:     {"down", "isdown", "disabled", "offline", "drained"},
+	upRole:       {"up", "isup", "enabled", "active", "online", "healthy"},
+	statusRole:   {"status", "state", "health"},
+}
+
+// A header is the line that names a table's columns.
+type header struct {
+	line      int
+	text      string
+	first     bool // it is the first line with content
+	separator rune
+	cells     []string
+}
+
+func headingWords(heading string) []string {
+	return strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// parseHeading turns "Disk size (TB)" into "disksize" and "tb".
+func parseHeading(heading string) (key, unit string) {
+	words := headingWords(heading)
+	if last := len(words) - 1; last > 0 && strings.Contains(words[last], "b") && unitBytes(words[last]) > 0 {
+		unit, words = words[last], words[:last]
+	}
+	return strings.Join(words, ""), unit
+}
+
+// columnsFor returns the columns that could have the role, the best first.
+func (h header) columnsFor(r role) []int {
+	var columns []int
+	rank := map[int]int{}
+	for i, cell := range h.cells {
+		key, _ := parseHeading(cell)
+		if place := slices.Index(headings[r], key); place >= 0 {
+			columns, rank[i] = append(columns, i), place
+		}
+	}
+	slices.SortStableFunc(columns, func(a, b int) int { return rank[a] - rank[b] })
+	return columns
+}
+
+// score rates how likely the line is to be a header; 0 means that it is not one.
+func (h header) score() int {
+	if len(h.columnsFor(nameRole)) == 0 {
+		return 0
+	}
+	known, filled := 0, 0
+	for r := range roleCount {
+		known += len(h.columnsFor(r))
+	}
+	for _, cell := range h.cells {
+		number, _ := splitUnit(cell)
+		if _, err := fleet.ParseNumber(number); err == nil {
+			return 0
+		}
+		if cell != "" {
+			filled++
+		}
+	}
+	// Prose and plain lists also contain words such as "server" and "down".
+	if filled == 1 && !h.first || h.separator == ' ' && (known < 2 || 2*known <= filled || len(h.columnsFor(downRole)) == filled-1) {
+		return 0
+	}
+	return known*maxHeaderBytes + filled
+}
+
+// findHeader returns the most likely header, or the zero header if there is none.
+// It searches several lines, since a title may come first.
+func findHeader(text string) (best header) {
+	bestScore, number, seen := 0, 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.TrimSuffix(line, "\n")
+		trimmed := strings.TrimSpace(line)
+		// A cell that is only # is the heading of row numbers, not a comment.
+		numbered := len(line) > 1 && line[0] == '#' && strings.ContainsRune(",;", rune(line[1]))
+		if strings.Trim(trimmed, ",;") == "" || isRule(trimmed) || trimmed[0] == '#' && !numbered {
+			continue
+		}
+		if seen++; seen > maxHeaderLine || len(line) > maxHeaderBytes {
+			break
+		}
+		if strings.ContainsAny(line, "{}") || strings.HasSuffix(strings.Fields(line)[0], ":") {
+			continue
+		}
+		separators := "\t,; "
+		if trimmed[0] == '|' {
+			separators = "|" // as in Markdown
+		}
+		for _, separator := range separators {
+			h := header{line: number, text: line, first: seen == 1, separator: separator, cells: splitCells(line, separator)}
+			if h.first && line == formatHeader {
+				return h
+			}
+			if score := h.score(); score > bestScore {
+				best, bestScore = h, score
+			}
+		}
+	}
+	return best
+}
+
+func newCellReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord = separator, -1
+	// With tabs, trimming would swallow empty cells; with spaces, it lets columns be aligned.
+	reader.TrimLeadingSpace = separator != '\t'
+	return reader
+}
+
+// splitCells returns the cells of one line.
+func splitCells(line string, separator rune) []string {
+	reader := newCellReader(line, separator)
+	reader.LazyQuotes = true
+	cells, _ := reader.Read() // with lazy quotes, only an empty line fails
+	return trimCells(cells)
+}
+
+func trimCells(cells []string) []string {
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	return cells
+}
+
+func isBlank(cells []string) bool { return strings.Join(cells, "") == "" }
+
 func isOneOf(words []string, cell string) bool {
 	return slices.Contains(words, strings.ToLower(cell))
 }
@@ -46,7 +204,13 @@ type table struct {
 	yesNoColumns []int
 }
 
-func readTable(b *builder, h header, text string) error {
+func hasHeader(f file) bool { return findHeader(f.text).line > 0 }
+
+func startsWithHeader(f file) bool { return findHeader(f.text).first }
+
+// readTable reads CSV, TSV, a Markdown table or aligned columns, under a header.
+func readTable(b *builder, text string) error {
+	h := findHeader(text)
 	t := table{header: h}
 	if !h.first {
 		b.note(h.line, "this is the header; the lines above it were skipped")
@@ -79,10 +243,10 @@ func readTable(b *builder, h header, text string) error {
 		}
 		entries[i] = entry{line: r.line, server: server, weight: r.cell(t.column[weightRole])}
 	}
-	var w weighting
+	var w weightColumn
 	if column := t.column[weightRole]; column >= 0 {
 		key, unit := parseHeading(h.cells[column])
-		w = weighting{sizes: unit != "" || !strings.Contains(key, "weight"), unit: unit, decimalCommas: h.separator == ';'}
+		w = weightColumn{sizes: unit != "" || !strings.Contains(key, "weight"), unit: unit, decimalCommas: h.separator == ';'}
 		if i := slices.IndexFunc(entries, func(e entry) bool { return e.weight == "" }); i >= 0 {
 			b.note(entries[i].line, "an empty weight counts as 1")
 		}
@@ -125,7 +289,7 @@ func (t *table) readRows(text string) error {
 		if len(cells) > len(t.cells) && !isBlank(cells[len(t.cells):]) {
 			return errorAt(line, "%d cells under the %d headings of line %d; put a cell that holds %q in quotes", len(cells), len(t.cells), t.line, t.separator)
 		}
-		// The last row may yet be one of totals, which is no server.
+		// Allow one extra row, since the last may be a total.
 		if err := checkServerCount(line-1, len(t.rows)-1); err != nil {
 			return err
 		}
@@ -133,7 +297,7 @@ func (t *table) readRows(text string) error {
 	}
 }
 
-// joinUnits mends sizes such as 2 TB, which spaces between cells have cut in two.
+// joinUnits rejoins sizes such as 2 TB, which splitting at spaces cut in two.
 func joinUnits(cells []string) []string {
 	for i := len(cells) - 1; i > 0; i-- {
 		if _, err := fleet.ParseNumber(cells[i-1]); err == nil && len(cells[i]) > 1 && strings.HasSuffix(cells[i], "B") && unitBytes(cells[i]) > 0 {
@@ -179,7 +343,7 @@ func (t *table) assignColumns(b *builder) error {
 	return nil
 }
 
-// isYesNo reports whether a column holds only yes and no. Ones alone are more likely a quantity.
+// isYesNo reports whether a column holds only yes and no. A column of only 1s is more likely a quantity.
 func (t *table) isYesNo(column int) bool {
 	anyYes, onlyOnes := false, true
 	for _, r := range t.rows {

@@ -25,9 +25,9 @@ type entry struct {
 	weight string
 }
 
-// A weighting is what a column's heading says of the numbers under it.
-type weighting struct {
-	sizes bool
+// A weightColumn says how to interpret weights, going by their column's heading.
+type weightColumn struct {
+	sizes bool   // they are capacities, to be scaled to small whole weights
 	unit  string // of numbers that have none of their own
 	// decimalCommas says that a point may separate thousands.
 	decimalCommas bool
@@ -56,7 +56,7 @@ func splitUnit(text string) (number, unit string) {
 	return strings.TrimSpace(number), unit
 }
 
-func (b *builder) addEntries(entries []entry, w weighting) error {
+func (b *builder) addEntries(entries []entry, w weightColumn) error {
 	sized := slices.ContainsFunc(entries, func(e entry) bool { _, unit := splitUnit(e.weight); return unit != "" })
 	if sized && w.unit == "" {
 		for _, e := range entries {
@@ -99,7 +99,7 @@ func parseWeight(text string) (int, error) {
 	return int(weight), nil
 }
 
-func (b *builder) addBySize(entries []entry, w weighting, inBytes bool) error {
+func (b *builder) addBySize(entries []entry, w weightColumn, inBytes bool) error {
 	sizes := make([]float64, len(entries))
 	for i, e := range entries {
 		number, unit := splitUnit(e.weight)
@@ -131,17 +131,18 @@ func (b *builder) addBySize(entries []entry, w weighting, inBytes bool) error {
 	return nil
 }
 
-// unitOfWeight returns the largest whole fraction of the smallest size that
-// keeps all ratios within tolerance. Small weights mean few points. Rounding
-// errs by at most half a unit, so about 1/ratioTolerance parts always do.
+// unitOfWeight returns the size that weight 1 stands for: the smallest size divided
+// by the lowest whole number that keeps all ratios within tolerance, since small
+// weights mean few points. The rounding error is at most half a unit, so the loop
+// ends after about 1/ratioTolerance steps.
 func unitOfWeight(sizes []float64) float64 {
 	smallest := slices.Min(sizes)
 	for parts := 1.0; ; parts++ {
 		unit := smallest / parts
 		low, high := 1.0, 1.0
 		for _, size := range sizes {
-			stretch := math.Round(size/unit) * unit / size
-			low, high = min(low, stretch), max(high, stretch)
+			ratio := math.Round(size/unit) * unit / size
+			low, high = min(low, ratio), max(high, ratio)
 		}
 		if high/low <= 1+ratioTolerance {
 			return unit

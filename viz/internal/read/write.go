@@ -9,11 +9,12 @@ import (
 	"ringscope/viz/internal/model/fleet"
 )
 
-// formatHeader heads the tables that Format writes.
+// formatHeader is the header of the tables that Format writes. Every row under it
+// is a server, even one named "total".
 const formatHeader = "name\tweight\tstatus\tzone\tfeatures"
 
-// Format writes servers as text that [Read] gives back exactly: the plain list
-// where that is enough, else tab-separated cells under a header.
+// Format writes servers as text that [Pools] reads back exactly: a plain list
+// if that is enough, or else a tab-separated table.
 func Format(servers []fleet.Server) string {
 	var list strings.Builder
 	weighted := slices.ContainsFunc(servers, func(s fleet.Server) bool { return s.Weight != 1 })
@@ -30,7 +31,7 @@ func Format(servers []fleet.Server) string {
 		}
 		list.WriteByte('\n')
 	}
-	// Only Read knows every name that would pass for a comment, a header or another format.
+	// Some names look like a comment, a header or another format. Reading the list back finds them all.
 	pools, err := Pools("", list.String())
 	same := func(a, b fleet.Server) bool { return a.Name == b.Name && a.Weight == b.Weight && a.Down == b.Down }
 	if len(servers) == 0 || err == nil && slices.EqualFunc(pools[0].Servers, servers, same) {
