@@ -1,6 +1,6 @@
-// Package fleet reads server lists. Its subpackage realconf reads the
-// configurations of real systems, whose parsers are too large for the page to
-// download up front.
+// Package fleet holds the types of a server list, and the text and number parsing
+// that all readers share. The parsers of file formats are in package read, since
+// they are too large for the page's first download.
 package fleet
 
 // MaxFileBytes limits a fleet or scenario file, and a link once unpacked.

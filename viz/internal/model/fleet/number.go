@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const digitGroupSpaces = " \u00a0\u202f'’_"
@@ -13,7 +14,7 @@ const digitGroupSpaces = " \u00a0\u202f'’_"
 func ParseNumber(text string) (float64, error) {
 	plain := strings.TrimSpace(text)
 	if whole, err := strconv.ParseUint(plain, 10, 53); err == nil {
-		return float64(whole), nil // nearly every count of a long traffic file
+		return float64(whole), nil // the fast path, for long traffic files
 	}
 	if !isFloatText(plain) {
 		for _, space := range digitGroupSpaces {
@@ -39,6 +40,11 @@ func ParseNumber(text string) (float64, error) {
 	return number, nil
 }
 
+// LooksNumeric reports whether text has a digit, and only characters that numbers are written with.
+func LooksNumeric(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit) && strings.Trim(text, "0123456789.,eE+-"+digitGroupSpaces) == ""
+}
+
 // CheckDecimalPoint refuses a number such as 1.250, for places where its point
 // may be a thousands separator.
 func CheckDecimalPoint(text string) error {
@@ -53,7 +59,7 @@ func ambiguous(text, mark string) error {
 	return fmt.Errorf("%q is ambiguous: write %s%s or %s.%s0", text, whole, fraction, whole, fraction)
 }
 
-// isFloatText keeps out what strconv takes and people do not mean: Inf, NaN and hexadecimal.
+// isFloatText excludes forms that strconv accepts but users do not intend: Inf, NaN and hexadecimal.
 func isFloatText(text string) bool {
 	return strings.Trim(text, "0123456789.eE+-") == "" && strings.Count(text, ".") < 2
 }

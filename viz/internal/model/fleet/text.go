@@ -31,9 +31,9 @@ func Decode(data []byte) (string, error) {
 	return string(text), err
 }
 
-// ScanKeys calls visit with each line of r, byte for byte but for the line
-// ending and a byte order mark. An empty line is the empty key. The first
-// error from visit ends the scan and is returned as it is.
+// ScanKeys calls visit with each line of r, removing only the line ending and a
+// byte order mark. An empty line is the empty key. The first error from visit
+// ends the scan and is returned unwrapped.
 func ScanKeys(r io.Reader, visit func(key string) error) error {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Split(splitLines())

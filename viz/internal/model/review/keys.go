@@ -9,7 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/traffic"
 )
 
 // Keys are the distinct keys of a traffic file, with how often each was asked for.
@@ -32,7 +32,7 @@ func ReadKeys(ctx context.Context, r io.Reader, size int64, progress Progress) (
 	keys, places := &Keys{bounds: make([]int, 1, expected+1), counts: make([]float64, 0, expected)}, make(map[uint64]int, expected)
 	keys.text.Grow(int(expected) * usualLineBytes)
 	lines, read := 0, 0
-	err := fleet.ReadTraffic(r, func(key string, count float64) error {
+	err := traffic.Read(r, func(key string, count float64) error {
 		hash := xxhash.Sum64String(key)
 		place, seen := places[hash]
 		if !seen {

@@ -1,4 +1,6 @@
-package fleet
+// Package traffic reads files of keys and their request counts. It is part of the
+// page's first download, so it must not import large libraries.
+package traffic
 
 import (
 	"bufio"
@@ -9,12 +11,14 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"ringscope/viz/internal/model/fleet"
 )
 
 const (
 	// sampleLines is how many lines decide the form of a traffic file.
 	sampleLines = 200
-	// maxTitleLines is how many lines may stand above a header.
+	// maxTitleLines is how many lines may come before a header.
 	maxTitleLines = 10
 )
 
@@ -23,15 +27,15 @@ var (
 	countWords = []string{"count", "counts", "cnt", "n", "requests", "reqs", "hits", "frequency", "freq", "total", "rate", "rps", "qps", "weight"}
 )
 
-// ReadTraffic calls visit with each key of r and its count. The file holds bare
+// Read calls visit with each key of r and its count. The file holds bare
 // keys, which count 1 each; keys and counts between tabs, commas, semicolons or
 // spaces; or the output of uniq -c. Its first lines decide which, and a later
 // line in another form is an error. Blank lines and a Total that sums the lines
 // above it are skipped. A key that comes twice is visited twice.
-func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error {
+func Read(r io.Reader, visit func(key string, count float64) error) error {
 	var (
 		sample []string
-		form   *trafficForm
+		form   *lineForm
 		blanks string
 		line   int
 		keys   int
@@ -63,7 +67,7 @@ func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error
 		}
 		return err
 	}
-	err := ScanKeys(r, func(text string) error {
+	err := fleet.ScanKeys(r, func(text string) error {
 		if form != nil {
 			return read(text)
 		}
@@ -81,8 +85,8 @@ func ReadTraffic(r io.Reader, visit func(key string, count float64) error) error
 	return err
 }
 
-// A trafficForm says where a line's key and count are. The zero form is bare keys.
-type trafficForm struct {
+// A lineForm says where a line's key and count are. The zero form is bare keys.
+type lineForm struct {
 	separator  string
 	countFirst bool
 	header     string
@@ -91,10 +95,10 @@ type trafficForm struct {
 	// countColumn is -1 where there are no counts.
 	columns, keyColumn, countColumn int
 
-	quoted *bufio.Reader // reused, or encoding/csv would allocate one a line
+	quoted *bufio.Reader // reused, or encoding/csv would allocate one per line
 }
 
-func (f *trafficForm) String() string {
+func (f *lineForm) String() string {
 	switch {
 	case f.header != "":
 		return f.header
@@ -104,7 +108,7 @@ func (f *trafficForm) String() string {
 	return "key" + f.separator + "count"
 }
 
-func chooseForm(sample []string) (*trafficForm, error) {
+func chooseForm(sample []string) (*lineForm, error) {
 	for i, text := range sample {
 		if strings.Contains(text, "\x00") {
 			return nil, fmt.Errorf("line %d: holds a zero byte; unpack the file, or save it as UTF-8 text", i+1)
@@ -116,23 +120,23 @@ func chooseForm(sample []string) (*trafficForm, error) {
 			return form, nil
 		}
 	}
-	// A form that most lines have is the file's, so that a damaged line is
-	// reported and does not turn every count into part of its key.
-	for _, form := range []*trafficForm{
+	// Take the first form that fits most lines. A damaged line is then reported
+	// as an error, instead of making the whole file read as bare keys.
+	for _, form := range []*lineForm{
 		{separator: " ", countFirst: true},
 		{separator: "\t"}, {separator: ";"}, {separator: ","},
 		{separator: "\t", countFirst: true}, {separator: ";", countFirst: true}, {separator: ",", countFirst: true},
 		{separator: " "},
 	} {
-		fits, misfits := 0, 0
+		fits, others := 0, 0
 		for _, text := range sample {
-			if _, count, err := form.cut(text); err == nil && looksNumeric(count) {
+			if _, count, err := form.cut(text); err == nil && fleet.LooksNumeric(count) {
 				fits++
 			} else if strings.Trim(text, " \t"+form.separator) != "" {
-				misfits++
+				others++
 			}
 		}
-		if fits == 0 || fits < misfits {
+		if fits == 0 || fits < others {
 			continue
 		}
 		if _, count, err := form.cut(sample[0]); err == nil && count != "" && !strings.ContainsFunc(count, unicode.IsDigit) {
@@ -140,22 +144,18 @@ func chooseForm(sample []string) (*trafficForm, error) {
 		}
 		return form, nil
 	}
-	return &trafficForm{}, nil
+	return &lineForm{}, nil
 }
 
-func looksNumeric(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsDigit) && strings.Trim(text, "0123456789.,eE+-"+digitGroupSpaces) == ""
-}
-
-// formOfHeader returns the form that text announces, or nil if it is no header.
-func formOfHeader(text string, firstLine bool) *trafficForm {
+// formOfHeader returns the form that a header line describes, or nil if text is not a header.
+func formOfHeader(text string, firstLine bool) *lineForm {
 	if firstLine && slices.Contains(keyWords, strings.ToLower(strings.Trim(text, `" `))) {
-		return &trafficForm{}
+		return &lineForm{}
 	}
 	for _, separator := range []string{"\t", ";", ","} {
-		form := &trafficForm{separator: separator}
+		form := &lineForm{separator: separator}
 		cells, err := form.cells(text)
-		if err != nil || len(cells) < 2 || slices.ContainsFunc(cells, looksNumeric) {
+		if err != nil || len(cells) < 2 || slices.ContainsFunc(cells, fleet.LooksNumeric) {
 			continue
 		}
 		form.columns, form.keyColumn, form.countColumn = len(cells), columnNamed(cells, keyWords), columnNamed(cells, countWords)
@@ -185,7 +185,7 @@ func columnNamed(headings, words []string) int {
 	return -1
 }
 
-func (f *trafficForm) split(text string) (key string, count float64, err error) {
+func (f *lineForm) split(text string) (key string, count float64, err error) {
 	if f.separator == "" {
 		return text, 1, nil
 	}
@@ -193,14 +193,13 @@ func (f *trafficForm) split(text string) (key string, count float64, err error) 
 	if err != nil {
 		return "", 0, err
 	}
-	if count, err = ParseNumber(countText); err != nil {
-		return "", 0, fmt.Errorf("count %w", err)
+	count, err = fleet.ParseNumber(countText)
+	// Tabs and semicolons suggest a locale with decimal commas, where 1.250 may mean 1250.
+	if err == nil && (f.separator == ";" || f.separator == "\t") {
+		err = fleet.CheckDecimalPoint(countText)
 	}
-	// Where commas are decimal, spreadsheets write tabs or semicolons between cells.
-	if f.separator == ";" || f.separator == "\t" {
-		if err := CheckDecimalPoint(countText); err != nil {
-			return "", 0, fmt.Errorf("count %w", err)
-		}
+	if err != nil {
+		return "", 0, fmt.Errorf("count %w", err)
 	}
 	if count < 0 {
 		return "", 0, fmt.Errorf("count %s is negative", countText)
@@ -208,7 +207,7 @@ func (f *trafficForm) split(text string) (key string, count float64, err error) 
 	return key, count, nil
 }
 
-func (f *trafficForm) cut(text string) (key, count string, err error) {
+func (f *lineForm) cut(text string) (key, count string, err error) {
 	if f.separator == " " {
 		text = strings.TrimLeft(text, " ")
 	}
@@ -231,7 +230,7 @@ func (f *trafficForm) cut(text string) (key, count string, err error) {
 	return strings.Join(cells[:len(cells)-1], f.separator), cells[len(cells)-1], nil
 }
 
-func (f *trafficForm) cells(text string) ([]string, error) {
+func (f *lineForm) cells(text string) ([]string, error) {
 	if f.separator == " " || !strings.Contains(text, `"`) || text[0] != '"' && !strings.Contains(text, f.separator+`"`) {
 		return strings.Split(text, f.separator), nil
 	}
