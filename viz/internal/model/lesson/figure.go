@@ -3,21 +3,22 @@ package lesson
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"ringscope/ring"
 	"ringscope/ring/theory"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/footprint"
 	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/model/scenario"
-	"ringscope/viz/internal/result"
 )
 
 // A Source is the result that a figure is read from.
 type Source int
 
-// The sources, each a field of Facts.
+// The sources. Facts says which fields belong to each.
 const (
 	FromScenario Source = iota
 	FromPrediction
@@ -28,15 +29,30 @@ const (
 	FromRollout
 )
 
-// Facts are a scenario and its results. Only the one that is a figure's Source need be there.
+// Facts are a scenario and its results. Only the fields of a figure's Source need be set.
 type Facts struct {
-	Scenario   scenario.Scenario
-	Roster     *scenario.Roster
-	Measured   *result.Measurement // FromPrediction, and with Stats FromStats
-	Route      *result.Route
-	Comparison *result.Comparison // with a Diff
-	Memory     footprint.Waterfall
-	Rollout    *rollout.Outcome
+	Scenario scenario.Scenario
+	Roster   *scenario.Roster
+
+	RingFacts // FromPrediction and FromStats
+
+	KeyHash  uint64 // FromRoute
+	KeyOwner int    // negative if no server owns the key
+
+	To             RingFacts // FromComparison
+	Diff           *ring.Diff
+	PredictedMoved float64
+
+	Memory  footprint.Waterfall // FromMemory
+	Rollout *rollout.Outcome    // FromRollout
+}
+
+// RingFacts describe one ring. Stats and Bytes are set only once it is measured.
+type RingFacts struct {
+	Up         int // servers
+	Prediction ring.Prediction
+	Stats      *ring.Stats
+	Bytes      float64
 }
 
 // A Figure is something that a lesson can quote, show as a tile or set a goal for.
@@ -78,51 +94,44 @@ func server(roster *scenario.Roster, i int) Value {
 	return Value{Text: roster.Tag(i), Number: math.NaN(), Server: roster.At(i).Name}
 }
 
-// pointsEach is the mean number of points on a server that is up.
-func pointsEach(m *result.Measurement) float64 {
-	return float64(m.Prediction.Generated) / float64(m.Up)
-}
-
-func peak(s rollout.Series) Value {
-	highest, _ := s.Peak()
-	return times(highest)
-}
+// pointsPerServer is the mean over the servers that are up.
+func (r RingFacts) pointsPerServer() float64 { return float64(r.Prediction.Generated) / float64(r.Up) }
 
 // Figures lists the figures of a whole scene. FigureNamed also knows those of one server, and link keys.
 var Figures = []Figure{
 	{Name: "slots", Label: "Slots", Read: func(f *Facts) Value { return count(math.Ldexp(1, f.Scenario.Ring.HashBits())) }},
 
-	{Name: "points", Label: "Points", Source: FromPrediction, Note: "on the whole ring", Read: func(f *Facts) Value { return count(float64(f.Measured.Prediction.Generated)) }},
-	{Name: "points-each", Label: "Points a server", Source: FromPrediction, Read: func(f *Facts) Value { return count(pointsEach(f.Measured)) }},
-	{Name: "cv-formula", Label: "CV without collisions", Source: FromPrediction, Read: func(f *Facts) Value { return percent(theory.CV(f.Measured.Up, pointsEach(f.Measured))) }},
-	{Name: "cv-theory", Label: "Predicted CV", Source: FromPrediction, Read: func(f *Facts) Value { return percent(f.Measured.Prediction.CV) }},
-	{Name: "busiest-theory", Label: "Predicted busiest", Source: FromPrediction, Read: func(f *Facts) Value { return times(f.Measured.Prediction.MaxLoad) }},
+	{Name: "points", Label: "Points", Source: FromPrediction, Note: "on the whole ring", Read: func(f *Facts) Value { return count(float64(f.Prediction.Generated)) }},
+	{Name: "points-each", Label: "Points a server", Source: FromPrediction, Read: func(f *Facts) Value { return count(f.pointsPerServer()) }},
+	{Name: "cv-formula", Label: "CV without collisions", Source: FromPrediction, Read: func(f *Facts) Value { return percent(theory.CV(f.Up, f.pointsPerServer())) }},
+	{Name: "cv-theory", Label: "Predicted CV", Source: FromPrediction, Read: func(f *Facts) Value { return percent(f.Prediction.CV) }},
+	{Name: "busiest-theory", Label: "Predicted busiest", Source: FromPrediction, Read: func(f *Facts) Value { return times(f.Prediction.MaxLoad) }},
 	{Name: "collisions-formula", Label: "Collisions, roughly", Source: FromPrediction, Read: func(f *Facts) Value {
-		points := float64(f.Measured.Prediction.Generated)
+		points := float64(f.Prediction.Generated)
 		return number(points*points/math.Ldexp(2, f.Scenario.Ring.HashBits()), format.Expected)
 	}},
-	{Name: "collisions-theory", Label: "Expected collisions", Source: FromPrediction, Read: func(f *Facts) Value { return number(f.Measured.Prediction.Collisions, format.Expected) }},
+	{Name: "collisions-theory", Label: "Expected collisions", Source: FromPrediction, Read: func(f *Facts) Value { return number(f.Prediction.Collisions, format.Expected) }},
 
-	{Name: "cv", Label: "Imbalance (CV)", Source: FromStats, Theory: "cv-theory", Read: func(f *Facts) Value { return percent(f.Measured.Stats.CV) }},
-	{Name: "busiest", Label: "Busiest server", Source: FromStats, Theory: "busiest-theory", Read: func(f *Facts) Value { return times(f.Measured.Stats.MaxLoad) }},
-	{Name: "idlest", Label: "Idlest server", Source: FromStats, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Measured.Stats.MinLoad) }},
-	{Name: "busiest-server", Label: "Busiest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Measured.Stats.Busiest) }},
-	{Name: "idlest-server", Label: "Idlest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Measured.Stats.Idlest) }},
-	{Name: "collisions", Label: "Collisions", Source: FromStats, Theory: "collisions-theory", Read: func(f *Facts) Value { return count(float64(f.Measured.Stats.Collisions)) }},
-	{Name: "memory", Label: "Ring memory", Source: FromStats, Note: "as its system stores points", Read: func(f *Facts) Value { return size(float64(f.Measured.Bytes())) }},
+	{Name: "cv", Label: "Imbalance (CV)", Source: FromStats, Theory: "cv-theory", Read: func(f *Facts) Value { return percent(f.Stats.CV) }},
+	{Name: "busiest", Label: "Busiest server", Source: FromStats, Theory: "busiest-theory", Read: func(f *Facts) Value { return times(f.Stats.MaxLoad) }},
+	{Name: "idlest", Label: "Idlest server", Source: FromStats, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Stats.MinLoad) }},
+	{Name: "busiest-server", Label: "Busiest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Stats.Busiest) }},
+	{Name: "idlest-server", Label: "Idlest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Stats.Idlest) }},
+	{Name: "collisions", Label: "Collisions", Source: FromStats, Theory: "collisions-theory", Read: func(f *Facts) Value { return count(float64(f.Stats.Collisions)) }},
+	{Name: "memory", Label: "Ring memory", Source: FromStats, Note: "as its system stores points", Read: func(f *Facts) Value { return size(f.Bytes) }},
 
 	{Name: "hash", Label: "Hash of the key", Source: FromRoute, Read: func(f *Facts) Value {
-		return Value{Text: format.Hash(f.Route.Hash, f.Scenario.Ring.HashBits()), Number: float64(f.Route.Hash)}
+		return Value{Text: format.Hash(f.KeyHash, f.Scenario.Ring.HashBits()), Number: float64(f.KeyHash)}
 	}},
-	{Name: "key-server", Label: "The key goes to", Source: FromRoute, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Route.Owner) }},
+	{Name: "key-server", Label: "The key goes to", Source: FromRoute, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.KeyOwner) }},
 
-	{Name: "moved", Label: "Keys that move", Source: FromComparison, Theory: "moved-theory", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.Moved) }},
-	{Name: "moved-theory", Label: "Predicted to move", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.Predicted) }},
-	{Name: "moved-between", Label: "Moved needlessly", Source: FromComparison, Note: "between servers in both rings", Read: func(f *Facts) Value { return percent(f.Comparison.Diff.MovedBetweenSurvivors) }},
-	{Name: "to-cv", Label: "CV after", Source: FromComparison, Theory: "to-cv-theory", Read: func(f *Facts) Value { return percent(f.Comparison.To.Stats.CV) }},
-	{Name: "to-cv-theory", Label: "Predicted CV after", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.Comparison.To.Prediction.CV) }},
-	{Name: "to-busiest", Label: "Busiest after", Source: FromComparison, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Comparison.To.Stats.MaxLoad) }},
-	{Name: "to-memory", Label: "Ring memory after", Source: FromComparison, Read: func(f *Facts) Value { return size(float64(f.Comparison.To.Bytes())) }},
+	{Name: "moved", Label: "Keys that move", Source: FromComparison, Theory: "moved-theory", Read: func(f *Facts) Value { return percent(f.Diff.Moved) }},
+	{Name: "moved-theory", Label: "Predicted to move", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.PredictedMoved) }},
+	{Name: "moved-between", Label: "Moved needlessly", Source: FromComparison, Note: "between servers in both rings", Read: func(f *Facts) Value { return percent(f.Diff.MovedBetweenSurvivors) }},
+	{Name: "to-cv", Label: "CV after", Source: FromComparison, Theory: "to-cv-theory", Read: func(f *Facts) Value { return percent(f.To.Stats.CV) }},
+	{Name: "to-cv-theory", Label: "Predicted CV after", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.To.Prediction.CV) }},
+	{Name: "to-busiest", Label: "Busiest after", Source: FromComparison, Note: "its fair share", Read: func(f *Facts) Value { return times(f.To.Stats.MaxLoad) }},
+	{Name: "to-memory", Label: "Ring memory after", Source: FromComparison, Read: func(f *Facts) Value { return size(f.To.Bytes) }},
 
 	{Name: "rings", Label: "Rings in a process", Source: FromMemory, Note: "one for each mix of features", Read: func(f *Facts) Value { return count(float64(f.Memory.Rings)) }},
 	{Name: "point", Label: "One point", Source: FromMemory, Note: "in memory", Read: func(f *Facts) Value { return size(f.Memory.Point.After) }},
@@ -133,17 +142,17 @@ var Figures = []Figure{
 	{Name: "saved", Label: "Fleet saves", Source: FromMemory, Note: "over the assumed processes", Read: func(f *Facts) Value { return size(f.Memory.Fleet.Saved()) }},
 	{Name: "saved-share", Label: "Memory saved", Source: FromMemory, Note: "in each process", Read: func(f *Facts) Value { return percent(-f.Memory.Process.Together()) }},
 
-	{Name: "origin-peak", Label: "Peak at the origin", Source: FromRollout, Note: "normal traffic; simulated", Read: func(f *Facts) Value { return peak(f.Rollout.Origin) }},
-	{Name: "site-peak", Label: "Worst data center", Source: FromRollout, Note: "normal misses; simulated", Read: func(f *Facts) Value { return peak(f.Rollout.WorstOrigin) }},
+	{Name: "origin-peak", Label: "Peak at the origin", Source: FromRollout, Note: "normal traffic; simulated", Read: func(f *Facts) Value { return times(slices.Max(f.Rollout.Origin)) }},
+	{Name: "site-peak", Label: "Worst data center", Source: FromRollout, Note: "normal misses; simulated", Read: func(f *Facts) Value { return times(slices.Max(f.Rollout.WorstOrigin)) }},
 	{Name: "hit-ratio", Label: "Normal hit ratio", Source: FromRollout, Note: "simulated", Read: func(f *Facts) Value { return percent(f.Rollout.NormalHitRatio) }},
 }
 
 // serverFigures are written after a server's letter and a dot: A.load.
 var serverFigures = map[string]func(f *Facts, i int) Value{
-	"share":  func(f *Facts, i int) Value { return percent(f.Measured.Stats.Servers[i].Share) },
-	"load":   func(f *Facts, i int) Value { return times(f.Measured.Stats.Servers[i].Load) },
-	"points": func(f *Facts, i int) Value { return count(float64(f.Measured.Stats.Servers[i].Points)) },
-	"lost":   func(f *Facts, i int) Value { return count(float64(f.Measured.Stats.Servers[i].Lost)) },
+	"share":  func(f *Facts, i int) Value { return percent(f.Stats.Servers[i].Share) },
+	"load":   func(f *Facts, i int) Value { return times(f.Stats.Servers[i].Load) },
+	"points": func(f *Facts, i int) Value { return count(float64(f.Stats.Servers[i].Points)) },
+	"lost":   func(f *Facts, i int) Value { return count(float64(f.Stats.Servers[i].Lost)) },
 	"weight": func(f *Facts, i int) Value { return count(float64(f.Roster.At(i).Weight)) },
 }
 

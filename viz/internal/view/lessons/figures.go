@@ -46,16 +46,21 @@ func (r *figureValues) request(e *view.Env, source lesson.Source, facts *lesson.
 		if m == nil || m.Ring != s.Ring {
 			return false, e.Measured.Err != nil
 		}
-		facts.Measured = m
+		facts.RingFacts = ringFacts(m)
 		return m.Stats != nil || source == lesson.FromPrediction, m.TooLarge()
 	case lesson.FromRoute:
 		view.Await(e, &r.route, result.Lookup{Ring: s.Ring, Key: s.Key})
-		facts.Route = r.route.Ready()
-		return facts.Route != nil && s.Key != "", r.route.Fresh()
+		route := r.route.Ready()
+		if route != nil {
+			facts.KeyHash, facts.KeyOwner = route.Hash, route.Owner
+		}
+		return route != nil && s.Key != "", r.route.Fresh()
 	case lesson.FromComparison:
 		view.Await(e, &r.comparison, result.Compare{From: s.Ring, To: e.Target()})
-		facts.Comparison = r.comparison.Ready()
-		return facts.Comparison != nil && facts.Comparison.Diff != nil, r.comparison.Fresh()
+		if c := r.comparison.Ready(); c != nil {
+			facts.To, facts.Diff, facts.PredictedMoved = ringFacts(c.To), c.Diff, c.Predicted
+		}
+		return facts.Diff != nil, r.comparison.Fresh()
 	case lesson.FromMemory:
 		if !s.Ring.Info().HasPoints {
 			return false, true
@@ -76,6 +81,14 @@ func (r *figureValues) request(e *view.Env, source lesson.Source, facts *lesson.
 		return facts.Rollout != nil, r.rollouts.Fresh()
 	}
 	return true, true
+}
+
+func ringFacts(m *result.Measurement) lesson.RingFacts {
+	facts := lesson.RingFacts{Up: m.Up, Prediction: m.Prediction, Stats: m.Stats}
+	if m.Stats != nil {
+		facts.Bytes = m.Bytes()
+	}
+	return facts
 }
 
 // figureText returns a figure's value as text.
