@@ -1,7 +1,7 @@
 package rollout
 
 // request packs what routing needs: the key's index, whether the key moves,
-// and its bucket. The hot loop then reads no table but the caches'.
+// and its bucket. The hot loop then needs no lookup by key.
 type request uint32
 
 const (
@@ -18,7 +18,7 @@ func newRequest(index int, k Key) request {
 }
 
 // route returns the request's cache entry, and 1 if it uses v2 or else 0. It is
-// Dials.Choose without a branch, which the processor could not predict.
+// Dials.Choose without a branch, since the branch would be unpredictable.
 func (r request) route(share int) (entry, onV2 uint32) {
 	onV2 = (uint32(r)&(1<<bucketBits-1) - uint32(share)) >> 31
 	return uint32(r>>keyShift)<<1 | onV2&uint32(r>>bucketBits), onV2
@@ -34,21 +34,21 @@ const absent = ^uint32(0)
 // no map is needed: entry 2i is its copy on the v1 owner, and 2i+1 its copy on
 // a different v2 owner.
 type caches struct {
-	links []link   // the entries, then each cache's list head
-	room  []int32  // by cache: entries that still fit
-	home  []uint32 // by entry: its cache's list head; shared between copies
+	links  []link   // the entries, then each cache's list head
+	room   []int32  // by cache: entries that still fit
+	headOf []uint32 // by entry: its cache's list head; shared between copies
 }
 
 func newCaches(keys []Key, p pools) *caches {
 	entries := 2 * len(keys)
 	c := &caches{
-		links: make([]link, entries+len(p.capacity)),
-		room:  append([]int32(nil), p.capacity...),
-		home:  make([]uint32, entries),
+		links:  make([]link, entries+len(p.capacity)),
+		room:   append([]int32(nil), p.capacity...),
+		headOf: make([]uint32, entries),
 	}
-	for e := range c.home {
+	for e := range c.headOf {
 		v := Version(e % 2)
-		c.home[e] = uint32(entries + p.cache(v, keys[e/2].Routes[v].Owner))
+		c.headOf[e] = uint32(entries + p.cache(v, keys[e/2].Routes[v].Owner))
 		c.links[e].next = absent
 	}
 	for head := entries; head < len(c.links); head++ {
@@ -60,7 +60,7 @@ func newCaches(keys []Key, p pools) *caches {
 func (c *caches) copyFrom(other *caches) {
 	c.links = append(c.links[:0], other.links...)
 	c.room = append(c.room[:0], other.room...)
-	c.home = other.home
+	c.headOf = other.headOf
 }
 
 func (c *caches) holds(r request, share int) bool {
@@ -68,16 +68,16 @@ func (c *caches) holds(r request, share int) bool {
 	return c.links[entry].next != absent
 }
 
-// tally counts what became of some requests.
-type tally struct{ misses, onV2 int }
+// counts are the totals for a batch of requests.
+type counts struct{ misses, onV2 int }
 
 // serve routes the requests with share percent of buckets on v2.
-func (c *caches) serve(requests []request, share int) (t tally) {
-	links, room, home := c.links, c.room, c.home
+func (c *caches) serve(requests []request, share int) (total counts) {
+	links, room, headOf := c.links, c.room, c.headOf
 	for _, r := range requests {
 		entry, onV2 := r.route(share)
-		t.onV2 += int(onV2)
-		old, head := links[entry], home[entry]
+		total.onV2 += int(onV2)
+		old, head := links[entry], headOf[entry]
 		if old.next != absent {
 			links[old.prev].next = old.next
 			links[old.next].prev = old.prev
@@ -89,8 +89,8 @@ func (c *caches) serve(requests []request, share int) (t tally) {
 		if old.next != absent {
 			continue
 		}
-		t.misses++
-		if cache := int(head) - len(home); room[cache] > 0 {
+		total.misses++
+		if cache := int(head) - len(headOf); room[cache] > 0 {
 			room[cache]--
 			continue
 		}
@@ -100,5 +100,5 @@ func (c *caches) serve(requests []request, share int) (t tally) {
 		links[head].prev = last
 		links[oldest].next = absent
 	}
-	return t
+	return total
 }

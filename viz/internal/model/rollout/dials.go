@@ -25,7 +25,7 @@ func (v Version) String() string { return [...]string{"v1", "v2"}[v] }
 // Buckets is the number of rollout buckets: one for each percent of traffic.
 const Buckets = 100
 
-// bucketSeed sets the bucket hash apart from the rings' own xxHash64 of a key.
+// bucketSeed makes the bucket hash independent of the rings' own xxHash64 of a key.
 // Shared links rely on it.
 const bucketSeed = 0x726f6c6c6f757421
 
@@ -83,7 +83,8 @@ func (d Dials) Choose(site, bucket int) Version {
 }
 
 // Coverage returns the fraction of all buckets in total data centers that use
-// v2. Times the fraction of keys that change server, it is "moved so far".
+// v2. Multiplied by the fraction of keys that change server, it gives
+// the fraction moved so far.
 func (d Dials) Coverage(total int) float64 {
 	return float64(d.Sites.Count(total)*d.Share) / float64(total*Buckets)
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// maxRemembered bounds the runs that a model keeps for later plans.
-const maxRemembered = 64
+// maxCachedRuns bounds the runs that a model keeps for later plans.
+const maxCachedRuns = 64
 
 // schedule is a data center's share in each second, a byte each. Every data
 // center replays the same requests, so equal schedules give equal results.
@@ -22,8 +22,8 @@ func scheduleOf(p Plan, site int) schedule {
 	return schedule(shares)
 }
 
-// idleSeconds is how long the data center stays wholly on v1 at first.
-func (s schedule) idleSeconds() int { return len(s) - len(strings.TrimLeft(string(s), "\x00")) }
+// firstChange is the first second in which any traffic uses v2, or len(s).
+func (s schedule) firstChange() int { return len(s) - len(strings.TrimLeft(string(s), "\x00")) }
 
 // model is a warmed data center and its request stream, at one scale.
 type model struct {
@@ -35,12 +35,12 @@ type model struct {
 	sampler sampler
 	stream  [][]request // by second, drawn on demand
 
-	warm     *caches // at second 0
-	idle     caches  // a data center that stays on v1, at second idleAt
-	idleAt   int
-	baseline []tally // what that data center has seen, by second
-	busy     caches
-	runs     map[schedule][]tally
+	warmed   *caches // at second 0
+	allV1    caches  // a data center that stays on v1, at second allV1At
+	allV1At  int
+	baseline []counts // that data center's counts, by second
+	scratch  caches
+	runs     map[schedule][]counts
 }
 
 func newModel(t task, r *Router, s Settings, scale Scale) (*model, error) {
@@ -58,8 +58,8 @@ func newModel(t task, r *Router, s Settings, scale Scale) (*model, error) {
 		scale:    scale,
 		keys:     keys,
 		requests: make([]request, len(keys)),
-		warm:     newCaches(keys, pools),
-		runs:     map[schedule][]tally{},
+		warmed:   newCaches(keys, pools),
+		runs:     map[schedule][]counts{},
 	}
 	for i, k := range keys {
 		m.requests[i] = newRequest(i, k)
@@ -69,15 +69,16 @@ func newModel(t task, r *Router, s Settings, scale Scale) (*model, error) {
 		return nil, err
 	}
 	m.sampler = newSampler(p, m.requests, source)
-	m.idle.copyFrom(m.warm)
+	m.allV1.copyFrom(m.warmed)
 	return m, nil
 }
 
-// warmUp brings the caches to steady state. An LRU depends only on the order of
-// each key's latest request, and after endless traffic that request's age is
-// exponential with the key's rate. So one request a key, oldest first, does it.
+// warmUp brings the caches to steady state. An LRU's content depends only on the
+// order of each key's latest request. In steady state, that request's age is
+// exponentially distributed with the key's rate. So it is enough to draw one age
+// per key and to serve the keys oldest first.
 func (m *model) warmUp(t task, p []float64, random *rand.Rand) error {
-	// Positive floats sort as their bits do. Grouping by exponent keeps each sort short.
+	// Positive floats sort in the same order as their bits. Grouping by exponent keeps each sort short.
 	const mantissaBits = 23
 	var groups [1 << (31 - mantissaBits)][]uint64
 	for i, r := range m.requests {
@@ -97,9 +98,9 @@ func (m *model) warmUp(t task, p []float64, random *rand.Rand) error {
 			order = append(order, request(aged))
 		}
 	}
-	m.warm.serve(order, 0)
+	m.warmed.serve(order, 0)
 	for i, r := range m.requests {
-		if !m.warm.holds(r, 0) {
+		if !m.warmed.holds(r, 0) {
 			m.missRatio += p[i]
 		}
 	}
@@ -113,67 +114,67 @@ func (m *model) requestsAt(second int) []request {
 	return m.stream[second]
 }
 
-// idleUntil brings the data center that stays on v1 to the start of a second.
-func (m *model) idleUntil(t task, second int) error {
-	if m.idleAt > second {
-		m.idle.copyFrom(m.warm)
-		m.idleAt = 0
+// advanceAllV1 brings the data center that stays on v1 to the start of a second.
+func (m *model) advanceAllV1(t task, second int) error {
+	if m.allV1At > second {
+		m.allV1.copyFrom(m.warmed)
+		m.allV1At = 0
 	}
-	for from := m.idleAt; m.idleAt < second; m.idleAt++ {
-		if err := t.report(float64(m.idleAt-from) / float64(second-from)); err != nil {
+	for from := m.allV1At; m.allV1At < second; m.allV1At++ {
+		if err := t.report(float64(m.allV1At-from) / float64(second-from)); err != nil {
 			return err
 		}
-		seen := m.idle.serve(m.requestsAt(m.idleAt), 0)
-		if m.idleAt == len(m.baseline) {
+		seen := m.allV1.serve(m.requestsAt(m.allV1At), 0)
+		if m.allV1At == len(m.baseline) {
 			m.baseline = append(m.baseline, seen)
 		}
 	}
 	return nil
 }
 
-// needBaseline makes sure that the baseline covers so many seconds.
-func (m *model) needBaseline(t task, seconds int) error {
+// extendBaseline makes sure that the baseline covers the given number of seconds.
+func (m *model) extendBaseline(t task, seconds int) error {
 	if len(m.baseline) >= seconds {
 		return nil
 	}
-	return m.idleUntil(t, seconds)
+	return m.advanceAllV1(t, seconds)
 }
 
-// run simulates one data center, branching from the idle one at its first change.
-func (m *model) run(t task, s schedule) ([]tally, error) {
-	if tallies, ok := m.runs[s]; ok {
-		return tallies, nil
+// run simulates one data center, starting from a copy of allV1 at its first change.
+func (m *model) run(t task, s schedule) ([]counts, error) {
+	if bySecond, ok := m.runs[s]; ok {
+		return bySecond, nil
 	}
-	first := s.idleSeconds()
+	first := s.firstChange()
 	if first == len(s) {
-		if err := m.needBaseline(t, first); err != nil {
+		if err := m.extendBaseline(t, first); err != nil {
 			return nil, err
 		}
 		return m.baseline[:first], nil
 	}
-	if err := m.idleUntil(t.part(0, float64(first)/float64(len(s))), first); err != nil {
+	if err := m.advanceAllV1(t.part(0, float64(first)/float64(len(s))), first); err != nil {
 		return nil, err
 	}
-	m.busy.copyFrom(&m.idle)
-	tallies := make([]tally, len(s))
-	copy(tallies, m.baseline[:first])
+	m.scratch.copyFrom(&m.allV1)
+	bySecond := make([]counts, len(s))
+	copy(bySecond, m.baseline[:first])
 	for second := first; second < len(s); second++ {
 		if err := t.report(float64(second) / float64(len(s))); err != nil {
 			return nil, err
 		}
-		tallies[second] = m.busy.serve(m.requestsAt(second), int(s[second]))
+		bySecond[second] = m.scratch.serve(m.requestsAt(second), int(s[second]))
 	}
-	if len(m.runs) == maxRemembered {
+	if len(m.runs) == maxCachedRuns {
 		clear(m.runs)
 	}
-	m.runs[s] = tallies
-	return tallies, nil
+	m.runs[s] = bySecond
+	return bySecond, nil
 }
 
 // origin turns a data center's misses in a second into a multiple of normal.
-// Taking away the misses that the same requests cause on v1 cancels the noise
+// Subtracting the misses that the same requests cause on v1 cancels the noise
 // that the two have in common.
-func (m *model) origin(second int, seen tally) float64 {
+func (m *model) origin(second int, seen counts) float64 {
 	extra := float64(seen.misses - m.baseline[second].misses)
 	return max(0, 1+extra/(m.missRatio*float64(m.scale.Rate)))
 }

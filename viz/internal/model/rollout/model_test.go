@@ -30,6 +30,7 @@ func cheHitRatio(s Settings) float64 {
 }
 
 func TestSteadyHitRatioMatchesChe(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		servers     int
 		skew, cache float64
@@ -42,12 +43,12 @@ func TestSteadyHitRatioMatchesChe(t *testing.T) {
 		s := Settings{Sites: 1, Skew: c.skew, Catalogue: 20_000, CacheShare: c.cache, Rate: c.rate}
 		sim := must(NewSimulator(fewerPoints(c.servers), s))
 		o := must(sim.Run(t.Context(), []Plan{{}}, nil))[0]
-		counted := func(tallies []tally) float64 {
+		counted := func(bySecond []counts) float64 {
 			misses := 0
-			for _, seen := range tallies {
+			for _, seen := range bySecond {
 				misses += seen.misses
 			}
-			return 1 - float64(misses)/float64(len(tallies)*o.Scale.Rate)
+			return 1 - float64(misses)/float64(len(bySecond)*o.Scale.Rate)
 		}
 		want := cheHitRatio(s)
 		near(t, "normal hit ratio", o.NormalHitRatio, want, 0.01)
@@ -58,6 +59,7 @@ func TestSteadyHitRatioMatchesChe(t *testing.T) {
 
 // A plain LRU for each named server, with nothing shared or packed, must miss just as often.
 func TestCachesMatchAPlainLRUOnEachServer(t *testing.T) {
+	t.Parallel()
 	r := NewRouter(ideal(servers(4), 20), ideal(servers(5)[1:], 5))
 	s := Settings{Sites: 1, Skew: 0.7, Catalogue: 1000, CacheShare: 0.4, Rate: 200}
 	m := must(newModel(newTask(t.Context(), nil), r, s, scaleFor(s, 1)))
@@ -88,7 +90,7 @@ func BenchmarkRequests(b *testing.B) {
 	s := DefaultSettings()
 	m := must(newModel(newTask(b.Context(), nil), fewerPoints(100), s, scaleFor(s, 1)))
 	for b.Loop() {
-		m.idle.serve(m.sampler.draw(s.Rate), 50)
+		m.allV1.serve(m.sampler.draw(s.Rate), 50)
 	}
 	b.ReportMetric(float64(b.N*s.Rate)/b.Elapsed().Seconds(), "requests/s")
 }

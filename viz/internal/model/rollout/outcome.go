@@ -36,7 +36,7 @@ func (s Series) Above(limit float64) []Span {
 	return spans
 }
 
-// Outcome is what a plan did. Each series has Plan.Seconds values.
+// Outcome is the result of simulating a plan. Each series has Plan.Seconds values.
 type Outcome struct {
 	Plan     Plan
 	Settings Settings
@@ -53,13 +53,13 @@ type Outcome struct {
 	RingBytes   Series // ring memory in one process
 }
 
-// NormalOrigin returns the requests a second that reach the origin at 1×, at full scale.
+// NormalOrigin returns the requests per second that reach the origin at 1×, at full scale.
 func (o Outcome) NormalOrigin() float64 {
 	return float64(o.Settings.Sites*o.Settings.Rate) * (1 - o.NormalHitRatio)
 }
 
 // ExtraMisses returns how many more requests than normal reached the origin
-// from a second on, at full scale. From Plan.Rollback it is the cost of the way back.
+// from a second on, at full scale. From Plan.Rollback it is the cost of the rollback.
 func (o Outcome) ExtraMisses(from int) float64 {
 	var extra float64
 	for _, origin := range o.Origin[min(max(from, 0), len(o.Origin)):] {
@@ -80,7 +80,7 @@ type Moment struct {
 	Dials     Dials
 	WorstSite int // the first data center with the most origin traffic
 	HitRatio  float64
-	Requests  [2]float64 // a second in all data centers at full scale, by Version
+	Requests  [2]float64 // per second in all data centers at full scale, by Version
 	Held      Footprint
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 )
 
 const (
@@ -13,12 +14,12 @@ const (
 	Start = 20
 	// MaxSeconds is the latest that a plan may end or be rolled back.
 	MaxSeconds = 3600
-	// DefaultHold is the hold, in seconds, of a stage that nobody has timed.
+	// DefaultHold is the hold, in seconds, of a new stage.
 	DefaultHold = 30
 
 	standardSeconds = 240 // the global and staged plans take equally long, to compare fairly
 	tailSeconds     = 40  // simulated past a plan's end or rollback
-	// MinSeconds is the shortest simulation, so that the standard plans share an axis.
+	// MinSeconds is the shortest simulation, so that the standard plans share a time axis.
 	MinSeconds = Start + standardSeconds + tailSeconds
 )
 
@@ -28,14 +29,14 @@ type Stage struct {
 	Hold int // seconds, at least 1
 }
 
-// Plan is a sequence of stages, perhaps cut short by a rollback. Plans compare
+// Plan is a sequence of stages, optionally ended early by a rollback. Plans compare
 // with ==, and edits return a new plan. The zero value never leaves v1.
 type Plan struct {
 	Slots    [MaxStages]Stage // the stages, then zeros: see Stages and NewPlan
 	Rollback int              // the second from which everything uses v1 again, or 0 for never
 }
 
-// NewPlan returns the plan of the given stages, or an error naming the one at fault.
+// NewPlan returns the plan of the given stages, or an error naming the invalid one.
 func NewPlan(stages ...Stage) (Plan, error) {
 	if len(stages) > MaxStages {
 		return Plan{}, fmt.Errorf("a plan has at most %d stages, not %d", MaxStages, len(stages))
@@ -71,8 +72,8 @@ func GlobalPercent() Plan {
 }
 
 // Staged returns the plan that goes from validation sites through larger groups
-// to all of total data centers. A newcomer takes the whole share in one step, so
-// the share stays at 20% until every data center has joined.
+// to all of total data centers. A data center that joins takes the current share
+// in one step, so the share stays at 20% or less until all have joined.
 func Staged(total int) Plan {
 	twelfths := func(n int) Sites {
 		if count := (total*n + 11) / 12; count < total {
@@ -135,15 +136,7 @@ func (p Plan) StageAt(second int) int {
 	if p.rolledBack(second) {
 		return -1
 	}
-	index, begins := -1, Start
-	for _, s := range p.Slots[:] {
-		if s.Hold == 0 || second < begins {
-			break
-		}
-		index++
-		begins += s.Hold
-	}
-	return index
+	return sort.Search(p.Len(), func(i int) bool { return p.StageStart(i) > second }) - 1
 }
 
 // DialsAt returns the dials during a second.
@@ -155,7 +148,7 @@ func (p Plan) DialsAt(second int) Dials {
 }
 
 // NextChange returns the first second after the given one at which a stage
-// begins, the plan ends or it is rolled back; failing that, the last second.
+// begins, the plan ends or it is rolled back; if there is none, the last second.
 func (p Plan) NextChange(second int) int {
 	next := p.Seconds() - 1
 	if p.Rollback > second {
@@ -224,9 +217,10 @@ func (p Plan) Insert(i int, s Stage) (Plan, error) { return p.splice(i, 0, s) }
 // Remove returns the plan without stage i.
 func (p Plan) Remove(i int) (Plan, error) { return p.splice(i, 1) }
 
-// Turn returns the plan in which the dials are set by hand at a second, or at
-// Start if that is later. The past is kept, a rollback in it as a stage, and
-// the future is dropped. Turning again at the same second replaces the stage.
+// Turn returns the plan with a new last stage that begins at the given second, or
+// at Start if that is later. Earlier seconds stay as they were, with any rollback
+// turned into a stage. Later stages are dropped, so a second call for the same
+// second replaces the first.
 func (p Plan) Turn(second int, dials Dials) (Plan, error) {
 	var stages []Stage
 	for t := Start; t < min(second, MaxSeconds); t++ {
@@ -249,7 +243,7 @@ func (p Plan) splice(i, remove int, insert ...Stage) (Plan, error) {
 	return p.withStages(slices.Replace(p.Stages(), i, i+remove, insert...))
 }
 
-// withStages keeps the rollback, and on an error the whole plan.
+// withStages replaces the stages and keeps the rollback. On an error it returns p unchanged.
 func (p Plan) withStages(stages []Stage) (Plan, error) {
 	edited, err := NewPlan(stages...)
 	if err != nil {

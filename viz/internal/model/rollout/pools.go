@@ -41,24 +41,24 @@ func (m machine) kind() int {
 	return staying
 }
 
-// newPools divides entries among v1's servers by weight, and gives a joining
-// server as much as its peers of the same v2 weight. Each server has its own
-// cache unless that would make the caches too small.
+// newPools divides the cache entries among v1's servers by weight. A joining server
+// gets as many as a staying server of the same v2 weight. Each server has its own
+// cache, unless caches would be too small; then several servers share one.
 func newPools(r *Router, entries float64) pools {
 	machines, index := matchServers(r)
-	var all, stayers machine
+	var all, stayingWeight machine
 	var count [kinds]int
 	for _, m := range machines {
 		count[m.kind()]++
 		for v, weight := range m {
 			all[v] += weight
 			if m.kind() == staying {
-				stayers[v] += weight
+				stayingWeight[v] += weight
 			}
 		}
 	}
 	if count[staying] == 0 {
-		stayers = all
+		stayingWeight = all
 	}
 
 	perCache := divideUp(count[staying]+count[leaving], max(1, int(entries/minCacheEntries)))
@@ -74,7 +74,7 @@ func newPools(r *Router, entries float64) pools {
 		seen[kind]++
 		cacheOfMachine[i] = open[kind]
 		if kind == joining {
-			m[V1] = m[V2] * stayers[V1] / stayers[V2]
+			m[V1] = m[V2] * stayingWeight[V1] / stayingWeight[V2]
 		}
 		weights[open[kind]] += m[V1]
 	}

@@ -8,7 +8,7 @@ type Progress func(done float64)
 // reportEvery is how many keys a set-up loop handles between reports.
 const reportEvery = 1 << 14
 
-// task is a span of one call's progress, with the call's context.
+// task is one part of a call's work. It maps its own progress, 0 to 1, onto the call's.
 type task struct {
 	ctx        context.Context
 	progress   Progress

@@ -9,7 +9,7 @@ import (
 // Unowned stands for the owner of a key that a ring gives to no fixed server.
 const Unowned = -1
 
-// Router holds both rings, whose servers it matches by name. It remembers the
+// Router holds both rings, whose servers it matches by name. It caches the
 // owners of the catalogue's keys, so keep it for as long as the rings stay the
 // same. It is not safe for concurrent use.
 type Router struct {
@@ -28,7 +28,7 @@ func NewRouter(v1, v2 *ring.Ring) *Router {
 
 // Route is where one ring sends a key.
 type Route struct {
-	Hash   uint64 // the key's place on the ring
+	Hash   uint64 // the key's position on the ring
 	Owner  int    // index into that ring's servers, or Unowned
 	Server string // the owner's name; empty if Unowned
 }
@@ -88,7 +88,7 @@ func (r *Router) Catalogue(ctx context.Context, n int, progress Progress) ([]Key
 
 func (r *Router) catalogue(t task, n int) ([]Key, error) {
 	if have := len(r.items); have < n {
-		// A pass over a huge ring takes seconds, so a growing catalogue doubles.
+		// A pass over a huge ring takes seconds, so the catalogue at least doubles when it grows.
 		items := make([]Key, min(max(n, 2*have), MaxKeys))
 		copy(items, r.items)
 		if err := r.place(t, items[have:], func(i int) string { return Item(have + i + 1) }); err != nil {

@@ -26,7 +26,7 @@ type Settings struct {
 	Skew       float64 // Zipf exponent; 0 makes every key equally popular
 	Catalogue  int     // distinct keys
 	CacheShare float64 // the fraction of the catalogue that one data center's caches hold together
-	Rate       int     // requests a second in each data center
+	Rate       int     // requests per second in each data center
 	Seed       uint64
 }
 
@@ -59,16 +59,16 @@ const MaxKeys = 200_000
 const (
 	maxRequests     = 16_000_000
 	minCacheEntries = 64 // on average; a smaller LRU no longer behaves like a large one
-	// ordinaryWork is in simulated data-center seconds. All plans within it get
+	// baseWorkLimit is in simulated data-center seconds. All plans within it get
 	// the same scale, and so share one warm-up and one request stream.
-	ordinaryWork = 3000
+	baseWorkLimit = 3000
 )
 
 // Scale says how a simulation was made smaller than its settings.
 type Scale struct {
 	Factor     int  // catalogue, caches and rate were all divided by this; 1 is full size
 	Keys       int  // keys simulated: Item(1) to Item(Keys)
-	Rate       int  // requests simulated a second in each data center
+	Rate       int  // requests simulated per second in each data center
 	RateCapped bool // the rate was cut by more than Factor, which overstates spikes
 	Servers    int  // servers that are up in either ring
 	Caches     int  // LRU caches in a data center; fewer than Servers when pooled
@@ -77,11 +77,11 @@ type Scale struct {
 // scaleFor sizes the workload for the given data-center seconds. Dividing keys
 // and rate alike keeps each key's request rate, and so the time a cache takes to refill.
 func scaleFor(s Settings, work int) Scale {
-	allowance := ordinaryWork
-	for allowance < work {
-		allowance *= 2
+	workLimit := baseWorkLimit
+	for workLimit < work {
+		workLimit *= 2
 	}
-	maxRate := maxRequests / allowance
+	maxRate := maxRequests / workLimit
 	factor := max(divideUp(s.Catalogue, MaxKeys), divideUp(s.Rate, maxRate))
 	factor = min(factor, s.Catalogue/MinCatalogue)
 	rate := max(1, (s.Rate+factor/2)/factor)

@@ -48,26 +48,22 @@ func (s *Simulator) run(t task, p Plan) (Outcome, error) {
 		return Outcome{}, err
 	}
 	t = t.part(setUpPart, 1)
-	// In order of first change, the idle data center never has to start again.
+	// Run in order of first change, so that allV1 only ever has to move forward.
 	order := distinct(schedules)
 	slices.Reverse(order)
-	runs := make(map[schedule][]tally, len(order))
+	runs := make(map[schedule][]counts, len(order))
 	for i, sched := range order {
 		if runs[sched], err = m.run(t.step(i, len(order)+1), sched); err != nil {
 			return Outcome{}, err
 		}
 	}
-	if err := m.needBaseline(t.step(len(order), len(order)+1), p.Seconds()); err != nil {
+	if err := m.extendBaseline(t.step(len(order), len(order)+1), p.Seconds()); err != nil {
 		return Outcome{}, err
 	}
-	bySite := make([][]tally, len(schedules))
-	for site, sched := range schedules {
-		bySite[site] = runs[sched]
-	}
-	return s.outcome(m, p, bySite), nil
+	return s.outcome(m, p, schedules, runs), nil
 }
 
-// distinct returns the different schedules, the longest idle first.
+// distinct returns the different schedules, from the latest first change to the earliest.
 func distinct(schedules []schedule) []schedule {
 	return slices.Compact(slices.Sorted(slices.Values(schedules)))
 }
@@ -92,8 +88,8 @@ func (s *Simulator) prepare(t task, p Plan) (*model, []schedule, error) {
 	return s.model, schedules, nil
 }
 
-func (s *Simulator) outcome(m *model, p Plan, bySite [][]tally) Outcome {
-	seconds, sites := p.Seconds(), float64(len(bySite))
+func (s *Simulator) outcome(m *model, p Plan, schedules []schedule, runs map[schedule][]counts) Outcome {
+	seconds, sites := p.Seconds(), float64(len(schedules))
 	o := Outcome{
 		Plan:           p,
 		Settings:       s.settings,
@@ -105,26 +101,23 @@ func (s *Simulator) outcome(m *model, p Plan, bySite [][]tally) Outcome {
 		HitRatio:       make(Series, seconds),
 		OnV2:           make(Series, seconds),
 		RingBytes:      make(Series, seconds),
-		SiteOrigin:     make([]Series, len(bySite)),
 	}
-	for site := range bySite {
-		o.SiteOrigin[site] = make(Series, seconds)
+	for _, sched := range schedules {
+		origin := make(Series, seconds)
+		for second, seen := range runs[sched] {
+			origin[second] = m.origin(second, seen)
+			o.WorstOrigin[second] = max(o.WorstOrigin[second], origin[second])
+			o.Origin[second] += origin[second]
+			o.OnV2[second] += float64(seen.onV2)
+		}
+		o.SiteOrigin = append(o.SiteOrigin, origin)
 	}
 	for second := range seconds {
-		var sum float64
-		var onV2 int
-		for site, tallies := range bySite {
-			origin := m.origin(second, tallies[second])
-			o.SiteOrigin[site][second] = origin
-			o.WorstOrigin[second] = max(o.WorstOrigin[second], origin)
-			sum += origin
-			onV2 += tallies[second].onV2
-		}
 		// Rounding in the sum must not lift the mean above the worst.
-		o.Origin[second] = min(sum/sites, o.WorstOrigin[second])
+		o.Origin[second] = min(o.Origin[second]/sites, o.WorstOrigin[second])
 		o.HitRatio[second] = max(0, 1-o.Origin[second]*m.missRatio)
-		o.OnV2[second] = float64(onV2) / (sites * float64(m.scale.Rate))
-		o.RingBytes[second] = float64(o.held(p.PhaseAt(second, len(bySite))).Bytes)
+		o.OnV2[second] /= sites * float64(m.scale.Rate)
+		o.RingBytes[second] = float64(o.held(p.PhaseAt(second, len(schedules))).Bytes)
 	}
 	return o
 }

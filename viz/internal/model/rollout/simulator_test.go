@@ -15,6 +15,7 @@ import (
 )
 
 func TestIdenticalRingsCauseNoExtraMiss(t *testing.T) {
+	t.Parallel()
 	r := NewRouter(ideal(servers(9), 40), ideal(servers(9), 40))
 	for _, o := range simulate(t, r, smallSettings(), append(standardPlans(), Staged(12).RollBack(150))...) {
 		if slices.Min(o.Origin) != 1 || slices.Max(o.WorstOrigin) != 1 || o.ExtraMisses(0) != 0 || peak(o.OnV2) == 0 {
@@ -23,7 +24,8 @@ func TestIdenticalRingsCauseNoExtraMiss(t *testing.T) {
 	}
 }
 
-func TestDefaultPlansTellTheStory(t *testing.T) {
+func TestGradualPlansLowerThePeak(t *testing.T) {
+	t.Parallel()
 	outcomes := simulate(t, fewerPoints(100), DefaultSettings(), standardPlans()...)
 	once, global, staged := outcomes[0], outcomes[1], outcomes[2]
 	spike, when := once.Origin.Peak()
@@ -50,6 +52,7 @@ func TestDefaultPlansTellTheStory(t *testing.T) {
 
 // With equal popularity, the first second loses the hits of the keys that moved.
 func TestSpikeFollowsTheMovedFraction(t *testing.T) {
+	t.Parallel()
 	down := servers(5)
 	down[2].Down = true
 	v1 := ideal(servers(5), 1000)
@@ -63,6 +66,9 @@ func TestSpikeFollowsTheMovedFraction(t *testing.T) {
 		"down":   {NewRouter(v1, ideal(down, 1000)), 0.2},
 		"pooled": {fewerPoints(4000), 0.9},
 	} {
+		if testing.Short() && name != "joins" {
+			continue
+		}
 		o := simulate(t, c.router, s, AllAtOnce())[0]
 		near(t, name+": spike", o.Origin[Start], 1+c.moved, 0.06)
 		if want, ok := map[string]float64{"joins": 0.6, "leaves": 0.4, "down": 0.4}[name]; ok {
@@ -72,6 +78,7 @@ func TestSpikeFollowsTheMovedFraction(t *testing.T) {
 }
 
 func TestUnownedKeysAlwaysMiss(t *testing.T) {
+	t.Parallel()
 	list := servers(100)
 	for i := range list[1:] {
 		list[i].Down = true
@@ -91,6 +98,7 @@ func TestUnownedKeysAlwaysMiss(t *testing.T) {
 }
 
 func TestRollbackCostsMoreOnceOldCopiesAreGone(t *testing.T) {
+	t.Parallel()
 	o := simulate(t, fewerPoints(10), smallSettings(), AllAtOnce(), AllAtOnce().RollBack(Start+2), AllAtOnce().RollBack(200))
 	early, late := o[1].ExtraMisses(Start+2), o[2].ExtraMisses(200)
 	if early <= 0 || late < 3*early {
@@ -102,6 +110,7 @@ func TestRollbackCostsMoreOnceOldCopiesAreGone(t *testing.T) {
 }
 
 func TestOutcomeDependsOnlyOnItsInputs(t *testing.T) {
+	t.Parallel()
 	s, plan := smallSettings(), Staged(12).RollBack(130)
 	want := simulate(t, fewerPoints(10), s, plan)[0]
 	used := must(NewSimulator(fewerPoints(10), s))
@@ -124,6 +133,7 @@ func TestOutcomeDependsOnlyOnItsInputs(t *testing.T) {
 }
 
 func TestScalingKeepsTheCurve(t *testing.T) {
+	t.Parallel()
 	s := DefaultSettings()
 	s.Catalogue, s.Rate = 100_000, 5000
 	r, long := fewerPoints(10), must(ParsePlan("all_100p_2000s"))
@@ -137,6 +147,7 @@ func TestScalingKeepsTheCurve(t *testing.T) {
 }
 
 func TestExtremeSettingsAreBounded(t *testing.T) {
+	t.Parallel()
 	r := fewerPoints(300)
 	for _, s := range []Settings{
 		{1, 0, MinCatalogue, MinCacheShare, MinRate, 0},
@@ -160,6 +171,7 @@ func TestExtremeSettingsAreBounded(t *testing.T) {
 }
 
 func TestFollowShowsOneMissOnTheNewServer(t *testing.T) {
+	t.Parallel()
 	r := fewerPoints(10)
 	sim := must(NewSimulator(r, smallSettings()))
 	keys := must(r.Catalogue(t.Context(), 5, nil))
@@ -183,6 +195,7 @@ func TestFollowShowsOneMissOnTheNewServer(t *testing.T) {
 }
 
 func TestFastestStaysWithinCapacity(t *testing.T) {
+	t.Parallel()
 	r, s := fewerPoints(10), smallSettings()
 	sim := must(NewSimulator(r, s))
 	previous := -1
@@ -205,12 +218,14 @@ func TestFastestStaysWithinCapacity(t *testing.T) {
 }
 
 func TestAbove(t *testing.T) {
+	t.Parallel()
 	if got := (Series{3, 2, 3, 4, 1, 5}).Above(2); !slices.Equal(got, []Span{{0, 1}, {2, 4}, {5, 6}}) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestProgressAndCancellation(t *testing.T) {
+	t.Parallel()
 	for name, call := range map[string]func(context.Context, *Simulator, Progress) (any, error){
 		"Run": func(ctx context.Context, s *Simulator, p Progress) (any, error) {
 			return s.Run(ctx, standardPlans(), p)

@@ -21,7 +21,7 @@ type TraceStep struct {
 func (t Trace) At(second int) TraceStep { return t.Steps[min(max(second, 0), len(t.Steps)-1)] }
 
 // Follow traces any key through the simulation that Run makes of the plan.
-// Watching a key does not request it.
+// Tracing adds no requests for the key.
 func (s *Simulator) Follow(ctx context.Context, p Plan, key string, site int, progress Progress) (Trace, error) {
 	if err := inRange("data center", site+1, 1, s.settings.Sites); err != nil {
 		return Trace{}, err
@@ -36,7 +36,7 @@ func (s *Simulator) Follow(ctx context.Context, p Plan, key string, site int, pr
 	trace := Trace{Site: site, Simulated: rank >= 1 && rank <= len(m.keys), Steps: make([]TraceStep, p.Seconds())}
 	if trace.Simulated {
 		trace.Key = m.keys[rank-1]
-		err = m.watch(t, scheduleOf(p, site), m.requests[rank-1], trace.Steps)
+		err = m.traceRequest(t, scheduleOf(p, site), m.requests[rank-1], trace.Steps)
 	} else {
 		trace.Key, err = s.router.placeOne(t, key)
 	}
@@ -49,21 +49,21 @@ func (s *Simulator) Follow(ctx context.Context, p Plan, key string, site int, pr
 	return trace, t.report(1)
 }
 
-// watch replays a schedule, and fills in each step's Hit and Requests.
-func (m *model) watch(t task, s schedule, followed request, steps []TraceStep) error {
-	m.busy.copyFrom(m.warm)
+// traceRequest replays a schedule, and fills in each step's Hit and Requests.
+func (m *model) traceRequest(t task, s schedule, followed request, steps []TraceStep) error {
+	m.scratch.copyFrom(m.warmed)
 	for second := range steps {
 		if err := t.report(float64(second) / float64(len(steps))); err != nil {
 			return err
 		}
 		requests, share := m.requestsAt(second), int(s[second])
-		steps[second].Hit = m.busy.holds(followed, share)
+		steps[second].Hit = m.scratch.holds(followed, share)
 		for _, r := range requests {
 			if r == followed {
 				steps[second].Requests++
 			}
 		}
-		m.busy.serve(requests, share)
+		m.scratch.serve(requests, share)
 	}
 	return nil
 }

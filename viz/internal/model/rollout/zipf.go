@@ -6,7 +6,7 @@ import (
 )
 
 // exactBlocks is how many of a scaled catalogue's first blocks are summed rank
-// by rank. Past them the curve is flat enough to take a block's middle.
+// by rank. After them, the curve is flat enough to use a block's middle rank.
 const exactBlocks = 8
 
 // popularity returns each simulated key's probability. In a scaled catalogue a
@@ -41,7 +41,7 @@ type sampler struct {
 	source  *rand.PCG
 }
 
-// column gives its own request below the threshold, and the alias from it up.
+// column yields own for a random number below the threshold, and alias otherwise.
 type column struct {
 	threshold  uint32
 	own, alias request
@@ -51,7 +51,7 @@ func newSampler(p []float64, requests []request, source *rand.PCG) sampler {
 	columns := make([]column, len(p))
 	height := make([]float64, len(p))
 	var short, tall []int32
-	file := func(i int32) {
+	classify := func(i int32) {
 		if height[i] < 1 {
 			short = append(short, i)
 		} else {
@@ -61,7 +61,7 @@ func newSampler(p []float64, requests []request, source *rand.PCG) sampler {
 	for i, r := range requests {
 		columns[i] = column{own: r, alias: r}
 		height[i] = p[i] * float64(len(p))
-		file(int32(i))
+		classify(int32(i))
 	}
 	for len(short) > 0 && len(tall) > 0 {
 		low, high := short[len(short)-1], tall[len(tall)-1]
@@ -69,7 +69,7 @@ func newSampler(p []float64, requests []request, source *rand.PCG) sampler {
 		columns[low].threshold = uint32(height[low] * (1 << 32))
 		columns[low].alias = requests[high]
 		height[high] -= 1 - height[low]
-		file(high)
+		classify(high)
 	}
 	return sampler{columns, source}
 }
