@@ -17,12 +17,12 @@ type composer struct {
 	judged  result.ReviewedRing
 	roster  *scenario.Roster
 	palette chart.Palette
-	ending  ending
+	suffix  suffix
 }
 
 func compose(e *evidence) *document {
-	c := composer{evidence: e, judged: e.Rings[len(e.Rings)-1], ending: endingOf(e.Rings)}
-	c.palette = c.ending.palette(c.judged.Measurement)
+	c := composer{evidence: e, judged: e.Rings[len(e.Rings)-1], suffix: sharedSuffix(e.Rings)}
+	c.palette = c.suffix.palette(c.judged.Measurement)
 	c.roster = c.palette.Roster
 	first := e.Rings[0].Ring
 	d := &document{Subject: first.Info().Title + ", " + format.Plural(first.N, "server"), Verdict: e.Verdict, Link: e.Link, LinkNote: linkNote(e.Link)}
@@ -36,7 +36,7 @@ func compose(e *evidence) *document {
 		d.Sections = append(d.Sections, c.rollout())
 	}
 	for _, drill := range e.Drills {
-		d.Sections = append(d.Sections, c.drill(c.ending.shortenDrill(*drill)))
+		d.Sections = append(d.Sections, c.drill(c.suffix.shortenDrill(*drill)))
 	}
 	if e.Traffic != nil {
 		d.Sections = append(d.Sections, c.traffic())
@@ -47,8 +47,8 @@ func compose(e *evidence) *document {
 
 func (c composer) changes() bool { return len(c.Rings) > 1 }
 
-// versioned adds to a title that it is of v2, where there are two rings.
-func (c composer) versioned(title string) string {
+// withVersion adds to a title that it is of v2, where there are two rings.
+func (c composer) withVersion(title string) string {
 	if c.changes() {
 		return title + " (v2)"
 	}
@@ -56,44 +56,25 @@ func (c composer) versioned(title string) string {
 }
 
 func (c composer) figures() section {
-	s, t := section{Title: "The ring"}, table{Head: []string{"Figure", "Measured"}, Align: "ll"}
-	if c.changes() {
-		s.Title = "Before and after"
-		t = table{Head: []string{"Figure", "Before (v1)", "After (v2)"}, Align: "lll"}
+	s, t := section{Title: "The ring", Text: c.inputs()}, table{Head: []string{"Figure", "Measured"}, Align: "ll"}
+	for _, label := range []string{"System", "Servers up", "Busiest server", "Imbalance (CV)", "Collisions", "Ring memory"} {
+		t.add(label)
 	}
-	for _, line := range []struct {
-		label string
-		of    func(r result.ReviewedRing) cell
-	}{
-		{"System", func(r result.ReviewedRing) cell {
-			return cell{Text: r.Ring.Info().Title}
-		}},
-		{"Servers up", func(r result.ReviewedRing) cell {
-			return cell{Text: format.Count(r.Up) + " of " + format.Count(r.Ring.N)}
-		}},
-		{"Busiest server", func(r result.ReviewedRing) cell {
-			return cell{format.Times(r.Found.MaxLoad) + " on " + c.ending.shorten(r.Busiest), "theory " + format.Times(r.Predicted.MaxLoad)}
-		}},
-		{"Imbalance (CV)", func(r result.ReviewedRing) cell {
-			return cell{format.Percent(r.Found.CV), "theory " + format.Percent(r.Predicted.CV)}
-		}},
-		{"Collisions", func(r result.ReviewedRing) cell {
-			return cell{format.Count(int64(r.Found.Collisions)), "theory " + format.Expected(r.Predicted.Collisions)}
-		}},
-		{"Ring memory", func(r result.ReviewedRing) cell {
-			return cell{format.Bytes(r.Found.Bytes), fmt.Sprintf("%s at %d B", format.Plural(r.Points, "point"), r.PointBytes)}
-		}},
-	} {
-		row := []cell{{Text: line.label}}
-		for _, r := range c.Rings {
-			row = append(row, line.of(r))
-		}
-		t.Rows = append(t.Rows, row)
+	for _, r := range c.Rings {
+		t.addColumn(
+			cell{Text: r.Ring.Info().Title},
+			cell{Text: format.Count(r.Up) + " of " + format.Count(r.Ring.N)},
+			cell{format.Times(r.Found.MaxLoad) + " on " + c.suffix.shorten(r.Busiest), "theory " + format.Times(r.Predicted.MaxLoad)},
+			cell{format.Percent(r.Found.CV), "theory " + format.Percent(r.Predicted.CV)},
+			cell{format.Count(int64(r.Found.Collisions)), "theory " + format.Expected(r.Predicted.Collisions)},
+			cell{format.Bytes(r.Found.Bytes), fmt.Sprintf("%s at %d B", format.Plural(r.Points, "point"), r.PointBytes)},
+		)
 	}
 	if c.changes() {
+		s.Title, t.Head, t.Align = "Before and after", []string{"Figure", "Before (v1)", "After (v2)"}, "lll"
 		t.Rows = append(t.Rows, c.changeRows()...)
 	}
-	s.Text, s.Tables = append(s.Text, c.inputs()...), []table{t}
+	s.Tables = []table{t}
 	return s
 }
 
@@ -129,7 +110,7 @@ func (c composer) findings() section {
 const listedOutages = 5
 
 func (c composer) drill(d *review.Drill) section {
-	s := section{Title: c.versioned("Drill: lose any one " + string(d.Loss)), Text: []string{d.Summary(c.roster)}}
+	s := section{Title: c.withVersion("Drill: lose any one " + string(d.Loss)), Text: []string{d.Summary(c.roster)}}
 	worst := d.Outages[0]
 	if worst.Busiest < 0 {
 		return s
@@ -171,7 +152,7 @@ func (c composer) traffic() section {
 	}
 	bars := chart.TrafficBars(c.palette, traffic)
 	return section{
-		Title:   c.versioned("Real traffic"),
+		Title:   c.withVersion("Real traffic"),
 		Text:    []string{fmt.Sprintf("From %s: %s. %s", c.Keys.Name, traffic.Size(), traffic.Summary())},
 		Figures: []figure{barsFigure("The busiest servers under these keys", "", fullWidth, bars)},
 		Tables:  []table{causes, keys},
@@ -183,7 +164,7 @@ const listedServers = 40
 
 func (c composer) servers() section {
 	m := c.judged.Measurement
-	s := section{Title: c.versioned("Servers"), Folded: c.roster.Len() > listedServers/4}
+	s := section{Title: c.withVersion("Servers"), Folded: c.roster.Len() > listedServers/4}
 	listed := m.ByLoad
 	if len(listed) > listedServers {
 		listed = listed[:min(m.Up, listedServers)]

@@ -35,46 +35,46 @@ func textBar(fraction float64) string {
 	return strings.Repeat("█", int(math.Round(barBlocks*shape.Clamp(fraction, 0, 1))))
 }
 
-// fromFair draws a load's distance from its fair share, on the side where it lies. A full bar is reach.
-func fromFair(load, reach float64) (under, over string) {
-	return textBar((1 - load) / reach), textBar((load - 1) / reach)
+// deviationBars draws how far a load is under or over its fair share. A full bar is maxDeviation.
+func deviationBars(load, maxDeviation float64) (under, over string) {
+	return textBar((1 - load) / maxDeviation), textBar((load - 1) / maxDeviation)
 }
 
-func fromFairCaption(reach float64) string {
-	return "Each block is " + format.Digits(100*reach/barBlocks, 2) + "% of a fair share."
+func deviationCaption(maxDeviation float64) string {
+	return "Each block is " + format.Digits(100*maxDeviation/barBlocks, 2) + "% of a fair share."
 }
 
-// sparkline draws a series in block characters, keeping each stretch's peak.
+// sparkline draws a series in block characters, keeping the peak of each interval.
 func sparkline(series rollout.Series, seconds int, top float64) string {
 	const width = 32
 	levels := []rune("▁▂▃▄▅▆▇█")
 	var line []rune
-	for stretch := range slices.Chunk(series, (seconds+width-1)/width) {
-		height := shape.Clamp((slices.Max(stretch)-1)/max(top-1, 0.05), 0, 1)
+	for chunk := range slices.Chunk(series, (seconds+width-1)/width) {
+		height := shape.Clamp((slices.Max(chunk)-1)/max(top-1, 0.05), 0, 1)
 		line = append(line, levels[int(math.Round(height*float64(len(levels)-1)))])
 	}
 	return string(line)
 }
 
 func (c composer) charts() section {
-	s, reach := section{Title: "Charts"}, 0.0
+	s, maxDeviation := section{Title: "Charts"}, 0.0
 	for _, r := range c.Rings {
-		reach = max(reach, chart.LoadReach(r.Measurement))
+		maxDeviation = max(maxDeviation, chart.LoadReach(r.Measurement))
 	}
 	if !c.changes() {
-		s.Figures = []figure{c.loadsFigure("Load against fair share", fullWidth, c.judged.Measurement, reach)}
+		s.Figures = []figure{c.loadsFigure("Load against fair share", fullWidth, c.judged.Measurement, maxDeviation)}
 		return s
 	}
 	s.Figures = []figure{
-		c.loadsFigure("Load before (v1)", halfWidth, c.Rings[0].Measurement, reach),
-		c.loadsFigure("Load after (v2)", halfWidth, c.judged.Measurement, reach),
+		c.loadsFigure("Load before (v1)", halfWidth, c.Rings[0].Measurement, maxDeviation),
+		c.loadsFigure("Load after (v2)", halfWidth, c.judged.Measurement, maxDeviation),
 		c.originFigure(),
 	}
 	return s
 }
 
-func (c composer) loadsFigure(title string, width float64, m *result.Measurement, reach float64) figure {
-	loads := chart.Loads{Measured: m, Reach: reach, Palette: c.ending.palette(m)}
+func (c composer) loadsFigure(title string, width float64, m *result.Measurement, maxDeviation float64) figure {
+	loads := chart.Loads{Measured: m, Reach: maxDeviation, Palette: c.suffix.palette(m)}
 	f := picture(title, width, min(float64(m.Up)*34+24, 230), func(canvas *shape.Canvas, r shape.Rect) { loads.Draw(canvas, r) })
 	f.Caption = fmt.Sprintf("The busiest is %s, the idlest %s, and the band is the predicted ±1 standard deviation.",
 		loads.Palette.Name(m.Stats.Busiest), loads.Palette.Name(m.Stats.Idlest))
@@ -85,13 +85,13 @@ func (c composer) loadsFigure(title string, width float64, m *result.Measurement
 	for row := range ranks {
 		ranks[row] = row * (m.Up - 1) / max(len(ranks)-1, 1)
 	}
-	if f.PlainCaption = fromFairCaption(reach); len(ranks) < m.Up {
+	if f.PlainCaption = deviationCaption(maxDeviation); len(ranks) < m.Up {
 		f.PlainCaption = fmt.Sprintf("%d of %s servers, evenly spaced from the busiest to the idlest. %s", len(ranks), format.Count(m.Up), f.PlainCaption)
 	}
 	loadAt := func(rank int) float64 { return m.Stats.Servers[m.ByLoad[rank]].Load }
 	for row, load := range format.TimesColumn(ranks, loadAt) {
 		rank := ranks[row]
-		under, over := fromFair(loadAt(rank), reach)
+		under, over := deviationBars(loadAt(rank), maxDeviation)
 		f.Plain.add(format.Count(rank+1), loads.Palette.Roster.At(int(m.ByLoad[rank])).Name, load, under, over)
 	}
 	return f
@@ -129,9 +129,9 @@ func barsFigure(title, caption string, width float64, bars chart.LoadBars) figur
 	f := picture(title, width, bars.Height()+2, func(c *shape.Canvas, r shape.Rect) { bars.Draw(c, r) })
 	f.Caption = caption
 	loads := format.TimesColumn(bars.Rows, func(row chart.LoadBar) float64 { return row.Load })
-	largest, reach := math.SmallestNonzeroFloat64, 0.01
+	largest, maxDeviation := math.SmallestNonzeroFloat64, 0.01
 	for _, row := range bars.Rows {
-		largest, reach = max(largest, row.Part), max(reach, math.Abs(row.Load-1))
+		largest, maxDeviation = max(largest, row.Part), max(maxDeviation, math.Abs(row.Load-1))
 	}
 	if bars.Whole != "" {
 		f.Plain, f.PlainCaption = table{Head: []string{"Server", "Load afterwards", "Share of " + bars.Whole}, Align: "lrl"}, caption
@@ -141,9 +141,9 @@ func barsFigure(title, caption string, width float64, bars chart.LoadBars) figur
 		return f
 	}
 	f.Plain = table{Head: []string{"Server", bars.Note, "Load", "Under fair", "Over fair"}, Align: "lrrrl"}
-	f.PlainCaption = fromFairCaption(reach)
+	f.PlainCaption = deviationCaption(maxDeviation)
 	for i, row := range bars.Rows {
-		under, over := fromFair(row.Load, reach)
+		under, over := deviationBars(row.Load, maxDeviation)
 		f.Plain.add(bars.Name(row), row.Note, loads[i], under, over)
 	}
 	return f

@@ -39,7 +39,7 @@ func (d *document) html() (string, error) {
 	return out.String(), err
 }
 
-// fontFace carries the font that the charts were laid out for inside the file.
+// fontFace embeds the font that the charts were laid out with.
 func fontFace(weight int, font string) string {
 	return fmt.Sprintf("@font-face { font-family: Inter; font-weight: %d; src: url(data:font/otf;base64,%s); }\n",
 		weight, base64.StdEncoding.EncodeToString([]byte(font)))

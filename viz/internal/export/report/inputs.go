@@ -18,8 +18,8 @@ func (c composer) inputs() (lines []string) {
 	if c.TargetSource != "" {
 		lines = append(lines, "v2's servers are from "+c.TargetSource+".")
 	}
-	if c.ending != "" {
-		lines = append(lines, "At the end of a server's name, … stands for “"+string(c.ending)+"”.")
+	if c.suffix != "" {
+		lines = append(lines, "At the end of a server's name, … stands for “"+string(c.suffix)+"”.")
 	}
 	switch v1, v2 := c.downServers(c.Rings[0].Ring), c.downServers(c.judged.Ring); {
 	case !slices.Equal(v1, v2):
@@ -33,7 +33,7 @@ func (c composer) inputs() (lines []string) {
 func (c composer) downServers(spec scenario.Ring) (names []string) {
 	for _, server := range spec.Roster().All() {
 		if server.Down {
-			names = append(names, c.ending.shorten(server.Name))
+			names = append(names, c.suffix.shorten(server.Name))
 		}
 	}
 	return names

@@ -31,7 +31,7 @@ func (d *document) markdown() string {
 		m.block("%s", d.LinkNote)
 	}
 	for i, address := range m.links {
-		fmt.Fprintf(&m, "[ringscope-%d]: %s\n", i+1, destination(address))
+		fmt.Fprintf(&m, "[ringscope-%d]: %s\n", i+1, escapeURL(address))
 	}
 	return m.String()
 }
@@ -39,21 +39,21 @@ func (d *document) markdown() string {
 // link returns a reference to an address.
 func (m *markdown) link(text, address string) string {
 	m.links = append(m.links, address)
-	return fmt.Sprintf("[%s][ringscope-%d]", inert(text), len(m.links))
+	return fmt.Sprintf("[%s][ringscope-%d]", escapeMarkdown(text), len(m.links))
 }
 
-// block writes a paragraph whose layout is ours and whose texts may be anyone's.
+// block writes a paragraph. layout is a trusted format string, and texts are escaped.
 func (m *markdown) block(layout string, texts ...string) {
 	escaped := make([]any, len(texts))
 	for i, text := range texts {
-		escaped[i] = inert(text)
+		escaped[i] = escapeMarkdown(text)
 	}
 	fmt.Fprintf(m, layout+"\n\n", escaped...)
 }
 
 func (m *markdown) list(mark string, items []string) {
 	for _, item := range items {
-		m.WriteString("- " + mark + inert(item) + "\n")
+		m.WriteString("- " + mark + escapeMarkdown(item) + "\n")
 	}
 	if len(items) > 0 {
 		m.WriteString("\n")
@@ -73,7 +73,7 @@ func (m *markdown) section(s section) {
 			m.block("**%s: %s.** %s", f.Tag(), f.Cost, f.Detail)
 		}
 		if f.Preview != "" {
-			fmt.Fprintf(m, "Fix: %s. %s\n\n", m.link(f.Fix.Label, f.Preview), inert(f.Prediction()))
+			fmt.Fprintf(m, "Fix: %s. %s\n\n", m.link(f.Fix.Label, f.Preview), escapeMarkdown(f.Prediction()))
 		}
 	}
 	for _, f := range s.Figures {
@@ -109,7 +109,7 @@ func (m *markdown) table(t table) {
 	}
 	row := func(text func(column int) string) {
 		for _, i := range columns {
-			m.WriteString("| " + strings.ReplaceAll(inert(text(i)), "|", `\|`) + " ")
+			m.WriteString("| " + strings.ReplaceAll(escapeMarkdown(text(i)), "|", `\|`) + " ")
 		}
 		m.WriteString("|\n")
 	}
@@ -127,18 +127,18 @@ func (m *markdown) table(t table) {
 }
 
 var (
-	// active matches what Markdown, or a forge that renders it, would act on:
+	// markdownSyntax matches what Markdown, or a site such as GitHub, would interpret:
 	// markup, entities, mathematics, mentions, references, addresses and emoji.
-	active    = regexp.MustCompile("[][<>*_~`\\\\&$@#|]|://|(?i:www\\.)|:[\\w+-]+:")
-	backticks = regexp.MustCompile("`+")
+	markdownSyntax = regexp.MustCompile("[][<>*_~`\\\\&$@#|]|://|(?i:www\\.)|:[\\w+-]+:")
+	backticks      = regexp.MustCompile("`+")
 )
 
-// inert puts each word that would be acted on in a code span. Backslashes would
-// not do: forges find mentions and addresses after taking them out.
-func inert(text string) string {
+// escapeMarkdown puts each word that has such syntax in a code span. Backslashes are not
+// enough: sites look for mentions and addresses after removing them.
+func escapeMarkdown(text string) string {
 	words := strings.Split(text, " ")
 	for i, word := range words {
-		if !active.MatchString(word) {
+		if !markdownSyntax.MatchString(word) {
 			continue
 		}
 		fence := "`"
@@ -153,7 +153,7 @@ func inert(text string) string {
 	return strings.Join(words, " ")
 }
 
-// destination writes an address so that nothing in it ends the link.
-func destination(link string) string {
+// escapeURL writes an address so that nothing in it ends the link.
+func escapeURL(link string) string {
 	return strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C").Replace(link)
 }

@@ -14,15 +14,15 @@ import (
 const (
 	// A name of more than longName bytes is cut short in a chart, and wraps in a table.
 	longName = 28
-	// An ending of under leastEnding bytes is not worth leaving out.
-	leastEnding = 10
+	// A suffix of under minSuffix bytes is not worth leaving out.
+	minSuffix = 10
 )
 
-// An ending is what all of a fleet's long names end in, such as a domain and a
-// port. Charts and tables leave it out, and so have room for what tells the servers apart.
-type ending string
+// A suffix is the common end of all of a fleet's long names, such as a domain and
+// a port. Charts and tables omit it, to have room for the part that differs.
+type suffix string
 
-func endingOf(rings []result.ReviewedRing) ending {
+func sharedSuffix(rings []result.ReviewedRing) suffix {
 	var first, shared string
 	several := false
 	for _, r := range rings {
@@ -40,26 +40,26 @@ func endingOf(rings []result.ReviewedRing) ending {
 			}
 		}
 	}
-	if dot := strings.IndexByte(shared, '.'); several && dot >= 0 && len(shared)-dot >= leastEnding {
-		return ending(shared[dot:])
+	if dot := strings.IndexByte(shared, '.'); several && dot >= 0 && len(shared)-dot >= minSuffix {
+		return suffix(shared[dot:])
 	}
 	return ""
 }
 
-func (e ending) shorten(name string) string {
-	if start, found := strings.CutSuffix(name, string(e)); found && e != "" {
+func (s suffix) shorten(name string) string {
+	if start, found := strings.CutSuffix(name, string(s)); found && s != "" {
 		return start + "…"
 	}
 	return name
 }
 
-// palette returns the look of a measured ring's servers, under their short names.
-func (e ending) palette(m *result.Measurement) chart.Palette {
+// palette returns the chart palette of a measured ring, with shortened server names.
+func (s suffix) palette(m *result.Measurement) chart.Palette {
 	spec := m.Ring
-	if e != "" {
+	if s != "" {
 		servers := spec.Roster().Servers()
 		for i := range servers {
-			servers[i].Name = e.shorten(servers[i].Name)
+			servers[i].Name = s.shorten(servers[i].Name)
 		}
 		spec.Fleet, spec.Weights = scenario.FleetOf(servers), scenario.Own
 	}
@@ -67,11 +67,11 @@ func (e ending) palette(m *result.Measurement) chart.Palette {
 }
 
 // shortenDrill returns a drill with the short names of the servers that it loses.
-func (e ending) shortenDrill(d review.Drill) *review.Drill {
+func (s suffix) shortenDrill(d review.Drill) *review.Drill {
 	if d.Loss == scenario.LoseServer {
 		d.Outages = slices.Clone(d.Outages)
 		for i := range d.Outages {
-			d.Outages[i].Name = e.shorten(d.Outages[i].Name)
+			d.Outages[i].Name = s.shorten(d.Outages[i].Name)
 		}
 	}
 	return &d

@@ -56,7 +56,7 @@ type table struct {
 	Labelled bool
 }
 
-// A cell is a figure, with a note that says what to hold it against.
+// A cell is a figure, with a note that gives a value to compare it with.
 type cell struct{ Text, Note string }
 
 func (t *table) add(texts ...string) {
@@ -65,6 +65,12 @@ func (t *table) add(texts ...string) {
 		row[i].Text = text
 	}
 	t.Rows = append(t.Rows, row)
+}
+
+func (t *table) addColumn(cells ...cell) {
+	for i, c := range cells {
+		t.Rows[i] = append(t.Rows[i], c)
+	}
 }
 
 // Write gathers the evidence for a report, and writes it in the format that is asked for.
