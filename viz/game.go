@@ -21,10 +21,10 @@ type platform interface {
 	events(scale float64) []ui.Event
 	// scale returns how many device pixels make a CSS or desktop pixel.
 	scale() float64
-	// stepped follows a frame in which the app changed.
-	stepped()
-	// measured is told the CPU time of each frame that was drawn.
-	measured(cpu time.Duration)
+	// afterChange is called after a frame in which the app changed.
+	afterChange()
+	// afterDraw is called with the CPU time of each frame that was drawn.
+	afterDraw(cpu time.Duration)
 }
 
 type game struct {
@@ -53,7 +53,7 @@ func run(app *shell.App, p platform) error {
 	app.Rasterize = func(shapes []shape.Shape, bounds shape.Rect) image.Image {
 		return painter.Picture(shapes, bounds, exportScale)
 	}
-	// A screen that is left alone costs nothing to keep.
+	// Keep the last frame, so that Draw can skip what has not changed.
 	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	return ebiten.RunGameWithOptions(&game{app: app, platform: p, painter: painter, start: time.Now()},
@@ -64,7 +64,7 @@ func (g *game) Update() error {
 	began := time.Now()
 	if g.app.Step(g.platform.events(g.scale), g.screen, began.Sub(g.start)) {
 		g.dirty = true
-		g.platform.stepped()
+		g.platform.afterChange()
 		g.stepTime += time.Since(began)
 	}
 	return nil
@@ -81,7 +81,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 	if changed := g.painted.Replace(g.app.Env.UI.Shapes, g.screen); !changed.Empty() {
 		g.painter.Draw(screen, g.app.Env.UI.Shapes, changed, shape.Point{}, g.scale)
 	}
-	g.platform.measured(g.stepTime + time.Since(began))
+	g.platform.afterDraw(g.stepTime + time.Since(began))
 	g.dirty, g.drawnOn, g.drawnScale, g.stepTime = false, screen, g.scale, 0
 }
 
@@ -96,5 +96,5 @@ func (g *game) LayoutF(outsideW, outsideH float64) (screenW, screenH float64) {
 	return screenW, screenH
 }
 
-// Layout is required of every game, and never called beside LayoutF.
+// Layout is required by ebiten.Game, but is not called when LayoutF exists.
 func (g *game) Layout(w, h int) (int, int) { return w, h }

@@ -68,8 +68,8 @@ func (p *poller) pollPointer(scale float64) {
 	}
 }
 
-// modifier also counts one that was let go in this frame, as after a quick chord.
-func modifier(keys ...ebiten.Key) bool {
+// modifierHeld also counts a key released in this frame, as happens in a quick shortcut.
+func modifierHeld(keys ...ebiten.Key) bool {
 	for _, key := range keys {
 		if ebiten.IsKeyPressed(key) || inpututil.IsKeyJustReleased(key) {
 			return true
@@ -79,12 +79,12 @@ func modifier(keys ...ebiten.Key) bool {
 }
 
 func (p *poller) pollKeys(clipboard func() string) {
-	// A frame's keys come in no order. Typing is likelier to follow a Ctrl chord, and to come before Enter.
+	// Ebitengine does not order a frame's keys. Assume Ctrl shortcuts, then typed text, then keys such as Enter.
 	typed := string(ebiten.AppendInputChars(nil))
 	var named []ui.Event
-	shift := modifier(ebiten.KeyShiftLeft, ebiten.KeyShiftRight)
+	shift := modifierHeld(ebiten.KeyShiftLeft, ebiten.KeyShiftRight)
 	// AltGr arrives as Ctrl and Alt, and types characters.
-	ctrl := modifier(ebiten.KeyControlLeft, ebiten.KeyControlRight, ebiten.KeyMetaLeft, ebiten.KeyMetaRight) && !modifier(ebiten.KeyAltRight)
+	ctrl := modifierHeld(ebiten.KeyControlLeft, ebiten.KeyControlRight, ebiten.KeyMetaLeft, ebiten.KeyMetaRight) && !modifierHeld(ebiten.KeyAltRight)
 
 	pressed := inpututil.AppendJustPressedKeys(nil)
 	if now := time.Now(); len(pressed) > 0 {
@@ -98,7 +98,7 @@ func (p *poller) pollKeys(clipboard func() string) {
 			name = strings.ToLower(ebiten.KeyName(key))
 		}
 		switch {
-		case name == "" || strings.Contains(typed, name): // it was typed, once Ctrl was up
+		case name == "" || strings.Contains(typed, name): // it was typed after Ctrl was released
 		case namedKeys[key] != "":
 			named = append(named, ui.Event{Kind: ui.KeyPress, Key: name, Shift: shift, Ctrl: ctrl && typed == ""})
 		case name == "v":

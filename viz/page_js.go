@@ -14,8 +14,8 @@ import (
 	"ringscope/viz/internal/view/shell"
 )
 
-// RunPage runs the app in the page that web builds, for good. In one of that
-// page's workers it computes rings, which saves downloading the engine twice.
+// RunPage runs the app in the page that web builds, and does not return. In a web
+// worker it serves jobs instead, so that the engine is downloaded only once.
 func RunPage() {
 	if job.InWorker() {
 		job.Serve(result.NewHandler(nil))
@@ -37,7 +37,7 @@ func RunPage() {
 }
 
 // A page is the browser's platform. Its input comes from input.js and not from
-// Ebitengine, which would lose quick taps and keep Tab, paste and zoom from the browser.
+// Ebitengine, which would lose quick taps and block the browser's own Tab, paste and zoom.
 type page struct {
 	app           *shell.App
 	input, mirror js.Value
@@ -48,15 +48,15 @@ type page struct {
 }
 
 func (p *page) connect() {
-	returns := func(value func() any) js.Func {
+	jsonFunc := func(value func() any) js.Func {
 		return js.FuncOf(func(js.Value, []js.Value) any {
 			text, _ := json.Marshal(value()) // strings and finite numbers always encode
 			return string(text)
 		})
 	}
 	js.Global().Call("ringscopeConnect", map[string]any{
-		"stats":  returns(func() any { return p.app.Summary() }),
-		"mirror": returns(func() any { return p.app.Mirror() }),
+		"stats":  jsonFunc(func() any { return p.app.Summary() }),
+		"mirror": jsonFunc(func() any { return p.app.Mirror() }),
 		"fieldAt": js.FuncOf(func(_ js.Value, args []js.Value) any {
 			zoom := p.app.Zoom()
 			return p.app.Env.UI.FieldAt(shape.Pt(args[0].Float()/zoom, args[1].Float()/zoom))
@@ -79,16 +79,9 @@ func (p *page) events(float64) []ui.Event {
 	var batch struct {
 		Touch, ReducedMotion bool
 		Events               []struct {
-			Kind      string
-			X, Y      float64
-			DX, DY    float64
-			Zoom      float64
-			Touch     bool
-			Key, Text string
-			Shift     bool
-			Ctrl      bool
-			Anchor    int
-			Caret     int
+			ui.Event
+			Kind         string
+			X, Y, DX, DY float64
 		}
 	}
 	if json.Unmarshal([]byte(drained.String()), &batch) != nil {
@@ -97,17 +90,15 @@ func (p *page) events(float64) []ui.Event {
 	p.app.Env.UI.Touch, p.app.Env.UI.ReducedMotion = batch.Touch, batch.ReducedMotion
 	zoom := p.app.Zoom()
 	for _, e := range batch.Events {
-		p.queue = append(p.queue, ui.Event{
-			Kind: eventKinds[e.Kind], At: shape.Pt(e.X/zoom, e.Y/zoom), Delta: shape.Pt(e.DX, e.DY), Zoom: e.Zoom, Touch: e.Touch,
-			Key: e.Key, Shift: e.Shift, Ctrl: e.Ctrl, Text: e.Text, Anchor: e.Anchor, Caret: e.Caret,
-		})
+		e.Event.Kind, e.At, e.Delta = eventKinds[e.Kind], shape.Pt(e.X/zoom, e.Y/zoom), shape.Pt(e.DX, e.DY)
+		p.queue = append(p.queue, e.Event)
 	}
 	return p.queue
 }
 
 func (p *page) scale() float64 { return js.Global().Get("devicePixelRatio").Float() }
 
-func (p *page) stepped() {
+func (p *page) afterChange() {
 	e := p.app.Env
 	if e.UI.Cursor != p.cursor {
 		p.cursor = e.UI.Cursor
@@ -128,4 +119,4 @@ func (p *page) stepped() {
 	p.mirror.Call("changed", e.UI.Dragging())
 }
 
-func (p *page) measured(cpu time.Duration) { p.input.Call("drew", cpu.Seconds()*1000) }
+func (p *page) afterDraw(cpu time.Duration) { p.input.Call("drew", cpu.Seconds()*1000) }

@@ -21,7 +21,7 @@ import (
 	"ringscope/viz/internal/view/shell"
 )
 
-const withoutWindow = "use the browser build (./build.sh serve), or `ringscope stats` for the figures"
+const noDisplayAdvice = "use the browser build (./build.sh serve), or `ringscope stats` for the figures"
 
 // OpenWindow shows the scenario of a link until the user closes the window.
 // Links that it makes start with baseURL.
@@ -31,7 +31,7 @@ func OpenWindow(link, baseURL string) error {
 		return err
 	}
 	if runtime.GOOS != "darwin" && runtime.GOOS != "windows" && os.Getenv("DISPLAY") == "" {
-		return errors.New("there is no display to open a window on (DISPLAY is not set); " + withoutWindow)
+		return errors.New("there is no display to open a window on (DISPLAY is not set); " + noDisplayAdvice)
 	}
 	desktop := host.NewDesktop(baseURL, ebiten.SetFullscreen)
 	app := shell.New(desktop, func(deliver func(job.Message)) job.Runner {
@@ -47,7 +47,7 @@ func OpenWindow(link, baseURL string) error {
 		ebiten.SetWindowSize(min(1440, w*9/10), min(900, h*9/10))
 	}
 	if err := run(app, &window{app: app, desktop: desktop}); err != nil {
-		return fmt.Errorf("cannot open a window on the display (%w); %s", err, withoutWindow)
+		return fmt.Errorf("cannot open a window on the display (%w); %s", err, noDisplayAdvice)
 	}
 	return nil
 }
@@ -72,6 +72,6 @@ var cursorShapes = map[ui.Cursor]ebiten.CursorShapeType{
 	ui.CursorHand: ebiten.CursorShapePointer, ui.CursorText: ebiten.CursorShapeText, ui.CursorMove: ebiten.CursorShapeMove,
 }
 
-func (w *window) stepped() { ebiten.SetCursorShape(cursorShapes[w.app.Env.UI.Cursor]) }
+func (w *window) afterChange() { ebiten.SetCursorShape(cursorShapes[w.app.Env.UI.Cursor]) }
 
-func (w *window) measured(time.Duration) {}
+func (w *window) afterDraw(time.Duration) {}

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// TimesColumn writes a ratio for each row, all with the decimals that Times gives the finest of them.
+// TimesColumn writes a ratio for each row, all with the most decimals that Times gives any of them.
 func TimesColumn[Row any](rows []Row, ratio func(Row) float64) []string {
 	return column(rows, ratio, Times, 1, "×")
 }
@@ -15,11 +15,11 @@ func PercentColumn[Row any](rows []Row, fraction func(Row) float64) []string {
 	return column(rows, fraction, Percent, 100, "%")
 }
 
-func column[Row any](rows []Row, value func(Row) float64, alone func(float64) string, scale float64, unit string) []string {
+func column[Row any](rows []Row, value func(Row) float64, write func(float64) string, scale float64, unit string) []string {
 	const mostDecimals = 6
 	decimals := 0
 	for _, row := range rows {
-		_, digits, _ := strings.Cut(strings.TrimSuffix(alone(value(row)), unit), ".")
+		_, digits, _ := strings.Cut(strings.TrimSuffix(write(value(row)), unit), ".")
 		decimals = min(max(decimals, len(digits)), mostDecimals)
 	}
 	texts := make([]string, len(rows))
@@ -29,10 +29,11 @@ func column[Row any](rows []Row, value func(Row) float64, alone func(float64) st
 	return texts
 }
 
-// TimesWithin writes a ratio for a column too long to list, whose ratios lie within reach of 1.
-func TimesWithin(ratio, reach float64) string {
+// TimesWithin writes one ratio of a column that is too long for TimesColumn.
+// No ratio in the column differs from 1 by more than maxDeviation.
+func TimesWithin(ratio, maxDeviation float64) string {
 	decimals := 2
-	if reach < 0.05 {
+	if maxDeviation < 0.05 {
 		decimals = 3
 	}
 	return strconv.FormatFloat(ratio, 'f', decimals, 64) + "×"

@@ -47,7 +47,7 @@ func Digits(v float64, significant int) string {
 	return strconv.FormatFloat(v, 'f', max(decimals, 0), 64)
 }
 
-// Exact writes a round value in full, for ticks that may lie close together: 1.0025.
+// Exact writes a value with up to nine decimals, for ticks that may lie close together: 1.0025.
 func Exact(v float64) string {
 	return strconv.FormatFloat(math.Round(v*1e9)/1e9+0, 'f', -1, 64) // the sum turns −0 into 0
 }
@@ -62,7 +62,7 @@ func Trim(v float64) string {
 }
 
 // Percent writes a fraction to three digits: 7.87%.
-// One that is next to nothing gets fewer.
+// A very small one gets two.
 func Percent(fraction float64) string {
 	switch size := math.Abs(fraction); {
 	case size > 1e-14 && size < 1e-6:
@@ -106,7 +106,7 @@ func Short(v float64) string {
 	return Trim(v) + unit
 }
 
-// Rounded returns a count to some significant digits, and whole.
+// Rounded rounds a count to a number of significant digits, and at least to a whole number.
 func Rounded(v float64, significant int) float64 {
 	unit := max(math.Pow(10, math.Floor(math.Log10(max(v, 1)))+1-float64(significant)), 1)
 	return math.Round(v/unit) * unit

@@ -28,19 +28,19 @@ func readLimited[F fs.File](open func(string) (F, error), path string, limitByte
 	if err := checkSize(info.Name(), info.Size(), limitBytes); err != nil {
 		return "", err
 	}
-	// A pipe has no size; the one byte more lets the reader see that it is too long.
+	// A pipe has no size; reading one extra byte lets the caller see that it is too long.
 	content, err := io.ReadAll(io.LimitReader(file, int64(limitBytes)+1))
 	return string(content), err
 }
 
-// WriteFile writes a file beside path and renames it, so that none is ever half written.
+// WriteFile writes a temporary file and renames it to path, so that path is never half written.
 func WriteFile(path string, content []byte) error {
 	_, missing := os.Stat(path)
 	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
 	if missing != nil {
-		return os.Chmod(path, 0o644) // it was made private, as a temporary file
+		return os.Chmod(path, 0o644) // temporary files are created private
 	}
 	return nil
 }

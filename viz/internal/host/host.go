@@ -1,5 +1,5 @@
-// Package host is the app's way to what lies around it: the address bar, the
-// clipboard and files. A page and a desktop window each have their own.
+// Package host gives the app access to its environment: the address bar, the
+// clipboard and files. There is one implementation for a page and one for a window.
 package host
 
 import (
@@ -9,7 +9,7 @@ import (
 	"ringscope/viz/internal/format"
 )
 
-// A Host answers slow requests later, with Notices.
+// A Host is the app's environment. Slow requests return at once, and answer later with a Notice.
 type Host interface {
 	// Poll returns the notices since the last call.
 	Poll() []Notice
@@ -23,9 +23,9 @@ type Host interface {
 	Folder() string
 	// Open reads the file at path, or with no Folder one that the user picks, and answers Opened, NotPicked or Failed.
 	Open(path string, limitBytes int)
-	// Save writes a file whole or not at all, and answers Saved or Failed.
+	// Save writes a file atomically, and answers Saved or Failed.
 	Save(path string, content []byte)
-	// SetFullScreen fills the screen or stops; the user's leaving it is answered with LeftFullScreen.
+	// SetFullScreen enters or leaves full screen. If the user leaves it, the host posts LeftFullScreen.
 	SetFullScreen(on bool)
 	// Dark reports whether the user wants the dark theme, and SetDark remembers their choice.
 	Dark() bool

@@ -26,7 +26,7 @@ func NewDesktop(baseURL string, fullScreen func(on bool)) *Desktop {
 	return &Desktop{baseURL: baseURL, fullScreen: fullScreen}
 }
 
-// SetFullScreen fills the screen with the window, or stops.
+// SetFullScreen enters or leaves full screen.
 func (d *Desktop) SetFullScreen(on bool) { d.fullScreen(on) }
 
 // BaseURL returns the address that links start with.
@@ -35,7 +35,7 @@ func (d *Desktop) BaseURL() string { return d.baseURL }
 // ShowAddress does nothing, since a window has no address bar.
 func (d *Desktop) ShowAddress(string) {}
 
-// Copy puts text on the clipboard. Where there is none, the terminal gets it.
+// Copy puts text on the clipboard. If there is no clipboard, it prints the text.
 func (d *Desktop) Copy(text string) {
 	go func() {
 		if clipboard.WriteAll(text) != nil {
@@ -68,7 +68,7 @@ func (d *Desktop) Folder() string {
 func (d *Desktop) Open(path string, limitBytes int) {
 	go func() {
 		content, err := readLimited(os.Open, path, limitBytes)
-		d.opened(filepath.Base(path), content, err)
+		d.answer(Notice{Kind: Opened, Name: filepath.Base(path), Text: content}, err)
 	}()
 }
 
@@ -80,25 +80,22 @@ func (d *Desktop) Drop(files fs.FS) {
 			return
 		}
 		content, err := readLimited(files.Open, entries[0].Name(), fleet.MaxFileBytes)
-		d.opened(entries[0].Name(), content, err)
+		d.answer(Notice{Kind: Opened, Name: entries[0].Name(), Text: content}, err)
 	}()
-}
-
-func (d *Desktop) opened(name, content string, err error) {
-	if err != nil {
-		d.Post(Notice{Kind: Failed, Text: err.Error()})
-		return
-	}
-	d.Post(Notice{Kind: Opened, Name: name, Text: content})
 }
 
 // Save writes a file.
 func (d *Desktop) Save(path string, content []byte) {
-	if err := WriteFile(path, content); err != nil {
+	d.answer(Notice{Kind: Saved, Name: path}, WriteFile(path, content))
+}
+
+// answer posts success, or Failed if there is an error.
+func (d *Desktop) answer(success Notice, err error) {
+	if err != nil {
 		d.Post(Notice{Kind: Failed, Text: err.Error()})
 		return
 	}
-	d.Post(Notice{Kind: Saved, Name: path})
+	d.Post(success)
 }
 
 func themeFile() string {

@@ -8,22 +8,22 @@ import (
 	"ringscope/viz/internal/model/fleet"
 )
 
-// Page is the Host of a browser tab. What needs promises or can throw is in page.js.
+// Page is the Host of a browser tab. Calls that need promises or can throw are in page.js.
 type Page struct {
 	Mailbox
-	glue js.Value
+	script js.Value
 }
 
 // NewPage returns the page's Host, listening for files and changes of address.
 func NewPage() *Page {
-	p := &Page{glue: js.Global().Get("ringscopePage")}
+	p := &Page{script: js.Global().Get("ringscopePage")}
 	post := func(notice func(args []js.Value) Notice) js.Func {
 		return js.FuncOf(func(_ js.Value, args []js.Value) any {
 			p.Post(notice(args))
 			return nil
 		})
 	}
-	p.glue.Call("connect", map[string]any{
+	p.script.Call("connect", map[string]any{
 		"navigated":      post(func(args []js.Value) Notice { return Notice{Kind: Navigated, Text: args[0].String()} }),
 		"notPicked":      post(func([]js.Value) Notice { return Notice{Kind: NotPicked} }),
 		"leftFullScreen": post(func([]js.Value) Notice { return Notice{Kind: LeftFullScreen} }),
@@ -55,30 +55,30 @@ func (p *Page) BaseURL() string {
 }
 
 // ShowAddress replaces the fragment in the address bar.
-func (p *Page) ShowAddress(fragment string) { p.glue.Call("showAddress", fragment) }
+func (p *Page) ShowAddress(fragment string) { p.script.Call("showAddress", fragment) }
 
 // Copy puts text on the clipboard.
-func (p *Page) Copy(text string) { p.glue.Call("copy", text) }
+func (p *Page) Copy(text string) { p.script.Call("copy", text) }
 
 // Folder returns "", since the browser picks files.
 func (p *Page) Folder() string { return "" }
 
 // Open shows the browser's file picker.
-func (p *Page) Open(_ string, limitBytes int) { p.glue.Call("pick", limitBytes) }
+func (p *Page) Open(_ string, limitBytes int) { p.script.Call("pick", limitBytes) }
 
 // Save downloads a file.
 func (p *Page) Save(name string, content []byte) {
 	array := js.Global().Get("Uint8Array").New(len(content))
 	js.CopyBytesToJS(array, content)
-	p.glue.Call("download", name, array)
+	p.script.Call("download", name, array)
 	p.Post(Notice{Kind: Saved, Name: name})
 }
 
-// SetFullScreen fills the screen with the page, where the browser allows it, or stops.
-func (p *Page) SetFullScreen(on bool) { p.glue.Call("setFullScreen", on) }
+// SetFullScreen enters full screen, if the browser allows it, or leaves it.
+func (p *Page) SetFullScreen(on bool) { p.script.Call("setFullScreen", on) }
 
 // Dark reports the theme chosen last, or else the system's.
-func (p *Page) Dark() bool { return p.glue.Call("theme").String() == "dark" }
+func (p *Page) Dark() bool { return p.script.Call("theme").String() == "dark" }
 
 // SetDark remembers the theme.
-func (p *Page) SetDark(dark bool) { p.glue.Call("setTheme", themeName(dark)) }
+func (p *Page) SetDark(dark bool) { p.script.Call("setTheme", themeName(dark)) }

@@ -10,8 +10,8 @@ import (
 	"ringscope/viz/internal/draw/shape"
 )
 
-// fringePx is how far triangles reach past a shape, for its soft edge.
-const fringePx = 1
+// softEdgePx is how far triangles reach past a shape, for its soft edge.
+const softEdgePx = 1
 
 // A mesh holds the triangles for shader.kage, in device pixels.
 type mesh struct {
@@ -47,7 +47,7 @@ func (m *mesh) pixels(r shape.Rect) image.Rectangle {
 }
 
 // pair adds two vertices in the current colour, and unless they start a strip
-// joins them to the two before. Calls are dear in WebAssembly, so callers fill them in place.
+// joins them to the two before. Calls are slow in WebAssembly, so callers fill them in place.
 func (m *mesh) pair(joined bool) *[2]ebiten.Vertex {
 	n := len(m.vertices)
 	if n+2 > cap(m.vertices) {
@@ -71,8 +71,8 @@ func place(p *ebiten.Vertex, x, y, srcX, srcY, u, v, halfW, halfH float64) {
 
 // roundedBox adds a box whose width runs along the unit vector (dx, dy).
 func (m *mesh) roundedBox(c shape.Point, dx, dy, halfW, halfH, radius, outline float64) {
-	v := halfH + fringePx
-	for _, u := range [2]float64{-halfW - fringePx, halfW + fringePx} {
+	v := halfH + softEdgePx
+	for _, u := range [2]float64{-halfW - softEdgePx, halfW + softEdgePx} {
 		end := m.pair(u > 0)
 		place(&end[0], c.X+u*dx+v*dy, c.Y+u*dy-v*dx, radius, outline, u, -v, halfW, halfH)
 		place(&end[1], c.X+u*dx-v*dy, c.Y+u*dy+v*dx, radius, outline, u, v, halfW, halfH)
@@ -81,7 +81,7 @@ func (m *mesh) roundedBox(c shape.Point, dx, dy, halfW, halfH, radius, outline f
 
 func (m *mesh) box(s *shape.Shape) {
 	x0, y0, x1, y1 := m.snap(s.Rect)
-	// A rule keeps one thickness wherever it falls, and nothing vanishes.
+	// A thin line has the same thickness at any position, and is at least one pixel.
 	if s.Rect.W <= 1 {
 		x1 = x0 + max(math.Floor(m.scale), 1)
 	}
@@ -97,13 +97,13 @@ func (m *mesh) box(s *shape.Shape) {
 	m.roundedBox(shape.Pt(x0+halfW, y0+halfH), 1, 0, halfW, halfH, radius, outline)
 }
 
-// largestDotPx is the radius up to which a vertex saved is worth more than the pixels that it adds.
+// largestDotPx is the largest radius drawn as one triangle, which saves a vertex but shades more pixels.
 const largestDotPx = 10
 
 // dot adds a disc as the one triangle around it.
 func (m *mesh) dot(c shape.Point, radius, outline float64) {
 	const sqrt3 = 1.7320508
-	n, reach := uint32(len(m.vertices)), radius+fringePx
+	n, reach := uint32(len(m.vertices)), radius+softEdgePx
 	for _, corner := range [...][2]float64{{0, -2 * reach}, {sqrt3 * reach, reach}, {-sqrt3 * reach, reach}} {
 		u, v := corner[0], corner[1]
 		m.vertices = append(m.vertices, ebiten.Vertex{
@@ -167,18 +167,18 @@ func (m *mesh) band(s *shape.Shape) {
 			var endX, endY, end float64
 			if i == 0 {
 				endX, endY, _ = direction(points[at+2], points[at])
-				end = -fringePx
+				end = -softEdgePx
 			} else {
 				dx, dy, length := direction(points[at-2], points[at])
 				travelled[edge] += length * m.scale
 				if i+2 >= len(points) {
-					endX, endY, end = dx, dy, fringePx
+					endX, endY, end = dx, dy, softEdgePx
 				}
 			}
 			side := float64(2*edge - 1)
 			p := m.device(points[at])
-			place(&across[edge], p.X+(side*acrossX+endX)*fringePx, p.Y+(side*acrossY+endY)*fringePx, 0, 0,
-				travelled[edge]-halfLength[edge]+end, side*(half+fringePx), halfLength[edge], half)
+			place(&across[edge], p.X+(side*acrossX+endX)*softEdgePx, p.Y+(side*acrossY+endY)*softEdgePx, 0, 0,
+				travelled[edge]-halfLength[edge]+end, side*(half+softEdgePx), halfLength[edge], half)
 		}
 	}
 }

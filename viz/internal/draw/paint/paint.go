@@ -20,7 +20,7 @@ type Painter struct {
 	atlas  atlas
 	mesh   mesh
 
-	target *ebiten.Image // the part of the image that the current clip leaves
+	target *ebiten.Image // the part of the image inside the current clip
 	clip   shape.Rect
 }
 
@@ -36,7 +36,7 @@ func (p *Painter) Draw(dst *ebiten.Image, shapes []shape.Shape, area shape.Rect,
 	m := &p.mesh
 	m.origin, m.scale = origin, scale
 	areaPx := m.pixels(area).Intersect(dst.Bounds())
-	// A line's bounds cost nearly as much as its triangles, and pay only where most is left out.
+	// Computing a line's bounds costs nearly as much as drawing it, so do it only in a partial repaint.
 	partial := areaPx != dst.Bounds()
 	clipTo := func(r shape.Rect) {
 		p.flush()

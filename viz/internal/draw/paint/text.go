@@ -12,31 +12,31 @@ import (
 
 const (
 	atlasPx = 2048
-	// phases is how many positions within a pixel a glyph is rasterised for.
-	phases = 3
+	// subpixelSteps is how many positions within a pixel a glyph is rasterised for.
+	subpixelSteps = 3
 )
 
-// A sprite is a glyph's place in the atlas, and its offset from the pen.
-type sprite struct{ srcX, srcY, x, y, w, h int16 }
-
-// A spriteSheet finds the sprites of one weight at one size, by glyph and phase.
-type spriteSheet struct {
-	sprites []sprite
-	placed  []bool
+// A sprite is a glyph's position in the atlas, and its offset from the pen.
+type sprite struct {
+	srcX, srcY, x, y, w, h int16
+	placed                 bool
 }
 
-type sheetKey struct {
+// A spriteCache holds the sprites of one weight at one size, by glyph and subpixel step.
+type spriteCache struct{ sprites []sprite }
+
+type faceKey struct {
 	bold   bool
 	sizePx float64
 }
 
-// An atlas packs glyphs into shelves of one texture, as they are first needed.
+// An atlas packs glyphs into rows of one texture, as they are first needed.
 type atlas struct {
 	image  *ebiten.Image
-	sheets map[sheetKey]*spriteSheet
+	caches map[faceKey]*spriteCache
 
-	x, y, shelfH int
-	pending      []pendingGlyph
+	x, y, rowH int
+	pending    []pendingGlyph
 }
 
 type pendingGlyph struct {
@@ -47,39 +47,39 @@ type pendingGlyph struct {
 func newAtlas() atlas {
 	return atlas{
 		image:  ebiten.NewImageWithOptions(image.Rect(0, 0, atlasPx, atlasPx), &ebiten.NewImageOptions{Unmanaged: true}),
-		sheets: map[sheetKey]*spriteSheet{},
+		caches: map[faceKey]*spriteCache{},
 	}
 }
 
-func (a *atlas) sheet(key sheetKey) *spriteSheet {
-	if a.sheets[key] == nil {
-		a.sheets[key] = &spriteSheet{}
+func (a *atlas) cache(key faceKey) *spriteCache {
+	if a.caches[key] == nil {
+		a.caches[key] = &spriteCache{}
 	}
-	return a.sheets[key]
+	return a.caches[key]
 }
 
 // place finds room for a glyph; it fails when the atlas is full.
 func (a *atlas) place(mask *image.Alpha) (sprite, bool) {
 	w, h := mask.Rect.Dx(), mask.Rect.Dy()
 	if a.x+w > atlasPx {
-		a.x, a.y, a.shelfH = 0, a.y+a.shelfH, 0
+		a.x, a.y, a.rowH = 0, a.y+a.rowH, 0
 	}
 	if a.y+h > atlasPx {
 		return sprite{}, false
 	}
-	s := sprite{int16(a.x), int16(a.y), int16(mask.Rect.Min.X), int16(mask.Rect.Min.Y), int16(w), int16(h)}
+	s := sprite{int16(a.x), int16(a.y), int16(mask.Rect.Min.X), int16(mask.Rect.Min.Y), int16(w), int16(h), true}
 	if w > 0 && h > 0 {
 		a.pending = append(a.pending, pendingGlyph{image.Rect(a.x, a.y, a.x+w, a.y+h), mask})
 	}
-	a.x, a.shelfH = a.x+w, max(a.shelfH, h)
+	a.x, a.rowH = a.x+w, max(a.rowH, h)
 	return s, true
 }
 
-func (a *atlas) forget() {
-	for _, sheet := range a.sheets {
-		clear(sheet.placed)
+func (a *atlas) reset() {
+	for _, cache := range a.caches {
+		clear(cache.sprites)
 	}
-	a.x, a.y, a.shelfH = 0, 0, 0
+	a.x, a.y, a.rowH = 0, 0, 0
 }
 
 // upload sends new glyphs to the texture together, just before they are drawn.
@@ -94,30 +94,29 @@ func (a *atlas) upload() {
 	a.pending = a.pending[:0]
 }
 
-func (p *Painter) sprite(sheet *spriteSheet, key sheetKey, glyph typeface.Glyph, phase int) sprite {
-	slot := int(glyph.Index)*phases + phase
-	if short := slot + 1 - len(sheet.sprites); short > 0 {
-		sheet.sprites = append(sheet.sprites, make([]sprite, short)...)
-		sheet.placed = append(sheet.placed, make([]bool, short)...)
+func (p *Painter) sprite(cache *spriteCache, key faceKey, glyph typeface.Glyph, subpixel int) sprite {
+	slot := int(glyph.Index)*subpixelSteps + subpixel
+	if short := slot + 1 - len(cache.sprites); short > 0 {
+		cache.sprites = append(cache.sprites, make([]sprite, short)...)
 	}
-	if !sheet.placed[slot] {
-		mask := typeface.Of(key.bold).Rasterize(glyph, key.sizePx, float64(phase)/phases)
+	if !cache.sprites[slot].placed {
+		mask := typeface.Of(key.bold).Rasterize(glyph, key.sizePx, float64(subpixel)/subpixelSteps)
 		s, ok := p.atlas.place(mask)
 		if !ok {
 			p.flush()
-			p.atlas.forget()
+			p.atlas.reset()
 			s, _ = p.atlas.place(mask)
 		}
-		sheet.sprites[slot], sheet.placed[slot] = s, true
+		cache.sprites[slot] = s
 	}
-	return sheet.sprites[slot]
+	return cache.sprites[slot]
 }
 
 func (p *Painter) text(s *shape.Shape) {
 	m := &p.mesh
 	face := typeface.Of(s.Bold)
-	key := sheetKey{s.Bold, s.Size * m.scale}
-	sheet := p.atlas.sheet(key)
+	key := faceKey{s.Bold, s.Size * m.scale}
+	cache := p.atlas.cache(key)
 	pen := m.device(shape.Pt(s.Rect.X, s.Baseline()))
 	pen.X, pen.Y = round(pen.X), round(pen.Y)
 	var previous rune
@@ -125,10 +124,10 @@ func (p *Painter) text(s *shape.Shape) {
 		glyph := face.Glyph(r)
 		pen.X += face.Kern(previous, r) * key.sizePx
 		previous = r
-		steps := round(pen.X * phases)
-		left := math.Floor(steps / phases)
+		steps := round(pen.X * subpixelSteps)
+		left := math.Floor(steps / subpixelSteps)
 		pen.X += glyph.Advance * key.sizePx
-		g := p.sprite(sheet, key, glyph, int(steps-left*phases))
+		g := p.sprite(cache, key, glyph, int(steps-left*subpixelSteps))
 		if g.w == 0 {
 			continue
 		}

@@ -32,11 +32,11 @@ type Shape struct {
 
 // A Canvas collects shapes, back to front.
 type Canvas struct {
-	Shapes []Shape
-	clip   Rect
-	asked  Rect    // clip, before outer clips cut it
-	fade   float64 // 1 − opacity
-	points []Point // backs every Shape.Points, so a frame allocates nothing
+	Shapes    []Shape
+	clip      Rect
+	requested Rect    // clip, before intersection with outer clips
+	fade      float64 // 1 − opacity
+	points    []Point // backs every Shape.Points, so a frame allocates nothing
 }
 
 // Reset empties the canvas for a picture that fills bounds. Earlier shapes become invalid.
@@ -48,27 +48,27 @@ func (c *Canvas) Reset(bounds Rect) {
 // Visible returns the area where shapes now show.
 func (c *Canvas) Visible() Rect { return c.clip }
 
-// Frame returns the area that shapes are now cut to, even the part that is scrolled away.
-func (c *Canvas) Frame() Rect { return c.asked }
+// Frame returns the current clip rectangle, including any part that outer clips hide.
+func (c *Canvas) Frame() Rect { return c.requested }
 
-func (c *Canvas) setClip(r, asked Rect) {
-	c.clip, c.asked = r, asked
-	corners := c.keep([]Point{{asked.X, asked.Y}, {asked.Right(), asked.Bottom()}})
+func (c *Canvas) setClip(r, requested Rect) {
+	c.clip, c.requested = r, requested
+	corners := c.copyPoints([]Point{{requested.X, requested.Y}, {requested.Right(), requested.Bottom()}})
 	c.Shapes = append(c.Shapes, Shape{Kind: KindClip, Rect: r, Points: corners})
 }
 
-// Asked returns the rectangle of a clip before outer clips cut it.
+// Asked returns the rectangle of a clip before intersection with outer clips.
 func (s *Shape) Asked() Rect {
 	a, b := s.Points[0], s.Points[1]
 	return Rect{a.X, a.Y, b.X - a.X, b.Y - a.Y}
 }
 
-// Clipped runs draw with its shapes cut to r.
+// Clipped runs draw with its shapes clipped to r.
 func (c *Canvas) Clipped(r Rect, draw func()) {
-	outer, outerAsked := c.clip, c.asked
+	outer, outerRequested := c.clip, c.requested
 	c.setClip(outer.Intersect(r), r)
 	draw()
-	c.setClip(outer, outerAsked)
+	c.setClip(outer, outerRequested)
 }
 
 // Faded runs draw with its shapes' opacity multiplied by opacity.
@@ -113,17 +113,17 @@ func (c *Canvas) Circle(center Point, radius, width float64, color Color) {
 	s.Rect, s.Width = Around(center, 2*radius, 2*radius), width
 }
 
-// HLine draws a crisp horizontal rule.
+// HLine draws a horizontal line one pixel thick, snapped to pixels.
 func (c *Canvas) HLine(x0, x1, y float64, color Color) {
 	c.Fill(Rect{x0, y - 0.5, x1 - x0, 1}, 0, color)
 }
 
-// VLine draws a crisp vertical rule.
+// VLine draws a vertical line one pixel thick, snapped to pixels.
 func (c *Canvas) VLine(x, y0, y1 float64, color Color) {
 	c.Fill(Rect{x - 0.5, y0, 1, y1 - y0}, 0, color)
 }
 
-func (c *Canvas) keep(points []Point) []Point {
+func (c *Canvas) copyPoints(points []Point) []Point {
 	start := len(c.points)
 	c.points = append(c.points, points...)
 	return c.points[start:len(c.points):len(c.points)]
@@ -133,7 +133,7 @@ func (c *Canvas) keep(points []Point) []Point {
 func (c *Canvas) Line(width float64, color Color, points ...Point) {
 	if len(points) >= 2 {
 		s := c.add(KindLine, color)
-		s.Width, s.Points = width, c.keep(points)
+		s.Width, s.Points = width, c.copyPoints(points)
 	}
 }
 
@@ -160,6 +160,6 @@ func (c *Canvas) Dashed(width float64, color Color, points ...Point) {
 // the band: one on the first edge, then its partner on the second.
 func (c *Canvas) Band(color Color, pairs ...Point) {
 	if len(pairs) >= 4 {
-		c.add(KindBand, color).Points = c.keep(pairs)
+		c.add(KindBand, color).Points = c.copyPoints(pairs)
 	}
 }

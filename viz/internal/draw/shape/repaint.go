@@ -7,7 +7,7 @@ import (
 
 // Bounds returns a rectangle that holds all that a shape paints, soft edges included.
 func (s *Shape) Bounds() Rect {
-	const fringe = 2
+	const softEdge = 2
 	switch s.Kind {
 	case KindText:
 		return s.Rect.Inset(-s.Size/2, -s.Size/2) // accents, descenders and overhangs
@@ -17,9 +17,9 @@ func (s *Shape) Bounds() Rect {
 			low.X, low.Y = Clamp(low.X, math.Inf(-1), p.X), Clamp(low.Y, math.Inf(-1), p.Y)
 			high.X, high.Y = Clamp(high.X, p.X, math.Inf(1)), Clamp(high.Y, p.Y, math.Inf(1))
 		}
-		return Rect{low.X, low.Y, high.X - low.X, high.Y - low.Y}.Inset(-s.Width-fringe, -s.Width-fringe)
+		return Rect{low.X, low.Y, high.X - low.X, high.Y - low.Y}.Inset(-s.Width-softEdge, -s.Width-softEdge)
 	}
-	return s.Rect.Inset(-fringe, -fringe)
+	return s.Rect.Inset(-softEdge, -softEdge)
 }
 
 func (s *Shape) equal(t *Shape) bool {
@@ -31,23 +31,23 @@ func (s *Shape) equal(t *Shape) bool {
 type Painted struct {
 	shapes []Shape
 	points []Point
-	// wholeRun counts the pictures in a row that changed all over.
-	wholeRun int
+	// fullRepaints counts the consecutive pictures that changed the whole screen.
+	fullRepaints int
 }
 
 // Replace takes shapes as the new picture of a screen, and returns an area
 // outside which it is the same as the last one. That may be Empty.
 func (p *Painted) Replace(shapes []Shape, screen Rect) Rect {
-	changed := difference(p.shapes, shapes, screen)
-	// In a long animation a copy of every picture would cost more than it saves.
+	changed := changedArea(p.shapes, shapes, screen)
+	// While every frame is repainted in full, copying each one would be wasted, so keep only a few.
 	const keepEvery = 8
-	if p.wholeRun++; changed != screen {
-		p.wholeRun = 0
+	if p.fullRepaints++; changed != screen {
+		p.fullRepaints = 0
 	}
 	if changed.Empty() {
 		return changed
 	}
-	if p.wholeRun > 2 && p.wholeRun%keepEvery != 0 {
+	if p.fullRepaints > 2 && p.fullRepaints%keepEvery != 0 {
 		p.shapes = p.shapes[:0]
 		return changed
 	}
@@ -61,22 +61,22 @@ func (p *Painted) Replace(shapes []Shape, screen Rect) Rect {
 	return changed
 }
 
-func difference(was, is []Shape, screen Rect) Rect {
-	// Shapes that come or go shift the rest, so the two lists are matched from both ends.
-	for len(was) != len(is) && len(was) > 0 && len(is) > 0 && was[len(was)-1].equal(&is[len(is)-1]) {
-		was, is = was[:len(was)-1], is[:len(is)-1]
+func changedArea(before, after []Shape, screen Rect) Rect {
+	// Added or removed shapes shift the rest, so the two lists are matched from both ends.
+	for len(before) != len(after) && len(before) > 0 && len(after) > 0 && before[len(before)-1].equal(&after[len(after)-1]) {
+		before, after = before[:len(before)-1], after[:len(after)-1]
 	}
 	var changed Rect
-	for i := range max(len(was), len(is)) {
-		if i < len(was) && i < len(is) && was[i].equal(&is[i]) {
+	for i := range max(len(before), len(after)) {
+		if i < len(before) && i < len(after) && before[i].equal(&after[i]) {
 			continue
 		}
-		for _, list := range [...][]Shape{was, is} {
+		for _, list := range [...][]Shape{before, after} {
 			if i >= len(list) {
 				continue
 			}
 			changed = changed.Union(list[i].Bounds())
-			// A clip changes what later shapes show, and past half the screen there is little left to save.
+			// A clip affects all later shapes. And beyond half the screen, a partial repaint saves little.
 			if list[i].Kind == KindClip || !(changed.W*changed.H < screen.W*screen.H/2) {
 				return screen
 			}

@@ -29,7 +29,7 @@ func (s Style) In(c Color) Style { s.Color = c; return s }
 // Sized returns s at another size.
 func (s Style) Sized(size float64) Style { s.Size = size; return s }
 
-// Shrunk returns s at the largest size, down to the least that is legible, at which text fits in width.
+// Shrunk returns s with its size reduced until text fits in width, but not below the legible minimum.
 func (s Style) Shrunk(text string, width float64) Style {
 	const least = 12
 	for s.Size > least && s.Width(text) > width {
@@ -123,5 +123,5 @@ func (c *Canvas) Paragraph(text string, r Rect, style Style) float64 {
 	return r.Y - top
 }
 
-// Baseline returns where the letters of a text shape stand.
+// Baseline returns the y of a text shape's baseline.
 func (s *Shape) Baseline() float64 { return s.Rect.Y + s.Rect.H/2 + s.Size*typeface.CapHeight/2 }

@@ -7,8 +7,8 @@ import "ringscope/viz/internal/draw/shape"
 type Theme struct {
 	Dark bool
 
-	Ground, Card, Rule shape.Color // the page, what lies on it, and thin borders
-	Well               shape.Color // a sunken area inside a card
+	Ground, Card, Rule shape.Color // the page, cards on it, and thin borders
+	Well               shape.Color // a shaded area inside a card
 	Ink, Muted         shape.Color // text
 	Grey, PaleGrey     shape.Color // marks that stand for no server in particular
 	Accent, OnAccent   shape.Color
@@ -56,7 +56,7 @@ func (t *Theme) Body() shape.Style { return shape.Style{Size: 14, Color: t.Ink} 
 // Title is the style of a card's heading.
 func (t *Theme) Title() shape.Style { return shape.Style{Size: 15, Color: t.Ink, Bold: true} }
 
-// Tint returns a faint wash of c for a card, to shade an area with.
+// Tint returns the card colour mixed with a little of c, for shading an area.
 func (t *Theme) Tint(c shape.Color) shape.Color {
 	if t.Dark {
 		return t.Card.Mix(c, 0.14)
@@ -73,7 +73,7 @@ func On(fill shape.Color) shape.Color {
 	return black
 }
 
-// Legible returns c moved toward the ink just enough to be read as text.
+// Legible returns c mixed with just enough Ink to have the contrast that text needs.
 func (t *Theme) Legible(c shape.Color) shape.Color {
 	for min(c.Contrast(t.Card), c.Contrast(t.Well)) < 4.5 {
 		c = c.Mix(t.Ink, 0.08)

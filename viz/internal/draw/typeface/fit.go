@@ -36,7 +36,7 @@ func (f *Face) Fit(text string, size, width float64) string {
 }
 
 // Wrap breaks text into lines no wider than width, at spaces and newlines. A
-// size stays with its unit, and a word longer than a line runs on to the next.
+// size stays with its unit, and a word longer than a line is split.
 func (f *Face) Wrap(text string, size, width float64) []string {
 	var lines []string
 	space := f.Glyph(' ').Advance * size
@@ -54,7 +54,7 @@ func (f *Face) Wrap(text string, size, width float64) []string {
 			for line, used = word, w; used > width; used = f.Width(line, size) {
 				head := f.prefixWithin(line, width/size)
 				if head == line {
-					break // a single character, in next to no room
+					break // a single character, wider than the line
 				}
 				lines, line = append(lines, head), line[len(head):]
 			}
@@ -64,7 +64,7 @@ func (f *Face) Wrap(text string, size, width float64) []string {
 	return lines
 }
 
-// words splits a paragraph at its spaces, but for those between a number and a unit of bytes.
+// words splits a paragraph at its spaces, except those between a number and a unit of bytes.
 func words(paragraph string) []string {
 	var found []string
 	for word := range strings.FieldsFuncSeq(paragraph, func(r rune) bool { return r == ' ' }) {
@@ -78,7 +78,7 @@ func words(paragraph string) []string {
 	return found
 }
 
-// prefixWithin returns as much of word as fits in some ems, and one character at least.
+// prefixWithin returns as much of word as fits in a width in ems, and at least one character.
 func (f *Face) prefixWithin(word string, ems float64) string {
 	var previous rune
 	for i, r := range word {

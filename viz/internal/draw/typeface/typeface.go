@@ -18,7 +18,7 @@ import (
 // CapHeight is the height of a capital letter, in ems.
 const CapHeight = 0.727
 
-// missing stands in for characters of scripts that the font lacks.
+// missing is drawn for characters of scripts that the font lacks.
 const missing = '□'
 
 // A Face is one weight of the font, at any size.
@@ -63,7 +63,7 @@ func load(file string) *Face {
 	}
 	for a := '!'; a <= '~'; a++ {
 		for b := '!'; b <= '~'; b++ {
-			// A pair without an entry is an error to sfnt and zero to us.
+			// sfnt returns an error and 0 for a pair that has no kerning.
 			units, _ := parsed.Kern(&f.scratch, f.ascii[a].Index, f.ascii[b].Index, f.unit(), font.HintingNone)
 			f.kerning[a][b] = float32(units) / float32(f.unit())
 		}
@@ -88,11 +88,11 @@ func (f *Face) Glyph(r rune) Glyph {
 	if r < 128 {
 		return f.ascii[r]
 	}
-	return f.rareGlyph(r)
+	return f.nonASCIIGlyph(r)
 }
 
-// rareGlyph stands apart so that Glyph is inlined.
-func (f *Face) rareGlyph(r rune) Glyph {
+// nonASCIIGlyph is a separate function so that Glyph can be inlined.
+func (f *Face) nonASCIIGlyph(r rune) Glyph {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	g, ok := f.glyphs[r]

@@ -11,8 +11,8 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// controlForms shows how each kind of control is written.
-var controlForms = map[ControlKind]string{
+// controlExamples shows how each kind of control is written.
+var controlExamples = map[ControlKind]string{
 	Slider:  "k | Points a server | 1 to 1000",
 	Choice:  "ties | A tie goes to | first = First listed | fair = Anyone",
 	Field:   "key | Key",
@@ -24,9 +24,9 @@ func parseControl(kind ControlKind, source string) (Control, error) {
 	for i := range parts {
 		parts[i] = strings.TrimSpace(parts[i])
 	}
-	wanted := strings.Count(controlForms[kind], "|") + 1
+	wanted := strings.Count(controlExamples[kind], "|") + 1
 	if len(parts) < wanted || len(parts) > wanted && kind != Choice || slices.Contains(parts, "") {
-		return Control{}, fmt.Errorf("a %s is written like this: \"%s: %s\"", kind, kind, controlForms[kind])
+		return Control{}, fmt.Errorf("a %s is written like this: \"%s: %s\"", kind, kind, controlExamples[kind])
 	}
 	c := Control{Kind: kind, Key: parts[0], Label: parts[1]}
 	switch kind {
@@ -66,7 +66,7 @@ func (c Control) Set(scene scenario.Scenario, value string) (scenario.Scenario, 
 	return scene.Set(scenario.Settings{c.Key: value})
 }
 
-// check says why the control would not work in a scene.
+// check returns an error if the control would not work in a scene.
 func (c Control) check(scene scenario.Scenario) error {
 	now, known := scene.Value(c.Key)
 	if !known || c.Key == "view" || strings.HasPrefix(c.Key, "lesson") {
@@ -89,14 +89,14 @@ func (c Control) check(scene scenario.Scenario) error {
 			return err
 		}
 	}
-	if c.Kind == Slider && !c.reaches(scene, now) {
+	if c.Kind == Slider && !c.canSet(scene, now) {
 		return fmt.Errorf("the step starts with %s=%s, which is off this slider", c.Key, now)
 	}
 	return nil
 }
 
-// reaches reports whether the control can take its key from a scene to a value.
-func (c Control) reaches(scene scenario.Scenario, value string) bool {
+// canSet reports whether the control can change its key from the value in scene to the given one.
+func (c Control) canSet(scene scenario.Scenario, value string) bool {
 	n, err := strconv.ParseFloat(value, 64)
 	switch c.Kind {
 	case Slider:

@@ -62,14 +62,14 @@ type Figure struct {
 	// Theory names the figure that predicts this one. Where none does, Note may say what it measures.
 	Theory, Note string
 	Read         func(f *Facts) Value
-	// words marks a figure that is no number.
-	words bool
+	// textual marks a figure that is not a number.
+	textual bool
 }
 
 // A Value is a figure at one moment.
 type Value struct {
 	Text   string
-	Number float64 // NaN for words
+	Number float64 // NaN for a textual figure
 	// Server is the name of the server that Text stands for, if it does.
 	Server string
 }
@@ -115,15 +115,15 @@ var Figures = []Figure{
 	{Name: "cv", Label: "Imbalance (CV)", Source: FromStats, Theory: "cv-theory", Read: func(f *Facts) Value { return percent(f.Stats.CV) }},
 	{Name: "busiest", Label: "Busiest server", Source: FromStats, Theory: "busiest-theory", Read: func(f *Facts) Value { return times(f.Stats.MaxLoad) }},
 	{Name: "idlest", Label: "Idlest server", Source: FromStats, Note: "its fair share", Read: func(f *Facts) Value { return times(f.Stats.MinLoad) }},
-	{Name: "busiest-server", Label: "Busiest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Stats.Busiest) }},
-	{Name: "idlest-server", Label: "Idlest server", Source: FromStats, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.Stats.Idlest) }},
+	{Name: "busiest-server", Label: "Busiest server", Source: FromStats, textual: true, Read: func(f *Facts) Value { return server(f.Roster, f.Stats.Busiest) }},
+	{Name: "idlest-server", Label: "Idlest server", Source: FromStats, textual: true, Read: func(f *Facts) Value { return server(f.Roster, f.Stats.Idlest) }},
 	{Name: "collisions", Label: "Collisions", Source: FromStats, Theory: "collisions-theory", Read: func(f *Facts) Value { return count(float64(f.Stats.Collisions)) }},
 	{Name: "memory", Label: "Ring memory", Source: FromStats, Note: "as its system stores points", Read: func(f *Facts) Value { return size(f.Bytes) }},
 
 	{Name: "hash", Label: "Hash of the key", Source: FromRoute, Read: func(f *Facts) Value {
 		return Value{Text: format.Hash(f.KeyHash, f.Scenario.Ring.HashBits()), Number: float64(f.KeyHash)}
 	}},
-	{Name: "key-server", Label: "The key goes to", Source: FromRoute, words: true, Read: func(f *Facts) Value { return server(f.Roster, f.KeyOwner) }},
+	{Name: "key-server", Label: "The key goes to", Source: FromRoute, textual: true, Read: func(f *Facts) Value { return server(f.Roster, f.KeyOwner) }},
 
 	{Name: "moved", Label: "Keys that move", Source: FromComparison, Theory: "moved-theory", Read: func(f *Facts) Value { return percent(f.Diff.Moved) }},
 	{Name: "moved-theory", Label: "Predicted to move", Source: FromComparison, Read: func(f *Facts) Value { return percent(f.PredictedMoved) }},
@@ -174,7 +174,7 @@ func FigureNamed(name string) (*Figure, error) {
 		return nil, fmt.Errorf("%.40q is not a figure, a server's letter or a link key", name)
 	}
 	_, err := strconv.ParseFloat(value, 64)
-	return &Figure{Name: name, Label: name, words: err != nil, Read: func(f *Facts) Value {
+	return &Figure{Name: name, Label: name, textual: err != nil, Read: func(f *Facts) Value {
 		value, _ := f.Scenario.Value(name)
 		n, parseErr := strconv.ParseFloat(value, 64)
 		switch {
@@ -187,8 +187,8 @@ func FigureNamed(name string) (*Figure, error) {
 	}}, nil
 }
 
-// placeOf returns the place of the server with a letter, or -1.
-func placeOf(roster *scenario.Roster, letter string) int {
+// indexOfLetter returns the index of the server with a letter, or -1.
+func indexOfLetter(roster *scenario.Roster, letter string) int {
 	const letters = 26
 	for i := range min(roster.Len(), letters) {
 		if roster.Tag(i) == letter {
@@ -198,14 +198,14 @@ func placeOf(roster *scenario.Roster, letter string) int {
 	return -1
 }
 
-// serverName also finds a server that only ring v2 has.
+// serverName returns the figure for a server's letter. It also finds servers that only ring v2 has.
 func serverName(letter string) *Figure {
-	return &Figure{Name: letter, Label: "Server", words: true, Read: func(f *Facts) Value {
+	return &Figure{Name: letter, Label: "Server", textual: true, Read: func(f *Facts) Value {
 		roster := f.Roster
-		if placeOf(roster, letter) < 0 {
+		if indexOfLetter(roster, letter) < 0 {
 			roster = f.Scenario.Target().Roster()
 		}
-		if i := placeOf(roster, letter); i >= 0 {
+		if i := indexOfLetter(roster, letter); i >= 0 {
 			return server(roster, i)
 		}
 		return Value{Text: letter, Number: math.NaN()}
@@ -218,7 +218,7 @@ func serverFigure(letter, part string) (*Figure, error) {
 		return nil, fmt.Errorf("a server has a share, load, points, lost and weight, but no %.40q", part)
 	}
 	return &Figure{Name: letter + "." + part, Label: letter + "’s " + part, Source: FromStats, Read: func(f *Facts) Value {
-		if i := placeOf(f.Roster, letter); i >= 0 {
+		if i := indexOfLetter(f.Roster, letter); i >= 0 {
 			return read(f, i)
 		}
 		return Absent

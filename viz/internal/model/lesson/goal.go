@@ -3,7 +3,6 @@ package lesson
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +28,7 @@ func (g Goal) Met(v Value) bool {
 	case ">=":
 		return v.Number >= g.limit
 	}
-	return v.Number == g.limit && !g.Figure.words || v.Text == g.word
+	return v.Number == g.limit && !g.Figure.textual || v.Text == g.word
 }
 
 var units = map[string]float64{"": 1, "×": 1, "x": 1, "%": 0.01, "B": 1, "kB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12}
@@ -44,7 +43,7 @@ func parseGoal(source string) (Goal, error) {
 		return Goal{}, err
 	}
 	g := Goal{Figure: figure, relation: parts[1], word: strings.Join(parts[2:], " ")}
-	if figure.words {
+	if figure.textual {
 		if g.relation != "=" {
 			return g, fmt.Errorf("%s is not a number, so only = can compare it", figure.Name)
 		}
@@ -63,5 +62,5 @@ func parseGoal(source string) (Goal, error) {
 func cutNumber(text string) (n float64, rest string, ok bool) {
 	rest = strings.TrimLeft(text, "0123456789.,")
 	n, err := strconv.ParseFloat(strings.ReplaceAll(text[:len(text)-len(rest)], ",", ""), 64)
-	return n, rest, err == nil && !math.IsInf(n, 0)
+	return n, rest, err == nil
 }

@@ -1,4 +1,4 @@
-// Package lesson reads lesson files, and works out the figures and goals that
+// Package lesson reads lesson files, and computes the figures and goals that
 // they name. docs/lessons.md describes the format.
 package lesson
 
@@ -14,7 +14,7 @@ import (
 
 // A Lesson is a few steps on one subject.
 type Lesson struct {
-	// Name stands for it in links.
+	// Name identifies the lesson in links.
 	Name, Title, About string
 	Steps              []*Step
 }
@@ -29,7 +29,7 @@ type Step struct {
 	Task     *Task
 }
 
-// A Stage is what stands beside the words.
+// A Stage is the scenario, pictures and figures shown beside a step's text.
 type Stage struct {
 	Scene    scenario.Scenario
 	Pictures []Picture
@@ -42,12 +42,12 @@ type Block struct {
 	Formula Formula
 }
 
-// A Question is guessed at, and then revealed.
+// A Question is multiple choice. Its answer is revealed after the student guesses.
 type Question struct {
 	Text    Text
 	Answers []string
-	Right   int // its place in Answers
-	// Because and Stage show once it is revealed.
+	Right   int // index in Answers
+	// Because and Stage are shown once the answer is revealed.
 	Because []Block
 	Stage   Stage
 }
@@ -58,7 +58,7 @@ type Task struct {
 	Goals []Goal
 	// Solution is one way to meet it, from the step's own scene.
 	Solution scenario.Settings
-	// Done shows while it is met.
+	// Done is shown while the task is met.
 	Done []Block
 }
 
@@ -70,7 +70,7 @@ func (s *Step) StageAt(revealed bool) *Stage {
 	return &s.Stage
 }
 
-// A ControlKind says how a Control is worked.
+// A ControlKind is the type of widget that a Control uses.
 type ControlKind string
 
 // The kinds of control, as a file names them.
@@ -96,13 +96,13 @@ type Option struct{ Value, Label string }
 
 // A Picture is a card that a step can show.
 type Picture struct {
-	// View is the one that lends it, and is empty for a picture that only lessons have.
+	// View names the view that draws it, and is empty for a picture that only lessons have.
 	ID, View, Title string
-	// Wide pictures are stacked, and the others stand side by side.
+	// Wide pictures are stacked, and the others are placed side by side.
 	Wide bool
-	// Round pictures name their own parts, and need all their height.
+	// Round pictures label their own parts, and use their full height.
 	Round bool
-	// Height is the least that it can be read at, without a card's header.
+	// Height is the minimum for legibility, not counting a card's header.
 	Height float64
 }
 
@@ -148,7 +148,7 @@ var Builtin = sync.OnceValues(func() ([]*Lesson, error) {
 	return all, nil
 })
 
-// Index returns the place of the lesson with a name, or -1.
+// Index returns the index of the lesson with a name, or -1.
 func Index(lessons []*Lesson, name string) int {
 	return slices.IndexFunc(lessons, func(l *Lesson) bool { return l.Name == name })
 }

@@ -13,7 +13,7 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// The most that a stage has room for.
+// The most pictures and figures that fit on a stage.
 const (
 	maxPictures = 3
 	maxFigures  = 3
@@ -36,21 +36,21 @@ func (m Mistakes) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// A parser holds the place in a file, and what is open there.
+// A parser holds the current line of a file, and the lesson and step being read.
 type parser struct {
 	lessons  []*Lesson
 	mistakes Mistakes
 	line     int
 
-	lesson *Lesson
-	common Stage // what each of the lesson's steps starts from
-	step   *Step
-	// stage and blocks are where settings and words go now.
+	lesson   *Lesson
+	defaults Stage // what each of the lesson's steps starts from
+	step     *Step
+	// stage and blocks receive the next settings and prose.
 	stage  *Stage
 	blocks *[]Block
-	// inParagraph lets the next line of words continue the last block.
+	// inParagraph lets the next line of prose continue the last block.
 	inParagraph bool
-	// lines holds where the open lesson and step, and the step's parts, began.
+	// lines maps a directive to the line where the current lesson last used it, for errors.
 	lines        map[string]int
 	controlLines []int
 }
@@ -64,14 +64,14 @@ func Parse(text string) ([]*Lesson, error) {
 	for line := range strings.Lines(text) {
 		p.line++
 		if err := p.read(strings.TrimSpace(line)); err != nil {
-			p.report(p.line, err)
+			p.addMistake(p.line, err)
 			if p.lesson == nil {
 				return nil, p.mistakes // some other kind of file, in which every line would be wrong
 			}
 		}
 	}
 	if p.lesson == nil {
-		p.report(1, errNoLesson)
+		p.addMistake(1, errNoLesson)
 	}
 	p.endLesson()
 	if len(p.mistakes) > 0 {
@@ -83,7 +83,7 @@ func Parse(text string) ([]*Lesson, error) {
 
 var errNoLesson = errors.New(`a lesson file starts with "lesson:" and a title`)
 
-func (p *parser) report(line int, err error) {
+func (p *parser) addMistake(line int, err error) {
 	p.mistakes = append(p.mistakes, Mistake{line, err.Error()})
 }
 
@@ -110,7 +110,7 @@ func (p *parser) read(line string) error {
 	case directive && word == "step":
 		p.beginStep(value)
 	case !directive:
-		return p.words(line, continues)
+		return p.prose(line, continues)
 	case value != "":
 		return p.directive(word, value)
 	}
@@ -138,7 +138,7 @@ func (p *parser) directive(word, value string) error {
 	if p.step == nil {
 		return fmt.Errorf("%.40q cannot stand before the first step; name:, about:, set:, show: and figures: can", word+":")
 	}
-	if kind := ControlKind(word); controlForms[kind] != "" {
+	if kind := ControlKind(word); controlExamples[kind] != "" {
 		control, err := parseControl(kind, value)
 		if err == nil {
 			p.step.Controls, p.controlLines = append(p.step.Controls, control), append(p.controlLines, p.line)
@@ -160,7 +160,7 @@ func (p *parser) directive(word, value string) error {
 	return fmt.Errorf(`%.40q is not a word of the format; to begin a line of prose with it, put \ in front`, word+":")
 }
 
-func (p *parser) words(line string, continues bool) error {
+func (p *parser) prose(line string, continues bool) error {
 	if p.step == nil {
 		return errors.New(`prose belongs to a step; put "step:" and a title above it`)
 	}
@@ -178,8 +178,8 @@ func (p *parser) words(line string, continues bool) error {
 func (p *parser) beginLesson(title string) {
 	p.endLesson()
 	p.lesson = &Lesson{Name: strconv.Itoa(len(p.lessons) + 1), Title: title}
-	p.common = Stage{Scene: scenario.Default(), Pictures: Pictures[:1]}
-	p.stage, p.lines = &p.common, map[string]int{"lesson": p.line}
+	p.defaults = Stage{Scene: scenario.Default(), Pictures: Pictures[:1]}
+	p.stage, p.lines = &p.defaults, map[string]int{"lesson": p.line}
 }
 
 func (p *parser) endLesson() {
@@ -187,25 +187,25 @@ func (p *parser) endLesson() {
 		return
 	}
 	if n := len(p.lesson.Steps); n == 0 || n > scenario.MaxSteps {
-		p.report(p.lines["lesson"], fmt.Errorf("a lesson has 1 to %d steps, and this has %d", scenario.MaxSteps, n))
+		p.addMistake(p.lines["lesson"], fmt.Errorf("a lesson has 1 to %d steps, and this has %d", scenario.MaxSteps, n))
 	}
 	line := cmp.Or(p.lines["name"], p.lines["lesson"])
 	if _, err := scenario.Default().Set(scenario.Settings{"lesson": p.lesson.Name}); err != nil {
-		p.report(line, fmt.Errorf("the name of a %w", err))
+		p.addMistake(line, fmt.Errorf("the name of a %w", err))
 	} else if Index(p.lessons, p.lesson.Name) >= 0 {
-		p.report(line, fmt.Errorf("another lesson is already named %.40q", p.lesson.Name))
+		p.addMistake(line, fmt.Errorf("another lesson is already named %.40q", p.lesson.Name))
 	}
 	p.lessons = append(p.lessons, p.lesson)
 }
 
 func (p *parser) beginStep(title string) {
 	p.endStep()
-	p.step = &Step{Title: title, Stage: p.common}
+	p.step = &Step{Title: title, Stage: p.defaults}
 	p.stage, p.blocks, p.controlLines = &p.step.Stage, &p.step.Body, nil
 	p.lesson.Steps = append(p.lesson.Steps, p.step)
 }
 
-// endStep checks what can only be judged once the whole step is known.
+// endStep checks what needs the whole step.
 func (p *parser) endStep() {
 	step := p.step
 	if p.step = nil; step == nil {
@@ -213,17 +213,17 @@ func (p *parser) endStep() {
 	}
 	for i, control := range step.Controls {
 		if err := control.check(step.StageAt(true).Scene); err != nil {
-			p.report(p.controlLines[i], err)
+			p.addMistake(p.controlLines[i], err)
 		}
 	}
 	if q := step.Question; q != nil && (len(q.Answers) < 2 || q.Right < 0 || len(q.Because) == 0) {
-		p.report(p.lines["ask"], errors.New("a question needs one right:, at least one wrong: and a because: line"))
+		p.addMistake(p.lines["ask"], errors.New("a question needs one right:, at least one wrong: and a because: line"))
 	}
 	if t := step.Task; t != nil && (len(t.Goals) == 0 || t.Solution == nil) {
-		p.report(p.lines["task"], errors.New("a task needs a goal: and a solution: line"))
+		p.addMistake(p.lines["task"], errors.New("a task needs a goal: and a solution: line"))
 	} else if t != nil {
 		if err := checkSolution(step); err != nil {
-			p.report(p.lines["solution"], err)
+			p.addMistake(p.lines["solution"], err)
 		}
 	}
 }
@@ -234,10 +234,10 @@ func checkSolution(step *Step) error {
 	if _, err := scene.Set(solution); err != nil {
 		return err
 	}
-	hasPins := slices.ContainsFunc(step.Stage.Pictures, func(p Picture) bool { return p.ID == "circle" || p.ID == "line" })
+	canDragPoints := slices.ContainsFunc(step.Stage.Pictures, func(p Picture) bool { return p.ID == "circle" || p.ID == "line" })
 	for _, key := range slices.Sorted(maps.Keys(solution)) {
-		reaches := func(c Control) bool { return c.Key == key && c.reaches(scene, solution[key]) }
-		if dragged := key == "moves" && hasPins; !dragged && !slices.ContainsFunc(step.Controls, reaches) {
+		canSet := func(c Control) bool { return c.Key == key && c.canSet(scene, solution[key]) }
+		if dragged := key == "moves" && canDragPoints; !dragged && !slices.ContainsFunc(step.Controls, canSet) {
 			return fmt.Errorf("no control of this step can set %s=%.40s", key, solution[key])
 		}
 	}
@@ -325,7 +325,7 @@ func (p *parser) questionPart(word, value string) error {
 			q.Stage = p.step.Stage
 		}
 		p.stage, p.blocks = &q.Stage, &q.Because
-		return p.words(value, false)
+		return p.prose(value, false)
 	case len(q.Answers) == scenario.MaxAnswers:
 		return fmt.Errorf("a question has at most %d answers", scenario.MaxAnswers)
 	case word == "right" && q.Right >= 0:
@@ -344,11 +344,11 @@ func (p *parser) taskPart(word, value string) (err error) {
 		return fmt.Errorf("%s: needs a task: above it", word)
 	case word == "done":
 		p.blocks = &t.Done
-		return p.words(value, false)
+		return p.prose(value, false)
 	case word == "solution":
 		p.lines[word] = p.line
 		if t.Solution, err = scenario.ParseSettings(value); err != nil {
-			t.Solution = scenario.Settings{} // so that it is not also called missing
+			t.Solution = scenario.Settings{} // so that it is not also reported as missing
 		}
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// Find returns the place among lessons of the one that at names, and its step.
+// Find returns the index of the lesson that at names, and the step that at names.
 func Find(lessons []*Lesson, at scenario.Lessons) (int, *Step, error) {
 	i := Index(lessons, at.Name)
 	if i < 0 {
@@ -20,20 +20,21 @@ func Find(lessons []*Lesson, at scenario.Lessons) (int, *Step, error) {
 	return i, steps[at.Step-1], nil
 }
 
-// Resume returns s with the stage's scene as it was left, whatever free play has
-// made of it since. If what was left cannot be read, the scene starts afresh.
+// Resume returns s with the scene that was saved when the student left the lesson,
+// undoing any edits made in other views since. If the saved scene is invalid, it
+// uses the stage's initial scene and also returns the error.
 func (stage *Stage) Resume(s scenario.Scenario) (scenario.Scenario, error) {
-	left, scene := s.Lessons.Scene, stage.Scene
+	saved, scene := s.Lessons.Scene, stage.Scene
 	var err error
-	if left != "" && left != scenario.SceneAtStart {
-		if scene, err = scenario.ParseLink("#" + left); err != nil {
-			left, scene, err = "", stage.Scene, fmt.Errorf("lesson-scene: %w", err)
+	if saved != "" && saved != scenario.SceneAtStart {
+		if scene, err = scenario.ParseLink("#" + saved); err != nil {
+			saved, scene, err = "", stage.Scene, fmt.Errorf("lesson-scene: %w", err)
 		}
 		scene.Camera = stage.Scene.Camera
 	}
-	if left == "" || !s.SameScene(scene) {
+	if saved == "" || !s.SameScene(scene) {
 		s = s.WithScene(scene)
 	}
-	s.Lessons.Scene = cmp.Or(left, scenario.SceneAtStart)
+	s.Lessons.Scene = cmp.Or(saved, scenario.SceneAtStart)
 	return s, err
 }

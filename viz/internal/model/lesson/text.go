@@ -16,7 +16,7 @@ type Span struct {
 	Strong bool
 }
 
-// parseText reads words with {figures} and *emphasis*. A backslash makes the next character plain.
+// parseText reads words with {figures} and *emphasis*. A backslash escapes the next character.
 func parseText(source string) (Text, error) {
 	var text Text
 	var words strings.Builder
