@@ -53,25 +53,25 @@ type Notice struct {
 	Name, Text string
 }
 
-// A Mailbox collects notices from any goroutine.
-type Mailbox struct {
+// A NoticeQueue collects notices from any goroutine.
+type NoticeQueue struct {
 	mu      sync.Mutex
 	notices []Notice
 }
 
 // Post adds a notice.
-func (m *Mailbox) Post(n Notice) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.notices = append(m.notices, n)
+func (q *NoticeQueue) Post(n Notice) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.notices = append(q.notices, n)
 }
 
 // Poll returns the notices since the last call.
-func (m *Mailbox) Poll() []Notice {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	notices := m.notices
-	m.notices = nil
+func (q *NoticeQueue) Poll() []Notice {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	notices := q.notices
+	q.notices = nil
 	return notices
 }
 

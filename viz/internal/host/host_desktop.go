@@ -16,7 +16,7 @@ import (
 
 // Desktop is the Host of a window.
 type Desktop struct {
-	Mailbox
+	NoticeQueue
 	baseURL    string
 	fullScreen func(on bool)
 }

@@ -10,7 +10,7 @@ import (
 
 // Page is the Host of a browser tab. Calls that need promises or can throw are in page.js.
 type Page struct {
-	Mailbox
+	NoticeQueue
 	script js.Value
 }
 

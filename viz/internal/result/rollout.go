@@ -41,9 +41,9 @@ type Rollouts struct {
 
 // Peaks returns what a verdict needs of the rollouts, for an origin of a capacity.
 func (r *Rollouts) Peaks(capacity float64) *review.Origin {
-	planned, _ := r.Chosen.Origin.Peak()
-	atOnce, _ := r.Standard[0].Origin.Peak()
-	worst, _ := r.Chosen.WorstOrigin.Peak()
+	planned := r.Chosen.Origin.Peak()
+	atOnce := r.Standard[0].Origin.Peak()
+	worst := r.Chosen.WorstOrigin.Peak()
 	return &review.Origin{WorstSite: worst, Strategy: r.Chosen.Strategy, Planned: planned, AtOnce: atOnce, Capacity: capacity}
 }
 
@@ -85,7 +85,7 @@ func (j Simulate) Run(w Work) (*Rollouts, error) {
 }
 
 // Run implements Job.
-func (j FindFastestPlan) Run(w Work) (*rollout.Offer, error) {
+func (j FindFastestPlan) Run(w Work) (*rollout.SearchResult, error) {
 	sim, release, err := w.simulator(j.Migration)
 	if err != nil {
 		return nil, err

@@ -90,12 +90,12 @@ func (o Origin) series(plan *result.Rollout) rollout.Series {
 func (o Origin) Legend(t *theme.Theme) []Entry {
 	var entries []Entry
 	for _, plan := range o.plans() {
-		peak, _ := o.series(plan).Peak()
+		peak := o.series(plan).Peak()
 		entries = append(entries, Entry{PlanColor(t, plan.Strategy), plan.Strategy.Title() + " " + format.Times(peak)})
 	}
 	chosen := &o.Rollouts.Chosen
-	peak, _ := chosen.Origin.Peak()
-	if worst, _ := chosen.WorstOrigin.Peak(); !o.WorstSite && worst > peak*1.001 {
+	peak := chosen.Origin.Peak()
+	if worst := chosen.WorstOrigin.Peak(); !o.WorstSite && worst > peak*1.001 {
 		entries = append(entries, Entry{worstShade(t, chosen), "its worst DC " + format.Times(worst)})
 	}
 	return entries

@@ -3,7 +3,6 @@ package lesson
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -142,8 +141,8 @@ var Figures = []Figure{
 	{Name: "saved", Label: "Fleet saves", Source: FromMemory, Note: "over the assumed processes", Read: func(f *Facts) Value { return size(f.Memory.Fleet.Saved()) }},
 	{Name: "saved-share", Label: "Memory saved", Source: FromMemory, Note: "in each process", Read: func(f *Facts) Value { return percent(-f.Memory.Process.Together()) }},
 
-	{Name: "origin-peak", Label: "Peak at the origin", Source: FromRollout, Note: "normal traffic; simulated", Read: func(f *Facts) Value { return times(slices.Max(f.Rollout.Origin)) }},
-	{Name: "site-peak", Label: "Worst data center", Source: FromRollout, Note: "normal misses; simulated", Read: func(f *Facts) Value { return times(slices.Max(f.Rollout.WorstOrigin)) }},
+	{Name: "origin-peak", Label: "Peak at the origin", Source: FromRollout, Note: "normal traffic; simulated", Read: func(f *Facts) Value { return times(f.Rollout.Origin.Peak()) }},
+	{Name: "site-peak", Label: "Worst data center", Source: FromRollout, Note: "normal misses; simulated", Read: func(f *Facts) Value { return times(f.Rollout.WorstOrigin.Peak()) }},
 	{Name: "hit-ratio", Label: "Normal hit ratio", Source: FromRollout, Note: "simulated", Read: func(f *Facts) Value { return percent(f.Rollout.NormalHitRatio) }},
 }
 

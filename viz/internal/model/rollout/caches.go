@@ -18,7 +18,7 @@ func newRequest(index int, k Key) request {
 }
 
 // route returns the request's cache entry, and 1 if it uses v2 or else 0. It is
-// Dials.Choose without a branch, since the branch would be unpredictable.
+// Routing.Choose without a branch, since the branch would be unpredictable.
 func (r request) route(share int) (entry, onV2 uint32) {
 	onV2 = (uint32(r)&(1<<bucketBits-1) - uint32(share)) >> 31
 	return uint32(r>>keyShift)<<1 | onV2&uint32(r>>bucketBits), onV2

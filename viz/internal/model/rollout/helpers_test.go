@@ -50,11 +50,6 @@ func simulate(t testing.TB, r *Router, s Settings, plans ...Plan) []Outcome {
 	return must(must(NewSimulator(r, s)).Run(t.Context(), plans, nil))
 }
 
-func peak(s Series) float64 {
-	value, _ := s.Peak()
-	return value
-}
-
 func near(t *testing.T, name string, got, want, tolerance float64) {
 	t.Helper()
 	if !(math.Abs(got-want) <= tolerance) {

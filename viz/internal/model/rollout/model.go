@@ -17,7 +17,7 @@ type schedule string
 func scheduleOf(p Plan, site int) schedule {
 	shares := make([]byte, p.Seconds())
 	for second := range shares {
-		shares[second] = byte(p.DialsAt(second).ShareAt(site))
+		shares[second] = byte(p.RoutingAt(second).ShareAt(site))
 	}
 	return schedule(shares)
 }

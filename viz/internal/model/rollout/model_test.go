@@ -66,11 +66,11 @@ func TestCachesMatchAPlainLRUOnEachServer(t *testing.T) {
 	fast := newCaches(m.keys, newPools(r, 400))
 	plain := map[string][]string{}
 	for second := range 100 {
-		dials := Dials{AllSites, []int{0, 30, 100, 0, 70}[second/20]}
+		routing := Routing{AllSites, []int{0, 30, 100, 0, 70}[second/20]}
 		misses := 0
 		for _, req := range m.requestsAt(second) {
 			k := m.keys[req>>keyShift]
-			server := k.Routes[dials.Choose(0, k.Bucket)].Server
+			server := k.Routes[routing.Choose(0, k.Bucket)].Server
 			held := plain[server]
 			if i := slices.Index(held, k.Name); i >= 0 {
 				held = slices.Delete(held, i, i+1)
@@ -80,7 +80,7 @@ func TestCachesMatchAPlainLRUOnEachServer(t *testing.T) {
 			held = append(held, k.Name)
 			plain[server] = held[max(0, len(held)-100):]
 		}
-		if got := fast.serve(m.requestsAt(second), dials.Share).misses; got != misses {
+		if got := fast.serve(m.requestsAt(second), routing.Share).misses; got != misses {
 			t.Fatalf("second %d: %d misses, want %d", second, got, misses)
 		}
 	}

@@ -1,6 +1,9 @@
 package rollout
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Series is a value for each second of a simulation.
 type Series []float64
@@ -8,15 +11,8 @@ type Series []float64
 // At returns the value in a second, or the nearest one that was simulated.
 func (s Series) At(second int) float64 { return s[min(max(second, 0), len(s)-1)] }
 
-// Peak returns the highest value and the first second that has it.
-func (s Series) Peak() (value float64, second int) {
-	for i, v := range s {
-		if v > value {
-			value, second = v, i
-		}
-	}
-	return value, second
-}
+// Peak returns the highest value.
+func (s Series) Peak() float64 { return slices.Max(s) }
 
 // Span is the seconds from From up to, but not including, To.
 type Span struct{ From, To int }
@@ -77,7 +73,7 @@ func (o Outcome) Noise() float64 {
 // Moment is the state of a rollout during one second.
 type Moment struct {
 	Phase     Phase
-	Dials     Dials
+	Routing   Routing
 	WorstSite int // the first data center with the most origin traffic
 	HitRatio  float64
 	Requests  [2]float64 // per second in all data centers at full scale, by Version
@@ -90,7 +86,7 @@ func (o Outcome) At(second int) Moment {
 	rate := float64(o.Settings.Sites * o.Settings.Rate)
 	m := Moment{
 		Phase:    o.Plan.PhaseAt(second, o.Settings.Sites),
-		Dials:    o.Plan.DialsAt(second),
+		Routing:  o.Plan.RoutingAt(second),
 		HitRatio: o.HitRatio[second],
 		Requests: [2]float64{rate * (1 - o.OnV2[second]), rate * o.OnV2[second]},
 	}

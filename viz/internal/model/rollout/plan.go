@@ -23,9 +23,9 @@ const (
 	MinSeconds = Start + standardSeconds + tailSeconds
 )
 
-// Stage is one setting of the dials, held for a time.
+// Stage is one Routing, held for a time.
 type Stage struct {
-	Dials
+	Routing
 	Hold int // seconds, at least 1
 }
 
@@ -59,14 +59,14 @@ func NewPlan(stages ...Stage) (Plan, error) {
 
 // AllAtOnce returns the plan that switches everything in one step.
 func AllAtOnce() Plan {
-	return Plan{Slots: [MaxStages]Stage{{Dials{AllSites, Buckets}, DefaultHold}}}
+	return Plan{Slots: [MaxStages]Stage{{Routing{AllSites, Buckets}, DefaultHold}}}
 }
 
 // GlobalPercent returns the plan that raises the share everywhere, a quarter at a time.
 func GlobalPercent() Plan {
 	var p Plan
 	for i := range 4 {
-		p.Slots[i] = Stage{Dials{AllSites, 25 * (i + 1)}, standardSeconds / 4}
+		p.Slots[i] = Stage{Routing{AllSites, 25 * (i + 1)}, standardSeconds / 4}
 	}
 	return p
 }
@@ -81,13 +81,13 @@ func Staged(total int) Plan {
 		}
 		return AllSites
 	}
-	steps := slices.Compact([]Dials{{twelfths(1), 10}, {twelfths(4), 10}, {twelfths(8), 20}, {AllSites, 20}})
+	steps := slices.Compact([]Routing{{twelfths(1), 10}, {twelfths(4), 10}, {twelfths(8), 20}, {AllSites, 20}})
 	for share := 30; share <= Buckets; share += 10 {
-		steps = append(steps, Dials{AllSites, share})
+		steps = append(steps, Routing{AllSites, share})
 	}
 	var p Plan
-	for i, dials := range steps {
-		p.Slots[i] = Stage{dials, standardSeconds / 12}
+	for i, routing := range steps {
+		p.Slots[i] = Stage{routing, standardSeconds / 12}
 	}
 	return p
 }
@@ -139,12 +139,12 @@ func (p Plan) StageAt(second int) int {
 	return sort.Search(p.Len(), func(i int) bool { return p.StageStart(i) > second }) - 1
 }
 
-// DialsAt returns the dials during a second.
-func (p Plan) DialsAt(second int) Dials {
+// RoutingAt returns the routing during a second.
+func (p Plan) RoutingAt(second int) Routing {
 	if i := p.StageAt(second); i >= 0 {
-		return p.Slots[i].Dials
+		return p.Slots[i].Routing
 	}
-	return Dials{}
+	return Routing{}
 }
 
 // NextChange returns the first second after the given one at which a stage
@@ -196,7 +196,7 @@ func (p Plan) PhaseAt(second, total int) Phase {
 		return Before
 	case p.rolledBack(second):
 		return RolledBack
-	case second >= p.End() && p.DialsAt(second).Coverage(total) == 1:
+	case second >= p.End() && p.RoutingAt(second).Coverage(total) == 1:
 		return Retired
 	}
 	return Rolling
@@ -217,19 +217,19 @@ func (p Plan) Insert(i int, s Stage) (Plan, error) { return p.splice(i, 0, s) }
 // Remove returns the plan without stage i.
 func (p Plan) Remove(i int) (Plan, error) { return p.splice(i, 1) }
 
-// Turn returns the plan with a new last stage that begins at the given second, or
+// SetRoutingAt returns the plan with a new last stage that begins at the given second, or
 // at Start if that is later. Earlier seconds stay as they were, with any rollback
 // turned into a stage. Later stages are dropped, so a second call for the same
 // second replaces the first.
-func (p Plan) Turn(second int, dials Dials) (Plan, error) {
+func (p Plan) SetRoutingAt(second int, routing Routing) (Plan, error) {
 	var stages []Stage
 	for t := Start; t < min(second, MaxSeconds); t++ {
 		if t == Start || p.StageAt(t) != p.StageAt(t-1) {
-			stages = append(stages, Stage{Dials: p.DialsAt(t)})
+			stages = append(stages, Stage{Routing: p.RoutingAt(t)})
 		}
 		stages[len(stages)-1].Hold++
 	}
-	turned, err := NewPlan(append(stages, Stage{dials, DefaultHold})...)
+	turned, err := NewPlan(append(stages, Stage{routing, DefaultHold})...)
 	if err != nil {
 		return p, err
 	}

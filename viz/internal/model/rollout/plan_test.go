@@ -9,7 +9,7 @@ import (
 )
 
 func drawPlan(t *rapid.T) Plan {
-	stage := rapid.Custom(func(t *rapid.T) Stage { return Stage{drawDials(t), rapid.IntRange(1, 100).Draw(t, "hold")} })
+	stage := rapid.Custom(func(t *rapid.T) Stage { return Stage{drawRouting(t), rapid.IntRange(1, 100).Draw(t, "hold")} })
 	p := must(NewPlan(rapid.SliceOfN(stage, 0, MaxStages-2).Draw(t, "stages")...))
 	p.Rollback = rapid.IntRange(0, MaxSeconds).Draw(t, "rollback")
 	return p
@@ -60,14 +60,14 @@ func TestParseErrorsNameTheCause(t *testing.T) {
 }
 
 func TestEdits(t *testing.T) {
-	p, stage := must(ParsePlan("1_10p_5s~all_100p_9s")).RollBack(30), Stage{Dials{FirstSites(4).Toggle(1), 50}, 7}
+	p, stage := must(ParsePlan("1_10p_5s~all_100p_9s")).RollBack(30), Stage{Routing{FirstSites(4).Toggle(1), 50}, 7}
 	for want, got := range map[string]Plan{
 		"1.3-4_50p_7s~all_100p_9s":                      must(p.Set(0, stage)),
 		"1_10p_5s~all_100p_9s~1.3-4_50p_7s":             must(p.Insert(2, stage)),
 		"all_100p_9s":                                   must(p.Remove(0)),
-		"1.3-4_50p_30s":                                 must(p.Turn(0, stage.Dials)),
-		"1_10p_2s~1.3-4_50p_30s":                        must(must(p.Turn(22, Dials{})).Turn(22, stage.Dials)),
-		"1_10p_5s~all_100p_5s~none_0p_3s~1.3-4_50p_30s": must(p.Turn(33, stage.Dials)),
+		"1.3-4_50p_30s":                                 must(p.SetRoutingAt(0, stage.Routing)),
+		"1_10p_2s~1.3-4_50p_30s":                        must(must(p.SetRoutingAt(22, Routing{})).SetRoutingAt(22, stage.Routing)),
+		"1_10p_5s~all_100p_5s~none_0p_3s~1.3-4_50p_30s": must(p.SetRoutingAt(33, stage.Routing)),
 	} {
 		if got.String() != want {
 			t.Errorf("got %v, want %s", got, want)

@@ -9,8 +9,8 @@ import (
 	"ringscope/ring"
 )
 
-func drawDials(t *rapid.T) Dials {
-	return Dials{Sites(rapid.Uint32().Draw(t, "sites")), rapid.IntRange(0, Buckets).Draw(t, "share")}
+func drawRouting(t *rapid.T) Routing {
+	return Routing{Sites(rapid.Uint32().Draw(t, "sites")), rapid.IntRange(0, Buckets).Draw(t, "share")}
 }
 
 func TestBucketIsStable(t *testing.T) {
@@ -53,10 +53,10 @@ func TestBucketIsIndependentOfRingPosition(t *testing.T) {
 	}
 }
 
-func TestRaisingTheDialsOnlyAddsKeysToV2(t *testing.T) {
+func TestWiderRoutingOnlyAddsKeysToV2(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		low, more := drawDials(t), drawDials(t)
-		high := Dials{low.Sites | more.Sites, max(low.Share, more.Share)}
+		low, more := drawRouting(t), drawRouting(t)
+		high := Routing{low.Sites | more.Sites, max(low.Share, more.Share)}
 		site, onV2 := rapid.IntRange(0, MaxSites-1).Draw(t, "site"), 0
 		for bucket := range Buckets {
 			chosen := low.Choose(site, bucket)
@@ -84,10 +84,10 @@ func TestRollbackRestoresEveryOwner(t *testing.T) {
 	owners := must(r.rings[V1].Owners(t.Context(), hashes, ring.Options{}))
 	rapid.Check(t, func(t *rapid.T) {
 		at := rapid.IntRange(1, 500).Draw(t, "rollback")
-		dials := drawPlan(t).RollBack(at).DialsAt(at + rapid.IntRange(0, 500).Draw(t, "later"))
+		routing := drawPlan(t).RollBack(at).RoutingAt(at + rapid.IntRange(0, 500).Draw(t, "later"))
 		site := rapid.IntRange(0, MaxSites-1).Draw(t, "site")
 		for i, k := range keys {
-			if got := k.Routes[dials.Choose(site, k.Bucket)].Owner; got != owners[i] {
+			if got := k.Routes[routing.Choose(site, k.Bucket)].Owner; got != owners[i] {
 				t.Fatalf("%s is on server %d, was on %d", k.Name, got, owners[i])
 			}
 		}
@@ -98,8 +98,8 @@ func TestServersAreMatchedByName(t *testing.T) {
 	reversed := servers(10)
 	slices.Reverse(reversed)
 	o := simulate(t, NewRouter(ideal(servers(10), 20), ideal(reversed, 20)), smallSettings(), AllAtOnce())[0]
-	if peak(o.Origin) != 1 || o.Scale.Servers != 10 {
-		t.Errorf("origin traffic peaks at %v among %d servers", peak(o.Origin), o.Scale.Servers)
+	if o.Origin.Peak() != 1 || o.Scale.Servers != 10 {
+		t.Errorf("origin traffic peaks at %v among %d servers", o.Origin.Peak(), o.Scale.Servers)
 	}
 }
 

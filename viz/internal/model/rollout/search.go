@@ -13,8 +13,8 @@ const SearchSeconds = 900
 // use. A lower one leaves room for noise in the seconds between steps.
 var spareFractions = []float64{1, 0.9, 0.75, 0.5}
 
-// Offer is the result of a search for a plan within the origin's capacity.
-type Offer struct {
+// SearchResult is the result of a search for a plan within the origin's capacity.
+type SearchResult struct {
 	Found   bool    // false if no plan tried stays within the capacity; the rest is then zero
 	Seconds int     // from Start until all traffic uses v2
 	Outcome Outcome // the plan and its simulation
@@ -23,21 +23,21 @@ type Offer struct {
 // Fastest searches for a quick plan that keeps origin traffic within capacity
 // times normal, overall and in every data center. It raises the share everywhere,
 // as far and as soon as the simulation allows. A faster plan may exist.
-func (s *Simulator) Fastest(ctx context.Context, capacity float64, progress Progress) (Offer, error) {
+func (s *Simulator) Fastest(ctx context.Context, capacity float64, progress Progress) (SearchResult, error) {
 	if !(capacity > 0) {
-		return Offer{}, fmt.Errorf("origin capacity is %v; want a positive multiple of normal", capacity)
+		return SearchResult{}, fmt.Errorf("origin capacity is %v; want a positive multiple of normal", capacity)
 	}
 	t := newTask(ctx, progress)
 	// Every plan that the search can make is within baseWorkLimit, as this one is.
 	m, _, err := s.prepare(t.part(0, setUpPart), AllAtOnce())
 	if err != nil {
-		return Offer{}, err
+		return SearchResult{}, err
 	}
 	for i, fraction := range spareFractions {
 		attempt := t.part(setUpPart, 1).step(i, len(spareFractions))
 		g := greedySearch{model: m, capacity: capacity, target: 1 + (capacity-1)*fraction}
 		if err := g.run(attempt.part(0, 0.8)); err != nil {
-			return Offer{}, err
+			return SearchResult{}, err
 		}
 		if g.share < Buckets {
 			if !g.exceeded {
@@ -47,18 +47,18 @@ func (s *Simulator) Fastest(ctx context.Context, capacity float64, progress Prog
 		}
 		plan, err := NewPlan(g.stages...)
 		if err != nil {
-			return Offer{}, err
+			return SearchResult{}, err
 		}
 		outcome, err := s.run(attempt.part(0.8, 1), plan)
 		if err != nil {
-			return Offer{}, err
+			return SearchResult{}, err
 		}
-		if peak, _ := outcome.WorstOrigin.Peak(); peak <= capacity {
+		if outcome.WorstOrigin.Peak() <= capacity {
 			seconds := plan.StageStart(plan.Len()-1) - Start
-			return Offer{Found: true, Seconds: seconds, Outcome: outcome}, t.report(1)
+			return SearchResult{Found: true, Seconds: seconds, Outcome: outcome}, t.report(1)
 		}
 	}
-	return Offer{}, t.report(1)
+	return SearchResult{}, t.report(1)
 }
 
 // greedySearch is one attempt to reach a share of 100%.
@@ -87,7 +87,7 @@ func (g *greedySearch) run(t task) error {
 		}
 		if share := g.nextShare(second); share > g.share || len(g.stages) == 0 {
 			g.share = share
-			g.stages = append(g.stages, Stage{Dials: Dials{AllSites, share}})
+			g.stages = append(g.stages, Stage{Routing: Routing{AllSites, share}})
 		}
 		stage := &g.stages[len(g.stages)-1]
 		if g.share == Buckets {

@@ -18,7 +18,7 @@ func TestIdenticalRingsCauseNoExtraMiss(t *testing.T) {
 	t.Parallel()
 	r := NewRouter(ideal(servers(9), 40), ideal(servers(9), 40))
 	for _, o := range simulate(t, r, smallSettings(), append(standardPlans(), Staged(12).RollBack(150))...) {
-		if slices.Min(o.Origin) != 1 || slices.Max(o.WorstOrigin) != 1 || o.ExtraMisses(0) != 0 || peak(o.OnV2) == 0 {
+		if slices.Min(o.Origin) != 1 || slices.Max(o.WorstOrigin) != 1 || o.ExtraMisses(0) != 0 || o.OnV2.Peak() == 0 {
 			t.Errorf("%v: origin traffic from %v to %v", o.Plan, slices.Min(o.Origin), slices.Max(o.WorstOrigin))
 		}
 	}
@@ -28,22 +28,23 @@ func TestGradualPlansLowerThePeak(t *testing.T) {
 	t.Parallel()
 	outcomes := simulate(t, fewerPoints(100), DefaultSettings(), standardPlans()...)
 	once, global, staged := outcomes[0], outcomes[1], outcomes[2]
-	spike, when := once.Origin.Peak()
+	spike := once.Origin.Peak()
+	when := slices.Index(once.Origin, spike)
 	if spike < 3 || when != Start || once.Scale.Note() != "" {
 		t.Errorf("all at once peaks at %.2f in second %d; %s", spike, when, once.Scale.Note())
 	}
 	near(t, "origin traffic long after the switch", once.Origin.At(299), 1, 0.15)
-	if s, g := peak(staged.Origin), peak(global.Origin); s > g || g > spike/2 {
+	if s, g := staged.Origin.Peak(), global.Origin.Peak(); s > g || g > spike/2 {
 		t.Errorf("peaks: staged %.2f, global %.2f, all at once %.2f", s, g, spike)
 	}
-	if worst := peak(staged.WorstOrigin); worst <= peak(staged.Origin) || worst >= peak(global.WorstOrigin) {
-		t.Errorf("the worst data center peaks at %.2f staged, and %.2f globally", worst, peak(global.WorstOrigin))
+	if worst := staged.WorstOrigin.Peak(); worst <= staged.Origin.Peak() || worst >= global.WorstOrigin.Peak() {
+		t.Errorf("the worst data center peaks at %.2f staged, and %.2f globally", worst, global.WorstOrigin.Peak())
 	}
 	joined := staged.At(staged.Plan.StageStart(2))
 	if joined.WorstSite != 4 {
 		t.Errorf("when data centers 5 to 8 join: %+v", joined)
 	}
-	near(t, "requests on v2", joined.Requests[V2]/30_000, joined.Dials.Coverage(12), 0.06)
+	near(t, "requests on v2", joined.Requests[V2]/30_000, joined.Routing.Coverage(12), 0.06)
 	v1, v2 := float64(once.Rings[V1].Bytes), float64(once.Rings[V2].Bytes)
 	if got := (Series{once.RingBytes[0], once.RingBytes[Start], once.RingBytes[299]}); v1 != 10*v2 || v2 == 0 || !slices.Equal(got, Series{v1, v1 + v2, v2}) {
 		t.Errorf("ring memory %v from rings of %v and %v", got, v1, v2)
@@ -104,7 +105,7 @@ func TestRollbackCostsMoreOnceOldCopiesAreGone(t *testing.T) {
 	if early <= 0 || late < 3*early {
 		t.Errorf("the way back costs %.0f early and %.0f late", early, late)
 	}
-	if !slices.Equal(o[2].Origin[:200], o[0].Origin[:200]) || peak(o[2].OnV2[200:]) != 0 {
+	if !slices.Equal(o[2].Origin[:200], o[0].Origin[:200]) || o[2].OnV2[200:].Peak() != 0 {
 		t.Error("a rollback changed the past, or left traffic on v2")
 	}
 }
@@ -155,7 +156,7 @@ func TestExtremeSettingsAreBounded(t *testing.T) {
 		{2, MaxSkew, MaxCatalogue, MaxCacheShare, MinRate, 0},
 	} {
 		o := simulate(t, r, s, AllAtOnce())[0]
-		if top := peak(o.Origin); !(top >= 1) || math.IsInf(top, 0) || math.IsNaN(o.ExtraMisses(0)) || o.Scale.Note() == "" {
+		if top := o.Origin.Peak(); !(top >= 1) || math.IsInf(top, 0) || math.IsNaN(o.ExtraMisses(0)) || o.Scale.Note() == "" {
 			t.Errorf("%+v: peak %v, scale %+v", s, top, o.Scale)
 		}
 		const work = (MaxSites + 1) * (MaxSeconds + tailSeconds)
@@ -200,19 +201,19 @@ func TestFastestStaysWithinCapacity(t *testing.T) {
 	sim := must(NewSimulator(r, s))
 	previous := -1
 	for _, capacity := range []float64{20, 3, 2, 1.5} {
-		offer := must(sim.Fastest(t.Context(), capacity, nil))
-		if !offer.Found || offer.Seconds <= previous {
-			t.Fatalf("capacity %v: found %v, %d s after %d s", capacity, offer.Found, offer.Seconds, previous)
+		found := must(sim.Fastest(t.Context(), capacity, nil))
+		if !found.Found || found.Seconds <= previous {
+			t.Fatalf("capacity %v: found %v, %d s after %d s", capacity, found.Found, found.Seconds, previous)
 		}
-		previous = offer.Seconds
-		o := simulate(t, r, s, must(ParsePlan(offer.Outcome.Plan.String())))[0]
+		previous = found.Seconds
+		o := simulate(t, r, s, must(ParsePlan(found.Outcome.Plan.String())))[0]
 		if over := o.WorstOrigin.Above(capacity); over != nil || o.At(o.Plan.End()).Phase != Retired {
 			t.Errorf("capacity %v: %v exceeds it in %v, or does not finish", capacity, o.Plan, over)
 		}
 	}
 	for _, capacity := range []float64{0.5, 1.01} {
-		if offer := must(sim.Fastest(t.Context(), capacity, nil)); offer.Found {
-			t.Errorf("capacity %v: offered %v", capacity, offer.Outcome.Plan)
+		if found := must(sim.Fastest(t.Context(), capacity, nil)); found.Found {
+			t.Errorf("capacity %v: offered %v", capacity, found.Outcome.Plan)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (s *Simulator) Follow(ctx context.Context, p Plan, key string, site int, pr
 		return Trace{}, err
 	}
 	for second := range trace.Steps {
-		trace.Steps[second].Version = p.DialsAt(second).Choose(site, trace.Key.Bucket)
+		trace.Steps[second].Version = p.RoutingAt(second).Choose(site, trace.Key.Bucket)
 	}
 	return trace, t.report(1)
 }

@@ -23,14 +23,14 @@ const (
 // An animation remembers the latest changes of the dials. Any key's place between
 // the rings follows from these, so no state is kept per key.
 type animation struct {
-	settled rollout.Dials
+	settled rollout.Routing
 	changes []dialChange
 	sites   int
 	started bool
 }
 
 type dialChange struct {
-	dials rollout.Dials
+	dials rollout.Routing
 	at    time.Duration
 	// age is the time since at, in units of moveTime.
 	age float64

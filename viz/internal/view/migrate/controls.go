@@ -63,7 +63,7 @@ func (v *View) rolloutControls(e *view.Env, col *ui.Column) {
 	strategyChoice(e, col)
 	dials, sites := dialsNow(e), m.Workload.Sites
 	if ui.Slide(e.UI, col, &dials.Share, ui.Slider{ID: "share", Label: "Traffic on v2", Max: rollout.Buckets, Unit: "%"}) {
-		if dialsNow(e) == (rollout.Dials{}) {
+		if dialsNow(e) == (rollout.Routing{}) {
 			dials.Sites = rollout.AllSites
 		}
 		v.setDials(e, dials)
@@ -91,8 +91,8 @@ func resized(set rollout.Sites, count, total int) rollout.Sites {
 }
 
 // setDials changes the plan so that it has these dials from the current second on.
-func (v *View) setDials(e *view.Env, dials rollout.Dials) {
-	edited, err := currentPlan(e).Turn(currentSecond(e), dials)
+func (v *View) setDials(e *view.Env, dials rollout.Routing) {
+	edited, err := currentPlan(e).SetRoutingAt(currentSecond(e), dials)
 	if err != nil {
 		e.Shell.Fail(err)
 		return
@@ -105,8 +105,8 @@ func (v *View) setDials(e *view.Env, dials rollout.Dials) {
 // firstShare is the share of a data center that is included while both dials are at zero.
 const firstShare = 20
 
-func (v *View) setSites(e *view.Env, dials rollout.Dials) {
-	if dialsNow(e) == (rollout.Dials{}) {
+func (v *View) setSites(e *view.Env, dials rollout.Routing) {
+	if dialsNow(e) == (rollout.Routing{}) {
 		dials.Share = firstShare
 	}
 	// Drop data centers that do not exist. If all the others are in the set, store it as "all".

@@ -54,7 +54,7 @@ func (v *View) soFarTile(e *view.Env) view.Tile {
 	return tile
 }
 
-func dialsText(d rollout.Dials, sites int) string {
+func dialsText(d rollout.Routing, sites int) string {
 	if d.Coverage(sites) == 0 {
 		return "all traffic on v1"
 	}
@@ -74,7 +74,7 @@ func (v *View) peakTile(e *view.Env) view.Tile {
 	if sim.Chosen.Strategy == scenario.AllAtOnce {
 		other = sim.Standard[2]
 	}
-	otherPeak, _ := other.Origin.Peak()
+	otherPeak := other.Origin.Peak()
 	against := format.Times(otherPeak) + " " + other.Strategy.Title()
 	tile.Value, tile.Warn, tile.Note = format.Times(peaks.Planned), peaks.Overloads(), []string{against}
 	if peaks.WorstSite > peaks.Planned*1.001 {

@@ -32,7 +32,7 @@ func currentTime(e *view.Env) float64 {
 
 func currentSecond(e *view.Env) int { return int(currentTime(e)) }
 
-func dialsNow(e *view.Env) rollout.Dials { return currentPlan(e).DialsAt(currentSecond(e)) }
+func dialsNow(e *view.Env) rollout.Routing { return currentPlan(e).RoutingAt(currentSecond(e)) }
 
 // A player moves the scenario's moment with the clock.
 type player struct {
@@ -202,7 +202,7 @@ func (v *View) timeline(e *view.Env, r shape.Rect) {
 	now, color := x(currentTime(e)), chart.PlanColor(t, e.Scenario.Migrate.Strategy)
 	e.UI.Fill(track, 4, t.Well)
 	for from, to := 0, p.NextChange(0); to > from; from, to = to, p.NextChange(to) {
-		if coverage := p.DialsAt(from).Coverage(sites); coverage > 0 {
+		if coverage := p.RoutingAt(from).Coverage(sites); coverage > 0 {
 			height := 2 + (track.H-2)*coverage
 			block := shape.Box(x(float64(from)), track.Bottom()-height, max(x(float64(to))-x(float64(from))-1, 1), height)
 			e.UI.Fill(block, 0, t.Card.Mix(color, 0.28))
@@ -211,7 +211,7 @@ func (v *View) timeline(e *view.Env, r shape.Rect) {
 			}
 		}
 	}
-	if caption := "traffic on v2"; track.W > 260 && p.DialsAt(p.Seconds()/4).Coverage(sites) < 0.25 {
+	if caption := "traffic on v2"; track.W > 260 && p.RoutingAt(p.Seconds()/4).Coverage(sites) < 0.25 {
 		e.UI.Text(caption, shape.Pt(track.X+12, track.Y+9), t.Small())
 	}
 	e.UI.Fill(shape.Around(shape.Pt(now, track.Center().Y), 7, track.H+8), 3.5, t.Card)

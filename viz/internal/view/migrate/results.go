@@ -14,7 +14,7 @@ type results struct {
 	moves    result.Slot[result.FindMoves, result.Moves]
 	rollouts result.Slot[result.Simulate, result.Rollouts]
 	trace    result.Slot[result.TraceKey, rollout.Trace]
-	fastest  result.Slot[result.FindFastestPlan, rollout.Offer]
+	fastest  result.Slot[result.FindFastestPlan, rollout.SearchResult]
 
 	// shown is the latest result of moves that has a Diff, or nil.
 	shown *namedMoves

@@ -48,7 +48,7 @@ func (v *View) sitesCard(e *view.Env, r shape.Rect) {
 	})
 }
 
-func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Dials) {
+func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Routing) {
 	t := e.UI.Theme
 	number, share := strconv.Itoa(site+1), dials.ShareAt(site)
 	control := ui.Control{ID: "site." + number, Role: ui.RoleCheck, Label: "Data center " + number, Rect: r, On: dials.Sites.Has(site)}

@@ -38,7 +38,7 @@ func (v *View) stageControls(e *view.Env, col *ui.Column) {
 	}
 	if e.UI.Button(col.Next(e.UI.RowHeight()), add) {
 		// Insert a copy of the current stage after it. Before the first stage, copy the last.
-		at, stage := p.StageAt(currentSecond(e))+1, rollout.Stage{Dials: rollout.Dials{Sites: rollout.AllSites, Share: rollout.Buckets}, Hold: rollout.DefaultHold}
+		at, stage := p.StageAt(currentSecond(e))+1, rollout.Stage{Routing: rollout.Routing{Sites: rollout.AllSites, Share: rollout.Buckets}, Hold: rollout.DefaultHold}
 		if at == 0 {
 			at = p.Len()
 		}

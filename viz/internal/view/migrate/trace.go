@@ -93,7 +93,7 @@ type traceStep struct {
 
 func (v *View) stepsOf(e *view.Env, trace *rollout.Trace) [traceSteps]traceStep {
 	t, key, job := e.UI.Theme, trace.Key, v.trace.For
-	now, share := trace.At(currentSecond(e)), job.Plan.DialsAt(currentSecond(e)).ShareAt(trace.Site)
+	now, share := trace.At(currentSecond(e)), job.Plan.RoutingAt(currentSecond(e)).ShareAt(trace.Site)
 	chosen, other := now.Version, 1-now.Version
 	bits := [2]int{job.Migration.Rings.From.HashBits(), job.Migration.Rings.To.HashBits()}
 	hash := func(version rollout.Version) string { return format.Hash(key.Routes[version].Hash, bits[version]) }

@@ -20,7 +20,7 @@ import (
 
 // A Host records what the app asks of its surroundings.
 type Host struct {
-	host.Mailbox
+	host.NoticeQueue
 	Address, Clipboard string
 	Files              map[string][]byte // what was saved, by name
 	// Picked is the file that the next picker answers with.

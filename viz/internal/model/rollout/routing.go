@@ -60,23 +60,23 @@ func (s Sites) Toggle(site int) Sites { return s ^ 1<<uint(site) }
 // Count returns how many of the first total data centers are in the set.
 func (s Sites) Count(total int) int { return bits.OnesCount32(uint32(s & FirstSites(total))) }
 
-// Dials are the router's two controls. The zero value sends everything to v1.
-type Dials struct {
+// Routing says which requests use v2. The zero value sends everything to v1.
+type Routing struct {
 	Sites Sites // where v2 is enabled
 	Share int   // percent of buckets that those data centers send to v2
 }
 
 // ShareAt returns the percent of buckets that a data center sends to v2.
-func (d Dials) ShareAt(site int) int {
-	if d.Sites.Has(site) {
-		return d.Share
+func (r Routing) ShareAt(site int) int {
+	if r.Sites.Has(site) {
+		return r.Share
 	}
 	return 0
 }
 
 // Choose returns the ring that a data center uses for a bucket.
-func (d Dials) Choose(site, bucket int) Version {
-	if bucket < d.ShareAt(site) {
+func (r Routing) Choose(site, bucket int) Version {
+	if bucket < r.ShareAt(site) {
 		return V2
 	}
 	return V1
@@ -85,6 +85,6 @@ func (d Dials) Choose(site, bucket int) Version {
 // Coverage returns the fraction of all buckets in total data centers that use
 // v2. Multiplied by the fraction of keys that change server, it gives
 // the fraction moved so far.
-func (d Dials) Coverage(total int) float64 {
-	return float64(d.Sites.Count(total)*d.Share) / float64(total*Buckets)
+func (r Routing) Coverage(total int) float64 {
+	return float64(r.Sites.Count(total)*r.Share) / float64(total*Buckets)
 }
