@@ -37,6 +37,7 @@ func parse(t *testing.T, keys string) scenario.Scenario {
 }
 
 func TestAChangeIsReportedInOrder(t *testing.T) {
+	t.Parallel()
 	s := parse(t, "system=pingora-v2&n=12&to-k=4&max-load=1.2")
 	for _, format := range []result.ReportFormat{result.HTML, result.Markdown} {
 		rest := write(t, s, format, result.KeyFile{})
@@ -74,6 +75,7 @@ func hostile(t *testing.T) (scenario.Scenario, result.KeyFile) {
 }
 
 func TestNamesStayTextInHTML(t *testing.T) {
+	t.Parallel()
 	s, keys := hostile(t)
 	decoder := xml.NewDecoder(strings.NewReader(write(t, s, result.HTML, keys)))
 	decoder.Strict, decoder.AutoClose = false, []string{"meta"}
@@ -109,6 +111,7 @@ func TestNamesStayTextInHTML(t *testing.T) {
 }
 
 func TestNamesStayTextInMarkdown(t *testing.T) {
+	t.Parallel()
 	s, keys := hostile(t)
 	text := write(t, s, result.Markdown, keys)
 	for _, want := range []string{"`<script>alert(1)</script>`", "`a\\|b\\\\|c`", "``` ``x`y ```", "`@team`", "東京 `<b>1</b>`"} {
@@ -124,6 +127,7 @@ func TestNamesStayTextInMarkdown(t *testing.T) {
 }
 
 func TestHTMLNeedsNothingElseAndItsLinkReproducesIt(t *testing.T) {
+	t.Parallel()
 	s := parse(t, "system=nginx&n=6&weight=4&max-load=1.5")
 	page := write(t, s, result.HTML, result.KeyFile{})
 	if outside := regexp.MustCompile(`url\((?:[^d]|d[^a])|@import|<link|<script|src=`).FindString(page); outside != "" {
@@ -137,8 +141,13 @@ func TestHTMLNeedsNothingElseAndItsLinkReproducesIt(t *testing.T) {
 }
 
 func TestEverySystemAndSizeCanBeReported(t *testing.T) {
+	t.Parallel()
+	large := "n=3000&k=2"
+	if testing.Short() {
+		large = "n=300&k=2"
+	}
 	for _, keys := range []string{
-		"n=1", "n=2&k=1&bits=4", "n=3000&k=2", "system=modulo&n=5&change=join", "system=twemproxy&n=4&key-hash=crc32&to-key-hash=md5",
+		"n=1", "n=2&k=1&bits=4", large, "system=modulo&n=5&change=join", "system=twemproxy&n=4&key-hash=crc32&to-key-hash=md5",
 		"system=ketama&n=3&heavy-weight=9999", "system=envoy&n=4&to-n=3", "n=1&change=join",
 	} {
 		for _, format := range []result.ReportFormat{result.HTML, result.Markdown} {
@@ -154,6 +163,7 @@ func TestEverySystemAndSizeCanBeReported(t *testing.T) {
 }
 
 func TestMarkdownTablesReadRight(t *testing.T) {
+	t.Parallel()
 	text := write(t, parse(t, "system=nginx&n=60&weight=20"), result.Markdown, result.KeyFile{})
 	for _, want := range []string{
 		`\| 1 \| \S+ \| 1\.\d{3}× \|  \| █+ \|`, `\| 60 \| \S+ \| 0\.\d{3}× \| █+ \|  \|`,
@@ -171,6 +181,7 @@ func TestMarkdownTablesReadRight(t *testing.T) {
 }
 
 func TestLongNamesLoseTheEndingThatTheyShare(t *testing.T) {
+	t.Parallel()
 	const ending = ".prod.eu-west-1.compute.internal.example:11211"
 	s := parse(t, "change=join") // the newcomer's name is short, and shares nothing
 	var servers []fleet.Server

@@ -201,19 +201,19 @@ func TestFastestStaysWithinCapacity(t *testing.T) {
 	sim := must(NewSimulator(r, s))
 	previous := -1
 	for _, capacity := range []float64{20, 3, 2, 1.5} {
-		found := must(sim.Fastest(t.Context(), capacity, nil))
-		if !found.Found || found.Seconds <= previous {
-			t.Fatalf("capacity %v: found %v, %d s after %d s", capacity, found.Found, found.Seconds, previous)
+		search := must(sim.Fastest(t.Context(), capacity, nil))
+		if !search.Found || search.Seconds <= previous {
+			t.Fatalf("capacity %v: found %v, %d s after %d s", capacity, search.Found, search.Seconds, previous)
 		}
-		previous = found.Seconds
-		o := simulate(t, r, s, must(ParsePlan(found.Outcome.Plan.String())))[0]
+		previous = search.Seconds
+		o := simulate(t, r, s, must(ParsePlan(search.Outcome.Plan.String())))[0]
 		if over := o.WorstOrigin.Above(capacity); over != nil || o.At(o.Plan.End()).Phase != Retired {
 			t.Errorf("capacity %v: %v exceeds it in %v, or does not finish", capacity, o.Plan, over)
 		}
 	}
 	for _, capacity := range []float64{0.5, 1.01} {
-		if found := must(sim.Fastest(t.Context(), capacity, nil)); found.Found {
-			t.Errorf("capacity %v: offered %v", capacity, found.Outcome.Plan)
+		if search := must(sim.Fastest(t.Context(), capacity, nil)); search.Found {
+			t.Errorf("capacity %v: found %v", capacity, search.Outcome.Plan)
 		}
 	}
 }
