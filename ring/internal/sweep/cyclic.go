@@ -1,7 +1,5 @@
 package sweep
 
-import "sort"
-
 // headLen is how many of its first points a cyclicStream keeps, so that reading
 // a little past a full cycle needs no further scan.
 const headLen = 1024
@@ -33,7 +31,15 @@ func (j *Job) newCyclicStream(start, span uint64) *cyclicStream {
 
 // search returns the index of the first point at or after pos, or the length.
 func (b *Batch) search(pos uint64) int {
-	return sort.Search(len(b.Points), func(i int) bool { return b.Points[i].Pos >= pos })
+	lo, hi := 0, len(b.Points)
+	for lo < hi {
+		if mid := int(uint(lo+hi) / 2); b.Points[mid].Pos < pos {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
 }
 
 // fill appends at least one point.

@@ -3,7 +3,6 @@ package table
 
 import (
 	"encoding/binary"
-	"sort"
 
 	"ringscope/ring/internal/hugepage"
 )
@@ -100,7 +99,14 @@ func (t *Table) rest(at int) uint64 {
 
 // bisect returns the first entry from lo that is not below rest, or hi.
 func (t *Table) bisect(lo, hi int, rest uint64) int {
-	return lo + sort.Search(hi-lo, func(i int) bool { return t.rest(lo+i) >= rest })
+	for lo < hi {
+		if mid := int(uint(lo+hi) / 2); t.rest(mid) < rest {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
 }
 
 // interpolate is bisect for evenly spread entries: it estimates the index and
