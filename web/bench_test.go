@@ -22,11 +22,10 @@ func median(values []float64) float64 {
 	return values[len(values)/2]
 }
 
-// launchUndrawn is launch with WebGL's draw calls ignored. They are a GPU's work,
-// and done in software they would take the cores from all that is being timed.
+// launchUndrawn never draws, since that would take the cores from all that is being timed.
 func launchUndrawn(b *testing.B) *tab {
-	page := launch(b, 1440, 900)
-	page.beforeLoad(`Object.assign(WebGL2RenderingContext.prototype, { drawElements() {}, clear() {} })`)
+	page := launchDrawn(b, 1440, 900)
+	page.skipDrawing()
 	return page
 }
 

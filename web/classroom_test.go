@@ -32,6 +32,7 @@ func (b *tab) waitForOnlyCache(release string) {
 }
 
 func TestWorksOfflineAndANewReleaseReplacesTheOld(t *testing.T) {
+	t.Parallel()
 	b := open(t, "#n=7", 1024, 640)
 	first := releaseOf(b.host.site)
 	b.waitForOnlyCache(first)
@@ -55,19 +56,21 @@ func TestWorksOfflineAndANewReleaseReplacesTheOld(t *testing.T) {
 }
 
 func TestEmbeddedItLeavesThePagesScrollingAlone(t *testing.T) {
+	t.Parallel()
 	b := launch(t, 900, 600)
 	notes := maps.Clone(b.host.site)
 	notes["notes.html"] = []byte(`<!doctype html><iframe src="./#n=5&k=2&hide-controls=true" width="860" height="560"></iframe><p style="height:200vh">`)
 	b.host.replace(notes)
 	b.do(chromedp.Navigate(b.url() + "notes.html"))
 	b.waitFor(`frames[0].ringscope?.stats() && frames[0].document.querySelector("#mirror > *")`)
-	b.screenshot("embedded")
+	b.saveScreenshot("embedded")
 	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: 400, Y: 500, DeltaX: 1, DeltaY: 200})
 	b.must(err)
 	b.waitFor(`scrollY > 100 && !frames[0].location.hash.includes("span")`)
 }
 
 func TestPhonePinchesAndTypes(t *testing.T) {
+	t.Parallel()
 	b := open(t, "#n=6&k=4&enlarge=line", 390, 844)
 	line := b.box("line")
 	x, y := line.X+line.Width/2, line.Y+line.Height*0.8
@@ -90,10 +93,11 @@ func TestPhonePinchesAndTypes(t *testing.T) {
 	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: "/ключ"})
 	b.must(err)
 	b.waitFor(`new URLSearchParams(location.hash).get("key") === "/ключ"`)
-	b.screenshot("phone")
+	b.saveScreenshot("phone")
 }
 
 func TestTabLeavesTheAppAndBrowserShortcutsAreLeftAlone(t *testing.T) {
+	t.Parallel()
 	b := open(t, "#n=2&k=1&hide-controls=true&enlarge=sizes", 1024, 640)
 	const cancelled = `(key, init) => !document.querySelector("canvas").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true, ...init }))`
 	for _, chord := range []string{`"r", { ctrlKey: true }`, `"+", { ctrlKey: true }`, `"l", { metaKey: true }`, `"F5"`, `"ArrowLeft", { altKey: true }`} {

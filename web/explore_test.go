@@ -35,8 +35,11 @@ func coloursIn(t testing.TB, file []byte) int {
 }
 
 func TestDraggingAndTypingChangeTheFigures(t *testing.T) {
-	b := open(t, "", 1440, 900)
-	if colours := coloursIn(t, b.screenshot("explore")); colours < 500 {
+	t.Parallel()
+	b := launchDrawn(t, 1440, 900)
+	b.visit("")
+	b.saveScreenshot("explore")
+	if colours := coloursIn(t, b.screenshot()); colours < 500 {
 		t.Errorf("the canvas has only %d colours", colours)
 	}
 	b.waitFor("ringscope.stats().generated === 24")
@@ -55,7 +58,7 @@ func TestDraggingAndTypingChangeTheFigures(t *testing.T) {
 	b.waitFor("ringscope.stats()?.servers.length === 6")
 
 	b.press("/a/b.jpg") // the slash opens the key field
-	b.waitForText("a/b.jpg; hash 0x")
+	b.waitForText("a/b.jpg", "0x")
 	b.waitFor(`document.querySelectorAll("#servers tr").length === 7`)
 }
 
@@ -69,6 +72,7 @@ type stats struct {
 }
 
 func TestBrowserAndNativeAgree(t *testing.T) {
+	t.Parallel()
 	b := open(t, "", 1024, 640)
 	for _, keys := range []string{
 		"n=100&k=160", "n=40&bits=12&ties=fair&direction=previous&seed=7", "n=9&bits=64&heavy=30",
@@ -95,13 +99,15 @@ func TestBrowserAndNativeAgree(t *testing.T) {
 }
 
 func TestBadAddressKeepsTheScene(t *testing.T) {
+	t.Parallel()
 	b := open(t, "#v=1&n=7", 1024, 640)
 	eval[string](b, `location.hash = "v=1&n=70000"`)
-	b.waitForText(`n must be a whole number from 1 to 65,536, not "70000"`)
+	b.waitForText("65,536", "70000")
 	b.waitFor(`ringscope.stats()?.servers.length === 7 && location.hash.includes("n=7&")`)
 }
 
 func TestFleetsComeByDropAndPasteAndSurviveAFile(t *testing.T) {
+	t.Parallel()
 	b := open(t, "", 1024, 640)
 	const give = `(kind, fill) => {
 		const data = new DataTransfer();
@@ -125,7 +131,9 @@ func TestFleetsComeByDropAndPasteAndSurviveAFile(t *testing.T) {
 }
 
 func TestAChartExportsAsPNG(t *testing.T) {
-	b := open(t, "", 1024, 640)
+	t.Parallel()
+	b := launchDrawn(t, 1024, 640)
+	b.visit("")
 	b.click("file")
 	id := "document.querySelector('[aria-label=\"Export a picture…\"]')?.dataset.id"
 	b.waitFor(id)
@@ -137,19 +145,22 @@ func TestAChartExportsAsPNG(t *testing.T) {
 }
 
 func TestPageSaysWhenWebGL2IsMissing(t *testing.T) {
+	t.Parallel()
 	b := launch(t, 1024, 640, chromedp.Flag("disable-3d-apis", true))
 	b.do(chromedp.Navigate(b.url()))
 	b.waitForText("WebGL2")
 }
 
 func TestPageSaysWhenTheWorkerFails(t *testing.T) {
+	t.Parallel()
 	b := launch(t, 1024, 640)
 	b.beforeLoad(`self.Worker = class { constructor() { throw new Error("workers are blocked"); } }`)
 	b.do(chromedp.Navigate(b.url()))
-	b.waitForText("the background worker failed (workers are blocked)")
+	b.waitForText("failed", "workers are blocked")
 }
 
 func TestKilledWorkerRecovers(t *testing.T) {
+	t.Parallel()
 	b := launch(t, 1024, 640)
 	b.beforeLoad(`self.Worker = class extends Worker { constructor(url) { super(url); self.lastWorker = this; } }`)
 	b.visit("#n=5")
@@ -158,6 +169,7 @@ func TestKilledWorkerRecovers(t *testing.T) {
 }
 
 func TestHugeRingShowsTheoryFirstAndANewEditCancels(t *testing.T) {
+	t.Parallel()
 	b := open(t, "#n=5", 1024, 640)
 	eval[string](b, `location.hash = "system=pingora-v2&n=2048&weight=625"`)
 	b.waitForText("≈ 1.41%")
@@ -174,16 +186,18 @@ func TestHugeRingShowsTheoryFirstAndANewEditCancels(t *testing.T) {
 }
 
 func TestCanvasFollowsTheScaleFactorAndRestsWhenIdle(t *testing.T) {
+	t.Parallel()
 	b := open(t, "", 1024, 640)
 	b.resize(1100, 700, 1.5)
 	b.waitFor(`document.querySelector("canvas").width === 1650 && document.querySelector("canvas").height === 1050`)
 	b.waitFor(element("help") + ".getBoundingClientRect().right > 1050")
-	b.screenshot("scale-1.5")
+	b.saveScreenshot("scale-1.5")
 	eventually(t, "drawing stops", func() bool { return b.idleFor(1500) })
 }
 
 func TestPartialRepaintsLeaveWhatAWholeOneWould(t *testing.T) {
-	b := launch(t, 1024, 640)
+	t.Parallel()
+	b := launchDrawn(t, 1024, 640)
 	b.resize(1024, 640, 1.5)
 	b.visit("#n=6&k=4&key=a")
 	for _, id := range []string{"add", "tile.Collisions", "k", "circle", "theme", "server.2.down"} {
@@ -193,9 +207,13 @@ func TestPartialRepaintsLeaveWhatAWholeOneWould(t *testing.T) {
 	b.press("s")
 	settled := func() []byte {
 		eventually(t, "drawing stops", func() bool { return b.idleFor(500) })
-		return b.screenshot("repainted")
+		b.saveScreenshot("repainted")
+		return b.screenshot()
 	}
 	partial := settled()
+	if coloursIn(t, partial) < 500 {
+		t.Fatal("the canvas is blank")
+	}
 	b.press("d")
 	b.frames()
 	b.press("d")

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -30,7 +29,10 @@ import (
 // subPath is where the tests host the site, since it must work under any.
 const subPath = "/course/week-3/"
 
-var builtSite = sync.OnceValues(site.Build)
+var (
+	builtSite        = sync.OnceValues(site.Build)
+	screenshotFolder = os.Getenv("SCREENSHOTS")
+)
 
 // A host is a plain static server: no compression and no special headers.
 type host struct {
@@ -71,13 +73,70 @@ type tab struct {
 	touch bool
 }
 
-// launch starts Chromium with a blank tab of a size; one narrower than 600 is a phone.
+// startChromium starts a browser, which runs until stop is called.
+func startChromium(flags ...chromedp.ExecAllocatorOption) (ctx context.Context, stop func(), err error) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"),
+		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		// No name resolves, so any request that the page made elsewhere would fail.
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.StartTimeout(time.Minute))
+	ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), append(options, flags...)...)
+	ctx, stopBrowser := chromedp.NewContext(ctx)
+	return ctx, func() { stopBrowser(); stopAllocator() }, chromedp.Do(ctx)
+}
+
+var (
+	// stopSharedChromium is for TestMain.
+	stopSharedChromium = func() {}
+	sharedChromium     = sync.OnceValues(func() (ctx context.Context, err error) {
+		ctx, stopSharedChromium, err = startChromium()
+		return ctx, err
+	})
+)
+
+// newTab returns a tab with its own storage, caches and downloads. Tests share
+// one browser. A benchmark, or a test that gives flags, gets its own.
+func newTab(t testing.TB, flags ...chromedp.ExecAllocatorOption) context.Context {
+	t.Helper()
+	if _, benchmark := t.(*testing.B); benchmark || len(flags) > 0 {
+		ctx, stop, err := startChromium(flags...)
+		t.Cleanup(stop)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return ctx
+	}
+	shared, err := sharedChromium()
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, closeTab := chromedp.NewContext(shared, chromedp.WithNewBrowserContext())
+	t.Cleanup(closeTab)
+	return ctx
+}
+
+// launch opens a blank tab of a size; one narrower than 600 is a phone. Unless
+// SCREENSHOTS is set, the canvas stays empty: see skipDrawing.
 func launch(t testing.TB, width, height int, flags ...chromedp.ExecAllocatorOption) *tab {
 	t.Helper()
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not installed")
+	b := launchDrawn(t, width, height, flags...)
+	if screenshotFolder == "" {
+		b.skipDrawing()
 	}
+	return b
+}
+
+// skipDrawing makes WebGL ignore draw calls. The app still makes them, but they
+// are a GPU's work, and done in software they take most of a test's time.
+func (b *tab) skipDrawing() {
+	b.beforeLoad(`Object.assign(WebGL2RenderingContext.prototype, { drawElements() {}, clear() {} })`)
+}
+
+// launchDrawn is launch for a test that looks at pixels.
+func launchDrawn(t testing.TB, width, height int, flags ...chromedp.ExecAllocatorOption) *tab {
+	t.Helper()
+	needPrograms(t, "chromium")
 	built, err := builtSite()
 	if err != nil {
 		t.Fatal(err)
@@ -86,16 +145,7 @@ func launch(t testing.TB, width, height int, flags ...chromedp.ExecAllocatorOpti
 	h.Server = httptest.NewServer(h)
 	t.Cleanup(h.Close)
 
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium),
-		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		// No name resolves, so any request that the page made elsewhere would fail.
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.StartTimeout(time.Minute))
-	ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), append(options, flags...)...)
-	ctx, stopBrowser := chromedp.NewContext(ctx)
-	t.Cleanup(func() { stopBrowser(); stopAllocator() })
-
+	ctx := newTab(t, flags...)
 	b := &tab{t: t, ctx: ctx, host: h, touch: width < 600}
 	b.resize(width, height, 1)
 	_, err = chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
@@ -178,17 +228,19 @@ func element(id string) string {
 	return fmt.Sprintf(`[...document.querySelectorAll("#mirror > *")].find((e) => e.dataset.id === %s)`, quoted(id))
 }
 
-// waitForText waits until the mirror or a live region has some text, as content or as a label.
-func (b *tab) waitForText(text string) {
+// waitForText waits until one element of the mirror, or a live region, has all
+// of the parts, as content or as a label. Give figures and names, not sentences.
+func (b *tab) waitForText(parts ...string) {
 	b.t.Helper()
-	b.waitFor(`[...document.querySelectorAll("#mirror > *, #message, #status")].some((e) => (e.ariaLabel + " " + e.textContent).includes(` + quoted(text) + `))`)
+	list, _ := json.Marshal(parts) // strings always encode
+	b.waitFor(`[...document.querySelectorAll("#mirror > *, #message, #status")].some((e) => ` +
+		string(list) + `.every((part) => (e.ariaLabel + " " + e.textContent).includes(part)))`)
 }
 
-// frames lets the app draw a few frames, and the mirror catch up.
+// frames lets the app draw a few frames.
 func (b *tab) frames() {
 	eval[bool](b, `(async () => {
 		for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame);
-		await new Promise((done) => setTimeout(done, 150));
 		return true;
 	})()`)
 }
@@ -203,11 +255,14 @@ func (b *tab) idleFor(milliseconds int) bool {
 
 type box struct{ X, Y, Width, Height float64 }
 
-// box returns where a control is.
+// box returns where a control is, once the mirror has it where the app does.
 func (b *tab) box(id string) box {
 	b.t.Helper()
 	b.waitFor(element(id))
 	b.frames()
+	b.waitFor(fmt.Sprintf(`((mirrored, control) => mirrored && control &&
+		["left", "top", "width", "height"].every((side, i) => Math.abs(parseFloat(mirrored.style[side]) - control.box[i]) < 0.1)
+	)(%s, JSON.parse(ringscopeApp.mirror()).controls.find((c) => c.id === %s))`, element(id), quoted(id)))
 	return eval[box](b, element(id)+".getBoundingClientRect().toJSON()")
 }
 
@@ -250,7 +305,9 @@ func (b *tab) press(keys string, options ...chromedp.KeyOption) {
 func (b *tab) download(name string, start func()) string {
 	b.t.Helper()
 	folder := b.t.TempDir()
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: "allow", DownloadPath: folder, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
+	})
 	b.must(err)
 	start()
 	saved := filepath.Join(folder, name)
@@ -258,14 +315,19 @@ func (b *tab) download(name string, start func()) string {
 	return saved
 }
 
-// screenshot returns the page as a PNG, and with SCREENSHOTS set also saves it in that folder.
-func (b *tab) screenshot(name string) []byte {
+// screenshot returns the page as a PNG.
+func (b *tab) screenshot() []byte {
 	b.t.Helper()
 	b.frames()
 	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 	b.must(err)
-	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
-		b.must(os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o644))
-	}
 	return picture
+}
+
+// saveScreenshot does nothing unless SCREENSHOTS names a folder.
+func (b *tab) saveScreenshot(name string) {
+	b.t.Helper()
+	if screenshotFolder != "" {
+		b.must(os.WriteFile(filepath.Join(screenshotFolder, name+".png"), b.screenshot(), 0o644))
+	}
 }

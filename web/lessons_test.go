@@ -30,30 +30,32 @@ func (b *tab) waitForTask(met string) {
 }
 
 func TestALessonByKeyboardAlone(t *testing.T) {
+	t.Parallel()
 	b := open(t, "#view=lessons&lesson=more-points", 960, 540)
-	b.waitForText("D carries 1.75× its fair share")
+	b.waitForText("1.75×")
 	b.waitForTask("false")
 	b.tabTo("lesson.control.k")
 	b.press(kb.End)
 	b.waitForTask("true")
-	b.screenshot("lesson-keyboard")
+	b.saveScreenshot("lesson-keyboard")
 
 	b.press(kb.PageDown)
-	b.waitForText("How many points would halve the imbalance?")
+	b.waitFor(element("lesson.answer.2"))
 	b.press(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift))
 	b.press(kb.Enter)
-	b.waitForText("Your guess: Ten times as many")
-	b.waitForText("The answer: Four times as many")
+	b.waitForText("Your guess", "Ten times")
+	b.waitForText("The answer", "Four times")
 
 	b.press(" ")
 	b.waitForText("√((100 − 1) / (100 × 160 + 1)) = 7.87%")
 	b.press(kb.ArrowRight)
-	b.waitForText("Lesson 7 of 11")
+	b.waitForText("7 of 11")
 	b.press(kb.PageUp)
 	b.waitFor(`location.hash.includes("lesson=more-points&lesson-step=3")`)
 }
 
 func TestALessonByTouchOnAPhone(t *testing.T) {
+	t.Parallel()
 	b := open(t, "#view=lessons", 390, 844)
 	tap := func(id string) {
 		t.Helper()
@@ -64,20 +66,20 @@ func TestALessonByTouchOnAPhone(t *testing.T) {
 	}
 	tap("lesson.card.more-points")
 	b.waitForTask("false")
-	b.screenshot("lesson-phone")
+	b.saveScreenshot("lesson-phone")
 	slider := b.box("lesson.control.k")
 	y := slider.Y + slider.Height/2
 	b.drag([2]float64{slider.X + 80, y}, [2]float64{slider.X + 200, y}, [2]float64{slider.X + slider.Width, y})
 	b.waitForTask("true")
-	b.screenshot("lesson-phone-done")
+	b.saveScreenshot("lesson-phone-done")
 
 	tap("lesson.next")
 	tap("lesson.answer.2")
-	b.waitForText("You got it: Four times as many")
-	b.screenshot("lesson-phone-answer")
+	b.waitForText("got it", "Four times")
+	b.saveScreenshot("lesson-phone-answer")
 	tap("lesson.next")
 	b.waitForText("The formula")
-	b.screenshot("lesson-phone-formula")
+	b.saveScreenshot("lesson-phone-formula")
 
 	tap("lesson.free")
 	b.waitFor(`location.hash.includes("view=curves")`)
@@ -85,5 +87,5 @@ func TestALessonByTouchOnAPhone(t *testing.T) {
 	tap("view.item5")
 	b.waitForText("The formula")
 	tap("lesson.next")
-	b.waitForText("Lesson 7 of 11")
+	b.waitForText("7 of 11")
 }

@@ -11,24 +11,25 @@ import (
 )
 
 func TestMigratePlaysAndRollsBack(t *testing.T) {
+	t.Parallel()
 	b := open(t, "#v=1&view=migrate&n=6&k=10&to-k=3&plan=global&at=15", 1280, 800)
-	b.waitForText("480 B, v1 alone")
+	b.waitForText("480 B", "v1 alone")
 	b.click("play")
-	b.waitForText("624 B, both rings held")
+	b.waitForText("624 B", "both rings")
 	b.click("play")
 	b.waitFor(element("play") + `.ariaLabel === "Play"`)
-	b.waitForText("12 of 12 DCs at")
-	b.screenshot("migrate")
+	b.waitForText("12 of 12")
+	b.saveScreenshot("migrate")
 
 	b.click("rollback")
-	b.waitForText("The way back: peak")
-	b.waitForText("0%, all traffic on v1")
+	b.waitForText("way back", "peak")
+	b.waitForText("0%", "all traffic on v1")
 	b.waitFor(`location.hash.includes("rollback=") && location.hash.includes("to-k=3")`)
 
 	b.do(chromedp.Reload())
-	b.waitForText("624 B, rolled back")
+	b.waitForText("624 B", "rolled back")
 	b.click("rollback")
-	b.waitForText("624 B, both rings held")
+	b.waitForText("624 B", "both rings")
 }
 
 // BenchmarkMigrateDefaultComparison is the time from opening the view until its

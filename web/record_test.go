@@ -18,14 +18,15 @@ import (
 
 // TestRecord makes the README's animation from the real page; ./build.sh pictures runs it.
 func TestRecord(t *testing.T) {
-	b := open(t, "", 1200, 750)
+	b := launchDrawn(t, 1200, 750)
+	b.visit("")
 	var frames []image.Image
 	var delays []int
 	show := func(hundredths int, keys string, values ...any) {
 		eval[string](b, "location.hash = "+quoted(fmt.Sprintf(keys, values...)))
 		b.frames()
 		eventually(t, "drawing stops", func() bool { return b.idleFor(900) })
-		frame, err := png.Decode(bytes.NewReader(b.screenshot("record")))
+		frame, err := png.Decode(bytes.NewReader(b.screenshot()))
 		b.must(err)
 		frames, delays = append(frames, frame), append(delays, hundredths)
 	}

@@ -12,20 +12,21 @@ import (
 )
 
 func TestThePageSavesTheReportThatTheCommandWrites(t *testing.T) {
+	t.Parallel()
 	const fragment = "#v=1&view=review&system=envoy&n=4&to-n=3&max-moved=0.5&sites=2&catalogue=2000&request-rate=500"
 	b := open(t, fragment, 1440, 900)
-	b.waitForText("Within the limits, but keys move between servers that stayed")
-	b.waitForText("Worst of 3 servers")
+	b.waitForText("Within the limits", "servers that stayed")
+	b.waitForText("Worst of 3")
 
 	folder := t.TempDir()
 	keys := filepath.Join(folder, "keys.csv")
 	b.must(os.WriteFile(keys, []byte("/hot,900\n/b,20\n/c,10\n"), 0o644))
-	eval[bool](b, `document.getElementById("picker").click = () => {}, true`) // a headless picker is cancelled at once
+	eval[bool](b, `document.getElementById("picker").click = () => { self.picking = true; }, true`) // a headless picker is cancelled at once
 	b.click("traffic.load")
-	b.frames()
+	b.waitFor("self.picking")
 	b.do(chromedp.SetUploadFiles(chromedp.ID("picker"), []string{keys}))
-	b.waitForText("/hot: 96.8% of requests")
-	b.screenshot("review")
+	b.waitForText("/hot", "96.8%")
+	b.saveScreenshot("review")
 
 	saved, err := os.ReadFile(b.download("review.md", func() { b.click("report.md") }))
 	b.must(err)

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -34,11 +36,26 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(binaryFolder)
 	m.Run()
+	stopSharedChromium()
+}
+
+// needPrograms skips a test that builds and runs the app: under -short, or if a program is missing.
+func needPrograms(t testing.TB, programs ...string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("builds and runs the app")
+	}
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(program + " is not installed")
+		}
+	}
 }
 
 // nativeBinary returns the path of the desktop build.
 func nativeBinary(t testing.TB) string {
 	t.Helper()
+	needPrograms(t, "go")
 	if err := builtBinary(); err != nil {
 		t.Fatal(err)
 	}
@@ -61,18 +78,14 @@ func background(t *testing.T, command *exec.Cmd) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_ = command.Process.Signal(os.Interrupt)
+		_ = command.Process.Signal(syscall.SIGTERM) // a shell's background jobs ignore an interrupt
 		_ = command.Wait()
 	})
 }
 
 // startDisplay starts Xvfb, and returns a function that makes commands for it.
 func startDisplay(t *testing.T) func(name string, args ...string) *exec.Cmd {
-	for _, program := range []string{"Xvfb", "xdotool", "import"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skip(program + " is not installed")
-		}
-	}
+	needPrograms(t, "Xvfb", "xdotool", "import")
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp")
 	announced, err := server.StdoutPipe()
 	if err != nil {
@@ -92,6 +105,7 @@ func startDisplay(t *testing.T) func(name string, args ...string) *exec.Cmd {
 	}
 }
 
+// This test is not parallel: beside a browser, frames are so slow that a picture seems to be at rest.
 func TestWindowDrawsTakesInputAndSaves(t *testing.T) {
 	command := startDisplay(t)
 	run := func(name string, args ...string) []byte {
@@ -113,11 +127,28 @@ func TestWindowDrawsTakesInputAndSaves(t *testing.T) {
 	})
 	eventually(t, "the window is drawn", func() bool { return coloursIn(t, run("import", "-window", "root", "png:-")) > 500 })
 
+	// The keys of one frame reach the app in no order, so each must show before the next is sent.
+	pixels := func() []byte { return run("import", "-window", "root", "ppm:-") }
+	press := func(key string) {
+		t.Helper()
+		var before []byte
+		eventually(t, "the picture stops changing", func() bool {
+			previous := before
+			before = pixels()
+			return bytes.Equal(previous, before)
+		})
+		run("xdotool", "key", key)
+		eventually(t, key+" changes the picture", func() bool { return !bytes.Equal(pixels(), before) })
+	}
+
 	// Add a server, re-roll, and save through the file picker.
-	run("xdotool", "windowfocus", "--sync", window, "sleep", "1", "key", "a", "r", "ctrl+s")
+	run("xdotool", "windowfocus", "--sync", window)
+	press("a")
+	press("r")
+	press("ctrl+s")
 	saved := filepath.Join(app.Dir, "scenario.ringscope.json")
 	eventually(t, "the scenario is saved", func() bool {
-		run("xdotool", "key", "Return", "sleep", "0.5")
+		run("xdotool", "key", "Return")
 		_, err := os.Stat(saved)
 		return err == nil
 	})
@@ -130,6 +161,7 @@ func TestWindowDrawsTakesInputAndSaves(t *testing.T) {
 }
 
 func TestWithoutADisplayTheCommandSaysWhatToDo(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux can be without a display")
 	}

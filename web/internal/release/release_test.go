@@ -17,6 +17,9 @@ func TestTheArchiveRunsOutsideTheCheckout(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("this test unpacks a tar file")
 	}
+	if testing.Short() {
+		t.Skip("builds and runs the app")
+	}
 	t.Chdir("../../..")
 	name, content, err := desktopArchive(target{runtime.GOOS, runtime.GOARCH}, "1.2.3")
 	if want := "ringscope_1.2.3_" + runtime.GOOS + "_" + runtime.GOARCH + ".tar.gz"; err != nil || name != want {
