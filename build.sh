@@ -10,7 +10,7 @@ usage() {
 usage: ./build.sh COMMAND
   serve [ADDRESS]    build the page and serve it, by default on 127.0.0.1:8080
   web                write the static site to dist/web/
-  test [FLAGS]       run every test, and say which were skipped
+  test [FLAGS]       run every test, and say which were skipped; -short leaves out the slow ones
   bench [PATTERN]    run the benchmarks
   release [VERSION]  write the site and the desktop archives to dist/
   pictures           record the README's animation from the app (needs Chromium)
@@ -18,19 +18,28 @@ TEXT
   exit 2
 }
 
+test_packages() {
+  # Some tests build the app themselves, which the test cache cannot see.
+  local test=(go test -count 1 -timeout 40m -v "$@") others status=0
+  others=$(go list ./... | grep -vx ringscope/web) || return
+  # shellcheck disable=SC2086 # one word for each package
+  "${test[@]}" $others || status=$?
+  # The browser and the window need a small machine to themselves.
+  "${test[@]}" ./web || status=$?
+  return "$status"
+}
+
 run_tests() {
   log=$(mktemp)
   trap 'rm -f "$log"' EXIT
   local status=0
-  # One package at a time leaves the browser and the window enough of a small machine.
-  # Some tests build the app themselves, which the test cache cannot see.
-  go test -count 1 -p 1 -timeout 40m -v "$@" ./... 2>&1 | tee "$log" |
+  test_packages "$@" 2>&1 | tee "$log" |
     grep --line-buffered -vE '^\s*(=== |--- PASS|--- SKIP|PASS$)|no test files' || status=$?
   local skipped
   skipped=$(grep -E '^\s*--- SKIP' "$log" || true)
   if [ -n "$skipped" ]; then
     printf '\nSkipped, for the reasons above:\n%s\n' "$skipped"
-    if [ -n "${CI:-}" ]; then
+    if [ -n "${CI:-}" ] && [[ " $* " != *" -short "* ]]; then
       echo "In CI, nothing may be skipped." >&2
       status=1
     fi
