@@ -26,7 +26,7 @@ func (c *Context) Field(r shape.Rect, value string, f Field) (string, bool) {
 	state := c.Interact(Control{ID: f.ID, Role: RoleField, Label: f.Label, Value: value, Rect: r, Disabled: f.Disabled, SkipTab: f.SkipTab})
 	style, inner := t.Body(), r.Inset(10, 0)
 	if f.Numeric {
-		style = style.Strong().Righted()
+		style = style.Strong().RightAligned()
 	}
 	if f.Plain {
 		style, inner = style.Centered(), r.Inset(2, 0)

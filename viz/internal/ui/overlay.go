@@ -84,7 +84,7 @@ func (c *Context) menuItem(row shape.Rect, id string, index int, item Item) bool
 		IconCheck(&c.Canvas, mark.Center(), t.Accent)
 	}
 	row.CutRight(10)
-	row.CutRight(c.Label(item.Keys, row, t.Small().Righted()).W)
+	row.CutRight(c.Label(item.Keys, row, t.Small().RightAligned()).W)
 	c.Label(item.Label, row, t.Body())
 	return state.Clicked
 }

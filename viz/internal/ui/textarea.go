@@ -62,7 +62,7 @@ func (c *Context) TextArea(r shape.Rect, a *TextArea) {
 	c.List(list, inner, len(a.starts), lineH, func(i int, row shape.Rect) {
 		start := a.starts[i]
 		end := e.lineEnd(start)
-		c.Label(strconv.Itoa(i+1), row.CutLeft(gutter).Inset(5, 0), t.Small().Righted())
+		c.Label(strconv.Itoa(i+1), row.CutLeft(gutter).Inset(5, 0), t.Small().RightAligned())
 		left := row.X + 4 - e.scrollX
 		if y := c.Pointer().Y; state.Held && y >= row.Y && (y < row.Bottom() || i == len(a.starts)-1) {
 			e.moveTo(start+runeAt(e.text[start:end], c.Pointer().X-left, style), !state.Pressed)

@@ -43,7 +43,7 @@ func (b *Borrowed) Picture(id string, r shape.Rect, captioned bool) {
 		inner.Y, inner.H = inner.Y-4, inner.H+4
 		caption := inner.CutTop(20)
 		caption.CutLeft(c.Label(style.Strong().First(caption.W, found.card.Title), caption, style.Strong().In(c.Theme.Ink)).W + 12)
-		c.Label(style.First(caption.W, found.card.Legend...), caption, style.Righted())
+		c.Label(style.First(caption.W, found.card.Legend...), caption, style.RightAligned())
 	}
 	c.Clipped(r, func() { drawBody(inner, found.body) })
 }

@@ -91,12 +91,12 @@ func (c *Cards) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
 	c.ui.Clipped(r, func() {
 		header.CutLeft(c.ui.Label(t.Title().Best(header.W, card.Title, cmp.Or(card.Brief, card.Title)), header, t.Title()).W + 16)
 		legend = t.Note().First(header.W, card.Legend...)
-		c.ui.Label(legend, header, t.Note().Righted())
+		c.ui.Label(legend, header, t.Note().RightAligned())
 		drawBody(inner.Inset(padding, 0), body)
 	})
 	picture.to = len(c.ui.Shapes) - 1
 	if legend == "" {
-		c.ui.Label(t.Note().First(header.W, card.Hint...), header, t.Note().Righted())
+		c.ui.Label(t.Note().First(header.W, card.Hint...), header, t.Note().RightAligned())
 	}
 	if !card.Plain {
 		c.pictures = append(c.pictures, picture)

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/scenario"
@@ -125,18 +126,21 @@ func (e *Env) Fragment() string { return e.cache.Fragment(e.Scenario) }
 func (e *Env) SetRing(r scenario.Ring, err error) bool { return e.RingControls().Set(r, err) }
 
 // Palette returns the colours for the servers of Shown, which must not be nil.
-func (e *Env) Palette() chart.Palette {
-	return chart.Palette{
-		Theme: e.UI.Theme, Roster: e.shownRoster,
-		Busiest: e.Shown.Stats.Busiest, Idlest: e.Shown.Stats.Idlest, Lit: e.shownRoster.Index(e.Selection.Lit()),
-	}
-}
+func (e *Env) Palette() chart.Palette { return e.PaletteOf(e.shownRoster, e.Shown.Stats) }
 
 // PaletteFor returns the colours for any ring, such as one slightly older or newer than Shown.
 func (e *Env) PaletteFor(r scenario.Ring) chart.Palette {
-	p := chart.Palette{Theme: e.UI.Theme, Roster: e.Roster().For(r), Busiest: -1, Idlest: -1}
-	if p.Lit = p.Roster.Index(e.Selection.Lit()); e.Shown != nil && e.Shown.Ring.N == r.N {
-		p.Busiest, p.Idlest = e.Shown.Stats.Busiest, e.Shown.Stats.Idlest
+	if e.Shown == nil || e.Shown.Ring.N != r.N {
+		return e.PaletteOf(e.Roster().For(r), nil)
+	}
+	return e.PaletteOf(e.Roster().For(r), e.Shown.Stats)
+}
+
+// PaletteOf returns the colours for any ring's servers. If stats is nil, none is marked as busiest or idlest.
+func (e *Env) PaletteOf(roster *scenario.Roster, stats *ring.Stats) chart.Palette {
+	p := chart.Palette{Theme: e.UI.Theme, Roster: roster, Busiest: -1, Idlest: -1, Lit: roster.Index(e.Selection.Lit())}
+	if stats != nil {
+		p.Busiest, p.Idlest = stats.Busiest, stats.Idlest
 	}
 	return p
 }
@@ -144,4 +148,15 @@ func (e *Env) PaletteFor(r scenario.Ring) chart.Palette {
 // Stale reports whether Shown has been out of date for long enough to be dimmed.
 func (e *Env) Stale() bool {
 	return e.Shown != nil && (e.Measured.Result != e.Shown || e.Measured.Slow(e.Jobs))
+}
+
+// KeyStep consumes a press of one of two keys on a focused control. It returns -1 for back, 1 for forward, or else 0.
+func (e *Env) KeyStep(state ui.Response, back, forward string) int {
+	switch {
+	case state.Focused && e.UI.Key(back):
+		return -1
+	case state.Focused && e.UI.Key(forward):
+		return 1
+	}
+	return 0
 }

@@ -51,3 +51,10 @@ func (l Layout) CircleHeight(area shape.Rect) float64 {
 	}
 	return height
 }
+
+// CutRow cuts a row and the gap below it from the top of r, and returns the row.
+func (l Layout) CutRow(r *shape.Rect, height float64) shape.Rect {
+	row := r.CutTop(height)
+	r.CutTop(l.Gap())
+	return row
+}

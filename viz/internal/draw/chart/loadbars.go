@@ -109,7 +109,7 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 	bars.CutLeft(10)
 	// The figure that the bars measure stands next to them, in bold.
 	var notes, loads shape.Rect
-	noteStyle, loadStyle := t.Small().Righted(), text.Strong().Righted()
+	noteStyle, loadStyle := t.Small().RightAligned(), text.Strong().RightAligned()
 	if l.Magnified {
 		loads, notes, noteStyle, loadStyle = bars.CutRight(50), bars.CutRight(noteW+10), loadStyle, noteStyle
 	} else {
@@ -117,8 +117,8 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 	}
 
 	l.legend(c, shape.Box(head.X, head.Y, min(loads.X+18, notes.X)-head.X, 16))
-	c.Text("load", shape.Pt(loads.Right(), head.Y+8), t.Small().Righted())
-	c.Text(noteHead, shape.Pt(notes.Right(), head.Y+8), t.Small().Righted())
+	c.Text("load", shape.Pt(loads.Right(), head.Y+8), t.Small().RightAligned())
+	c.Text(noteHead, shape.Pt(notes.Right(), head.Y+8), t.Small().RightAligned())
 	loadTexts := format.TimesColumn(rows, func(row LoadBar) float64 { return row.Load })
 	for i, row := range rows {
 		line := shape.Box(r.X, r.Y+float64(i)*pitch, r.W, pitch)
@@ -168,7 +168,7 @@ func (l LoadBars) unused() shape.Color {
 func (l LoadBars) axis(c *shape.Canvas, bars shape.Rect, scale Scale) {
 	style, y := l.Palette.Theme.Small(), bars.Bottom()+11
 	if l.Magnified {
-		if end := c.Text(TickPercent(scale.Max), shape.Pt(bars.Right(), y), style.Righted()); end.X > bars.X+style.Width("0%")+6 {
+		if end := c.Text(TickPercent(scale.Max), shape.Pt(bars.Right(), y), style.RightAligned()); end.X > bars.X+style.Width("0%")+6 {
 			c.Text("0%", shape.Pt(bars.X, y), style)
 		}
 		return

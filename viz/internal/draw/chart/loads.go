@@ -75,8 +75,8 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 		thickness := min(pitch*0.68, 26)
 		c.Fill(shape.Box(bars.X, y-thickness/2, x(l.eased(server, "load", stats.Load))-bars.X, thickness), 4, p.Color(server))
 		c.Text(p.Tag(server), shape.Pt(r.X, y), text.Strong())
-		c.Text(format.TimesWithin(stats.Load, l.Reach), shape.Pt(r.Right()-shareW, y), text.Strong().Righted())
-		c.Text(format.Percent(stats.Share), shape.Pt(r.Right(), y), t.Small().Righted())
+		c.Text(format.TimesWithin(stats.Load, l.Reach), shape.Pt(r.Right()-shareW, y), text.Strong().RightAligned())
+		c.Text(format.Percent(stats.Share), shape.Pt(r.Right(), y), t.Small().RightAligned())
 	}
 	c.Dashed(1.2, t.Ink, shape.Pt(x(1), r.Y), shape.Pt(x(1), r.Bottom()+2))
 	y := axis.Center().Y + 3
@@ -85,10 +85,10 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 		c.Text("0×", shape.Pt(bars.X, y), t.Small())
 	}
 	if end := TickTimes(math.Round(scale.Max*100) / 100); fair.Right()+8 < bars.Right()-t.Small().Width(end) {
-		c.Text(end, shape.Pt(bars.Right(), y), t.Small().Righted())
+		c.Text(end, shape.Pt(bars.Right(), y), t.Small().RightAligned())
 	}
-	c.Text("load", shape.Pt(r.Right()-shareW, y), t.Small().Righted())
-	c.Text("share", shape.Pt(r.Right(), y), t.Small().Righted())
+	c.Text("load", shape.Pt(r.Right()-shareW, y), t.Small().RightAligned())
+	c.Text("share", shape.Pt(r.Right(), y), t.Small().RightAligned())
 	return func(at shape.Point) int { return l.ranked((at.Y - r.Y) / r.H) }
 }
 

@@ -189,14 +189,14 @@ func (o Origin) drawCapacity(c *shape.Canvas, p Plot, t *theme.Theme) {
 	}
 	label, y := "capacity "+TickTimes(o.Capacity), p.At(0, o.Capacity).Y
 	if o.Capacity > p.Y.Max {
-		c.Text(label+", off the scale", shape.Pt(p.Area.Right(), p.Area.Y+8), t.Small().Righted())
+		c.Text(label+", off the scale", shape.Pt(p.Area.Right(), p.Area.Y+8), t.Small().RightAligned())
 		return
 	}
 	c.Dashed(1.2, t.Ink, shape.Pt(p.Area.X, y), shape.Pt(p.Area.Right(), y))
 	if y -= 9; y < p.Area.Y+6 {
 		y += 19
 	}
-	c.Text(label, shape.Pt(p.Area.Right(), y), t.Small().In(t.Ink).Righted())
+	c.Text(label, shape.Pt(p.Area.Right(), y), t.Small().In(t.Ink).RightAligned())
 }
 
 // mark draws a labelled vertical line at a value of x.
@@ -204,7 +204,7 @@ func (p Plot) mark(c *shape.Canvas, x float64, label string, color shape.Color) 
 	at, style := p.At(x, p.Y.Max), p.theme.Small().In(color)
 	c.Dashed(1, color, at, shape.Pt(at.X, p.Area.Bottom()))
 	if at.X > p.Area.X+p.Area.W/3 {
-		style, at.X = style.Righted(), at.X-10
+		style, at.X = style.RightAligned(), at.X-10
 	}
 	c.Text(label, at.Add(5, 24), style)
 }

@@ -89,7 +89,7 @@ func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point)
 	}
 	c.Dashed(1.2, t.Ink, shape.Pt(a.X, now), shape.Pt(a.Right(), now))
 	if key := "now " + format.Times(o.Drill.MaxLoad); t.Small().Width(plot.Y.Title+key)+34 < r.W {
-		at := c.Text(key, shape.Pt(r.Right(), r.Y+7), t.Small().Righted())
+		at := c.Text(key, shape.Pt(r.Right(), r.Y+7), t.Small().RightAligned())
 		c.Dashed(1.2, t.Ink, shape.Pt(at.X-24, r.Y+7), shape.Pt(at.X-5, r.Y+7))
 	}
 	return func(at shape.Point) int {

@@ -106,7 +106,7 @@ func (h RollHistogram) table(c *shape.Canvas, r shape.Rect) {
 	r.CutTop(4)
 	cell := func(row, column int, text string, style shape.Style) {
 		if column > 0 {
-			style = style.Righted()
+			style = style.RightAligned()
 		}
 		c.Label(text, r.Row(row, 3, 0).Column(column, 4, 0), style)
 	}

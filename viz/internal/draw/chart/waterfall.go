@@ -47,7 +47,7 @@ func (w Waterfall) y(bars shape.Rect, level float64) float64 {
 
 // Axis labels the levels, to the left of the r that Draw is given.
 func (w Waterfall) Axis(c *shape.Canvas, r shape.Rect) {
-	bars, style := w.bars(r), w.Theme.Small().Righted()
+	bars, style := w.bars(r), w.Theme.Small().RightAligned()
 	for _, level := range []float64{0, 0.5, 1} {
 		c.Text(TickPercent(level), shape.Pt(r.X-8, w.y(bars, level)), style)
 	}
@@ -113,6 +113,6 @@ func (w Waterfall) DrawFlat(c *shape.Canvas, r shape.Rect) {
 		row = row.Inset(0, min(row.H/6, 3))
 		width := max(row.W*math.Abs(step.to-step.from)/w.Top, 1.5)
 		bar := shape.Box(row.X+row.W*min(step.from, step.to)/w.Top, row.Y, width, row.H)
-		c.Label(step.figure, figure, w.bar(c, bar, step).Righted())
+		c.Label(step.figure, figure, w.bar(c, bar, step).RightAligned())
 	}
 }

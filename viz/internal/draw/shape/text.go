@@ -41,8 +41,8 @@ func (s Style) Shrunk(text string, width float64) Style {
 // Centered returns s aligned to the centre.
 func (s Style) Centered() Style { s.Align = Center; return s }
 
-// Righted returns s aligned to the right.
-func (s Style) Righted() Style { s.Align = Right; return s }
+// RightAligned returns s aligned to the right.
+func (s Style) RightAligned() Style { s.Align = Right; return s }
 
 // Width returns how wide text is in this style.
 func (s Style) Width(text string) float64 { return typeface.Of(s.Bold).Width(text, s.Size) }

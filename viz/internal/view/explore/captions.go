@@ -81,7 +81,7 @@ func drawCaptions(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 			e.UI.Label(lines[1], r.Row(1, 2, 0), style)
 		}
 	}
-	if write(right, style.Righted()); g.Palette.Colourful() {
+	if write(right, style.RightAligned()); g.Palette.Colourful() {
 		write(left, style)
 	} else {
 		// The third entry, the highlighted server, goes on top, where the circle leaves less space.

@@ -106,7 +106,7 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *result.Measurement) {
 	l.occupied = l.occupied[:0]
 	v.drawWindow(e, window, above, r.H, m)
 	l.label(e, "0", shape.Pt(whole.X, whole.Bottom()+12), above, t.Small())
-	l.label(e, format.PowerOfTwo(axis.Bits)+" − 1, then 0 again", shape.Pt(whole.Right(), whole.Bottom()+12), above, t.Small().Righted())
+	l.label(e, format.PowerOfTwo(axis.Bits)+" − 1, then 0 again", shape.Pt(whole.Right(), whole.Bottom()+12), above, t.Small().RightAligned())
 }
 
 // markWindow outlines the window on the overview, in two parts if it wraps, and joins the two with a band.
@@ -158,7 +158,7 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	}
 	v.keys.drawSamples(e, s, floor+2, max(headroom-20, floor+8))
 	if at, inView := v.keys.drawKey(e, s, keyHeight, floor); inView {
-		style := t.Body().Sized(13).Strong().Righted()
+		style := t.Body().Sized(13).Strong().RightAligned()
 		text := style.Fit(v.keys.lookup.For.Key, min(160, area.W/2-20))
 		width, offset := style.Width(text)+12, -10.0
 		// Put the label on the side opposite the arrow, if it fits there.

@@ -81,7 +81,7 @@ func (p *page) boxHeight(textH float64) float64 {
 // answer adds one answer, with the control's Value as a note, and reports whether it was chosen.
 func (p *page) answer(col *ui.Column, control ui.Control, box boxStyle) bool {
 	t, style := p.UI.Theme, p.textStyle()
-	note := t.Small().Strong().In(t.Legible(box.color)).Righted()
+	note := t.Small().Strong().In(t.Legible(box.color)).RightAligned()
 	width := col.W - badgeW - note.Width(control.Value) - 18
 	height := style.Height(control.Label, width)
 	r := col.Next(p.boxHeight(height))

@@ -126,9 +126,9 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	title := r.CutTop(min(r.H/2, 24))
 	r.CutBottom(r.H / 8)
 	figures := r.CutRight(costW)
-	s.UI.Label(cost, figures, t.Title().Sized(17).Righted())
+	s.UI.Label(cost, figures, t.Title().Sized(17).RightAligned())
 	var roles []string
-	style := t.Small().Strong().Righted()
+	style := t.Small().Strong().RightAligned()
 	if before {
 		roles = append(roles, "before")
 	}

@@ -71,7 +71,7 @@ func (s *scene) figures(row shape.Rect, tableW float64, figures tableRow, style 
 	}
 	row = row.Inset(6, 0)
 	for i := len(figures) - 1; i >= first; i-- {
-		s.UI.Label(figures[i], row.CutRight(width), style.Righted())
+		s.UI.Label(figures[i], row.CutRight(width), style.RightAligned())
 	}
 	return row
 }

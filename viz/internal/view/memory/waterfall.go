@@ -127,7 +127,7 @@ func (s *scene) levelHeading(r shape.Rect, l level, twoLines bool) shape.Rect {
 			chart.Change(f.Thinning()) + " from fewer points, " + format.Bytes(f.After) + " after, " + chart.Change(f.Together()) + " together",
 	})
 	title := r.CutTop(22)
-	title.CutRight(s.UI.Label(chart.Change(f.Together()), title, t.Body().Strong().In(t.Accent).Righted()).W + 8)
+	title.CutRight(s.UI.Label(chart.Change(f.Together()), title, t.Body().Strong().In(t.Accent).RightAligned()).W + 8)
 	title.CutLeft(s.UI.Label(l.title, title, t.Body().Strong()).W + 8)
 	if twoLines {
 		title = r.CutTop(18)

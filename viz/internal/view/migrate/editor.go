@@ -136,14 +136,12 @@ func (ed *ringEditor) finishOpening(e *view.Env) {
 }
 
 func (ed *ringEditor) usePool(e *view.Env, pool result.FoundPool) {
-	source := pool.Title(ed.opening.Job.Name)
-	to, err := pool.On(e.Target())
+	source, err := view.PoolSource(pool, ed.opening.Job.Name, e.Target())
 	if err != nil {
-		e.Shell.Fail(fmt.Errorf("%s: %w", source, err))
+		e.Shell.Fail(err)
 		return
 	}
-	e.Scenario = e.Scenario.WithTarget(to)
-	e.Sources[1] = view.Source{Ring: to, Name: source, Notes: pool.Notes}
-	message := fmt.Sprintf("v2 is now %s from %s.", format.Plural(pool.Servers, "server"), source)
+	e.Scenario, e.Sources[1] = e.Scenario.WithTarget(source.Ring), source
+	message := fmt.Sprintf("v2 is now %s from %s.", format.Plural(pool.Servers, "server"), source.Name)
 	e.Shell.Say(strings.Join(append([]string{message}, pool.Notes[:min(len(pool.Notes), 2)]...), " "))
 }

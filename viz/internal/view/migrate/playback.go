@@ -192,8 +192,8 @@ func (v *View) timeline(e *view.Env, r shape.Rect) {
 	text := r.CutRight(98)
 	r.CutRight(8)
 	text = shape.Around(text.Center(), text.W, 32)
-	e.UI.Label(clock, text.CutTop(16), t.Body().Strong().Righted())
-	e.UI.Label(status, text, t.Small().Righted())
+	e.UI.Label(clock, text.CutTop(16), t.Body().Strong().RightAligned())
+	e.UI.Label(status, text, t.Small().RightAligned())
 	control := ui.Control{ID: "moment", Role: ui.RoleSlider, Label: "Moment", Value: clock + ", " + status, Rect: r, Drags: true}
 	v.player.seekControl(e, control, r, p.Seconds())
 

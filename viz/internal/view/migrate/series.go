@@ -69,7 +69,7 @@ func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 		plot, now := chart.NewTimePlot(r, e.UI.Theme, len(series), s.scale(series)), s.now(sim.Chosen.At(currentSecond(e)))
 		if cardVisible(e) {
 			s.draw(e, plot, series, color)
-			e.UI.Text(now, shape.Pt(r.Right(), r.Y+7), e.UI.Theme.Small().Strong().In(e.UI.Theme.Ink).Righted())
+			e.UI.Text(now, shape.Pt(r.Right(), r.Y+7), e.UI.Theme.Small().Strong().In(e.UI.Theme.Ink).RightAligned())
 		}
 		v.playhead(e, plot, ui.Control{ID: s.id, Label: s.title + " over time", Value: "now " + now}, series, color)
 	})

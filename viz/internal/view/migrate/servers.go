@@ -91,7 +91,7 @@ func (v *View) gainsCard(e *view.Env, r shape.Rect) {
 			draw: func(row int, box shape.Rect) {
 				s := c.Diff.Servers[p.ByChange[row]]
 				serverName(e, box.CutLeft(min(box.W*0.4, 260, box.W-2*figureW-16)), p, palette, int(p.ByChange[row]))
-				e.UI.Label(signed("−", s.Lost), box.CutLeft(figureW), t.Small().Righted())
+				e.UI.Label(signed("−", s.Lost), box.CutLeft(figureW), t.Small().RightAligned())
 				e.UI.Label(signed("+", s.Gained), box.CutRight(figureW), t.Small())
 				half, middle := box.W/2-4, box.Center()
 				e.UI.Fill(shape.Box(middle.X-half*s.Lost/p.LargestChange, middle.Y-5, half*s.Lost/p.LargestChange, 10), 0, t.Servers[5])
@@ -136,7 +136,7 @@ func (v *View) flowsCard(e *view.Env, r shape.Rect) {
 			},
 			draw: func(row int, box shape.Rect) {
 				f := d.Flows[row]
-				e.UI.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().Righted())
+				e.UI.Label(format.Percent(f.Share), box.CutRight(figureW), t.Small().RightAligned())
 				if box.W > 380 {
 					bar := box.CutRight(box.W * 0.16)
 					box.CutRight(8)

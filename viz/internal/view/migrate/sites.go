@@ -83,8 +83,8 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Routi
 		number = "DC " + number
 	}
 	e.UI.Label(number, top, name)
-	e.Cards.Dimmed(v.simulating, func() { e.UI.Label(traffic, top, style.Righted()) })
-	e.UI.Label(fmt.Sprint(share, "%"), inner.CutRight(t.Small().Width("100%")+3), t.Small().Righted())
+	e.Cards.Dimmed(v.simulating, func() { e.UI.Label(traffic, top, style.RightAligned()) })
+	e.UI.Label(fmt.Sprint(share, "%"), inner.CutRight(t.Small().Width("100%")+3), t.Small().RightAligned())
 	bar := shape.Around(inner.Center(), inner.W, 4)
 	e.UI.Fill(bar, 2, t.Rule)
 	if bar.W *= e.UI.Ease(control.ID, float64(share)/100); bar.W > 0 {

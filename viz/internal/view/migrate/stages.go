@@ -26,8 +26,8 @@ func (v *View) stageControls(e *view.Env, col *ui.Column) {
 	t, p := e.UI.Theme, currentPlan(e)
 	head := cellsOf(e, col.Next(20))
 	e.UI.Label("DCs", head.sites.Inset(4, 0), t.Small())
-	e.UI.Label("Share", head.share.Inset(6, 0), t.Small().Righted())
-	e.UI.Label("Hold", head.hold.Inset(6, 0), t.Small().Righted())
+	e.UI.Label("Share", head.share.Inset(6, 0), t.Small().RightAligned())
+	e.UI.Label("Hold", head.hold.Inset(6, 0), t.Small().RightAligned())
 	for i := range p.Len() {
 		v.stageRow(e, col.Next(e.UI.RowHeight()), p, i)
 	}

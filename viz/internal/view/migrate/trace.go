@@ -162,7 +162,7 @@ func (v *View) traceHistory(e *view.Env, r shape.Rect, trace *rollout.Trace) {
 	ruler.CutLeft(names.W)
 	e.UI.Label("0 s", ruler, t.Small())
 	e.UI.Label("simulated time", ruler, t.Small().Centered())
-	e.UI.Label(chart.TickSeconds(float64(seconds)), ruler, t.Small().Righted())
+	e.UI.Label(chart.TickSeconds(float64(seconds)), ruler, t.Small().RightAligned())
 	lane := func(row int, name string, appearance func(step rollout.TraceStep) (string, shape.Color)) {
 		e.UI.Label(name, names.Row(row, 2, 3), t.Small())
 		room := r.Row(row, 2, 3)

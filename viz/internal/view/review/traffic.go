@@ -113,7 +113,7 @@ func drawCauses(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 		row, value := col.Next(24), format.Percent(cause.cv)
 		e.UI.Describe(row, cause.label+": "+value)
 		e.UI.Label(cause.label, row.CutLeft(96), t.Body().Sized(13))
-		e.UI.Label(value, row.CutRight(56), t.Body().Sized(13).Strong().Righted())
+		e.UI.Label(value, row.CutRight(56), t.Body().Sized(13).Strong().RightAligned())
 		bar := row.Inset(0, 6)
 		bar.W *= cause.cv / max(replayed.RingCV, replayed.KeysCV, replayed.CV, 1e-9)
 		e.UI.Fill(bar, 3, [...]shape.Color{t.Grey, t.Accent, t.Ink}[i])
@@ -126,12 +126,12 @@ func drawHotKeys(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 	t, col := e.UI.Theme, ui.ColumnIn(r)
 	head := col.Next(16)
 	e.UI.Label("Hottest keys", head, t.Small())
-	e.UI.Label("of requests", head, t.Small().Righted())
+	e.UI.Label("of requests", head, t.Small().RightAligned())
 	col.Gap(6)
 	for _, key := range replayed.Hottest {
 		row, name, share := col.Next(24), key.Printable(), format.Percent(key.Share)
 		e.UI.Describe(row, name+": "+share+" of requests")
-		e.UI.Label(share, row.CutRight(64), t.Body().Sized(13).Strong().Righted())
+		e.UI.Label(share, row.CutRight(64), t.Body().Sized(13).Strong().RightAligned())
 		e.UI.Label(name, row, t.Body().Sized(13))
 	}
 }
