@@ -1,11 +1,15 @@
 package ui
 
-import "ringscope/viz/internal/draw/shape"
+import (
+	"cmp"
+
+	"ringscope/viz/internal/draw/shape"
+)
 
 // Corner is the radius of buttons and fields.
 const Corner = 7
 
-// A Button does one thing.
+// A Button describes a push button.
 type Button struct {
 	ID    string
 	Label string
@@ -14,7 +18,7 @@ type Button struct {
 	Tip      string
 	Primary  bool
 	Quiet    bool // no border until it is hovered
-	On       bool // drawn as chosen
+	On       bool // drawn as selected
 	Disabled string
 	SkipTab  bool
 }
@@ -51,9 +55,7 @@ func (c *Context) Button(r shape.Rect, b Button) bool {
 	}
 	if b.Icon != nil {
 		b.Icon(&c.Canvas, r.Center(), style.Color)
-		if b.Tip == "" {
-			b.Tip = b.Label
-		}
+		b.Tip = cmp.Or(b.Tip, b.Label)
 	} else {
 		c.Label(b.Label, r.Inset(4, 0), style)
 	}

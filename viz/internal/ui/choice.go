@@ -12,7 +12,7 @@ type Option[T comparable] struct {
 	Label string
 }
 
-// A Choice is a question with a few answers.
+// A Choice is a labelled set of options, of which one is selected.
 type Choice[T comparable] struct {
 	ID       string
 	Label    string
@@ -41,14 +41,14 @@ func Segments[T comparable](c *Context, r shape.Rect, value *T, choice Choice[T]
 			ID: choice.ID + "." + option.Label, Role: RoleRadio, Label: choice.Label + ": " + option.Label,
 			Rect: cell, On: i == current, Disabled: choice.Disabled, SkipTab: i != max(current, 0),
 		})
-		look := c.buttonStyle().In(t.Muted)
+		labelStyle := c.buttonStyle().In(t.Muted)
 		if i == current {
 			c.Panel(cell.Inset(2, 2), Corner-2, t.Card, t.Rule)
-			look = style
+			labelStyle = style
 		} else if state.Hovered {
-			look.Color = t.Ink
+			labelStyle.Color = t.Ink
 		}
-		c.Label(option.Label, cell, look)
+		c.Label(option.Label, cell, labelStyle)
 		c.FocusRing(state, cell.Inset(2, 2), Corner-2)
 		switch {
 		case state.Clicked:

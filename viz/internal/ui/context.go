@@ -6,6 +6,8 @@
 package ui
 
 import (
+	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -39,13 +41,13 @@ type Context struct {
 	// Copy puts text on the clipboard.
 	Copy func(text string)
 
-	// What a pass leaves for the host.
+	// The results of a pass, which the host reads.
 	Controls []Control
 	Cursor   Cursor
 	Problem  string // why a typed value was refused
-	// Status is read out whenever it differs from the last pass's.
+	// Status is announced by screen readers whenever it differs from the last pass's.
 	Status string
-	// LeftFocus is set when Tab ran off the first or last control.
+	// LeftFocus is set when Tab moved past the first or last control.
 	LeftFocus bool
 
 	event   Event
@@ -59,17 +61,15 @@ type Context struct {
 	menuIndex                     int
 	tip                           tip
 
-	tweens  map[string]*tween
-	scrolls map[string]*scroll
-	pass    int
-	wakeAt  time.Duration
+	animations map[string]*animation
+	scrolls    map[string]*scroll
+	pass       int
+	wakeAt     time.Duration
 }
-
-const never = time.Duration(1<<63 - 1)
 
 // New returns a Context in the light theme.
 func New() *Context {
-	return &Context{Theme: theme.Light, Copy: func(string) {}, tweens: map[string]*tween{}, scrolls: map[string]*scroll{}}
+	return &Context{Theme: theme.Light, Copy: func(string) {}, animations: map[string]*animation{}, scrolls: map[string]*scroll{}}
 }
 
 // Begin starts a pass that handles one event, which may be the zero Event.
@@ -78,7 +78,7 @@ func (c *Context) Begin(event Event, screen shape.Rect, now time.Duration) {
 	c.pass++
 	c.Reset(screen)
 	c.Controls, c.Cursor, c.Problem, c.LeftFocus = c.Controls[:0], CursorArrow, "", false
-	c.wakeAt, c.tip, c.Status = never, tip{}, ""
+	c.wakeAt, c.tip, c.Status = math.MaxInt64, tip{}, ""
 	c.layer, c.topLayer, c.nextTopLayer = 0, c.nextTopLayer, 0
 	c.pointer.track(event)
 	switch event.Kind {
@@ -93,7 +93,7 @@ func (c *Context) Begin(event Event, screen shape.Rect, now time.Duration) {
 	c.Redraw()
 }
 
-// End finishes a pass: it draws what lies on top and moves the focus.
+// End finishes a pass: it draws menus, dialogs and the tip, and moves the focus.
 func (c *Context) End() {
 	for i := 0; i < len(c.overlays); i++ {
 		c.overlays[i]()
@@ -102,25 +102,21 @@ func (c *Context) End() {
 	c.drawTip()
 	c.moveFocus()
 	if c.pointer.released {
-		c.pointer.captor = ""
+		c.pointer.heldID = ""
 	}
-	if c.control(c.editor.id) == nil {
+	if findControl(c.Controls, c.editor.id) == nil {
 		c.editor = editor{}
 	}
-	if c.control(c.openMenu) == nil {
+	if findControl(c.Controls, c.openMenu) == nil {
 		c.openMenu = ""
 	}
 	if c.topLayer != c.nextTopLayer {
 		c.Redraw()
 	}
-	for id, t := range c.tweens {
-		if t.pass != c.pass {
-			delete(c.tweens, id)
-		}
-	}
+	maps.DeleteFunc(c.animations, func(_ string, a *animation) bool { return a.pass != c.pass })
 }
 
-// Pass numbers the passes, so that a view can tell whether it was shown in the last one.
+// Pass returns the number of this pass, so that a view can tell whether it was shown in the last one.
 func (c *Context) Pass() int { return c.pass }
 
 // Redraw asks for another pass on the next frame.
@@ -132,12 +128,12 @@ func (c *Context) WakeAt(at time.Duration) { c.wakeAt = min(c.wakeAt, at) }
 // Due reports whether a pass is needed even though nothing has happened.
 func (c *Context) Due(now time.Duration) bool { return now >= c.wakeAt }
 
-// Gesture reports whether a drag is under way, or typing in a Live field. All that a
-// gesture changes is one step to undo.
-func (c *Context) Gesture() bool { return c.pointer.captor != "" || c.editor.live }
+// Gesture reports whether a drag is under way, or typing in a Live field. Everything
+// that one gesture changes is a single undo step.
+func (c *Context) Gesture() bool { return c.pointer.heldID != "" || c.editor.live }
 
-// Event returns the event of this pass, unless something has consumed it or
-// lies on top.
+// Event returns the event of this pass, or the zero Event if it was consumed
+// or belongs to a higher layer.
 func (c *Context) Event() Event {
 	if c.layer < c.topLayer {
 		return Event{}
@@ -145,7 +141,7 @@ func (c *Context) Event() Event {
 	return c.event
 }
 
-// Consume keeps the event from the rest of the pass.
+// Consume hides the event from the rest of the pass.
 func (c *Context) Consume() { c.event = Event{} }
 
 // Key consumes a press of any of the chords, such as "Enter", "?" or "Ctrl+z",
@@ -158,8 +154,8 @@ func (c *Context) Key(chords ...string) bool {
 	return true
 }
 
-// above runs draw after everything else, as a layer that takes all input.
-func (c *Context) above(draw func()) {
+// addLayer runs draw after everything else, as a layer that takes all input.
+func (c *Context) addLayer(draw func()) {
 	layer := c.layer + 1
 	c.nextTopLayer = max(c.nextTopLayer, layer)
 	c.overlays = append(c.overlays, func() {
@@ -177,7 +173,7 @@ func (c *Context) RowHeight() float64 {
 	return 32
 }
 
-// SmallRowHeight is a lower RowHeight, except under a finger.
+// SmallRowHeight is the height of a compact row. On a touch screen it is RowHeight.
 func (c *Context) SmallRowHeight() float64 {
 	if c.Touch {
 		return c.RowHeight()
@@ -185,13 +181,13 @@ func (c *Context) SmallRowHeight() float64 {
 	return 28
 }
 
-// A Column hands out rows from top to bottom.
+// A Column allocates rows from top to bottom.
 type Column struct{ X, Y, W float64 }
 
 // ColumnIn returns a Column that starts at the top of r.
 func ColumnIn(r shape.Rect) *Column { return &Column{r.X, r.Y, r.W} }
 
-// Next returns the next row of a height.
+// Next returns the next row, of height h.
 func (col *Column) Next(h float64) shape.Rect {
 	col.Y += h
 	return shape.Box(col.X, col.Y-h, col.W, h)
@@ -213,7 +209,7 @@ func (c *Context) Prose(col *Column, text string, style shape.Style) {
 	c.Describe(r, text)
 }
 
-// Hidden runs draw with no input, and keeps none of its shapes and controls.
+// Hidden runs draw with no input, and discards its shapes and controls.
 func (c *Context) Hidden(draw func()) {
 	shapes, controls, layer := len(c.Shapes), len(c.Controls), c.layer
 	c.layer = -1

@@ -26,19 +26,19 @@ type Control struct {
 	Label string
 	Value string
 	Rect  shape.Rect
-	On    bool // chosen or ticked
+	On    bool // selected or checked
 	// Disabled holds the reason why the control cannot be used, if it cannot.
 	Disabled string
-	// Drags keeps a moving finger from scrolling what the control lies in.
+	// Drags gives a moving finger to the control instead of the scroll area around it.
 	Drags bool
-	// SkipTab leaves it out of the Tab order, where the keyboard has another way.
+	// SkipTab leaves it out of the Tab order, for a control that the keyboard reaches another way.
 	SkipTab bool
 
 	Shown shape.Rect // the part of Rect that is not scrolled away
 	layer int
 }
 
-// A Response tells a widget what is being done to it.
+// A Response tells a widget how the user is interacting with it.
 type Response struct {
 	Hovered bool
 	Pressed bool // the pointer went down on it in this pass
@@ -47,8 +47,8 @@ type Response struct {
 	Focused bool
 }
 
-// dragSlop is how far a pointer may wander and still be clicking.
-const dragSlop = 6
+// dragThreshold is how far a pointer may move, in pixels, before a click becomes a drag.
+const dragThreshold = 6
 
 type pointer struct {
 	at, downAt, moved shape.Point
@@ -56,8 +56,8 @@ type pointer struct {
 	touch             bool
 	released          bool
 	dragged           bool
-	captor            string // the control that it went down on
-	captorDrags       bool
+	heldID            string // the control that it went down on
+	dragClaimed       bool   // the drag belongs to heldID, so no scroll area may take it
 }
 
 func (p *pointer) track(e Event) {
@@ -71,9 +71,9 @@ func (p *pointer) track(e Event) {
 	case PointerMove, PointerUp, Wheel, Pinch:
 		p.moved = shape.Pt(e.At.X-p.at.X, e.At.Y-p.at.Y)
 		p.at, p.present, p.touch = e.At, true, e.Touch
-		p.dragged = p.dragged || p.at.Distance(p.downAt) > dragSlop
+		p.dragged = p.dragged || p.at.Distance(p.downAt) > dragThreshold
 	case PointerCancel:
-		p.present, p.captor = false, ""
+		p.present, p.heldID = false, ""
 	}
 }
 
@@ -99,10 +99,10 @@ func (c *Context) Interact(control Control) Response {
 		return Response{}
 	}
 	p := &c.pointer
-	r := Response{Hovered: c.Over(control.Rect) && (p.captor == "" || p.captor == control.ID)}
+	r := Response{Hovered: c.Over(control.Rect) && (p.heldID == "" || p.heldID == control.ID)}
 	if r.Hovered && c.event.Kind == PointerDown {
 		c.Consume()
-		p.captor, p.captorDrags, c.focus.id = control.ID, control.Drags, control.ID
+		p.heldID, p.dragClaimed, c.focus.id = control.ID, control.Drags, control.ID
 		r.Pressed = true
 	}
 	r.Focused = c.focus.id == control.ID
@@ -112,7 +112,7 @@ func (c *Context) Interact(control Control) Response {
 		}
 		return Response{Focused: r.Focused}
 	}
-	r.Held = p.captor == control.ID
+	r.Held = p.heldID == control.ID
 	r.Clicked = r.Held && r.Hovered && p.released && (!control.Drags || !p.dragged)
 	if pressable := control.Role != RoleField && control.Role != RoleSlider && control.Role != RolePicture; pressable {
 		if r.Hovered {
@@ -126,7 +126,7 @@ func (c *Context) Interact(control Control) Response {
 	return r
 }
 
-// register lists a control, and reports whether anything can reach it.
+// register lists a control, and reports whether it can take input.
 func (c *Context) register(control Control) bool {
 	if c.layer == 0 && c.Covered.Contains(control.Rect.Center()) {
 		return false
@@ -136,7 +136,7 @@ func (c *Context) register(control Control) bool {
 	return c.layer >= c.topLayer
 }
 
-// Describe registers text that is drawn in r, for those who cannot see it.
+// Describe registers text that is drawn in r, for screen readers.
 func (c *Context) Describe(r shape.Rect, text string) {
 	c.register(Control{Role: RoleText, Label: text, Rect: r, SkipTab: true})
 }
@@ -144,10 +144,11 @@ func (c *Context) Describe(r shape.Rect, text string) {
 // Reachable reports whether a control of the last pass lies under no dialog or menu.
 func (c *Context) Reachable(control Control) bool { return control.layer >= c.nextTopLayer }
 
-func (c *Context) control(id string) *Control {
-	for i := range c.Controls {
-		if id != "" && c.Controls[i].ID == id {
-			return &c.Controls[i]
+// findControl returns the control with an ID, or nil. The empty ID matches none.
+func findControl(controls []Control, id string) *Control {
+	for i := range controls {
+		if id != "" && controls[i].ID == id {
+			return &controls[i]
 		}
 	}
 	return nil
@@ -162,8 +163,8 @@ func (c *Context) TakePress(r shape.Rect) bool {
 	return true
 }
 
-// KeepDrag stops the finger that is down from scrolling what it is on.
-func (c *Context) KeepDrag() { c.pointer.captorDrags = true }
+// KeepDrag gives the current drag to the held control, so that it scrolls nothing.
+func (c *Context) KeepDrag() { c.pointer.dragClaimed = true }
 
 // Dragging reports whether the pointer is down on a control and has moved.
-func (c *Context) Dragging() bool { return c.pointer.captor != "" && c.pointer.dragged }
+func (c *Context) Dragging() bool { return c.pointer.heldID != "" && c.pointer.dragged }

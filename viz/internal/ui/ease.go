@@ -9,14 +9,14 @@ import (
 // EaseTime is how long a change takes to show.
 const EaseTime = 300 * time.Millisecond
 
-type tween struct {
+type animation struct {
 	from, to float64
 	start    time.Duration
 	pass     int
 }
 
 // Progress returns how far along an animation that began at start is, eased
-// from 0 to 1, and keeps the passes coming until it ends.
+// from 0 to 1, and requests redraws until it ends.
 func (c *Context) Progress(start, duration time.Duration) float64 {
 	if c.ReducedMotion || c.Now-start >= duration {
 		return 1
@@ -26,13 +26,13 @@ func (c *Context) Progress(start, duration time.Duration) float64 {
 	return 1 - left*left*left
 }
 
-// Ease returns a value that follows target smoothly. One that was not asked for
+// Ease returns a value that follows target smoothly. An id that was not used
 // in the last pass starts at its target.
 func (c *Context) Ease(id string, target float64) float64 {
-	t := c.tweens[id]
+	t := c.animations[id]
 	if t == nil {
-		t = &tween{from: target, to: target, start: c.Now - EaseTime}
-		c.tweens[id] = t
+		t = &animation{from: target, to: target, start: c.Now - EaseTime}
+		c.animations[id] = t
 	}
 	t.pass = c.pass
 	value := shape.Lerp(t.from, t.to, c.Progress(t.start, EaseTime))

@@ -8,7 +8,7 @@ import (
 	"ringscope/viz/internal/draw/shape"
 )
 
-// An editor holds the text of the one field that has the keyboard.
+// An editor holds the text of the one field that has the keyboard focus.
 type editor struct {
 	id            string
 	text          []rune
@@ -30,7 +30,7 @@ type Editing struct {
 // Editing returns the field being typed in; its ID is empty if there is none.
 func (c *Context) Editing() Editing {
 	e := &c.editor
-	field := c.control(e.id)
+	field := findControl(c.Controls, e.id)
 	if field == nil {
 		return Editing{}
 	}
@@ -44,12 +44,15 @@ func (c *Context) FieldAt(at shape.Point) bool {
 	})
 }
 
-func (e *editor) start(id, text string) {
-	*e = editor{id: id, text: []rune(text)}
-	e.caret = len(e.text)
-}
-
 func (e *editor) selection() (from, to int) { return min(e.anchor, e.caret), max(e.anchor, e.caret) }
+
+func (e *editor) selectAll() { e.anchor, e.caret = 0, len(e.text) }
+
+// commit returns the text, and whether it has changed since the last commit.
+func (e *editor) commit() (text string, changed bool) {
+	changed, e.changed = e.changed, false
+	return string(e.text), changed
+}
 
 func (e *editor) moveTo(at int, selecting bool) {
 	e.caret = min(max(at, 0), len(e.text))
@@ -58,8 +61,8 @@ func (e *editor) moveTo(at int, selecting bool) {
 	}
 }
 
-// admitted returns text less the control characters that the field cannot hold.
-func (e *editor) admitted(text string) string {
+// sanitize removes the control characters that the field cannot hold.
+func (e *editor) sanitize(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && (!e.multiline || r != '\n' && r != '\t') {
 			return -1
@@ -69,7 +72,7 @@ func (e *editor) admitted(text string) string {
 }
 
 func (e *editor) replaceSelection(text string) {
-	inserted := []rune(e.admitted(text))
+	inserted := []rune(e.sanitize(text))
 	from, to := e.selection()
 	e.text, e.changed = slices.Replace(e.text, from, to, inserted...), true
 	e.moveTo(from+len(inserted), false)
@@ -93,7 +96,7 @@ func (e *editor) lineEnd(at int) int {
 func (e *editor) handle(event Event, copyText func(string)) bool {
 	switch {
 	case event.Kind == TextEdited:
-		text := e.admitted(event.Text)
+		text := e.sanitize(event.Text)
 		e.changed, e.text = e.changed || string(e.text) != text, []rune(text)
 		e.moveTo(event.Anchor, false)
 		e.moveTo(event.Caret, true)
@@ -112,12 +115,11 @@ func (e *editor) handle(event Event, copyText func(string)) bool {
 }
 
 func (e *editor) command(key string, copyText func(string)) bool {
-	from, to := e.selection()
 	switch key {
 	case "a":
-		e.anchor, e.caret = 0, len(e.text)
+		e.selectAll()
 	case "c", "x":
-		if from < to {
+		if from, to := e.selection(); from < to {
 			copyText(string(e.text[from:to]))
 		}
 		if key == "x" {

@@ -64,7 +64,7 @@ func (c *Context) Field(r shape.Rect, value string, f Field) (string, bool) {
 func (c *Context) edit(state Response, value string, f Field) (string, bool) {
 	e := &c.editor
 	if e.id == f.ID && !state.Focused {
-		text, changed := string(e.text), e.changed
+		text, changed := e.commit()
 		*e = editor{}
 		c.Redraw()
 		return text, changed
@@ -76,33 +76,30 @@ func (c *Context) edit(state Response, value string, f Field) (string, bool) {
 		c.Redraw() // the field being left comes later in the pass, and must finish first
 		return "", false
 	}
-	// Untouched text follows the value, which undo or a slider may change.
+	// Until the user types, the text follows the value, which undo or a slider may change.
 	if e.id == "" || !e.changed && string(e.text) != value {
-		e.start(f.ID, value)
-		e.numeric, e.live = f.Numeric, f.Live
+		*e = editor{id: f.ID, text: []rune(value), numeric: f.Numeric, live: f.Live}
+		e.selectAll()
 	}
 	switch {
 	case c.Key("Escape"):
 		*e, c.focus.id = editor{}, ""
 	case c.Key("Enter"):
-		text, changed := string(e.text), e.changed
-		e.changed = false
-		e.anchor, e.caret = 0, len(e.text)
-		return text, changed
+		e.selectAll()
+		return e.commit()
 	case e.handle(c.Event(), c.Copy):
 		c.Consume()
 		if f.Live && e.changed {
-			e.changed = false
-			return string(e.text), true
+			return e.commit()
 		}
 	}
 	return "", false
 }
 
-// runeAt returns the gap between the characters of line that is nearest to x.
+// runeAt returns the caret position in line that is nearest to x.
 func runeAt(line []rune, x float64, style shape.Style) int {
 	for i, r := range line {
-		w := style.Width(drawable(r))
+		w := style.Width(expandTabs(r))
 		if x < w/2 {
 			return i
 		}
@@ -111,7 +108,7 @@ func runeAt(line []rune, x float64, style shape.Style) int {
 	return len(line)
 }
 
-func drawable(runes ...rune) string { return strings.ReplaceAll(string(runes), "\t", "      ") }
+func expandTabs(runes ...rune) string { return strings.ReplaceAll(string(runes), "\t", "      ") }
 
 func (c *Context) drawEditor(inner shape.Rect, style shape.Style, state Response, f Field) {
 	e := &c.editor
@@ -128,10 +125,10 @@ func (c *Context) drawEditor(inner shape.Rect, style shape.Style, state Response
 func (c *Context) drawEditedLine(start, end int, at shape.Point, style shape.Style) {
 	e := &c.editor
 	style.Align = shape.Left
-	x := func(i int) float64 { return at.X + style.Width(drawable(e.text[start:min(max(i, start), end)]...)) }
+	x := func(i int) float64 { return at.X + style.Width(expandTabs(e.text[start:min(max(i, start), end)]...)) }
 	from, to := e.selection()
 	c.Fill(shape.Box(x(from), at.Y-9, x(to)-x(from), 18), 2, c.Theme.Accent.Alpha(0.22))
-	c.Text(drawable(e.text[start:end]...), at, style)
+	c.Text(expandTabs(e.text[start:end]...), at, style)
 	if from == to && start <= e.caret && e.caret <= end {
 		c.Fill(shape.Box(x(e.caret)-0.5, at.Y-9, 1.5, 18), 0, c.Theme.Ink)
 	}

@@ -8,28 +8,28 @@ import (
 
 type focus struct {
 	id      string
-	visible bool // only the keyboard shows the focus
+	visible bool // the focus ring shows only after keyboard navigation
 	// Scroll areas bring the focus into view in the pass after it moved.
 	movedInPass int
 }
 
-// Focus gives a control the keyboard.
+// Focus gives a control the keyboard focus.
 func (c *Context) Focus(id string) {
 	c.focus.id, c.focus.movedInPass = id, c.pass
 	c.Redraw()
 }
 
-// Focused returns the ID of the control that has the keyboard, if any does.
+// Focused returns the ID of the control that has the keyboard focus, or "".
 func (c *Context) Focused() string { return c.focus.id }
 
 // FocusRing outlines r if the keyboard has brought the focus to its control.
 func (c *Context) FocusRing(state Response, r shape.Rect, radius float64) {
-	if state.Focused && c.focus.visible {
+	if c.KeyboardOn(state) {
 		c.Outline(r.Inset(-3, -3), radius+3, 2, c.Theme.Accent)
 	}
 }
 
-// KeyboardOn reports whether the user is working a control by keyboard.
+// KeyboardOn reports whether the user is operating a control by keyboard.
 func (c *Context) KeyboardOn(state Response) bool { return state.Focused && c.focus.visible }
 
 func (c *Context) moveFocus() {
@@ -51,7 +51,7 @@ func (c *Context) moveFocus() {
 			if c.nextTopLayer == 0 {
 				break
 			}
-			at = (at + len(c.Controls)) % len(c.Controls) // a dialog keeps the focus
+			at = (at + len(c.Controls)) % len(c.Controls) // Tab wraps around inside a dialog
 		}
 		if control := c.Controls[at]; !control.SkipTab && c.Reachable(control) {
 			c.focus = focus{id: control.ID, visible: true, movedInPass: c.pass}

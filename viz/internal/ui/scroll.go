@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"time"
 
 	"ringscope/viz/internal/draw/shape"
 )
@@ -9,7 +10,7 @@ import (
 type scroll struct {
 	offset   float64
 	contentH float64 // as of the last pass
-	flick    flick
+	momentum momentum
 }
 
 func (c *Context) scrollState(id string) *scroll {
@@ -19,7 +20,7 @@ func (c *Context) scrollState(id string) *scroll {
 	return c.scrolls[id]
 }
 
-// Scroll shows through r whatever content adds to its column.
+// Scroll draws a scrolling area in r. content adds its rows to the column.
 func (c *Context) Scroll(id string, r shape.Rect, content func(col *Column)) {
 	s := c.scrollState(id)
 	drawnAt, drawnH := s.offset, s.contentH
@@ -29,10 +30,10 @@ func (c *Context) Scroll(id string, r shape.Rect, content func(col *Column)) {
 		bar = c.Interact(Control{ID: id + ".bar", Role: RolePicture, Rect: gutter, Drags: true, SkipTab: true})
 	}
 
-	if s.flick.gliding && c.Event().Kind == PointerDown && c.Over(r) {
-		// A touch stops a glide, and presses nothing.
+	if s.momentum.active && c.Event().Kind == PointerDown && c.Over(r) {
+		// A touch stops the scrolling without pressing the control under it.
 		c.Consume()
-		s.flick, c.pointer.captor, c.pointer.captorDrags = flick{}, id, true
+		s.momentum, c.pointer.heldID, c.pointer.dragClaimed = momentum{}, id, true
 	}
 	first := len(c.Controls)
 	c.Clipped(r, func() {
@@ -41,58 +42,52 @@ func (c *Context) Scroll(id string, r shape.Rect, content func(col *Column)) {
 		s.contentH = col.Y - (r.Y - math.Round(drawnAt))
 	})
 
-	reach := max(s.contentH-r.H, 0)
+	maxOffset := max(s.contentH-r.H, 0)
 	thumbH := max(gutter.H*r.H/max(s.contentH, r.H), 24)
 	if bar.Held {
-		s.offset = (c.Pointer().Y - gutter.Y - thumbH/2) / (gutter.H - thumbH) * reach
+		s.offset = (c.Pointer().Y - gutter.Y - thumbH/2) / (gutter.H - thumbH) * maxOffset
 	}
-	if reach > 0.5 {
-		by := c.scrolledBy(id, r, s.offset, reach)
-		s.offset += by + s.flick.carry(c, c.pointer.captor == id, by)
-		c.revealFocus(s, r, c.Controls[first:])
+	if maxOffset > 0.5 {
+		by := c.scrolledBy(id, r, s.offset, maxOffset)
+		s.offset += by + s.momentum.update(c, c.pointer.heldID == id, by)
+		if target := findControl(c.Controls[first:], c.focus.id); target != nil && c.focus.movedInPass == c.pass-1 {
+			s.offset += distanceToShow(target.Rect.Inset(0, -8), r)
+		}
 		color := c.Theme.PaleGrey
 		if bar.Hovered || bar.Held {
 			color = c.Theme.Grey
 		}
-		c.Fill(shape.Box(gutter.X+4, gutter.Y+(gutter.H-thumbH)*shape.Clamp(drawnAt/reach, 0, 1), 4, thumbH), 2, color)
+		c.Fill(shape.Box(gutter.X+4, gutter.Y+(gutter.H-thumbH)*shape.Clamp(drawnAt/maxOffset, 0, 1), 4, thumbH), 2, color)
 	}
-	if s.offset < 0 || s.offset > reach {
-		s.offset, s.flick = shape.Clamp(s.offset, 0, reach), flick{}
+	if s.offset < 0 || s.offset > maxOffset {
+		s.offset, s.momentum = shape.Clamp(s.offset, 0, maxOffset), momentum{}
 	}
 	if s.offset != drawnAt || math.Abs(s.contentH-drawnH) > 0.01 {
 		c.Redraw()
 	}
 }
 
-// scrolledBy takes the wheel or a finger that the content left alone.
-func (c *Context) scrolledBy(id string, r shape.Rect, offset, reach float64) float64 {
+// scrolledBy returns the distance scrolled by a wheel or touch event that the content did not use.
+func (c *Context) scrolledBy(id string, r shape.Rect, offset, maxOffset float64) float64 {
 	e, p := c.Event(), &c.pointer
-	canMove := func(by float64) bool { return by < 0 && offset > 0 || by > 0 && offset < reach }
+	canMove := func(by float64) bool { return by < 0 && offset > 0 || by > 0 && offset < maxOffset }
 	switch {
 	case e.Kind == Wheel && c.Over(r) && canMove(e.Delta.Y):
 		c.Consume()
 		return e.Delta.Y
 	case e.Kind != PointerMove || !e.Touch:
-	case p.captor == id:
+	case p.heldID == id:
 		return -p.moved.Y
-	case p.dragged && !p.captorDrags && r.Contains(p.downAt) && canMove(-p.moved.Y) &&
+	case p.dragged && !p.dragClaimed && r.Contains(p.downAt) && canMove(-p.moved.Y) &&
 		math.Abs(p.at.Y-p.downAt.Y) > math.Abs(p.at.X-p.downAt.X):
-		p.captor, p.captorDrags, c.focus.id = id, true, ""
+		p.heldID, p.dragClaimed, c.focus.id = id, true, ""
 		return -p.moved.Y
 	}
 	return 0
 }
 
-func (c *Context) revealFocus(s *scroll, r shape.Rect, controls []Control) {
-	for _, control := range controls {
-		if c.focus.movedInPass == c.pass-1 && control.ID != "" && control.ID == c.focus.id {
-			s.offset += overshoot(control.Rect.Inset(0, -8), r)
-		}
-	}
-}
-
-// overshoot returns how far to scroll down for target to lie within view.
-func overshoot(target, view shape.Rect) float64 {
+// distanceToShow returns how far to scroll down for target to lie within view.
+func distanceToShow(target, view shape.Rect) float64 {
 	if target.Y < view.Y {
 		return target.Y - view.Y
 	}
@@ -106,7 +101,7 @@ func (c *Context) List(id string, r shape.Rect, count int, rowH float64, row fun
 		if all.H > r.H+0.5 {
 			all.W -= 10
 		}
-		// One more row on each side lets Tab run on through the list.
+		// One more row on each side lets Tab reach rows that are out of view.
 		first, last := int((r.Y-all.Y)/rowH)-1, int((r.Bottom()-all.Y)/rowH)+1
 		for i := max(first, 0); i <= min(last, count-1); i++ {
 			row(i, shape.Box(all.X, all.Y+float64(i)*rowH, all.W, rowH))
@@ -117,7 +112,7 @@ func (c *Context) List(id string, r shape.Rect, count int, rowH float64, row fun
 // ShowRow scrolls the List id, which is viewH tall, to bring a row into view.
 func (c *Context) ShowRow(id string, row int, rowH, viewH float64) {
 	s := c.scrollState(id)
-	s.offset += overshoot(shape.Box(0, float64(row)*rowH, 0, rowH), shape.Box(0, s.offset, 0, viewH))
+	s.offset += distanceToShow(shape.Box(0, float64(row)*rowH, 0, rowH), shape.Box(0, s.offset, 0, viewH))
 	c.Redraw()
 }
 
@@ -153,4 +148,42 @@ func (c *Context) StepRow(id string, row *int, count int, rowH, viewH float64) b
 	*row = max(min(*row, count-1), 0)
 	c.ShowRow(id, *row, rowH, viewH)
 	return true
+}
+
+// momentum keeps a scroll area moving after the finger lifts.
+type momentum struct {
+	pxPerSecond float64
+	at          time.Duration // of the last move
+	pendingPx   float64       // pixels moved since then
+	active      bool
+}
+
+const (
+	// maxReleasePause is how long a finger may rest before it lifts and still leave momentum.
+	maxReleasePause = 120 * time.Millisecond
+	// decaySeconds is the time constant of the exponential slowdown.
+	decaySeconds       = 0.325
+	minSpeed, maxSpeed = 40, 6000 // pixels per second
+)
+
+// update measures the speed while a finger holds the area. After the release it
+// returns how far the area scrolls in this pass.
+func (m *momentum) update(c *Context, held bool, moved float64) float64 {
+	elapsed := c.Now - m.at
+	switch {
+	case held && c.pointer.released:
+		m.active, m.at = elapsed < maxReleasePause && !c.ReducedMotion, c.Now
+	case held:
+		if m.pendingPx += moved; moved != 0 && elapsed > 0 {
+			speed := shape.Clamp(m.pendingPx/elapsed.Seconds(), -maxSpeed, maxSpeed)
+			*m = momentum{pxPerSecond: shape.Lerp(m.pxPerSecond, speed, min(elapsed.Seconds()*40, 1)), at: c.Now}
+		}
+	case m.active:
+		before := m.pxPerSecond
+		m.pxPerSecond, m.at = before*math.Exp(-elapsed.Seconds()/decaySeconds), c.Now
+		m.active = math.Abs(m.pxPerSecond) > minSpeed
+		c.Redraw()
+		return (before - m.pxPerSecond) * decaySeconds
+	}
+	return 0
 }

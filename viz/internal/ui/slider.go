@@ -17,11 +17,11 @@ type Slider struct {
 	Min, Max  float64
 	// Step is the smallest change; zero means 1.
 	Step float64
-	// Log spreads the values by ratio; dragging then keeps two significant digits.
+	// Log makes the scale logarithmic; dragging then keeps two significant digits.
 	Log bool
-	// Stops are values that a drag settles on when it comes near.
+	// Stops are values that a drag snaps to when it comes near.
 	Stops []float64
-	// Ticks are values named under the track.
+	// Ticks are values labelled under the track.
 	Ticks []float64
 	// Unit follows the number in the field: " bits", "%".
 	Unit string
@@ -33,11 +33,13 @@ type Slider struct {
 
 // Slide adds s to a column, and reports whether *value changed.
 func Slide[T ~int | ~float64](c *Context, col *Column, value *T, s Slider) bool {
-	if s.Step == 0 {
-		s.Step = 1
-	}
+	s.Step = cmp.Or(s.Step, 1)
 	old := float64(*value)
-	v := c.sliderField(col, old, s)
+	row := col.Next(c.SmallRowHeight())
+	box := row.CutRight(max(96, c.Theme.Body().Strong().Width(s.text(s.Max))+22))
+	row.CutRight(6)
+	c.Label(s.Label, row, c.Theme.Body().Shrunk(s.Label, row.W))
+	v := c.NumberField(box, old, s, Field{ID: s.ID + ".field", Disabled: s.Fixed})
 	if s.Fixed != "" {
 		c.FixedNote(col, s.Fixed)
 	} else {
@@ -64,17 +66,14 @@ func (s Slider) text(v float64) string {
 	return strconv.FormatFloat(v, 'f', -1, 64) + s.Unit
 }
 
+var suffixFactors = map[byte]float64{'k': 1e3, 'K': 1e3, 'm': 1e6, 'M': 1e6}
+
 // Parse reads a typed value, which may have separators, the unit, or k or M.
 func (s Slider) Parse(text string) (float64, error) {
 	number := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(text), strings.TrimSpace(s.Unit)))
 	factor := 1.0
-	for suffix, times := range map[string]float64{"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6} {
-		if strings.HasSuffix(number, suffix) {
-			factor = times
-		}
-	}
-	if factor > 1 {
-		number = number[:len(number)-1]
+	if last := len(number) - 1; last >= 0 && suffixFactors[number[last]] > 0 {
+		number, factor = number[:last], suffixFactors[number[last]]
 	}
 	// A comma is a thousands separator only before three digits: "1,5" is not 15.
 	groups := strings.Split(strings.ReplaceAll(number, " ", ""), ",")
@@ -112,14 +111,6 @@ func (c *Context) NumberField(r shape.Rect, value float64, s Slider, f Field) fl
 	return v
 }
 
-func (c *Context) sliderField(col *Column, value float64, s Slider) float64 {
-	row := col.Next(c.SmallRowHeight())
-	box := row.CutRight(max(96, c.Theme.Body().Strong().Width(s.text(s.Max))+22))
-	row.CutRight(6)
-	c.Label(s.Label, row, c.Theme.Body().Shrunk(s.Label, row.W))
-	return c.NumberField(box, value, s, Field{ID: s.ID + ".field", Disabled: s.Fixed})
-}
-
 // position returns where a value lies along the track, from 0 to 1.
 func (s Slider) position(v float64) float64 {
 	if s.Max <= s.Min {
@@ -132,7 +123,7 @@ func (s Slider) position(v float64) float64 {
 	return (v - s.Min) / (s.Max - s.Min)
 }
 
-// valueAt is the inverse of position, rounded to a value that a person would pick.
+// valueAt is the inverse of position, rounded to a step, or to a stop within nearStop.
 func (s Slider) valueAt(position, nearStop float64) float64 {
 	if position >= 1 {
 		return s.Max
@@ -191,18 +182,15 @@ func (c *Context) sliderTrack(col *Column, v float64, s Slider) float64 {
 	x := func(v float64) float64 { return left + width*s.position(v) }
 	p := &c.pointer
 	if state.Held && p.dragged && math.Abs(p.at.X-p.downAt.X) > math.Abs(p.at.Y-p.downAt.Y) {
-		p.captorDrags = true
+		p.dragClaimed = true
 	}
-	// A finger may be starting to scroll, and a press on the knob is not yet a change.
+	// A touch changes nothing until it is known not to be a scroll. Nor does a press on the knob, until it moves.
 	onKnob := math.Abs(p.downAt.X-x(v)) <= knob && p.at == p.downAt
-	if state.Held && !onKnob && (!p.touch || p.captorDrags || p.released) {
+	if state.Held && !onKnob && (!p.touch || p.dragClaimed || p.released) {
 		v = s.valueAt((p.at.X-left)/width, 3/width)
 	}
 	if state.Focused {
 		v = c.sliderKeys(v, s)
-	}
-	if state.Hovered || state.Held {
-		c.Cursor = CursorHand
 	}
 
 	c.Fill(shape.Box(r.X, y-2, r.W, 4), 2, t.Rule)
@@ -212,6 +200,7 @@ func (c *Context) sliderTrack(col *Column, v float64, s Slider) float64 {
 	}
 	at := shape.Pt(x(v), y)
 	if state.Hovered || state.Held {
+		c.Cursor = CursorHand
 		c.Dot(at, knob+4, t.Accent.Alpha(0.15))
 	}
 	c.Dot(at, knob, t.Accent)

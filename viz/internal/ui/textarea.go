@@ -20,23 +20,23 @@ func (a *TextArea) SetText(text string) {
 	a.editor = editor{id: a.ID, multiline: true}
 	a.editor.replaceSelection(text)
 	a.editor.moveTo(0, false)
-	a.findLines()
+	a.findLines(&a.editor)
 }
 
 // Text returns what the area holds.
 func (a *TextArea) Text() string { return string(a.editor.text) }
 
-func (a *TextArea) findLines() {
+func (a *TextArea) findLines(e *editor) {
 	a.starts = append(a.starts[:0], 0)
-	for i, r := range a.editor.text {
+	for i, r := range e.text {
 		if r == '\n' {
 			a.starts = append(a.starts, i+1)
 		}
 	}
-	a.editor.changed = false
+	e.changed = false
 }
 
-// TextArea draws a in r, with line numbers for error messages to point at.
+// TextArea draws a in r, with line numbers, since error messages refer to them.
 func (c *Context) TextArea(r shape.Rect, a *TextArea) {
 	const lineH, gutter = 20, 52
 	t, inner, list := c.Theme, r.Inset(2, 6), a.ID+".lines"
@@ -44,20 +44,20 @@ func (c *Context) TextArea(r shape.Rect, a *TextArea) {
 	if state.Hovered {
 		c.Cursor = CursorText
 	}
+	// The host and drawEditedLine read c.editor, so the area's editor takes its place while focused or drawn.
 	outer := c.editor
 	c.editor = a.editor
 	e := &c.editor
 	if state.Focused && e.handle(c.Event(), c.Copy) {
 		c.Consume()
-		if a.editor = *e; e.changed {
-			a.findLines()
-			e.changed = false
+		if e.changed {
+			a.findLines(e)
 		}
 		c.ShowRow(list, sort.SearchInts(a.starts, e.caret+1)-1, lineH, inner.H)
 	}
 	c.Panel(r, Corner, t.Card, t.Rule)
 	style := t.Body().Sized(13)
-	caretX := style.Width(drawable(e.text[e.lineStart(e.caret):e.caret]...))
+	caretX := style.Width(expandTabs(e.text[e.lineStart(e.caret):e.caret]...))
 	e.scrollX = shape.Clamp(e.scrollX, max(caretX-(inner.W-gutter-24), 0), caretX)
 	c.List(list, inner, len(a.starts), lineH, func(i int, row shape.Rect) {
 		start := a.starts[i]

@@ -27,14 +27,14 @@ func (c *Context) Menu(id string, anchor shape.Rect, list func() []Item) {
 	if c.openMenu != id {
 		return
 	}
-	c.above(func() {
+	c.addLayer(func() {
 		t, items := c.Theme, list()
 		width := anchor.W
 		for _, item := range items {
 			width = max(width, t.Body().Width(item.Label)+t.Small().Width(item.Keys)+68)
 		}
-		box := c.beside(anchor, width, float64(len(items))*c.RowHeight()+8, shape.Left)
-		c.card(box, 9)
+		box := c.placeNear(anchor, width, float64(len(items))*c.RowHeight()+8, shape.Left)
+		c.floatingPanel(box, 9)
 		dismiss := func() {
 			c.openMenu = ""
 			c.Focus(id)
@@ -55,20 +55,18 @@ func (c *Context) Menu(id string, anchor shape.Rect, list func() []Item) {
 	})
 }
 
+// stepMenu moves the highlight through a menu of n items by the arrow, Home and End keys.
 func (c *Context) stepMenu(id string, n int) {
 	switch {
 	case c.Key("ArrowDown"):
-		c.menuIndex = (c.menuIndex + 1) % n
+		c.OpenMenu(id, (c.menuIndex+1)%n)
 	case c.Key("ArrowUp"):
-		c.menuIndex = (c.menuIndex + n - 1) % n
+		c.OpenMenu(id, (c.menuIndex+n-1)%n)
 	case c.Key("Home"):
-		c.menuIndex = 0
+		c.OpenMenu(id, 0)
 	case c.Key("End"):
-		c.menuIndex = n - 1
-	default:
-		return
+		c.OpenMenu(id, n-1)
 	}
-	c.Focus(menuItemID(id, c.menuIndex))
 }
 
 func (c *Context) menuItem(row shape.Rect, id string, index int, item Item) bool {
@@ -89,8 +87,8 @@ func (c *Context) menuItem(row shape.Rect, id string, index int, item Item) bool
 	return state.Clicked
 }
 
-// beside places a box under anchor, or over it if need be, and on the screen.
-func (c *Context) beside(anchor shape.Rect, w, h float64, align shape.Align) shape.Rect {
+// placeNear returns a box below anchor, or above it if there is no room, that stays on the screen.
+func (c *Context) placeNear(anchor shape.Rect, w, h float64, align shape.Align) shape.Rect {
 	room := c.Screen.Inset(8, 8)
 	w, h = min(w, room.W), min(h, room.H)
 	box := shape.Box(anchor.X+(anchor.W-w)*float64(align)/2, anchor.Bottom()+6, w, h)
@@ -101,8 +99,8 @@ func (c *Context) beside(anchor shape.Rect, w, h float64, align shape.Align) sha
 	return box
 }
 
-// card draws a surface that floats above the page.
-func (c *Context) card(r shape.Rect, radius float64) {
+// floatingPanel draws a panel with a drop shadow.
+func (c *Context) floatingPanel(r shape.Rect, radius float64) {
 	for spread := 2.0; spread <= 8; spread += 2 {
 		shadow := r.Inset(-spread, -spread)
 		shadow.Y += 3
@@ -114,13 +112,13 @@ func (c *Context) card(r shape.Rect, radius float64) {
 // Dialog draws a box over everything, as tall as its content, and calls dismiss
 // on Escape, its close button or a click outside.
 func (c *Context) Dialog(title string, width float64, dismiss func(), content func(col *Column)) {
-	c.above(func() {
+	c.addLayer(func() {
 		const pad, id = 20, "dialog"
 		header := c.RowHeight() + 20
 		c.Fill(c.Screen, 0, shape.Color{R: 10, G: 14, B: 22, A: 120})
 		room := c.Screen.Inset(12, 16)
 		box := shape.Around(room.Center(), min(width, room.W), min(c.scrollState(id).contentH+header+pad, room.H))
-		c.card(box, 12)
+		c.floatingPanel(box, 12)
 		c.Describe(box, title)
 		body := box
 		top := body.CutTop(header).Inset(10, 10)
@@ -149,20 +147,20 @@ type tip struct {
 	text   string
 }
 
-// Tip shows a few words beside anchor for this pass.
+// Tip shows a tooltip beside anchor for this pass.
 func (c *Context) Tip(anchor shape.Rect, text string) { c.tip = tip{anchor, text} }
 
 func (c *Context) drawTip() {
 	if c.tip.text == "" {
 		return
 	}
-	const padX, padY, widest = 10, 6, 300
+	const padX, padY, maxWidth = 10, 6, 300
 	style := c.Theme.Note().In(c.Theme.Card)
-	lines, width := style.Wrap(c.tip.text, widest), 0.0
+	lines, width := style.Wrap(c.tip.text, maxWidth), 0.0
 	for _, line := range lines {
 		width = max(width, style.Width(line)+1)
 	}
-	box := c.beside(c.tip.anchor, width+2*padX, float64(len(lines))*style.LineHeight()+2*padY, shape.Center)
+	box := c.placeNear(c.tip.anchor, width+2*padX, float64(len(lines))*style.LineHeight()+2*padY, shape.Center)
 	c.Fill(box, 6, c.Theme.Ink)
 	c.Paragraph(c.tip.text, box.Inset(padX, padY), style)
 }
