@@ -2,8 +2,9 @@ package chart
 
 import "math"
 
-// An Axis is the stretch of the hash space that a track shows. Positions are
-// out of 2⁶⁴ at every hash width, and wrap as unsigned numbers do.
+// An Axis is the range of the hash space that a track shows. A slot is one hash
+// value, and a position is a slot scaled to 64 bits, so that it wraps like a uint64.
+// A t is a fraction of the way along the track.
 type Axis struct {
 	From uint64
 	Span float64 // a fraction of the ring

@@ -22,7 +22,7 @@ func BytesLegend(t *theme.Theme) [4]Entry {
 	return [...]Entry{{t.Servers[0], "hash"}, {t.Servers[1], "server"}, {t.PaleGrey, "padding"}, {t.Servers[6], "directory"}}
 }
 
-// Draw draws the cells from the left of r, so that their length is the point's cost.
+// Draw draws the cells from the left of r, so that their total width shows the point's size.
 func (b Bytes) Draw(c *shape.Canvas, r shape.Rect, pxPerByte float64) {
 	t, p, legend := b.Theme, b.Point, BytesLegend(b.Theme)
 	gap, corner := min(pxPerByte/8, 3), min(pxPerByte/5, 5)

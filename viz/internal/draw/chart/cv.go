@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"ringscope/ring"
 	"ringscope/viz/internal/draw/shape"
@@ -11,7 +12,7 @@ import (
 	"ringscope/viz/internal/result"
 )
 
-// CVCurves draws the CV against points a server: theory as lines, measured rings as dots.
+// CVCurves draws the CV against points per server: theory as lines, measured rings as dots.
 type CVCurves struct {
 	Theme     *theme.Theme
 	Predicted *result.PredictedCurve
@@ -26,7 +27,7 @@ type CVCurves struct {
 	RingLabel string
 }
 
-// A OtherCurve is the curve of another fleet size or hash width.
+// An OtherCurve is the curve of another fleet size or hash width.
 type OtherCurve struct {
 	Label     string
 	Color     shape.Color
@@ -36,8 +37,16 @@ type OtherCurve struct {
 // UsualPoints is what nginx and Pingora give a server of weight 1.
 const UsualPoints = 160
 
-// roomyPlot is the width from which labels are spelt out.
-const roomyPlot = 500
+// widePlot is the width from which a plot uses its long labels.
+const widePlot = 500
+
+// wording returns the long form of a label on a wide plot, and otherwise the short one.
+func (p Plot) wording(long, short string) string {
+	if p.Area.W < widePlot {
+		return short
+	}
+	return long
+}
 
 // Plot returns the chart's layout in r.
 func (v CVCurves) Plot(r shape.Rect) Plot {
@@ -58,7 +67,7 @@ func (v CVCurves) Plot(r shape.Rect) Plot {
 // Draw draws the chart on its Plot.
 func (v CVCurves) Draw(c *shape.Canvas, p Plot) {
 	t, curve, labels := v.Theme, v.Predicted.Curve, newLabeller(c, p)
-	if v.turns() {
+	if v.hasMinimum() {
 		from := p.At(curve.Best, 1).X
 		c.Fill(shape.Box(from, p.Area.Y, p.Area.Right()-from, p.Area.H), 0, t.Warning.Alpha(0.06))
 	}
@@ -67,56 +76,47 @@ func (v CVCurves) Draw(c *shape.Canvas, p Plot) {
 
 	lines := v.lines(p)
 	c.Clipped(p.Area, func() {
-		for i := len(lines) - 1; i >= 0; i-- {
-			if line := lines[i]; line.dashed {
+		for _, line := range slices.Backward(lines) {
+			if line.dashed {
 				c.Dashed(line.width, line.color, labels.avoid(line.points)...)
 			} else {
 				c.Line(line.width, line.color, labels.avoid(line.points)...)
 			}
 		}
 	})
-	marks := v.marks(p)
-	for i, mark := range marks {
-		marks[i].at = labels.drop(mark.at, t.Muted)
-	}
-	v.key(c, p, labels)
+	marks := v.dropMarks(p, labels)
+	v.legend(c, p, labels)
 	c.Faded(v.SampleOpacity, func() { v.samples(c, p, labels) })
 	p.ringMark(c, labels, v.Ring, v.RingLabel)
 	for _, mark := range marks {
-		labels.beside(mark.label, t.Note().In(t.Ink), 7, mark.at, mark.at.Add(0, -20), mark.at.Add(0, -60))
+		labels.labelPoint(mark.label, t.Note().In(t.Ink), 7, mark.at, mark.at.Add(0, -20), mark.at.Add(0, -60))
 	}
 	for _, line := range lines {
-		if line.label != "" {
-			labels.along(line.label, t.Note().Strong().In(t.Legible(line.color)), line.points)
-		}
+		labels.labelLine(line.label, t.Note().Strong().In(t.Legible(line.color)), line.points)
 	}
 }
 
-// turns reports whether the ring's own curve turns up within the chart.
-func (v CVCurves) turns() bool {
+// hasMinimum reports whether the ring's own curve starts to rise again within the chart.
+func (v CVCurves) hasMinimum() bool {
 	return v.Predicted.Ties == ring.TiesFirst && v.Predicted.Curve.Best < v.MostPoints
 }
 
+// A curveMark is a labelled number of points per server on the x axis.
 type curveMark struct {
 	at    shape.Point
 	label string
 }
 
-// marks returns the places on the ring's own curve that get a name.
-func (v CVCurves) marks(p Plot) []curveMark {
+// dropMarks draws lines from the best and the usual number of points down to the x axis.
+func (v CVCurves) dropMarks(p Plot, labels *labeller) []curveMark {
 	var marks []curveMark
 	add := func(each float64, label string) {
-		at := p.At(each, v.Predicted.CV(each))
-		marks = append(marks, curveMark{shape.Pt(at.X, shape.Clamp(at.Y, p.Area.Y, p.Area.Bottom())), label})
+		marks = append(marks, curveMark{labels.dropLine(p.clampedAt(each, v.Predicted.CV(each)), v.Theme.Muted), label})
 	}
-	if best := v.Predicted.Curve.Best; v.turns() {
+	if best := v.Predicted.Curve.Best; v.hasMinimum() {
 		add(best, "best: "+format.Rough(best))
 	}
-	if p.Area.W < roomyPlot {
-		add(UsualPoints, "160")
-	} else {
-		add(UsualPoints, "160, the usual default: "+format.Percent(v.Predicted.CV(UsualPoints)))
-	}
+	add(UsualPoints, p.wording("160, the usual default: "+format.Percent(v.Predicted.CV(UsualPoints)), "160"))
 	return marks
 }
 
@@ -134,12 +134,9 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 	under := func(ties ring.Ties) []shape.Point {
 		return p.logCurve(func(each float64) float64 { return curve.At(each, ties) })
 	}
-	fixed := theoryLine{label: "a fixed order settles ties", color: t.Accent, width: 2.5, points: under(ring.TiesFirst)}
+	fixed := theoryLine{label: p.wording("a fixed order settles ties", "fixed order"), color: t.Accent, width: 2.5, points: under(ring.TiesFirst)}
 	fair := theoryLine{label: "fair ties", color: t.Good, width: 1.5, points: under(ring.TiesFair)}
-	clean := theoryLine{label: "no collisions (the post’s formula)", color: t.Muted, width: 1.5, dashed: true, points: p.logCurve(curve.Clean)}
-	if p.Area.W < roomyPlot {
-		fixed.label, clean.label = "fixed order", "no collisions"
-	}
+	clean := theoryLine{label: p.wording("no collisions (the post’s formula)", "no collisions"), color: t.Muted, width: 1.5, dashed: true, points: p.logCurve(curve.Clean)}
 	own, other := &fixed, &fair
 	if v.Predicted.Ties == ring.TiesFair {
 		own, other, fixed.width, fair.width = &fair, &fixed, 1.5, 2.5
@@ -149,21 +146,11 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 	var lines []theoryLine
 	switch {
 	case coincide(fixed, clean):
-		own.label = "theory"
-		if p.Area.W >= roomyPlot {
-			own.label += ", with or without collisions"
-		}
+		own.label = p.wording("theory, with or without collisions", "theory")
 		lines = []theoryLine{*own}
 	case coincide(fair, clean):
-		if p.Area.W >= roomyPlot {
-			fair.label = "fair ties, or no collisions"
-		}
-		if own == &fair {
-			lines = []theoryLine{fair, fixed}
-		} else {
-			fair.dashed = true
-			lines = []theoryLine{fixed, fair}
-		}
+		fair.label, fair.dashed = p.wording("fair ties, or no collisions", fair.label), own != &fair
+		lines = []theoryLine{*own, *other}
 	default:
 		lines = []theoryLine{*own, *other, clean}
 	}
@@ -173,24 +160,23 @@ func (v CVCurves) lines(p Plot) []theoryLine {
 	return lines
 }
 
-// whiskerReach is half the width of a cap, enough to show from behind a dot.
-const whiskerReach = 9
+// errorBarCap is half the width of an error bar's caps, which must be wider than a dot.
+const errorBarCap = 9
 
-func (v CVCurves) whisker(c *shape.Canvas, top, bottom shape.Point) {
+func (v CVCurves) errorBar(c *shape.Canvas, top, bottom shape.Point) {
 	color := v.Theme.Muted
 	c.Line(1.2, color, top, bottom)
-	c.Line(1.2, color, top.Add(-whiskerReach, 0), top.Add(whiskerReach, 0))
-	c.Line(1.2, color, bottom.Add(-whiskerReach, 0), bottom.Add(whiskerReach, 0))
+	c.Line(1.2, color, top.Add(-errorBarCap, 0), top.Add(errorBarCap, 0))
+	c.Line(1.2, color, bottom.Add(-errorBarCap, 0), bottom.Add(errorBarCap, 0))
 }
 
 func (v CVCurves) samples(c *shape.Canvas, p Plot, labels *labeller) {
 	shown := p.Area.Inset(-1, -1)
-	onPlot := func(each, cv float64) shape.Point { return p.At(each, shape.Clamp(cv, v.LeastCV, v.MostCV)) }
 	for _, r := range v.Samples {
 		if r.Trials > 0 && r.HighCV > v.LeastCV && r.LowCV < v.MostCV {
-			top, bottom := onPlot(r.Each, r.HighCV), onPlot(r.Each, r.LowCV)
-			v.whisker(c, top, bottom)
-			labels.avoid([]shape.Point{top.Add(-whiskerReach, 0), bottom.Add(whiskerReach, 0)})
+			top, bottom := p.clampedAt(r.Each, r.HighCV), p.clampedAt(r.Each, r.LowCV)
+			v.errorBar(c, top, bottom)
+			labels.avoid([]shape.Point{top.Add(-errorBarCap, 0), bottom.Add(errorBarCap, 0)})
 		}
 		if at := p.At(r.Each, r.CV); shown.Contains(at) {
 			p.measuredDot(c, at, 4, !r.Real)
@@ -199,14 +185,14 @@ func (v CVCurves) samples(c *shape.Canvas, p Plot, labels *labeller) {
 	}
 }
 
-// key explains the dots, in the corner that falling curves leave free.
-func (v CVCurves) key(c *shape.Canvas, p Plot, labels *labeller) {
-	var anyReal, anyStandIn, anySpread bool
+// legend explains the dots. It goes in the bottom left corner, which the falling curves leave empty.
+func (v CVCurves) legend(c *shape.Canvas, p Plot, labels *labeller) {
+	var anyReal, anyIdeal, anySpread bool
 	for _, r := range v.Samples {
-		anyReal, anyStandIn, anySpread = anyReal || r.Real, anyStandIn || !r.Real, anySpread || r.Trials > 0
+		anyReal, anyIdeal, anySpread = anyReal || r.Real, anyIdeal || !r.Real, anySpread || r.Trials > 0
 	}
 	at := shape.Pt(p.At(1, 1).X+16, p.Area.Bottom()-14)
-	if p.Area.W < roomyPlot {
+	if p.Area.W < widePlot {
 		at.Y -= 20 // above the labels of the marks
 	}
 	room := p.At(UsualPoints, 1).X - at.X - 20
@@ -214,13 +200,13 @@ func (v CVCurves) key(c *shape.Canvas, p Plot, labels *labeller) {
 		if shown {
 			symbol()
 			text := cmp.Or(v.Theme.Small().First(room, wordings...), wordings[len(wordings)-1])
-			c.Fill(v.Theme.Small().Bounds(text, at.Add(14, 0)).Inset(-2, -2), 3, labels.ground)
+			c.Fill(v.Theme.Small().Bounds(text, at.Add(14, 0)).Inset(-2, -2), 3, labels.background)
 			bounds := c.Text(text, at.Add(14, 0), v.Theme.Small())
-			labels.taken = append(labels.taken, shape.Box(p.Area.X, bounds.Y-2, bounds.Right()+4-p.Area.X, bounds.H+4))
+			labels.occupied = append(labels.occupied, shape.Box(p.Area.X, bounds.Y-2, bounds.Right()+4-p.Area.X, bounds.H+4))
 			at.Y -= 19
 		}
 	}
-	row(anySpread, func() { v.whisker(c, at.Add(0, -5), at.Add(0, 5)) }, "range of up to 10 rolls of the ideal ring", "range of ideal rolls", "spread")
-	row(anyStandIn, func() { p.measuredDot(c, at, 4, true) }, "ideal ring, where this system cannot go", "ideal ring standing in", "stand-in")
+	row(anySpread, func() { v.errorBar(c, at.Add(0, -5), at.Add(0, 5)) }, "range of up to 10 rolls of the ideal ring", "range of ideal rolls", "spread")
+	row(anyIdeal, func() { p.measuredDot(c, at, 4, true) }, "ideal ring, where this system cannot go", "ideal ring standing in", "stand-in")
 	row(anyReal, func() { p.measuredDot(c, at, 4, false) }, "measured on the actual ring", "measured")
 }

@@ -8,17 +8,17 @@ import (
 	"ringscope/viz/internal/model/footprint"
 )
 
-// A FeatureRing is the emblem of the ring for a combination of features: an arc
+// A FeatureRing is a small picture of the ring for a combination of features: an arc
 // in the colour of each feature that it needs, around discs for its memory.
 type FeatureRing struct {
 	Theme    *theme.Theme
 	Features int
 	Needs    footprint.Combination
-	// Before and After are the discs' areas, as fractions of the room inside.
+	// Before and After are the discs' areas, as fractions of the area inside the ring.
 	Before, After float64
 }
 
-// Draw draws the emblem in a circle.
+// Draw draws the picture in a circle.
 func (g FeatureRing) Draw(c *shape.Canvas, center shape.Point, radius float64) {
 	t, width := g.Theme, shape.Clamp(radius*0.2, 2, 9)
 	c.Circle(center, radius, width, t.Rule)
@@ -28,15 +28,9 @@ func (g FeatureRing) Draw(c *shape.Canvas, center shape.Point, radius float64) {
 	}
 	for i := range g.Features {
 		if g.Needs.Has(i) {
-			// A few pieces are smooth enough at this size, and there may be a thousand arcs.
-			var buffer [2 * 49]shape.Point
-			pairs, pieces := buffer[:0], min(1+int(8*math.Sqrt(radius))/g.Features, 48)
-			for piece := range pieces + 1 {
-				along := shape.Lerp(float64(i)/float64(g.Features)+gap, float64(i+1)/float64(g.Features)-gap, float64(piece)/float64(pieces))
-				inner, outer := track.Across(along, -width, 0)
-				pairs = append(pairs, inner, outer)
-			}
-			c.Band(t.Servers[i], pairs...)
+			// There may be a thousand arcs, so each gets only as many steps as its size needs.
+			steps := min(1+int(8*math.Sqrt(radius))/g.Features, 48)
+			track.band(c, float64(i)/float64(g.Features)+gap, float64(i+1)/float64(g.Features)-gap, -width, 0, steps, t.Servers[i])
 		}
 	}
 	room := radius - width*1.5

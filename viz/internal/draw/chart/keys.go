@@ -10,7 +10,7 @@ import (
 
 // Key draws a key at a height and, if it is known, its walk to a point. It
 // returns where the key is and whether that is in view.
-func (s Strip) Key(c *shape.Canvas, hash uint64, point *uint64, direction ring.Direction, height, landing float64) (shape.Point, bool) {
+func (s Strip) Key(c *shape.Canvas, hash uint64, point *uint64, direction ring.Direction, height, pointHeight float64) (shape.Point, bool) {
 	t := s.Palette.Theme
 	keyT := s.Axis.Middle(hash)
 	if point != nil {
@@ -29,8 +29,8 @@ func (s Strip) Key(c *shape.Canvas, hash uint64, point *uint64, direction ring.D
 			c.Line(1.5, t.Ink, s.Track.Path(t0, max(t0, t1), height)...)
 		})
 		if pointT <= 1 {
-			from, to := s.Track.Across(pointT, height, landing)
-			if math.Abs(pointT-keyT)*s.Track.Length < shortestWalk {
+			from, to := s.Track.Across(pointT, height, pointHeight)
+			if math.Abs(pointT-keyT)*s.Track.Length < minArrowLength {
 				c.Line(1.5, t.Ink, from, to)
 			} else {
 				Arrow(c, from, to, t.Ink)
@@ -44,10 +44,10 @@ func (s Strip) Key(c *shape.Canvas, hash uint64, point *uint64, direction ring.D
 	return at, keyT <= 1
 }
 
-// shortestWalk is the length from which a walk ends in an arrow, which would otherwise touch the key.
-const shortestWalk = 8
+// minArrowLength is the shortest walk that ends in an arrowhead. On a shorter one it would touch the key.
+const minArrowLength = 8
 
-// KeyMark draws the symbol of the key that is followed.
+// KeyMark draws the symbol of the selected key.
 func KeyMark(c *shape.Canvas, t *theme.Theme, at shape.Point) {
 	c.Dot(at, 6, t.Ink)
 	c.Dot(at, 4, t.Card)

@@ -7,11 +7,11 @@ import (
 	"ringscope/viz/internal/result"
 )
 
-// Bins is a run of equal parts of the ring, with what servers own of each.
+// Bins divides a range of the ring into equal parts, and holds how much of each the servers own.
 type Bins struct {
 	*result.Lanes
 	Stretch result.Stretch
-	// Servers names the lanes, where they are not simply every server in order.
+	// Servers lists the server of each lane. Nil means every server, in order.
 	Servers []int
 }
 
@@ -34,7 +34,7 @@ func (s Strip) cells(b Bins, limit int, visit func(first, count int, t0, t1 floa
 	for 1/(binT*float64(group)) > float64(limit)+0.5 && b.Bins%(2*group) == 0 {
 		group *= 2
 	}
-	// The stretch begins at or before the axis; a whole ring comes round again.
+	// The stretch begins at or before the axis; the bins of a whole ring wrap around.
 	start := -float64(s.Axis.From-b.Stretch.First) / (s.Axis.Span * positions)
 	for bin := int(-start/binT) / group * group; bin < b.Bins || b.Stretch.Whole(); bin += group {
 		t0 := start + float64(bin)*binT
@@ -50,21 +50,18 @@ const maxBars = 400
 
 // Lanes draws a lane for each of servers, from the top of the strip down. A
 // bar's height is how much of that part of the ring the server owns.
-func (s Strip) Lanes(c *shape.Canvas, b Bins, servers []int, slots int) {
-	pitch := s.Thickness / float64(slots)
+func (s Strip) Lanes(c *shape.Canvas, b Bins, servers []int, laneCount int) {
+	pitch := s.Thickness / float64(laneCount)
 	gap := min(3, pitch/5)
-	limit := min(maxBars/slots, int(s.Track.LengthAt(-s.Thickness)/3))
-	// One scale for all lanes, so that more colour is more keys. Thin lanes give up
-	// their tallest bars, to keep the usual ones visible, and even ones stay half empty.
+	limit := min(maxBars/laneCount, int(s.Track.LengthAt(-s.Thickness)/3))
+	// All lanes share one scale, so that they can be compared. Thin lanes clip their
+	// tallest bars so that typical ones stay visible, and even lanes fill half their height.
 	var sum, count, peak float64
 	for _, server := range servers {
 		if lane := b.lane(server); lane >= 0 {
 			s.cells(b, limit, func(first, n int, _, _ float64) {
 				owned := b.Owned(lane, first, n)
-				sum, count = sum+owned, count+1
-				if owned > peak {
-					peak = owned
-				}
+				sum, count, peak = sum+owned, count+1, max(peak, owned)
 			})
 		}
 	}
@@ -72,16 +69,16 @@ func (s Strip) Lanes(c *shape.Canvas, b Bins, servers []int, slots int) {
 	full := max(shape.Clamp(peak, min(2*mean, 1), shape.Clamp(pitch/5, 2, 4)*mean), 1e-12)
 	for i, server := range servers {
 		top := -float64(i) * pitch
-		floor, color := top-pitch+gap, s.Palette.Color(server)
-		s.Track.Fill(c, 0, 1, floor, top, s.Palette.Theme.Tint(color))
+		bottom, color := top-pitch+gap, s.Palette.Color(server)
+		s.Track.Fill(c, 0, 1, bottom, top, s.Palette.Theme.Tint(color))
 		lane := b.lane(server)
 		if lane < 0 {
 			continue
 		}
-		length := s.Track.LengthAt(floor)
+		length := s.Track.LengthAt(bottom)
 		s.cells(b, limit, func(first, n int, t0, t1 float64) {
-			if height := shape.Clamp(b.Owned(lane, first, n)/full, 0, 1) * (top - floor); height > 0.2 {
-				s.Track.Tick(c, (t0+t1)/2, floor, floor+height, shape.Clamp((t1-t0)*length-0.8, 0.5, 1e4), color)
+			if height := shape.Clamp(b.Owned(lane, first, n)/full, 0, 1) * (top - bottom); height > 0.2 {
+				s.Track.Tick(c, (t0+t1)/2, bottom, bottom+height, shape.Clamp((t1-t0)*length-0.8, 0.5, 1e4), color)
 			}
 		})
 	}
@@ -101,7 +98,7 @@ func (s Strip) Heat(c *shape.Canvas, b Bins) {
 	})
 }
 
-// Overview draws a whole measured ring in one thin strip, as its density allows.
+// Overview draws a whole measured ring in one thin strip: its regions or, if they are too many, Heat.
 func (s Strip) Overview(c *shape.Canvas, m *result.Measurement) {
 	if m.Lanes == nil {
 		s.Regions(c, m.Regions, false)
@@ -110,15 +107,15 @@ func (s Strip) Overview(c *shape.Canvas, m *result.Measurement) {
 	}
 }
 
-// Stacked draws a small fleet as bands, one on another, each as thick as its server's part.
+// Stacked draws a small fleet as stacked bands, each as thick as its server's share of the bin.
 func (s Strip) Stacked(c *shape.Canvas, b Bins) {
 	servers := s.Palette.LaneServers()
 	s.cells(b, maxBars/2/len(servers), func(first, n int, t0, t1 float64) {
 		top := 0.0
 		for _, server := range servers {
-			floor := top - b.Owned(server, first, n)*s.Thickness
-			s.Track.Fill(c, t0, t1, floor, top, s.Palette.Color(server))
-			top = floor
+			bottom := top - b.Owned(server, first, n)*s.Thickness
+			s.Track.Fill(c, t0, t1, bottom, top, s.Palette.Color(server))
+			top = bottom
 		}
 	})
 }

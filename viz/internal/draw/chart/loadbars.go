@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/review"
 )
 
-// LoadBars draws named servers' loads, each split into a base and what comes on top of it.
+// LoadBars draws named servers' loads, each split into a base and an extra part.
 type LoadBars struct {
 	Palette Palette
 	Rows    []LoadBar
@@ -18,7 +19,7 @@ type LoadBars struct {
 	Base, Extra, Note string
 	// Whole is what the last column is a percentage of, if it is one.
 	Whole string
-	// Magnified draws each row's Part in place of its load, for extras too thin to see.
+	// Magnified draws each row's Part in place of its load, for when the extra parts are too small to see.
 	Magnified bool
 }
 
@@ -31,13 +32,13 @@ type LoadBar struct {
 	Note string
 }
 
-// HeirBars returns the chart of who inherits in an outage.
+// HeirBars returns the chart of the servers that take over keys in an outage.
 func HeirBars(p Palette, o review.Outage) LoadBars {
 	bars := LoadBars{Palette: p, Base: "its own keys", Extra: "inherited", Note: "inherits", Whole: "moved keys", Magnified: true}
 	part := func(heir review.Heir) float64 { return heir.Gained / o.Gained }
 	heirs := o.Heirs
 	if len(heirs) > 0 {
-		// The server that ends up busiest comes first, however little it inherits.
+		// The server that ends up busiest comes first, however few keys it takes over.
 		others := slices.DeleteFunc(slices.Clone(heirs), func(heir review.Heir) bool { return heir.Server == o.Busiest })
 		heirs = append([]review.Heir{o.BusiestHeir}, others...)
 	}
@@ -75,7 +76,7 @@ func (l LoadBars) OfWhole() string {
 	return " of " + l.Whole
 }
 
-// Height returns the room that shows every row in comfort.
+// Height returns the height that fits every row with normal spacing.
 func (l LoadBars) Height() float64 { return loadBarsHeadH + float64(len(l.Rows))*24 + loadBarsAxisH }
 
 // Draw draws as many rows as fit in r, and returns a function that finds the server at a point, or -1.
@@ -90,10 +91,7 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 	pitch := math.Floor(min(r.H/float64(len(rows)), loadBarMaxH))
 	r.H = pitch * float64(len(rows))
 
-	noteHead := l.Note
-	if l.Whole != "" {
-		noteHead = "of " + l.Whole
-	}
+	noteHead := cmp.Or(strings.TrimSpace(l.OfWhole()), l.Note)
 	scale, nameW, noteW := Scale{Max: 1.25}, 0.0, t.Small().Width(noteHead)
 	for _, row := range rows {
 		scale.Max, nameW, noteW = max(scale.Max, row.Load, row.Base), max(nameW, text.Width(l.Name(row))), max(noteW, t.Small().Width(row.Note))
@@ -153,15 +151,15 @@ func (l LoadBars) bar(c *shape.Canvas, r shape.Rect, scale Scale, row LoadBar) {
 	case row.Load > row.Base:
 		c.Fill(upTo(row.Load), 3, t.Accent)
 	default:
-		c.Fill(upTo(row.Base), 3, l.unused())
+		c.Fill(upTo(row.Base), 3, l.shortfallColor())
 	}
 	base := upTo(min(row.Base, row.Load))
 	c.Fill(base, 3, t.Grey)
-	c.Fill(base.CutRight(min(base.W/2, 3)), 0, t.Grey) // squares the joint
+	c.Fill(base.CutRight(min(base.W/2, 3)), 0, t.Grey) // square corners where the two parts meet
 }
 
-// unused is the colour of the part of a base that the load falls short of.
-func (l LoadBars) unused() shape.Color {
+// shortfallColor is the colour of the gap between a load and a larger base.
+func (l LoadBars) shortfallColor() shape.Color {
 	return l.Palette.Theme.PaleGrey.Mix(l.Palette.Theme.Card, 0.35)
 }
 
@@ -173,11 +171,7 @@ func (l LoadBars) axis(c *shape.Canvas, bars shape.Rect, scale Scale) {
 		}
 		return
 	}
-	x := bars.X + bars.W*scale.Fraction(1)
-	c.Dashed(1.2, l.Palette.Theme.Ink, shape.Pt(x, bars.Y), shape.Pt(x, bars.Bottom()+2))
-	if fair := c.Text("fair share", shape.Pt(x, y), style.Centered()); fair.X > bars.X+20 {
-		c.Text("0×", shape.Pt(bars.X, y), style)
-	}
+	fairShareAxis(c, l.Palette.Theme, bars, bars.X+bars.W*scale.Fraction(1), y)
 }
 
 func (l LoadBars) legend(c *shape.Canvas, r shape.Rect) {
@@ -186,7 +180,7 @@ func (l LoadBars) legend(c *shape.Canvas, r shape.Rect) {
 	if l.Magnified {
 		entries = []Entry{{t.Accent, "share of " + l.Whole}}
 	} else if slices.ContainsFunc(l.Rows, func(row LoadBar) bool { return row.Load < row.Base }) {
-		entries = append(entries, Entry{l.unused(), "shortfall"})
+		entries = append(entries, Entry{l.shortfallColor(), "shortfall"})
 	}
 	Legend(c, r, t.Small(), entries...)
 }

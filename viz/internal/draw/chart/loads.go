@@ -2,9 +2,10 @@ package chart
 
 import (
 	"math"
-	"sort"
+	"slices"
 
 	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/draw/theme"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/result"
 )
@@ -13,7 +14,7 @@ import (
 type Loads struct {
 	Measured *result.Measurement
 	Palette  Palette
-	// Reach is how far from fair the axis goes; see LoadReach.
+	// Reach is how far the axis extends on each side of the fair load; see LoadReach.
 	Reach float64
 	// Ease, if set, smooths a value of a server's row.
 	Ease func(server int, what string, target float64) float64
@@ -26,14 +27,12 @@ func LoadReach(m *result.Measurement) float64 {
 	return math.Ceil(needed/step) * step
 }
 
-// Rows reports whether r has room for a labelled row for each server.
-func (l Loads) Rows(r shape.Rect) bool { return float64(l.Measured.Up)*15 <= r.H-rowsAxisH }
+const rowsAxisH, minRowH = 20, 15
 
-const rowsAxisH = 20
-
-// Draw draws the chart in r, and returns a function that finds the server at a point, or -1.
+// Draw draws the chart in r, with a labelled row per server if they fit and otherwise as columns.
+// It returns a function that finds the server at a point, or -1.
 func (l Loads) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point) int) {
-	if l.Rows(r) {
+	if float64(l.Measured.Up)*minRowH <= r.H-rowsAxisH {
 		return l.rows(c, r)
 	}
 	return l.columns(c, r)
@@ -46,7 +45,8 @@ func (l Loads) eased(server int, what string, target float64) float64 {
 	return l.Ease(server, what, target)
 }
 
-func (l Loads) ranked(fraction float64) int {
+// serverAtRank returns the server at a fraction of the way from busiest to idlest, or -1.
+func (l Loads) serverAtRank(fraction float64) int {
 	if inside := fraction >= 0 && fraction < 1; !inside { // NaN, in a chart of no size, is outside too
 		return -1
 	}
@@ -78,29 +78,32 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 		c.Text(format.TimesWithin(stats.Load, l.Reach), shape.Pt(r.Right()-shareW, y), text.Strong().RightAligned())
 		c.Text(format.Percent(stats.Share), shape.Pt(r.Right(), y), t.Small().RightAligned())
 	}
-	c.Dashed(1.2, t.Ink, shape.Pt(x(1), r.Y), shape.Pt(x(1), r.Bottom()+2))
 	y := axis.Center().Y + 3
-	fair := c.Text("fair share", shape.Pt(x(1), y), t.Small().Centered())
-	if fair.X > bars.X+20 {
-		c.Text("0×", shape.Pt(bars.X, y), t.Small())
-	}
+	fair := fairShareAxis(c, t, bars, x(1), y)
 	if end := TickTimes(math.Round(scale.Max*100) / 100); fair.Right()+8 < bars.Right()-t.Small().Width(end) {
 		c.Text(end, shape.Pt(bars.Right(), y), t.Small().RightAligned())
 	}
-	c.Text("load", shape.Pt(r.Right()-shareW, y), t.Small().RightAligned())
-	c.Text("share", shape.Pt(r.Right(), y), t.Small().RightAligned())
-	return func(at shape.Point) int { return l.ranked((at.Y - r.Y) / r.H) }
+	c.Text("load", shape.Pt(r.Right()-shareW, y), t.Small().Righted())
+	c.Text("share", shape.Pt(r.Right(), y), t.Small().Righted())
+	return func(at shape.Point) int { return l.serverAtRank((at.Y - r.Y) / r.H) }
 }
 
-// columns draws each load as a bar up or down from fair, a few pixels at least to a bar.
+// fairShareAxis draws a dashed line across horizontal bars at x, and labels it and zero at y.
+// It returns the bounds of the line's label.
+func fairShareAxis(c *shape.Canvas, t *theme.Theme, bars shape.Rect, x, y float64) shape.Rect {
+	c.Dashed(1.2, t.Ink, shape.Pt(x, bars.Y), shape.Pt(x, bars.Bottom()+2))
+	label := c.Text("fair share", shape.Pt(x, y), t.Small().Centered())
+	if label.X > bars.X+20 {
+		c.Text("0×", shape.Pt(bars.X, y), t.Small())
+	}
+	return label
+}
+
+// columns draws each load as a bar up or down from the fair load. In a large fleet one bar stands for several servers.
 func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	m, p, t := l.Measured, l.Palette, l.Palette.Theme
-	up := float64(m.Up)
-	plot := NewPlot(r, t,
-		Scale{Max: up, Ticks: []float64{}},
-		Scale{Min: max(1-l.Reach, 0), Max: 1 + l.Reach, Format: TickTimes})
-	a := plot.Area
-	y := func(load float64) float64 { return shape.Clamp(plot.At(0, load).Y, a.Y, a.Bottom()) }
+	plot := NewPlot(r, t, Scale{Max: float64(m.Up), Ticks: []float64{}}, Scale{Min: max(1-l.Reach, 0), Max: 1 + l.Reach, Format: TickTimes})
+	a, y := plot.Area, plot.clampedY
 	spread := l.eased(-1, "band", m.Prediction.CV)
 	c.Fill(shape.Box(a.X, y(1+spread), a.W, y(1-spread)-y(1+spread)), 0, t.Tint(t.Accent))
 	plot.Axes(c)
@@ -124,11 +127,11 @@ func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 			color = p.Color(server)
 		}
 		if gap == 0 {
-			width = a.W * float64((column+1)*m.Up/columns-rank) / up
+			width = a.W * float64((column+1)*m.Up/columns-rank) / float64(m.Up)
 		}
 		bar(rank, width, color)
 	}
-	c.Dashed(1.2, t.Ink, shape.Pt(a.X, y(1)), shape.Pt(a.Right(), y(1)))
+	plot.level(c, 1, t.Ink)
 
 	mark := func(rank int, labelY float64) {
 		server := int(m.ByLoad[rank])
@@ -150,26 +153,9 @@ func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	}
 	mark(0, 0)
 	mark(m.Up-1, 0)
-	if rank := l.rankOf(p.Lit); rank > 0 && rank < m.Up-1 {
-		// The side of the fair line that the bar leaves free.
+	if rank := slices.Index(m.ByLoad, int32(p.Lit)); rank > 0 && rank < m.Up-1 {
+		// The label goes on the side of the fair line opposite the bar.
 		mark(rank, y(1)+math.Copysign(11, m.Stats.Servers[p.Lit].Load-1))
 	}
-	return func(at shape.Point) int { return l.ranked((at.X - a.X) / a.W) }
-}
-
-// rankOf finds a server in ByLoad by halving, or returns -1.
-func (l Loads) rankOf(server int) int {
-	m := l.Measured
-	if server < 0 {
-		return -1
-	}
-	load := m.Stats.Servers[server].Load
-	rank := sort.Search(m.Up, func(i int) bool {
-		other := int(m.ByLoad[i])
-		return m.Stats.Servers[other].Load < load || m.Stats.Servers[other].Load == load && other >= server
-	})
-	if rank == m.Up || int(m.ByLoad[rank]) != server {
-		return -1
-	}
-	return rank
+	return func(at shape.Point) int { return l.serverAtRank((at.X - a.X) / a.W) }
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Moves is two rings along one track: v1 at the top or outside, v2 at the bottom
-// or inside, and between them the ranges that change owner and the keys on their way.
+// or inside, and between them the ranges that change owner and the keys that move.
 type Moves struct {
 	Track Track
 	// From and Span are the stretch that is shown, as in an Axis.
@@ -22,7 +22,7 @@ type Moves struct {
 	Palette Palette
 }
 
-// Shade returns the colour of a range whose owner changes: grey among colours, and warm among greys.
+// Shade returns the colour of a range whose owner changes: grey if servers have colours, and orange if they are grey.
 func (m *Moves) Shade() shape.Color {
 	t := m.Palette.Theme
 	if m.Palette.Colourful() {
@@ -54,7 +54,7 @@ func (m *Moves) Draw(c *shape.Canvas, o *result.RingPair) {
 	}
 }
 
-// shadeBins shades the whole ring in a few steps, the part where most moves the darkest.
+// shadeBins shades the whole ring in a few levels, darker where more keys move.
 func (m *Moves) shadeBins(c *shape.Canvas, bins []float32, low, high float64) {
 	const steps = 3
 	if len(bins) == 0 || slices.Max(bins) == 0 {
@@ -73,14 +73,6 @@ func (m *Moves) shadeBins(c *shape.Canvas, bins []float32, low, high float64) {
 	}
 }
 
-// laneServer returns the server that a large fleet's dense ring singles out, or -1.
-func (m *Moves) laneServer(v rollout.Version) int {
-	if m.Palette.Lit >= 0 {
-		return m.Palette.Lit
-	}
-	return [2]int{m.Palette.Busiest, m.Palette.Idlest}[v]
-}
-
 func (m *Moves) drawSide(c *shape.Canvas, v rollout.Version, side result.Side) {
 	strip := m.Strip(v, side.Bits)
 	switch {
@@ -90,7 +82,12 @@ func (m *Moves) drawSide(c *shape.Canvas, v rollout.Version, side result.Side) {
 		strip.Stacked(c, WholeBins(side.Lanes))
 	default:
 		strip.Track.Fill(c, 0, 1, -m.Band, 0, m.Palette.Theme.PaleGrey)
-		if server := m.laneServer(v); side.Lanes != nil && server >= 0 {
+		// A large fleet shows one server: the lit one, or else the one that changes most.
+		server := m.Palette.Lit
+		if server < 0 {
+			server = [2]int{m.Palette.Busiest, m.Palette.Idlest}[v]
+		}
+		if side.Lanes != nil && server >= 0 {
 			m.drawLane(c, strip, side.Lanes, server)
 		}
 	}
@@ -99,7 +96,7 @@ func (m *Moves) drawSide(c *shape.Canvas, v rollout.Version, side result.Side) {
 // drawLane draws a bar where a server owns keys, taller where it owns more.
 func (m *Moves) drawLane(c *shape.Canvas, strip Strip, lanes *result.Lanes, server int) {
 	color, width := m.Palette.Color(server), min(strip.Track.LengthAt(-m.Band)/float64(lanes.Bins)*0.7, 3)
-	// An even lane stays low, or one server would seem to own the ring.
+	// Keep the bars of an evenly spread server short, or it would seem to own the whole ring.
 	meanCell := 255 * lanes.Owned(server, 0, lanes.Bins) / max(float64(lanes.Peaks[server]), 1e-30)
 	full := max(255, 9*meanCell)
 	for bin, cell := range lanes.Cells[server*lanes.Bins:][:lanes.Bins] {
@@ -130,12 +127,12 @@ func Scatter(k *result.MovingKey) float64 { return float64(k.Serial*0x9E3779B9) 
 // from v1 to v2, and whether that is in view.
 func (m *Moves) KeyAt(k *result.MovingKey, travelled float64) (shape.Point, bool) {
 	const clearance = 6
-	t := m.place(k.Position[rollout.V1])
+	t := m.Axis().Place(k.Position[rollout.V1])
 	if t > 1 {
 		return shape.Point{}, false
 	}
 	if k.Position[rollout.V2] != k.Position[rollout.V1] {
-		distance := m.place(k.Position[rollout.V2]) - t
+		distance := m.Axis().Place(k.Position[rollout.V2]) - t
 		if !m.Track.Straight() {
 			distance -= math.Floor(distance + 0.5) // the short way round
 		}
@@ -145,19 +142,17 @@ func (m *Moves) KeyAt(k *result.MovingKey, travelled float64) (shape.Point, bool
 	return m.Track.At(t, -shape.Lerp(inset, m.Depth-inset, travelled)), true
 }
 
-func (m *Moves) place(position uint64) float64 { return m.Axis().Place(position) }
-
 // A Flight is how far a key has come from v1 to v2, from 0 to 1, and where it was a moment ago.
 type Flight struct{ Now, Before float64 }
 
-// tailedKeys is the most keys in view that get tails and outlines as they travel.
-const tailedKeys = 600
+// maxKeysWithTrails is the most keys in view for which moving keys get a trail and an outline.
+const maxKeysWithTrails = 600
 
 // Keys draws each key in the colour of the owner that it is nearer to.
 func (m *Moves) Keys(c *shape.Canvas, keys []result.MovingKey, inView float64, flight func(k *result.MovingKey) Flight) {
 	t := m.Palette.Theme
-	room := m.Track.LengthAt(-m.Depth/2) * (m.Depth - 2*m.Band)
-	radius := shape.Clamp(0.2*math.Sqrt(room/max(inView, 1)), 1.2, 3.8)
+	area := m.Track.LengthAt(-m.Depth/2) * (m.Depth - 2*m.Band)
+	radius := shape.Clamp(0.2*math.Sqrt(area/max(inView, 1)), 1.2, 3.8)
 	staying := max(radius*0.7, 1)
 	// Looking a server's colour up costs more than drawing its key.
 	var colors [len(t.Servers)]shape.Color
@@ -167,7 +162,7 @@ func (m *Moves) Keys(c *shape.Canvas, keys []result.MovingKey, inView float64, f
 	}
 	for i := range keys {
 		k := &keys[i]
-		if m.Span < 1 && m.place(k.Position[rollout.V1]) > 1 {
+		if m.Span < 1 && m.Axis().Place(k.Position[rollout.V1]) > 1 {
 			continue
 		}
 		f := flight(k)
@@ -181,9 +176,9 @@ func (m *Moves) Keys(c *shape.Canvas, keys []result.MovingKey, inView float64, f
 		switch {
 		case k.Owner[rollout.V1] == k.Owner[rollout.V2]:
 			c.Dot(at, staying, color)
-		case f.Now != f.Before && inView <= tailedKeys:
-			tail, _ := m.KeyAt(k, f.Before)
-			c.Line(1.5, m.KeyColor(k, f.Before), tail, at)
+		case f.Now != f.Before && inView <= maxKeysWithTrails:
+			trailEnd, _ := m.KeyAt(k, f.Before)
+			c.Line(1.5, m.KeyColor(k, f.Before), trailEnd, at)
 			c.Dot(at, radius+2, t.Ink)
 			c.Dot(at, radius+1, color)
 		default:
@@ -199,8 +194,8 @@ func nearerOwner(k *result.MovingKey, travelled float64) int {
 	return k.Owner[rollout.V1]
 }
 
-// KeyColor returns the colour of a key that has travelled so far. Where servers
-// are grey, one that has changed server stands out.
+// KeyColor returns the colour of a key that has travelled so far. In a large fleet,
+// where servers are grey, a key that has changed server gets the accent colour.
 func (m *Moves) KeyColor(k *result.MovingKey, travelled float64) shape.Color {
 	switch owner := nearerOwner(k, travelled); {
 	case m.Palette.Marked(owner):

@@ -33,7 +33,7 @@ func (p Plot) SeriesPath(s rollout.Series) []shape.Point {
 				kept = second
 			}
 		}
-		points = append(points, p.At(float64(kept), shape.Clamp(s[kept], p.Y.Min, p.Y.Max)))
+		points = append(points, p.clampedAt(float64(kept), s[kept]))
 	}
 	return points
 }
@@ -41,11 +41,11 @@ func (p Plot) SeriesPath(s rollout.Series) []shape.Point {
 // Origin is the chart of origin traffic over time, with every plan on it.
 type Origin struct {
 	Rollouts *result.Rollouts
-	// Capacity is drawn, and the seconds that the chosen plan spends above it; 0 draws none.
+	// Capacity is drawn as a line, with the time that the chosen plan exceeds it shaded. Zero draws neither.
 	Capacity float64
 	// WorstSite draws each plan's worst data center, and not all of them together.
 	WorstSite bool
-	// Low and High hold the scale still. While High is 0 it is fitted to the plans.
+	// Low and High fix the range of the y axis. While High is 0 it is fitted to the plans.
 	Low, High float64
 }
 
@@ -64,19 +64,15 @@ func PlanColor(t *theme.Theme, s scenario.Strategy) shape.Color {
 
 // plans returns the plans to draw, the chosen one in place of its standard form.
 func (o Origin) plans() []*result.Rollout {
-	var plans []*result.Rollout
 	chosen := &o.Rollouts.Chosen
+	var plans []*result.Rollout
 	for i := range o.Rollouts.Standard {
-		plan := &o.Rollouts.Standard[i]
-		if plan.Strategy == chosen.Strategy {
-			plan = chosen
-		}
-		plans = append(plans, plan)
+		plans = append(plans, &o.Rollouts.Standard[i])
 	}
-	if !slices.Contains(plans, chosen) {
-		plans = append(plans, chosen)
+	if i := slices.IndexFunc(plans, func(plan *result.Rollout) bool { return plan.Strategy == chosen.Strategy }); i >= 0 {
+		return slices.Replace(plans, i, i+1, chosen)
 	}
-	return plans
+	return append(plans, chosen)
 }
 
 func (o Origin) series(plan *result.Rollout) rollout.Series {
@@ -96,12 +92,12 @@ func (o Origin) Legend(t *theme.Theme) []Entry {
 	chosen := &o.Rollouts.Chosen
 	peak := chosen.Origin.Peak()
 	if worst := chosen.WorstOrigin.Peak(); !o.WorstSite && worst > peak*1.001 {
-		entries = append(entries, Entry{worstShade(t, chosen), "its worst DC " + format.Times(worst)})
+		entries = append(entries, Entry{worstSiteColor(t, chosen), "its worst DC " + format.Times(worst)})
 	}
 	return entries
 }
 
-func worstShade(t *theme.Theme, plan *result.Rollout) shape.Color {
+func worstSiteColor(t *theme.Theme, plan *result.Rollout) shape.Color {
 	return t.Card.Mix(PlanColor(t, plan.Strategy), 0.3)
 }
 
@@ -145,7 +141,7 @@ func (o Origin) Draw(c *shape.Canvas, r shape.Rect, t *theme.Theme) Plot {
 	o.shadeOverload(c, p, t)
 	p.Axes(c)
 	if !o.WorstSite {
-		o.drawWorst(c, p, t)
+		o.drawWorstSite(c, p, t)
 	}
 	for _, plan := range o.plans() {
 		if plan != chosen {
@@ -155,7 +151,7 @@ func (o Origin) Draw(c *shape.Canvas, r shape.Rect, t *theme.Theme) Plot {
 	c.Line(2, PlanColor(t, chosen.Strategy), p.SeriesPath(o.series(chosen))...)
 	o.drawCapacity(c, p, t)
 	if back := chosen.Plan.Rollback; back > 0 {
-		p.mark(c, float64(back), "rollback", t.Muted)
+		drawRollback(c, p, float64(back))
 	}
 	return p
 }
@@ -172,15 +168,15 @@ func (o Origin) shadeOverload(c *shape.Canvas, p Plot, t *theme.Theme) {
 	}
 }
 
-// drawWorst fills the gap between the chosen plan's overall traffic and its worst data center's.
-func (o Origin) drawWorst(c *shape.Canvas, p Plot, t *theme.Theme) {
+// drawWorstSite fills the gap between the chosen plan's overall traffic and its worst data center's.
+func (o Origin) drawWorstSite(c *shape.Canvas, p Plot, t *theme.Theme) {
 	chosen := &o.Rollouts.Chosen
 	var pairs []shape.Point
 	overall := p.SeriesPath(chosen.Origin)
 	for i, worst := range p.SeriesPath(chosen.WorstOrigin) {
 		pairs = append(pairs, worst, shape.Pt(worst.X, max(overall[i].Y, worst.Y)))
 	}
-	c.Band(worstShade(t, chosen), pairs...)
+	c.Band(worstSiteColor(t, chosen), pairs...)
 }
 
 func (o Origin) drawCapacity(c *shape.Canvas, p Plot, t *theme.Theme) {
@@ -199,12 +195,12 @@ func (o Origin) drawCapacity(c *shape.Canvas, p Plot, t *theme.Theme) {
 	c.Text(label, shape.Pt(p.Area.Right(), y), t.Small().In(t.Ink).RightAligned())
 }
 
-// mark draws a labelled vertical line at a value of x.
-func (p Plot) mark(c *shape.Canvas, x float64, label string, color shape.Color) {
-	at, style := p.At(x, p.Y.Max), p.theme.Small().In(color)
-	c.Dashed(1, color, at, shape.Pt(at.X, p.Area.Bottom()))
+// drawRollback marks the second at which the rollback starts.
+func drawRollback(c *shape.Canvas, p Plot, second float64) {
+	at, style := p.At(second, p.Y.Max), p.theme.Small()
+	c.Dashed(1, style.Color, at, shape.Pt(at.X, p.Area.Bottom()))
 	if at.X > p.Area.X+p.Area.W/3 {
 		style, at.X = style.RightAligned(), at.X-10
 	}
-	c.Text(label, at.Add(5, 24), style)
+	c.Text("rollback", at.Add(5, 24), style)
 }

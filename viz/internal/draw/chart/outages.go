@@ -14,15 +14,15 @@ import (
 type Outages struct {
 	Palette Palette
 	Drill   *review.Drill
-	// Chosen is the place of the outage to mark, or -1.
+	// Chosen is the index of the outage to mark, or -1.
 	Chosen int
 }
 
-const fewOutages = 16
+const maxLabelledOutages = 16
 
 // labels returns a label of at most a width for each outage, or nil if there is no room for them.
 func (o Outages) labels(width float64) []string {
-	if len(o.Drill.Outages) > fewOutages {
+	if len(o.Drill.Outages) > maxLabelledOutages {
 		return nil
 	}
 	var names, tags []string
@@ -42,21 +42,18 @@ func (o Outages) labels(width float64) []string {
 // Draw draws the chart in r, and returns a function that finds the outage at a point, or -1.
 func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point) int) {
 	t, all := o.Palette.Theme, o.Drill.Outages
-	// Most losses in a large fleet barely move its busiest server, so there the bars start from its load now.
-	// The last is then often the loss of that very server, far below the rest, and may run off the scale.
+	// In a large fleet most losses barely change the highest load, so the bars start from today's.
+	// The last outage is often the loss of the busiest server itself, far below the rest, so the scale ignores it.
 	base, last := 1.0, len(all)-1
-	if len(all) > fewOutages {
+	if len(all) > maxLabelledOutages {
 		base, last = o.Drill.MaxLoad, last-1
 	}
 	low, high := min(all[last].MaxLoad, base), max(all[0].MaxLoad, o.Drill.MaxLoad)
 	step := RoundUp(max(high-low, high/100) / 4)
-	plot := NewPlot(r, t,
-		Scale{Max: float64(len(all)), Ticks: []float64{}},
+	plot := NewPlot(r, t, Scale{Max: float64(len(all)), Ticks: []float64{}},
 		Scale{Min: math.Floor(low/step) * step, Max: (math.Floor(high/step) + 1) * step, Format: TickTimes, Title: "Busiest server's load after the loss"})
 	plot.Axes(c)
-	a := plot.Area
-	y := func(load float64) float64 { return shape.Clamp(plot.At(0, load).Y, a.Y, a.Bottom()) }
-	now := y(o.Drill.MaxLoad)
+	a, y := plot.Area, plot.clampedY
 
 	columns := min(len(all), int(a.W/2), 240)
 	pitch := a.W / float64(max(columns, 1))
@@ -87,7 +84,7 @@ func (o Outages) Draw(c *shape.Canvas, r shape.Rect) (outageAt func(shape.Point)
 			c.Dot(shape.Pt(left+width/2, y(all[o.Chosen].MaxLoad)), 4, t.Accent)
 		}
 	}
-	c.Dashed(1.2, t.Ink, shape.Pt(a.X, now), shape.Pt(a.Right(), now))
+	plot.level(c, o.Drill.MaxLoad, t.Ink)
 	if key := "now " + format.Times(o.Drill.MaxLoad); t.Small().Width(plot.Y.Title+key)+34 < r.W {
 		at := c.Text(key, shape.Pt(r.Right(), r.Y+7), t.Small().RightAligned())
 		c.Dashed(1.2, t.Ink, shape.Pt(at.X-24, r.Y+7), shape.Pt(at.X-5, r.Y+7))

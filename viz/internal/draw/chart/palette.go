@@ -10,8 +10,8 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// A Palette says how each server of a ring looks. Servers are their places in
-// the roster, and -1 is none.
+// A Palette says how each server of a ring looks. A server is its index in
+// the roster, or -1 for none.
 type Palette struct {
 	Theme           *theme.Theme
 	Roster          *scenario.Roster
@@ -71,16 +71,16 @@ func (p Palette) Name(server int) string {
 	return p.Tag(server) + " " + p.Roster.At(server).Name
 }
 
-// FitName returns as much of a server's name as fits in a width, or "" if that is too little to tell anything.
+// FitName returns as much of a server's name as fits in a width, or "" if too little of it would show.
 func (p Palette) FitName(server int, style shape.Style, width float64) string {
-	const leastLegible = 84
-	if width < leastLegible {
+	const minWidth = 84
+	if width < minWidth {
 		return style.First(width, p.Roster.ShortNames(server)...)
 	}
 	return style.Best(width, p.Roster.ShortNames(server)...)
 }
 
-// Role returns a server's tag, and in a large fleet why it has a colour.
+// Role returns a server's tag, followed in a large fleet by "busiest" or "idlest" if it is.
 func (p Palette) Role(server int) string {
 	switch {
 	case p.Colourful():

@@ -13,7 +13,7 @@ type Scale struct {
 	Min, Max float64
 	Log      bool
 	Title    string
-	// Format writes a tick; nil writes a plain number.
+	// Format writes the label of a tick.
 	Format func(float64) string
 	// Ticks replaces the round values that would be chosen.
 	Ticks []float64
@@ -68,13 +68,6 @@ func (s Scale) ticks(count float64) []float64 {
 	return ticks
 }
 
-func (s Scale) label(v float64) string {
-	if s.Format == nil {
-		return format.Trim(v)
-	}
-	return s.Format(v)
-}
-
 // TickPercent writes a fraction as a tick: 10%.
 func TickPercent(fraction float64) string { return format.Trim(100*fraction) + "%" }
 
@@ -106,10 +99,10 @@ func NewPlot(r shape.Rect, t *theme.Theme, x, y Scale) Plot {
 	if y.Title != "" {
 		p.Area.CutTop(17)
 	}
-	// The margin grows in steps, so that the plot does not shiver as its labels change.
+	// The margin grows in steps, so that the plot does not shift whenever its labels change.
 	widest := 28.0
 	for _, tick := range p.yTicks() {
-		widest = max(widest, t.Small().Width(y.label(tick)))
+		widest = max(widest, t.Small().Width(y.Format(tick)))
 	}
 	p.Area.CutLeft(math.Ceil(widest/14)*14 + 8)
 	return p
@@ -120,6 +113,22 @@ func (p Plot) yTicks() []float64 { return p.Y.ticks(p.Area.H / 22) }
 // At returns the point of two values.
 func (p Plot) At(x, y float64) shape.Point {
 	return shape.Pt(p.Area.X+p.Area.W*p.X.Fraction(x), p.Area.Bottom()-p.Area.H*shape.Clamp(p.Y.Fraction(y), -10, 10))
+}
+
+// clampedY returns the height of a value, limited to the plot's area.
+func (p Plot) clampedY(y float64) float64 { return p.clampedAt(0, y).Y }
+
+// clampedAt is At with the height limited to the plot's area.
+func (p Plot) clampedAt(x, y float64) shape.Point { return p.At(x, shape.Clamp(y, p.Y.Min, p.Y.Max)) }
+
+// nearestIn returns the point of r that is nearest to p.
+func nearestIn(r shape.Rect, p shape.Point) shape.Point {
+	return shape.Pt(shape.Clamp(p.X, r.X, r.Right()), shape.Clamp(p.Y, r.Y, r.Bottom()))
+}
+
+// level draws a dashed horizontal line at a value of y.
+func (p Plot) level(c *shape.Canvas, y float64, color shape.Color) {
+	c.Dashed(1.2, color, shape.Pt(p.Area.X, p.clampedY(y)), shape.Pt(p.Area.Right(), p.clampedY(y)))
 }
 
 // Values is the inverse of At.
@@ -133,12 +142,12 @@ func (p Plot) Axes(c *shape.Canvas) {
 	for _, tick := range p.yTicks() {
 		y := p.At(p.X.Min, tick).Y
 		c.HLine(a.X, a.Right(), y, t.Rule)
-		c.Text(p.Y.label(tick), shape.Pt(a.X-8, y), t.Small().RightAligned())
+		c.Text(p.Y.Format(tick), shape.Pt(a.X-8, y), t.Small().Righted())
 	}
 	c.HLine(a.X, a.Right(), a.Bottom(), t.Grey)
 	edge := p.bounds.X
 	for _, tick := range p.X.ticks(a.W / 70) {
-		x, label := p.At(tick, p.Y.Min).X, p.X.label(tick)
+		x, label := p.At(tick, p.Y.Min).X, p.X.Format(tick)
 		half := t.Small().Width(label) / 2
 		if center := min(x, p.bounds.Right()-half); center-half >= edge {
 			c.VLine(x, a.Bottom(), a.Bottom()+4, t.Grey)
@@ -147,4 +156,54 @@ func (p Plot) Axes(c *shape.Canvas) {
 	}
 	c.Label(p.X.Title, shape.Box(a.X, a.Bottom()+22, a.W, 14), t.Small().Centered())
 	c.Label(p.Y.Title, shape.Box(p.bounds.X, p.bounds.Y, p.bounds.W, 14), t.Small())
+}
+
+// logCurve returns the points of y = f(x) across a plot with two logarithmic scales.
+func (p Plot) logCurve(f func(x float64) float64) []shape.Point {
+	steps := min(max(int(p.Area.W/10), 32), 100)
+	ratio, pixelsPerLog := math.Pow(p.X.Max/p.X.Min, 1/float64(steps)), p.Area.H/math.Log(p.Y.Max/p.Y.Min)
+	points, x := make([]shape.Point, steps+1), p.X.Min
+	for i := range points {
+		height := shape.Clamp(pixelsPerLog*math.Log(f(x)/p.Y.Min), -p.Area.H, 2*p.Area.H)
+		points[i] = shape.Pt(p.Area.X+p.Area.W*float64(i)/float64(steps), p.Area.Bottom()-height)
+		x *= ratio
+	}
+	return points
+}
+
+// verticalGrid draws a rule at each power of ten of a logarithmic x axis.
+func (p Plot) verticalGrid(c *shape.Canvas) {
+	for x := math.Pow(10, math.Ceil(math.Log10(p.X.Min)-1e-9)); x <= p.X.Max*(1+1e-9); x *= 10 {
+		c.VLine(p.At(x, p.Y.Min).X, p.Area.Y, p.Area.Bottom(), p.theme.Rule)
+	}
+}
+
+// measuredDot draws a measurement; it is hollow if an ideal ring was measured instead of the real one.
+func (p Plot) measuredDot(c *shape.Canvas, at shape.Point, radius float64, hollow bool) {
+	c.Dot(at, radius+1.5, p.theme.Card)
+	if hollow {
+		c.Circle(at, radius, 1.5, p.theme.Ink)
+	} else {
+		c.Dot(at, radius, p.theme.Ink)
+	}
+}
+
+// A RingMark is the position of the current ring on a plot.
+type RingMark struct {
+	X, Y float64
+	// Measured is false while Y is only a prediction.
+	Measured bool
+}
+
+// ringMark circles the current ring, at the plot's edge if it is out of range, and labels it.
+func (p Plot) ringMark(c *shape.Canvas, labels *labeller, m RingMark, label string) {
+	const radius = 10
+	t, exact := p.theme, p.At(m.X, m.Y)
+	at := nearestIn(p.Area, exact)
+	if m.Measured && at == exact {
+		p.measuredDot(c, at, 4, false)
+	}
+	c.Circle(at, radius, 2, t.Warning)
+	labels.reserve(at, radius*0.7)
+	labels.labelPoint(label, t.Note().Strong().In(t.Warning), radius+4, at)
 }

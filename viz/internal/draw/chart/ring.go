@@ -12,7 +12,7 @@ import (
 type Ring struct {
 	Strip
 	Measured *result.Measurement
-	// Depth is how far below the track the picture reaches.
+	// Depth is how far the picture extends below the track.
 	Depth float64
 	Pins  Pins
 }
@@ -40,31 +40,31 @@ func NewRing(r shape.Rect, bend float64, m *result.Measurement, p Palette) Ring 
 }
 
 // parts splits a dense picture into the heat strip of a large fleet, and the lanes.
-func (g Ring) parts() (heat, lanes Strip, slots int) {
+func (g Ring) parts() (heat, lanes Strip, laneCount int) {
 	heat, lanes = g.Strip, g.Strip
 	if g.Palette.Colourful() {
 		heat.Thickness = 0
 		return heat, lanes, g.Palette.Roster.Len()
 	}
 	heat.Thickness = g.Depth * 0.24
-	drop := heat.Thickness + 4
-	lanes.Thickness -= drop
-	lanes.Track = g.Track.lowered(drop)
+	offset := heat.Thickness + 4
+	lanes.Thickness -= offset
+	lanes.Track = g.Track.lowered(offset)
 	return heat, lanes, max(len(g.Palette.LaneServers()), 1)
 }
 
-// Draw draws the ring, with a mark where the hash values start again.
+// Draw draws the ring, with a mark where the hash values wrap to zero.
 func (g Ring) Draw(c *shape.Canvas) {
 	m, t := g.Measured, g.Palette.Theme
 	if m.Lanes == nil {
 		g.Regions(c, m.Regions, true)
 		g.Strip.Pins(c, m.Regions, g.Pins)
 	} else {
-		heat, lanes, slots := g.parts()
+		heat, lanes, laneCount := g.parts()
 		if heat.Thickness > 0 {
 			heat.Heat(c, WholeBins(m.Lanes))
 		}
-		lanes.Lanes(c, WholeBins(m.Lanes), g.Palette.LaneServers(), slots)
+		lanes.Lanes(c, WholeBins(m.Lanes), g.Palette.LaneServers(), laneCount)
 	}
 	g.Track.Tick(c, 0, -g.Depth-5, 9, 1.5, t.Ink)
 }
@@ -80,9 +80,9 @@ func (g Ring) ServerAt(t, height float64) int {
 		}
 		return -1
 	}
-	_, lanes, slots := g.parts()
+	_, lanes, laneCount := g.parts()
 	servers := g.Palette.LaneServers()
-	if lane := math.Floor((-height - (g.Depth - lanes.Thickness)) / lanes.Thickness * float64(slots)); lane >= 0 && int(lane) < min(len(servers), 8) {
+	if lane := math.Floor((-height - (g.Depth - lanes.Thickness)) / lanes.Thickness * float64(laneCount)); lane >= 0 && int(lane) < min(len(servers), 8) {
 		return servers[int(lane)]
 	}
 	return -1

@@ -19,7 +19,7 @@ func RegionSizes(c *shape.Canvas, r shape.Rect, t *theme.Theme, m *result.Measur
 	if bins < 1 || regions == 0 {
 		return
 	}
-	// Few regions need wide bars to have a shape at all.
+	// With few regions, bins are joined so that the histogram is not just noise.
 	joined := max(bins/int(shape.Clamp(2*math.Sqrt(regions), 8, 40)), 1)
 	bars, barSlots := bins/joined, sizes.BinSlots*float64(joined)
 	expected := func(center float64) float64 {
@@ -41,7 +41,7 @@ func RegionSizes(c *shape.Canvas, r shape.Rect, t *theme.Theme, m *result.Measur
 		}
 		x.Format = func(v float64) string { return TickTimes(math.Round(v / mean)) }
 	}
-	// The scale follows theory, and not the ring, so that a re-roll leaves it still.
+	// The scale comes from theory, so that it does not change with the seed.
 	top := min(expected(0.5)*(1.1+1/math.Sqrt(max(regions*expected(0.5), 1))), 1)
 	y := Scale{Max: top, Format: TickPercent}
 	if r.H < 110 {

@@ -9,7 +9,7 @@ import (
 	"ringscope/viz/internal/format"
 )
 
-// A Strip is a stretch of ring on a track. It hangs below the track, and its pins stand above.
+// A Strip is a stretch of ring on a track. Its regions are drawn below the track, and its pins above.
 type Strip struct {
 	Track     Track
 	Axis      Axis
@@ -20,13 +20,12 @@ type Strip struct {
 // SlotWidth returns how many pixels one hash value takes.
 func (s Strip) SlotWidth() float64 { return s.Track.Length / s.Axis.Slots() }
 
-// countableSlot is the width from which single hash values are marked off.
-const countableSlot = 3
+// minMarkedSlotWidth is the width from which single hash values are marked off.
+const minMarkedSlotWidth = 3
 
 // Regions draws each region in its owner's colour and, if labelled, its tag and its slots where they fit.
 func (s Strip) Regions(c *shape.Canvas, regions []ring.Region, labelled bool) {
 	length := s.Track.LengthAt(-s.Thickness / 2)
-	countable := labelled && s.SlotWidth() >= countableSlot
 	gap := 1 / length
 	if s.Track.Straight() {
 		gap /= 2
@@ -48,10 +47,8 @@ func (s Strip) Regions(c *shape.Canvas, regions []ring.Region, labelled bool) {
 			s.Track.Fill(c, from, to, -s.Thickness, 0, s.Palette.Color(region.Owner))
 		})
 	}
-	if countable {
-		s.slotMarks(c)
-	}
 	if labelled {
+		s.slotMarks(c)
 		s.regionTags(c, regions, length)
 	}
 }
@@ -79,8 +76,11 @@ func (s Strip) regionTags(c *shape.Canvas, regions []ring.Region, length float64
 	}
 }
 
-// slotMarks notches the strip between hash values, so that they can be counted.
+// slotMarks notches the strip between hash values, if they are wide enough to count.
 func (s Strip) slotMarks(c *shape.Canvas) {
+	if s.SlotWidth() < minMarkedSlotWidth {
+		return
+	}
 	first := s.Axis.Slot(0)
 	depth := min(s.Thickness*0.28, 10)
 	for i := uint64(1); float64(i) <= s.Axis.Slots()+1; i++ {

@@ -12,21 +12,21 @@ import (
 type TieOrder struct {
 	// Measured may have only its Prediction.
 	Measured *result.Measurement
-	// Order lists the servers that are up; Fair says that it is only the list's order.
+	// Order lists the servers that are up; Fair means that ties ignore this order.
 	Order   []int
 	Fair    bool
 	Palette Palette
-	// Reach is how far from fair the axis goes.
+	// Reach is how far the axis extends on each side of the fair load.
 	Reach float64
-	// Marked are the places in Order to draw and name even in a fleet too large for a dot each.
+	// Marked are the places in Order that always get a dot and a label.
 	Marked []int
 }
 
-// mostTieDots bounds the dots; a larger fleet shows every so-manyth server.
-const mostTieDots = 512
+// maxTieDots limits the dots. A larger fleet shows one server per Stride.
+const maxTieDots = 512
 
 // Stride returns how many places lie from one dot to the next.
-func (o TieOrder) Stride() int { return (len(o.Order) + mostTieDots - 1) / mostTieDots }
+func (o TieOrder) Stride() int { return (len(o.Order) + maxTieDots - 1) / maxTieDots }
 
 // Plot returns the chart's layout in r.
 func (o TieOrder) Plot(r shape.Rect) Plot {
@@ -44,7 +44,7 @@ func (o TieOrder) Plot(r shape.Rect) Plot {
 	return NewPlot(r, o.Palette.Theme, x, Scale{Min: max(1-o.Reach, 0), Max: 1 + o.Reach, Title: "Load", Format: TickTimes})
 }
 
-// PlaceAt returns the place in Order of the dot that lies nearest to a point, across.
+// PlaceAt returns the place in Order of the dot that is horizontally nearest to a point.
 func (o TieOrder) PlaceAt(p Plot, at shape.Point) int {
 	x, _ := p.Values(at)
 	stride := o.Stride()
@@ -54,9 +54,7 @@ func (o TieOrder) PlaceAt(p Plot, at shape.Point) int {
 // Draw draws the chart on its Plot.
 func (o TieOrder) Draw(c *shape.Canvas, p Plot) {
 	t, m, labels := o.Palette.Theme, o.Measured, newLabeller(c, p)
-	at := func(place int, load float64) shape.Point {
-		return p.At(float64(place+1), shape.Clamp(load, p.Y.Min, p.Y.Max))
-	}
+	at := func(place int, load float64) shape.Point { return p.clampedAt(float64(place+1), load) }
 	var line, band []shape.Point
 	last := len(o.Order) - 1
 	for i, steps := 0, max(min(last, 64), 1); i <= steps; i++ {
@@ -66,7 +64,7 @@ func (o TieOrder) Draw(c *shape.Canvas, p Plot) {
 	}
 	c.Band(t.Tint(t.Accent), band...)
 	p.Axes(c)
-	c.Dashed(1.2, t.Muted, shape.Pt(p.Area.X, at(0, 1).Y), shape.Pt(p.Area.Right(), at(0, 1).Y))
+	p.level(c, 1, t.Muted)
 	if m.Stats != nil {
 		radius := shape.Clamp(p.Area.W/float64(len(o.Order))/2, 1.6, 4.5)
 		for place := 0; place <= last; place += o.Stride() {
@@ -87,6 +85,6 @@ func (o TieOrder) Draw(c *shape.Canvas, p Plot) {
 		c.Dot(at(place, load), 6, t.Card)
 		c.Dot(at(place, load), 4.5, color)
 		labels.reserve(at(place, load), 4)
-		labels.beside(o.Palette.Role(server)+" "+format.Times(load), t.Small().Strong().In(t.Legible(color)), 8, at(place, load))
+		labels.labelPoint(o.Palette.Role(server)+" "+format.Times(load), t.Small().Strong().In(t.Legible(color)), 8, at(place, load))
 	}
 }

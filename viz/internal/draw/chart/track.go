@@ -10,7 +10,7 @@ import (
 // part way through bending into one. A place on it is t, from 0 to 1 along it,
 // and a height above it, which on the circle is outward.
 type Track struct {
-	// Origin is where t is 0. The track sets out to the right and curls clockwise.
+	// Origin is where t is 0. The track starts to the right and bends clockwise.
 	Origin shape.Point
 	Length float64
 	// Turn is the angle that it turns through: 0 for a line, 2π for a circle.
@@ -96,8 +96,12 @@ func (k Track) Fill(c *shape.Canvas, t0, t1, low, high float64, color shape.Colo
 		c.Fill(shape.Box(k.Origin.X+t0*k.Length, k.Origin.Y-high, (t1-t0)*k.Length, high-low), 0, color)
 		return
 	}
-	var buffer [32]shape.Point
-	pairs, steps := buffer[:0], k.steps(t0, t1)
+	k.band(c, t0, t1, low, high, k.steps(t0, t1), color)
+}
+
+// band is Fill for a curved track, in a given number of straight steps.
+func (k Track) band(c *shape.Canvas, t0, t1, low, high float64, steps int, color shape.Color) {
+	pairs := make([]shape.Point, 0, 32) // constant, so that it stays on the stack
 	for i := range steps + 1 {
 		a, b := k.Across(shape.Lerp(t0, t1, float64(i)/float64(steps)), low, high)
 		pairs = append(pairs, a, b)

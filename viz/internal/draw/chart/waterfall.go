@@ -25,7 +25,7 @@ func Change(fraction float64) string {
 type Waterfall struct {
 	Theme *theme.Theme
 	Fall  footprint.Fall
-	// Repacked and After are the levels to draw, as fractions of Fall.Before. They may be on their way there.
+	// Repacked and After are the levels to draw, as fractions of Fall.Before. They may be mid-animation.
 	Repacked, After float64
 	// Top is the level that the full height stands for, at least 1.
 	Top float64
@@ -53,17 +53,17 @@ func (w Waterfall) Axis(c *shape.Canvas, r shape.Rect) {
 	}
 }
 
-// A fallStep is one bar, from one level to another.
-type fallStep struct {
+// A waterfallBar is one bar, from one level to another.
+type waterfallBar struct {
 	name, figure string
 	from, to     float64
 	color        shape.Color
 	isChange     bool
 }
 
-func (w Waterfall) steps() [4]fallStep {
+func (w Waterfall) steps() [4]waterfallBar {
 	t, f := w.Theme, w.Fall
-	return [...]fallStep{
+	return [...]waterfallBar{
 		{"before", format.Bytes(f.Before), 0, 1, t.Grey, false},
 		{"packing", Change(f.Packing()), 1, w.Repacked, t.Servers[1], true},
 		{"fewer points", Change(f.Thinning()), w.Repacked, w.After, t.Servers[2], true},
@@ -71,8 +71,8 @@ func (w Waterfall) steps() [4]fallStep {
 	}
 }
 
-// bar draws an amount solid, and a change as the outline of what has gone. It returns the style of its figure.
-func (w Waterfall) bar(c *shape.Canvas, r shape.Rect, step fallStep) shape.Style {
+// bar draws an amount solid, and a change as an outlined box. It returns the style of its figure.
+func (w Waterfall) bar(c *shape.Canvas, r shape.Rect, step waterfallBar) shape.Style {
 	t, corner := w.Theme, min(3, r.W/2, r.H/2)
 	if !step.isChange {
 		c.Fill(r, corner, step.color)
@@ -103,7 +103,7 @@ func (w Waterfall) Draw(c *shape.Canvas, r shape.Rect) {
 	}
 }
 
-// DrawFlat is Draw on its side, for little room: a line for each bar.
+// DrawFlat is Draw with horizontal bars, for when height is scarce.
 func (w Waterfall) DrawFlat(c *shape.Canvas, r shape.Rect) {
 	t, steps := w.Theme, w.steps()
 	for i, step := range steps {

@@ -11,24 +11,24 @@ import (
 	"ringscope/viz/internal/result"
 )
 
-// RollHistogram draws one figure over many rolls, against its density in theory,
+// RollHistogram draws one figure over many trials, against its density in theory,
 // with a table of the percentiles of both.
 type RollHistogram struct {
 	Theme    *theme.Theme
 	Outcomes result.Outcomes
-	// Planned is the number of rolls that the density is scaled to.
+	// Planned is the number of trials that the density is scaled to.
 	Planned int
 	Title   string // of the x axis
 	// Tick writes a value on the axis, and Figure in the table.
 	Tick, Figure func(float64) string
-	// Own is the figure in the ring on screen, or NaN if it is not measured.
+	// Own is the figure in the current ring, or NaN if it is not measured.
 	Own float64
 }
 
-const rollBins = 24
+const trialBins = 24
 
-// span returns the range of the x axis. Theory sets it, so that it holds still
-// as rolls arrive, unless one of them lies outside.
+// span returns the range of the x axis. Theory sets it, so that it stays the same
+// as trials arrive, unless one of them lies outside.
 func (h RollHistogram) span() (low, high float64) {
 	odds := h.Outcomes.Odds
 	values := slices.Concat(odds.Values, odds.Percentiles[:], h.Outcomes.Values)
@@ -49,19 +49,19 @@ func (h RollHistogram) Draw(c *shape.Canvas, r shape.Rect) {
 	h.table(c, r.CutBottom(58))
 	r.CutBottom(6)
 	low, high := h.span()
-	width := (high - low) / rollBins
-	var counts [rollBins]float64
+	width := (high - low) / trialBins
+	var counts [trialBins]float64
 	for _, v := range h.Outcomes.Values {
-		counts[min(int((v-low)/width), rollBins-1)]++
+		counts[min(int((v-low)/width), trialBins-1)]++
 	}
 	planned, title := float64(h.Planned), "Rolls"
 	if h.Planned == 0 {
 		planned, title = result.MaxTrials, "Rolls expected in 100"
 	}
-	// A density may have a pole, which no bar can follow.
+	// A density may be unbounded, but no bar can hold more than all the trials.
 	peak := min(slices.Max(append([]float64{0}, odds.Density...))*width, 1) * planned
 	top := max(peak*1.6, slices.Max(counts[:])*1.25, 2)
-	y := Scale{Max: top, Title: title}
+	y := Scale{Max: top, Title: title, Format: format.Trim}
 	for tick := 0.0; tick <= top; tick += max(RoundUp(top/max(r.H/40, 2)), 1) {
 		y.Ticks = append(y.Ticks, tick)
 	}
@@ -70,7 +70,7 @@ func (h RollHistogram) Draw(c *shape.Canvas, r shape.Rect) {
 	p.Axes(c)
 	for i, count := range counts {
 		if corner := p.At(low+float64(i)*width, count); count > 0 {
-			c.Fill(shape.Box(corner.X+0.5, corner.Y, p.Area.W/rollBins-1, p.Area.Bottom()-corner.Y), 0, t.Grey)
+			c.Fill(shape.Box(corner.X+0.5, corner.Y, p.Area.W/trialBins-1, p.Area.Bottom()-corner.Y), 0, t.Grey)
 		}
 	}
 	labels := newLabeller(c, p)
@@ -82,20 +82,20 @@ func (h RollHistogram) Draw(c *shape.Canvas, r shape.Rect) {
 	if !math.IsNaN(h.Own) {
 		x := p.At(h.Own, 0).X
 		c.Line(1.5, t.Warning, shape.Pt(x, p.Area.Y), shape.Pt(x, p.Area.Bottom()))
-		labels.taken = append(labels.taken, shape.Box(x-1, p.Area.Y, 2, p.Area.H))
-		labels.beside("this ring "+h.Figure(h.Own), t.Small().Strong().In(t.Warning), 6, shape.Pt(x, p.Area.Y-3))
+		labels.occupied = append(labels.occupied, shape.Box(x-1, p.Area.Y, 2, p.Area.H))
+		labels.labelPoint("this ring "+h.Figure(h.Own), t.Small().Strong().In(t.Warning), 6, shape.Pt(x, p.Area.Y-3))
 	}
 	if len(h.Outcomes.Values) < FewestForPercentiles {
 		return
 	}
 	for i, q := range advice.Percentiles {
 		head := shape.Pt(p.At(h.Outcomes.Percentile(q), 0).X, p.Area.Y+20)
-		labels.drop(head, t.Ink)
-		labels.beside(percentileNames[i], t.Small().In(t.Ink), 4, head.Add(0, 17))
+		labels.dropLine(head, t.Ink)
+		labels.labelPoint(percentileNames[i], t.Small().In(t.Ink), 4, head.Add(0, 17))
 	}
 }
 
-// FewestForPercentiles is the number of rolls from which the 5th and the 95th percentile mean something.
+// FewestForPercentiles is the fewest trials for which the 5th and 95th percentiles are meaningful.
 const FewestForPercentiles = 10
 
 var percentileNames = [len(advice.Percentiles)]string{"5th", "median", "95th"}
