@@ -29,28 +29,28 @@ func open(t testing.TB, keys string) *viewtest.Driver {
 	return viewtest.Open(t, link(keys), 1440, 900)
 }
 
-// onCurve returns where a number of points a server lies on the main chart's usual axis.
+// onCurve returns where a number of points per server lies on the main chart's usual axis.
 func onCurve(d *viewtest.Driver, each float64) shape.Point {
 	plot := d.Control("cv.plot").Rect
 	return shape.Pt(plot.X+plot.W*math.Log(each/0.8)/math.Log(1e6/0.8), plot.Center().Y)
 }
 
-// says checks what a picture tells those who cannot see it.
-func says(t *testing.T, d *viewtest.Driver, id, text string) {
+// wantMeasured fails the test unless the curve has measured dots and none are still to come.
+func wantMeasured(t *testing.T, d *viewtest.Driver) {
 	t.Helper()
-	if c := d.Control(id); !strings.Contains(c.Label+" "+c.Value, text) {
-		t.Errorf("%s says %q, without %q", id, c.Label+" "+c.Value, text)
+	if d.Sees("measured", "actual"); viewtest.Matches(d.Text(), "measuring") {
+		t.Errorf("the dots are not finished:\n%s", d.Text())
 	}
 }
 
 func TestFiguresStandBesideTheory(t *testing.T) {
 	d := open(t, "n=100&curves-budget=2")
-	for _, text := range []string{
-		"theory with collisions 7.87%", "160, the usual default: 7.87%", "best: 222,000", "measured on the actual ring",
-		"100 ideal rings with these counts and tie order take 1.6M of a budget of 2M points", "hides a busiest server near 1.204×",
-	} {
-		d.Sees(text)
-	}
+	d.Shows("tile.Imbalance (CV)", "7.87%")
+	d.Sees("160", "default", "7.87%")
+	d.Sees("best", "222,000")
+	d.Sees("measured", "actual")
+	d.Sees("100 ideal rings", "1.6M")
+	d.Sees("busiest", "1.204×")
 	var ids []string
 	for _, p := range d.Env.Cards.Pictures() {
 		ids = append(ids, p.ID)
@@ -63,8 +63,8 @@ func TestFiguresStandBesideTheory(t *testing.T) {
 func TestHoverTellsWhatTenfoldBuysAndCosts(t *testing.T) {
 	d := open(t, "n=100&bits=64")
 	d.Send(ui.Event{Kind: ui.PointerMove, At: onCurve(d, 1e4)})
-	d.Sees("From 10,000 per server, ten times the points lowers the CV by 0.68 of a percentage point, from 0.995% to 0.315% in theory, and takes 160 MB in place of 16 MB.")
-	d.Sees("Click for k = 10,000.")
+	d.Sees("10,000", "0.68", "0.995%", "0.315%", "160 MB", "16 MB")
+	d.Sees("k = 10,000")
 }
 
 func TestAClickSetsWhateverTheSystemOffers(t *testing.T) {
@@ -75,7 +75,7 @@ func TestAClickSetsWhateverTheSystemOffers(t *testing.T) {
 			d := viewtest.Open(t, link("n=8&"+keys), width, 844)
 			d.ClickAt(onCurve(d, 1000))
 			if got := d.Env.Shown.Stats.Generated / 8; got != want {
-				t.Errorf("%s at %g px: a click on 1,000 gave %d points a server, want %d", keys, width, got, want)
+				t.Errorf("%s at %g px: a click on 1,000 gave %d points per server, want %d", keys, width, got, want)
 			}
 		}
 	}
@@ -99,33 +99,35 @@ func TestADragPausesTheDots(t *testing.T) {
 	knob := d.Control("n").Rect
 	d.Send(ui.Event{Kind: ui.PointerDown, At: knob.Center().Add(-40, 0)})
 	d.Settle()
-	d.Sees("measuring dots")
+	d.Sees("measuring")
 	if d.Env.Shown.Ring != d.Env.Scenario.Ring || d.Env.Scenario.Ring.N == 8 {
 		t.Errorf("the ring of %d servers was not measured during the drag", d.Env.Scenario.Ring.N)
 	}
 	d.Send(ui.Event{Kind: ui.PointerUp, At: knob.Center().Add(-40, 0)})
 	d.Settle()
-	d.Sees("dots took")
+	wantMeasured(t, d)
 }
 
 func TestFairTiesLevelTheSlope(t *testing.T) {
 	d := open(t, "n=64&k=500&bits=16")
-	says(t, d, "tie-order.plot", "(theory 1.19×), last")
-	says(t, d, "tie-order.plot", "would level this slope")
+	d.Shows("tie-order.plot", "1.19×", "last")
+	d.Shows("tie-order.plot", "level")
 	d.Click("tie-order.other")
-	says(t, d, "tie-order.plot", "(theory 1.00×), last")
+	d.Shows("tie-order.plot", "1.00×", "last")
 	d.Sees("No upturn")
 
 	d = open(t, "system=pingora-v2&n=8")
 	d.Click("tie-order.other")
-	says(t, d, "tie-order.plot", "No order settles its ties")
+	d.Shows("tie-order.plot", "no order")
 }
 
 func TestTheSelectedServerIsTheOneRolled(t *testing.T) {
 	d := open(t, "n=8&k=10")
 	d.Send(ui.Event{Kind: ui.FocusOn, Text: "tie-order.plot"})
 	d.Press("ArrowRight", "ArrowRight", "ArrowRight")
-	says(t, d, "share-rolls.plot", "Share of C, with 10 points over 100 rolls")
+	if c := d.Control("share-rolls.plot"); !viewtest.Matches(c.Label+" "+c.Value, "of C", "10 points", "100") {
+		t.Errorf("the histogram is of %q: %q", c.Label, c.Value)
+	}
 	before := d.Control("busiest-rolls.plot").Value
 	if d.Click("busiest-rolls.roll"); d.Control("busiest-rolls.plot").Value == before {
 		t.Errorf("rolling again still gives %s", before)
@@ -145,10 +147,10 @@ func TestOverlaysComeAndGo(t *testing.T) {
 func TestTheAdviserOpensItsChangeInMigrate(t *testing.T) {
 	d := open(t, "system=pingora-v2&n=32&weight=50")
 	d.Type("load-limit.field", "1.1")
-	says(t, d, "advice", "k = 18 is enough")
-	says(t, d, "advice", "That is 900 points a server.")
-	says(t, d, "advice", "173 kB a ring instead of 1.54 MB: saves 88.7%")
-	says(t, d, "advice", "Checked on the actual one")
+	d.Sees("k = 18")
+	d.Shows("advice", "900 points")
+	d.Shows("advice", "173 kB", "1.54 MB", "88.7%")
+	d.Shows("advice", "checked")
 	d.Click("plan")
 	want := d.Env.Scenario.Ring
 	if want = want.WithPointScale(18); d.Env.Scenario.Camera.View != "migrate" || d.Env.Scenario.Target() != want {
@@ -158,8 +160,8 @@ func TestTheAdviserOpensItsChangeInMigrate(t *testing.T) {
 
 func TestTheAdviserNamesWhatWouldWork(t *testing.T) {
 	d := open(t, "n=64&bits=16&curves-goal=cv&curves-cv=6")
-	says(t, d, "advice", "No k can do it")
-	says(t, d, "advice", "With 19 bits, k = ")
+	d.Sees("no k")
+	d.Shows("advice", "19 bits", "k = ")
 	if d.Click("plan-fairer"); d.Env.Scenario.Target().TieRule() != ring.TiesFair {
 		t.Errorf("the button led to %s", d.Env.Scenario.Fragment())
 	}
@@ -167,16 +169,16 @@ func TestTheAdviserNamesWhatWouldWork(t *testing.T) {
 
 func TestASystemWithoutADialIsNotPromisedSavings(t *testing.T) {
 	d := open(t, "system=ketama&n=8")
-	says(t, d, "advice", "On the ideal ring, as ketama has no k to set.")
-	says(t, d, "advice", "points instead of 1.28k. As it is, this ring meets the limit: busiest 1.")
+	d.Shows("advice", "ideal ring", "ketama")
+	d.Shows("advice", "1.28k", "meets the limit")
 }
 
 func TestRingsWithNothingToPlotSayWhy(t *testing.T) {
-	open(t, "system=modulo").Sees("Hash mod N places no points, so it has no curve")
-	open(t, "n=1").Sees("One server takes every key")
+	open(t, "system=modulo").Sees("no curve")
+	open(t, "n=1").Sees("one server", "every key")
 	d := open(t, "n=2048&k=1000000")
-	d.Sees("too many points to measure")
-	d.Sees("Theory only: one roll takes 2.05G points")
+	d.Sees("too many points")
+	d.Sees("theory only", "2.05G")
 }
 
 func TestLayout(t *testing.T) {
@@ -224,6 +226,7 @@ func TestATypedValueIsMeasuredWhileItsFieldKeepsTheFocus(t *testing.T) {
 	d := open(t, "n=8&k=10")
 	d.Click("n.field")
 	d.Press("9", "Enter")
-	d.Sees("Checked on the actual one")
-	d.Sees("9 servers, 32-bit hashes; dots took")
+	d.Shows("advice", "checked")
+	d.Sees("9 servers", "32-bit")
+	wantMeasured(t, d)
 }

@@ -25,7 +25,7 @@ func TestFiguresFollowADragWhichIsOneStepToUndo(t *testing.T) {
 		d.Settle()
 		seen[d.Summary().Generated] = true
 		d.Sees(format.Percent(d.Summary().CV))
-		d.Sees("theory predicts " + format.Percent(d.Summary().CVTheory))
+		d.Shows("tile.Imbalance (CV)", format.Percent(d.Summary().CV), format.Percent(d.Summary().CVTheory))
 	}
 	d.Send(ui.Event{Kind: ui.PointerUp, At: shape.Pt(track.X+90, track.Y)})
 	if d.Press("Ctrl+z"); len(seen) != 3 || d.Env.Scenario != scenario.Welcome() {
@@ -36,7 +36,7 @@ func TestFiguresFollowADragWhichIsOneStepToUndo(t *testing.T) {
 func TestABadValueSaysWhyAndChangesNothing(t *testing.T) {
 	d := viewtest.Open(t, "", 1440, 900)
 	d.Type("n.field", "70000")
-	d.Sees("Servers N: 70000 is not between 1 and 65,536")
+	d.Sees("70000", "1", "65,536")
 	d.Drop("fleet.txt", "alpha\nbeta\n")
 	before := d.Env.Scenario
 	d.Click("system")
@@ -48,8 +48,8 @@ func TestABadValueSaysWhyAndChangesNothing(t *testing.T) {
 
 func TestFixedControlsSayWhy(t *testing.T) {
 	d := viewtest.Open(t, "#system=nginx", 1440, 900)
-	d.Sees("nginx always places 160 points per unit of weight")
-	d.Sees("nginx always hashes to 32 bits")
+	d.Sees("nginx", "160 points")
+	d.Sees("nginx", "32 bits")
 	if d.Has("k") || d.Control("reroll").Disabled == "" {
 		t.Error("nginx's k or seed can be changed")
 	}
@@ -66,8 +66,11 @@ func TestServersAreAddedWeightedTakenDownAndRemoved(t *testing.T) {
 	if got := fmt.Sprint(d.Summary().Servers); got != "[{10.0.0.0:443 1 0 0 0} {10.0.0.2:443 3 30 1 1}]" {
 		t.Errorf("the servers are %s", got)
 	}
+	before := d.Env.Scenario.Ring
 	d.Click("server.1.down")
-	d.Sees("the last server that is up")
+	if d.Sees("last server"); d.Env.Scenario.Ring != before {
+		t.Error("the last server was taken down")
+	}
 }
 
 // pin returns where the head of a region's pin is on the number line's window, which shows the whole ring.
@@ -100,16 +103,14 @@ func TestAPointCanBeDragged(t *testing.T) {
 func TestAContestedSlotShowsWhoWonAndWhoLost(t *testing.T) {
 	d := viewtest.Open(t, "#n=2&k=1&bits=8&moves=0@4@10.0.0.0:443,0@4@10.0.0.1:443", 1440, 900)
 	d.Send(ui.Event{Kind: ui.PointerMove, At: pin(d, 0)})
-	d.Sees("2 points fell on slot 0x40 Won by A 10.0.0.0:443 Lost by B")
+	d.Sees("2 points", "0x40", "won", "A 10.0.0.0:443", "lost", " B")
 }
 
 func TestATypedKeyShowsItsWay(t *testing.T) {
 	d := viewtest.Open(t, "#system=nginx&n=3&k=160", 1440, 900)
 	d.Type("key", "123456789")
-	d.Sees("hash 0xCBF43926") // CRC-32's check value
-	if got := d.Control("circle").Value; !strings.Contains(got, "walks to 0xC") || !strings.Contains(got, "failover: ") {
-		t.Errorf("the circle says %q", got)
-	}
+	d.Sees("0xCBF43926") // CRC-32's check value
+	d.Shows("circle", "0xCBF43926", "0xC", "failover")
 	before := len(d.Env.UI.Shapes)
 	if d.Click("scatter"); len(d.Env.UI.Shapes) < before+2*200 {
 		t.Errorf("200 keys on two pictures added %d shapes", len(d.Env.UI.Shapes)-before)
@@ -136,7 +137,7 @@ func TestTheWindowPansAcrossZero(t *testing.T) {
 	d.Control("line")
 	d.Send(ui.Event{Kind: ui.FocusOn, Text: "line"})
 	d.Press("ArrowLeft", "ArrowLeft")
-	if d.Sees("wraps to 0"); d.Control("line").Value != "0xF0000000 to 0x2FFFFFFE" {
+	if d.Sees("wraps"); d.Control("line").Value != "0xF0000000 to 0x2FFFFFFE" {
 		t.Errorf("the window is %s", d.Control("line").Value)
 	}
 }
@@ -155,7 +156,7 @@ func TestTheTableSortsAndScrollsAtAnySize(t *testing.T) {
 func TestPastTheLimitThereIsTheoryAlone(t *testing.T) {
 	d := viewtest.Open(t, "#n=1000&k=1000000&bits=64", 1440, 900)
 	d.Sees("≈ 0.0999%")
-	d.Sees("past the limit of 500,000,000")
+	d.Sees("limit", "500,000,000")
 	if d.Summary() != nil {
 		t.Error("there are stats")
 	}

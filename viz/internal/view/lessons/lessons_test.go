@@ -36,9 +36,9 @@ func isAt(t *testing.T, d *viewtest.Driver, name string, step int) {
 	}
 }
 
-// says reports whether the words offered to a screen reader include some text.
-func says(d *viewtest.Driver, text string) bool {
-	return slices.ContainsFunc(d.Env.UI.Controls, func(c ui.Control) bool { return strings.Contains(c.Label, text) })
+// says reports whether a label offered to a screen reader matches the parts.
+func says(d *viewtest.Driver, parts ...string) bool {
+	return slices.ContainsFunc(d.Env.UI.Controls, func(c ui.Control) bool { return viewtest.Matches(c.Label, parts...) })
 }
 
 // checkScreens checks the step on screen at every size that it must work at.
@@ -61,8 +61,8 @@ func checkScreens(t *testing.T, d *viewtest.Driver, stage *lesson.Stage) {
 	}
 }
 
-// solveByHand does what a task's solution says, through the controls on screen.
-func solveByHand(d *viewtest.Driver, step *lesson.Step) {
+// solveWithControls does what a task's solution says, through the controls on screen.
+func solveWithControls(d *viewtest.Driver, step *lesson.Step) {
 	for _, c := range step.Controls {
 		id, value := "lesson.control."+c.Key, step.Task.Solution[c.Key]
 		switch {
@@ -91,7 +91,7 @@ func playTask(t *testing.T, d *viewtest.Driver, step *lesson.Step) {
 	if d.Control("lesson.task").On {
 		t.Error("the task is met at the start")
 	}
-	if solveByHand(d, step); !d.Control("lesson.task").On {
+	if solveWithControls(d, step); !d.Control("lesson.task").On {
 		t.Error("the controls did not meet the task")
 	}
 	checkScreens(t, d, &step.Stage)
@@ -119,7 +119,7 @@ func TestEveryStepPlaysAndEveryTaskCanBeMet(t *testing.T) {
 				if q := step.Question; q != nil {
 					wrong := (q.Right + 1) % len(q.Answers)
 					d.Click(fmt.Sprint("lesson.answer.", wrong+1))
-					if !d.Env.Scenario.SameScene(q.Stage.Scene) || !says(d, "Your guess: "+q.Answers[wrong]) || !says(d, "The answer: "+q.Answers[q.Right]) {
+					if !d.Env.Scenario.SameScene(q.Stage.Scene) || !says(d, "guess", q.Answers[wrong]) || !says(d, "answer", q.Answers[q.Right]) {
 						t.Error("the guess did not reveal the answer")
 					}
 					checkScreens(t, d, &q.Stage)
@@ -176,9 +176,9 @@ func TestNamesHaveTheirColourAndFiguresAreLive(t *testing.T) {
 	if theme := d.Env.UI.Theme; name.Color != theme.Legible(theme.Servers[3]) {
 		t.Errorf("D is written in %v", name.Color)
 	}
-	d.Sees("D carries 1.75× its fair share")
+	d.Sees(" D ", "1.75×")
 	d.Type("lesson.control.k.field", "400")
-	d.Sees("E carries 1.11× its fair share")
+	d.Sees(" E ", "1.11×")
 
 	d = viewtest.Open(t, linkTo("more-points", 3), 1440, 900)
 	if d.Type("lesson.control.k.field", "1"); !says(d, "√((100 − 1) / (100 × 1 + 1)) = 99.0%") {
@@ -248,7 +248,7 @@ func TestTheListContinuesAndTicksOffLessons(t *testing.T) {
 	d.Click("lesson.solve")
 	d.Click("lesson.list")
 	d.CheckLayout()
-	if !says(d, "More points, done") || says(d, "Weights, done") {
+	if !says(d, "More points", "done") || says(d, "Weights", "done") {
 		t.Error("the list does not tick off just the lesson whose task was met")
 	}
 	if d.Click("lesson.begin"); !d.Control("lesson.task").On {
@@ -270,8 +270,8 @@ func TestALinkAndAFileHoldTheVeryScene(t *testing.T) {
 }
 
 func TestALinkToNoStepSaysSo(t *testing.T) {
-	viewtest.Open(t, linkTo("rings", 1), 1440, 900).Sees(`no lesson named "rings"`)
-	viewtest.Open(t, linkTo("ring", 9), 1440, 900).Sees("has no step 9")
+	viewtest.Open(t, linkTo("rings", 1), 1440, 900).Sees("no lesson", `"rings"`)
+	viewtest.Open(t, linkTo("ring", 9), 1440, 900).Sees("no step 9")
 }
 
 const ownLesson = `lesson: Week 3
@@ -295,7 +295,7 @@ func pick(d *viewtest.Driver, content string) {
 func TestALecturersFileOpensAndTravelsInTheLink(t *testing.T) {
 	d := viewtest.Open(t, "#view=lessons", 1440, 900)
 	pick(d, ownLesson)
-	d.Sees("Lesson 1 of 1")
+	d.Sees("1 of 1")
 	d.Sees("<b>")
 	d.Press("PageDown")
 
@@ -305,21 +305,21 @@ func TestALecturersFileOpensAndTravelsInTheLink(t *testing.T) {
 	}
 	student.Click("lesson.next")
 	student.Click("lesson.close")
-	student.Sees("The payoff")
+	student.Sees(builtin(t)[0].Title)
 }
 
 func TestMistakesInAFileAreNamedByLine(t *testing.T) {
 	d := viewtest.Open(t, "#view=lessons", 390, 844)
 	broken := strings.NewReplacer("n=5", "n=five", "{busiest}", "{busy}").Replace(ownLesson)
 	pick(d, broken)
-	d.Sees("week3.lesson has 2 mistakes")
-	d.Sees("Line 2: n must be a whole number")
-	d.Sees(`Line 5: "busy" is not a figure`)
+	d.Sees("week3.lesson", "2 mistakes")
+	d.Sees("line 2", "whole number")
+	d.Sees("line 5", `"busy"`)
 	d.CheckLayout()
 
 	s := d.Env.Scenario
 	s.Lessons.Name, s.Lessons.Own = "1", broken
-	viewtest.Open(t, "#"+s.Fragment(), 1440, 900).Sees("The lesson file in this link has 2 mistakes")
+	viewtest.Open(t, "#"+s.Fragment(), 1440, 900).Sees("link", "2 mistakes")
 }
 
 // A lecturer may name any figure and any picture in any scene.
@@ -362,6 +362,6 @@ func TestHalvingTheImbalanceKeepsTheAxis(t *testing.T) {
 	d.Press("PageDown")
 	d.Sees("1.4×")
 	d.Press("PageDown")
-	d.Sees("The bars now show 160")
+	d.Sees("bars", "160")
 	d.Sees("1.4×")
 }

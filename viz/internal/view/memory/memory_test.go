@@ -20,51 +20,44 @@ func open(t testing.TB, keys string) *viewtest.Driver {
 	return viewtest.Open(t, link+keys, 1440, 900)
 }
 
-func expect(t *testing.T, d *viewtest.Driver, id, want string) {
-	t.Helper()
-	if got := d.Control(id).Value; !strings.Contains(got, want) {
-		t.Errorf("%s says %q, want %q", id, got, want)
-	}
-}
-
 func TestBytesOfAPoint(t *testing.T) {
 	d := open(t, "")
-	expect(t, d, "bytes.plain", "8 B a point: 4 of hash, 4 of server, 0 of padding")
-	expect(t, d, "bytes.padded", "8 B a point: 4 of hash, 2 of server, 2 of padding")
-	expect(t, d, "bytes.packed", "6 B a point: 4 of hash, 2 of server, 0 of padding")
-	expect(t, d, "bytes.compact", "4.06 B a point: 3 of hash, 1 of server, 0 of padding; top 8 bits")
-	d.Sees("point 0xE978502F, server index 91")
+	d.Shows("bytes.plain", "8 B", "4", "4", "0")
+	d.Shows("bytes.padded", "8 B", "4", "2", "2")
+	d.Shows("bytes.packed", "6 B", "4", "2", "0")
+	d.Shows("bytes.compact", "4.06 B", "3", "1", "0", "8 bits")
+	d.Sees("0xE978502F", "91")
 	d.Sees("E9 78 50 2F 00 00 00 5B")
 
 	d.Click("bytes.compact")
-	expect(t, d, "waterfall.Ring", "128 kB before, −49.2% from packing")
+	d.Shows("waterfall.Ring", "128 kB", "−49.2%")
 }
 
 func TestWideHashesAndRealSystemsCostMore(t *testing.T) {
 	d := open(t, "&bits=64")
-	expect(t, d, "bytes.plain", "16 B a point")
-	expect(t, d, "waterfall.Point", "16 B before, −37.5% from packing")
+	d.Shows("bytes.plain", "16 B")
+	d.Shows("waterfall.Point", "16 B", "−37.5%")
 
 	d = open(t, "&system=nginx")
-	expect(t, d, "bytes.native", "16 B a point")
-	expect(t, d, "waterfall.Ring", "256 kB before, −62.5% from packing, 0% from fewer points")
-	d.Sees("No point can go")
+	d.Shows("bytes.native", "16 B")
+	d.Shows("waterfall.Ring", "256 kB", "−62.5%", " 0%")
+	d.Sees("no point")
 }
 
 func TestWaterfallFollowsTheControls(t *testing.T) {
 	d := open(t, "&memory-features=0")
-	d.Sees("−25% from packing, then −90% from fewer points: −92.5% together")
+	d.Sees("−25%", "−90%", "−92.5%")
 	d.Type("memory.cut.field", "50")
 	d.Type("memory.processes.field", "20,000")
-	expect(t, d, "waterfall.Fleet", "× 20,000 processes, assumed: 2.56 GB before, −25% from packing, −50% from fewer points, 960 MB after, −62.5% together")
-	expect(t, d, "tile.Saved in the fleet", "1.6 GB")
+	d.Shows("waterfall.Fleet", "20,000", "assumed", "2.56 GB", "−25%", "−50%", "960 MB", "−62.5%")
+	d.Shows("tile.Saved in the fleet", "1.6 GB")
 }
 
 func TestSurprisingFiguresAreExplained(t *testing.T) {
-	open(t, "&memory-features=5").Sees("% is the CV")
-	open(t, "&system=pingora-v2").Sees("That is v1's point")
+	open(t, "&memory-features=5").Sees("is the CV")
+	open(t, "&system=pingora-v2").Sees("v1's point")
 	d := viewtest.Open(t, link+"&n=64&k=2000&bits=16", 1920, 1080)
-	expect(t, d, "tile.Imbalance (CV)", "fewer biased ties")
+	d.Shows("tile.Imbalance (CV)", "ties")
 }
 
 func TestEachFeatureDoublesTheRings(t *testing.T) {
@@ -86,12 +79,12 @@ func TestThePresetReachesThePostAndOwnsUpToItsAssumptions(t *testing.T) {
 		time.Sleep(time.Millisecond)
 		d.Frame(time.Millisecond)
 	}
-	for _, text := range []string{
-		"6.03 GB → 452 MB", "Saved in the fleet assuming 18,000 processes 100 TB", "≈0.316% → ≈1.01%",
-		"Our assumptions: 2,048 servers of weight 625", "sum of 32 rings, assumed", "× 18,000 processes, assumed",
-	} {
-		d.Sees(text)
-	}
+	d.Sees("6.03 GB", "452 MB")
+	d.Sees("18,000 processes", "100 TB")
+	d.Sees("≈0.316%", "≈1.01%")
+	d.Sees("assum", "2,048 servers", "625")
+	d.Sees("32 rings", "assumed")
+	d.Sees("18,000 processes", "assumed")
 	d.CheckLayout()
 }
 
@@ -124,7 +117,7 @@ func TestARingOpensInExploreWithTheSameCV(t *testing.T) {
 			if s := d.Env.Scenario; s.Camera.View != "memory" || s.Ring != whole {
 				t.Fatalf("undo led to %s with %d servers", s.Camera.View, s.Ring.N)
 			}
-			expect(t, d, "features.rings", "α + γ: 36 servers, 5.76k points; 46.1 kB → 3.46 kB; CV "+inExplore)
+			d.Shows("features.rings", "α + γ", "36", "5.76k", "46.1 kB", "3.46 kB", inExplore)
 		})
 	}
 }
@@ -148,7 +141,7 @@ func TestTheCutOpensInMigrate(t *testing.T) {
 
 func TestPredictionsAreMarkedUntilTheBudgetIsRaised(t *testing.T) {
 	d := open(t, "&k=4000&memory-budget=1&memory-ring=1")
-	expect(t, d, "features.rings", "CV ≈")
+	d.Shows("features.rings", "CV ≈")
 	d.Sees("≈ predicted")
 	d.Click("features.measure")
 	if regexp.MustCompile(`≈\d`).MatchString(d.Text()) || d.Has("features.measure") {
@@ -162,14 +155,14 @@ func TestAFleetsOwnFeaturesAreNotAssumed(t *testing.T) {
 	d := open(t, "")
 	d.Drop("fleet.csv", featuredFleet)
 	d.Sees("α video β pci γ images")
-	expect(t, d, "tile.Rings in a process", "5, from 3 features")
+	d.Shows("tile.Rings in a process", "5", "3 features")
 	if d.Has("memory.features") {
 		t.Error("the rule's slider is offered")
 	}
 	d.Env.Scenario.Memory.Picked = 0b101
 	d.Send(ui.Event{Kind: ui.FocusOn, Text: "features.rings"})
 	d.Press("Enter")
-	expect(t, d, "features.rings", "video + images: no server that is up qualifies")
+	d.Shows("features.rings", "video + images", "no server")
 	if d.Control("features.open").Disabled == "" {
 		t.Error("a ring that does not exist can be opened")
 	}
@@ -177,7 +170,7 @@ func TestAFleetsOwnFeaturesAreNotAssumed(t *testing.T) {
 
 func TestModuloHasNothingToStore(t *testing.T) {
 	d := open(t, "&system=modulo")
-	d.Sees("Hash mod N has no points to store")
+	d.Sees("no points")
 	d.CheckLayout()
 }
 

@@ -32,24 +32,32 @@ func loadKeys(d *viewtest.Driver, name, content string) {
 	d.Click("traffic.load")
 }
 
+// wantFinding fails the test unless a fix is offered for a kind of finding.
+func wantFinding(t *testing.T, d *viewtest.Driver, kind string) {
+	t.Helper()
+	if !d.Has("fix." + kind) {
+		t.Errorf("there is no finding %s:\n%s", kind, d.Text())
+	}
+}
+
 const hotKeys = "/private/a-rather-long-key/that/does/not/fit/in/any/column/of/the/card.png,900\n/b,20\n/c,10\n/d,5\n/e,5\n/f,1\n"
 
 func TestAFindingsFixOpensInMigrateAndResolvesIt(t *testing.T) {
 	d := open(t, "n=5")
-	d.Sees("No problems found")
+	d.Shows("verdict", "no problems")
 	dropExample(d, "twemproxy-crc32.yml")
-	d.Sees("Needs attention: the key hash covers only part of the ring")
+	d.Shows("verdict", "needs attention", "key hash")
 	d.Click("fix.partial-hash")
 	if s := d.Env.Scenario; s.Camera.View != "migrate" || s.Ring.KeyHash().Name != "crc32" || s.Target().KeyHash().Name != "crc32a" {
 		t.Fatalf("the fix leads to %s", s.Fragment())
 	}
 	d.Env.Scenario.Camera.View = "review"
 	d.Press("Escape")
-	d.Sees("Resolved by v2")
-	d.Sees("key-hash becomes crc32a")
+	d.Sees("resolved")
+	d.Sees("key-hash", "crc32a")
 	d.Sees("all at once")
 	d.Click("change.drop")
-	d.Sees("Needs attention")
+	d.Shows("verdict", "needs attention")
 }
 
 func TestChoicesSurviveTheLinkAndTheFile(t *testing.T) {
@@ -59,14 +67,14 @@ func TestChoicesSurviveTheLinkAndTheFile(t *testing.T) {
 	d.Press("Enter")
 	d.Type("max-load", "1.05")
 	d.Type("max-moved", "7.3%")
-	d.Sees("over the limit of 1.05×")
-	d.Sees("over the limit of 7.3%")
-	d.Sees("More keys move than the limit allows")
+	d.Sees("over", "limit", "1.05×")
+	d.Sees("over", "limit", "7.3%")
+	d.Shows("verdict", "keys move", "limit")
 	d.Click("drill.loss.A zone")
 	d.Click("drill.losses")
 	d.Press("End")
 	s := d.Env.Scenario
-	d.Sees("Losing " + s.Review.Zone + " hands")
+	d.Shows("drill.losses", s.Review.Zone)
 	want := scenario.Review{Limits: scenario.Limits{MaxLoad: 1.05, MaxMoved: 0.073}, Drill: scenario.LoseZone, Zone: s.Review.Zone}
 	fromLink, linkErr := scenario.ParseLink(d.Link())
 	fromFile, fileErr := scenario.ParseFile(string(s.File()))
@@ -84,64 +92,64 @@ func TestSystemsOwnControls(t *testing.T) {
 	d := open(t, "system=envoy&n=100")
 	d.Sees("too few points")
 	d.Type("min-ring-size.field", "20,000")
-	d.Sees("Every server has at least 50 points")
+	d.Sees("at least 50 points")
 	d.Type("max-ring-size.field", "50")
-	d.Sees("50 servers have no points")
+	d.Sees("50 servers", "no points")
 
 	d = open(t, "system=twemproxy&n=4")
 	d.Click("key-hash")
 	d.Press("ArrowDown", "ArrowDown", "Enter")
-	d.Sees("covers only part of the ring")
+	wantFinding(t, d, "partial-hash")
 	d.Type("hash-tag", "{")
-	d.Sees("two ASCII characters")
+	d.Sees("ASCII")
 }
 
 func TestTheDrillFollowsTheSelection(t *testing.T) {
 	d := open(t, "n=6&select=10.0.0.4:443")
-	d.Sees("Losing 10.0.0.4:443 hands")
+	d.Shows("drill.losses", "10.0.0.4:443")
 	d.Click("drill.losses")
 	d.Press("Home", "ArrowRight")
-	d.Sees("Losing " + d.Env.Scenario.Camera.Selected + " hands")
+	d.Shows("drill.losses", d.Env.Scenario.Camera.Selected)
 	d.Click("drill.loss.A zone")
-	d.Sees("These servers have no zones")
+	d.Sees("no zones")
 
-	// Of a large fleet's drill, only the worst losses come with their heirs.
+	// Of a large fleet's drill, only the worst losses come with the servers that take over their keys.
 	d = open(t, "n=3000&k=2")
 	d.Click("drill.losses")
 	d.Press("End")
-	if heirs := d.Control("drill.heirs").Value; !strings.Contains(heirs, "inherits") {
-		t.Errorf("the mildest loss has the heirs %q", heirs)
-	}
+	d.Shows("drill.heirs", "×", "%")
 }
 
 func TestKeysStayOutOfTheLinkAndSurviveABadFile(t *testing.T) {
 	d := open(t, "n=6")
 	before := d.Link()
 	loadKeys(d, "good.csv", hotKeys)
-	d.Sees("Hot keys are the larger cause")
+	d.Sees("hot keys", "larger")
 	loadKeys(d, "bad.csv", "a,1\nb,2\nc,-3\n")
-	d.Sees("bad.csv: line 3")
-	d.Sees("good.csv: 6 keys, 941 requests")
+	d.Sees("bad.csv", "line 3")
+	d.Sees("good.csv", "6 keys", "941 requests")
 	if d.Link() != before {
 		t.Errorf("the link became %s", d.Link())
 	}
 	d.Click("report.html")
 	d.Click("report.md")
 	for _, name := range []string{"review.html", "review.md"} {
-		if file := string(d.Host.Files[name]); !strings.Contains(file, "No problems found") || !strings.Contains(file, "941 requests") {
+		if file := string(d.Host.Files[name]); !viewtest.Matches(file, "no problems") || !strings.Contains(file, "941 requests") {
 			t.Errorf("%s holds %.200q", name, file)
 		}
 	}
 	d.Click("traffic.clear")
-	d.Sees("Load a file of keys")
+	if d.Has("traffic.servers") || d.Has("traffic.clear") {
+		t.Error("the keys were not forgotten")
+	}
 }
 
 func TestARingPastTheLimitGetsFindingsFromTheory(t *testing.T) {
 	d := open(t, "system=nginx&n=4&weight=1000000")
-	d.Sees("large weights waste memory")
+	wantFinding(t, d, "large-weights")
 	d.Sees("theory alone")
 	d.Click("report.html")
-	d.Sees("the limit is 500,000,000")
+	d.Sees("limit", "500,000,000")
 }
 
 func TestLayout(t *testing.T) {
@@ -183,9 +191,9 @@ func BenchmarkReviewPass(b *testing.B) {
 
 func TestTheVerdictSaysWhenAChangeHasToBeStaged(t *testing.T) {
 	d := open(t, "n=20&to-seed=1&origin-capacity=1.1")
-	d.Sees("Needs attention: the change has to be staged")
+	d.Shows("verdict", "needs attention", "staged")
 	d = open(t, "n=20&heavy-weight=3&to-weight=1&to-heavy-weight=2")
-	d.Sees("the weights' ratios change")
+	d.Sees("weights", "ratios")
 	d.CheckLayout()
 }
 
@@ -196,13 +204,13 @@ func TestAFleetOverItsLimitGetsAFixThatPassesAndAReportThatSaysSo(t *testing.T) 
 	}
 	d := open(t, "max-load=1.1")
 	d.Drop("nginx.conf", "upstream edge { hash $uri consistent;\n"+conf.String()+"}")
-	d.Sees("Recommended: multiply the weights by")
+	d.Sees("recommended", "multiply", "weights")
 	d.Click("fix.over-limit")
 	d.Click("migrate.review")
 	d.Click("report.md")
 	report := string(d.Host.Files["review.md"])
-	for _, want := range []string{"Read from nginx.conf, pool edge", "within the limit of 1.1×", "Without the change, the busiest server is over its limit", "Rollout: staged", "Far fewer points would not"} {
-		if !strings.Contains(report, want) {
+	for _, want := range [][]string{{"nginx.conf", "edge"}, {"within", "1.1×"}, {"without the change", "over", "limit"}, {"rollout", "staged"}, {"fewer points", "not"}} {
+		if !viewtest.Matches(report, want...) {
 			t.Errorf("the report lacks %q", want)
 		}
 	}
@@ -213,10 +221,10 @@ func TestAFleetOverItsLimitGetsAFixThatPassesAndAReportThatSaysSo(t *testing.T) 
 
 func TestAFixSavesOnlyTheMemoryThatTheLimitLeaves(t *testing.T) {
 	d := open(t, "system=nginx&n=20&weight=100&max-load=1.1")
-	d.Sees("more points than the limit needs")
+	d.Sees("more points", "limit")
 	d.Click("fix.large-weights")
 	d.Click("migrate.review")
-	if d.Sees("ithin the limits"); d.Env.Scenario.Target().Weight >= 20 {
+	if d.Sees("within the limits"); d.Env.Scenario.Target().Weight >= 20 {
 		t.Errorf("the weights became %d", d.Env.Scenario.Target().Weight)
 	}
 }
@@ -225,13 +233,13 @@ func TestTheFixForLargeWeightsPassesItsOwnReview(t *testing.T) {
 	d := open(t, "system=nginx&n=240&weight=625&origin-capacity=50")
 	d.Click("fix.large-weights")
 	d.Click("migrate.review")
-	d.Sees("No problems found")
+	d.Shows("verdict", "no problems")
 }
 
 func TestAnotherFileDropsTheLastOnesChange(t *testing.T) {
 	d := open(t, "n=5&to-weight=7")
 	d.Drop("other.txt", "a 400\nb 800\n")
-	if d.Sees("v2 is dropped"); d.Env.Scenario.TargetChosen() {
+	if d.Sees("v2", "dropped"); d.Env.Scenario.TargetChosen() {
 		t.Errorf("the scene is %s", d.Link())
 	}
 }

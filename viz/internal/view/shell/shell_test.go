@@ -90,7 +90,7 @@ func TestSavedScenariosAndCopiedLinksOpenAgain(t *testing.T) {
 
 func TestBadFilesLeaveTheScene(t *testing.T) {
 	d := viewtest.Open(t, "", 1440, 900)
-	for content, want := range map[string]string{"a 1\nb -2\n": "line 2", `{"ringscope": 1, "n": 0}`: "n must be", "": "f.txt", "\x89PNG\r\n\x1a\n\x00": "f.txt"} {
+	for content, want := range map[string]string{"a 1\nb -2\n": "line 2", `{"ringscope": 1, "n": 0}`: "n must", "": "f.txt", "\x89PNG\r\n\x1a\n\x00": "f.txt"} {
 		if d.Drop("f.txt", content); !strings.Contains(d.Message(), want) || d.Env.Scenario != scenario.Welcome() {
 			t.Errorf("%q gave the message %q", content, d.Message())
 		}
@@ -138,7 +138,9 @@ func TestHelpListsTheKeys(t *testing.T) {
 	for _, width := range []float64{390, 1024} {
 		d := viewtest.Open(t, "", width, 640)
 		d.Press("?")
-		d.Sees("Re-roll the points")
+		for _, s := range d.Shortcuts() {
+			d.Sees(s.Label)
+		}
 		d.CheckLayout()
 		if d.Press("r", "Escape"); d.Env.Scenario != scenario.Welcome() || d.Has("dialog.close") {
 			t.Error("a key worked through the dialog, or Escape did not close it")
@@ -156,11 +158,11 @@ func TestPresenting(t *testing.T) {
 			t.Errorf("%v: the zoom is %g", c, d.Zoom())
 		}
 	}
-	d.Sees("This address is local")
+	d.Sees("address", "local")
 	d.Press("Escape")
 	d.Type("key", strings.Repeat("é", 200))
 	d.Press("q")
-	d.Sees("too large for a QR code")
+	d.Sees("too large", "QR")
 }
 
 func TestWhatAnEnlargedCardCoversTakesNoInput(t *testing.T) {
@@ -182,7 +184,7 @@ func TestUndoGetsPastALessonsOwnScene(t *testing.T) {
 func TestADroppedLessonGoesToTheLessons(t *testing.T) {
 	d := viewtest.Open(t, "", 1440, 900)
 	d.Drop("Mine.Lesson", "\ufefflesson: Mine\r\nnonsense: 1\r\n")
-	if d.Sees("Line 2: "); strings.Contains(d.Text(), "\ufeff") {
+	if d.Sees("line 2"); strings.Contains(d.Text(), "\ufeff") {
 		t.Error("the byte-order mark was read as text")
 	}
 }

@@ -213,11 +213,3 @@ func (d *Driver) Text() string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// Sees fails the test unless text is drawn, even if it is wrapped over lines.
-func (d *Driver) Sees(text string) {
-	d.t.Helper()
-	if !strings.Contains(strings.ReplaceAll(d.Text(), "\n", " "), text) {
-		d.t.Errorf("%q is not on screen:\n%s", text, strings.ReplaceAll(d.Text(), "\n", " | "))
-	}
-}
