@@ -68,6 +68,7 @@ func TestHoverTellsWhatTenfoldBuysAndCosts(t *testing.T) {
 }
 
 func TestAClickSetsWhateverTheSystemOffers(t *testing.T) {
+	t.Parallel()
 	for keys, want := range map[string]int64{
 		"system=ideal": 1000, "system=pingora-v2&weight=25": 1000, "system=nginx": 960, "system=envoy": 1000, "system=ketama": 160,
 	} {
@@ -182,6 +183,7 @@ func TestRingsWithNothingToPlotSayWhy(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
+	t.Parallel()
 	odd := scenario.Default()
 	odd.Ring.System, odd.Ring.N, odd.Ring.Weights, odd.Ring.Fleet = ring.Ketama, 3, scenario.Own, scenario.FleetOf([]fleet.Server{
 		{Name: strings.Repeat("a-very-long-name.", 9), Weight: 1}, {Name: "down", Weight: 3, Down: true}, {Name: "heavy", Weight: 9000},
@@ -195,11 +197,12 @@ func TestLayout(t *testing.T) {
 	}
 	for _, keys := range cases {
 		t.Run(keys[:min(len(keys), 32)], func(t *testing.T) {
+			t.Parallel()
+			viewtest.SkipIfShort(t, strings.HasPrefix(keys, "n=65536"))
 			d := open(t, keys)
 			// The tall windows show every card at once.
 			for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {390, 844}, {1440, 2000}, {1024, 2000}, {390, 2600}} {
-				d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 600
-				d.Settle()
+				d.Resize(size[0], size[1], size[0] < 600)
 				d.CheckLayout()
 				if text := d.Text(); strings.Contains(text, "Computing") || strings.Contains(text, "error") {
 					t.Errorf("something is unfinished:\n%s", text)

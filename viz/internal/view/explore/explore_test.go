@@ -163,6 +163,7 @@ func TestPastTheLimitThereIsTheoryAlone(t *testing.T) {
 }
 
 func TestNothingOverlapsAndNothingIsDrawnWhenIdle(t *testing.T) {
+	t.Parallel()
 	long := strings.Repeat("cache-frankfurt-", 5)
 	for _, link := range []string{
 		"", "#n=1&k=1", "#n=3&k=160&key=a", "#n=8&k=16&bits=8&span=0.125&from=f8", "#n=20&k=2&bits=4", "#n=100&select=10.0.0.7:443&samples=200",
@@ -176,8 +177,7 @@ func TestNothingOverlapsAndNothingIsDrawnWhenIdle(t *testing.T) {
 				d.Press("Escape")
 			}
 			for _, size := range [][2]float64{{1920, 1080}, {1440, 900}, {1280, 720}, {1024, 640}, {960, 540}, {820, 1180}, {390, 844}} {
-				d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
-				d.Settle()
+				d.Resize(size[0], size[1], size[0] < 900)
 				d.LongNames = strings.Contains(d.Env.Scenario.Key, "frankfurt") || d.Env.Scenario.Ring.Fleet != ""
 				d.CheckLayout()
 				if d.Frame(time.Minute) {

@@ -55,8 +55,7 @@ func checkScreens(t *testing.T, d *viewtest.Driver, stage *lesson.Stage) {
 		}
 	}
 	for _, size := range [][2]float64{{390, 844}, {820, 1180}, {568, 320}, {640, 360}, {960, 540}, {1024, 640}, {1440, 900}} {
-		d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < size[1]
-		d.Settle()
+		d.Resize(size[0], size[1], size[0] < size[1])
 		d.CheckLayout()
 	}
 }
@@ -104,6 +103,7 @@ func playTask(t *testing.T, d *viewtest.Driver, step *lesson.Step) {
 }
 
 func TestEveryStepPlaysAndEveryTaskCanBeMet(t *testing.T) {
+	t.Parallel()
 	for _, l := range builtin(t) {
 		if !slices.ContainsFunc(l.Steps, func(s *lesson.Step) bool { return s.Question != nil }) ||
 			!slices.ContainsFunc(l.Steps, func(s *lesson.Step) bool { return s.Task != nil }) {
@@ -111,6 +111,8 @@ func TestEveryStepPlaysAndEveryTaskCanBeMet(t *testing.T) {
 		}
 		for i, step := range l.Steps {
 			t.Run(fmt.Sprint(l.Name, "/", i+1), func(t *testing.T) {
+				t.Parallel()
+				viewtest.SkipIfShort(t, slices.Contains([]string{"payoff", "migration", "weights"}, l.Name) && i > 0)
 				d := viewtest.Open(t, linkTo(l.Name, i+1), 1440, 900)
 				if !d.Env.Scenario.SameScene(step.Stage.Scene) || !says(d, step.Title) {
 					t.Error("the link does not open the step")
@@ -324,25 +326,30 @@ func TestMistakesInAFileAreNamedByLine(t *testing.T) {
 
 // A lecturer may name any figure and any picture in any scene.
 func TestEveryFigureAndPictureSurvivesAnyScene(t *testing.T) {
+	t.Parallel()
 	words := "{A} {Z} {B.share} {Z.load} {system} {to-k}"
 	for _, figure := range lesson.Figures {
 		words += " {" + figure.Name + "}"
 	}
 	for _, scene := range []string{"n=1 k=1", "system=modulo n=3", "system=nginx n=3 key=/a", "n=65536 k=1000000"} {
-		file := "lesson: All\nset: sites=1 catalogue=1000 request-rate=100 curves-budget=1 " + scene + "\nstep: Figures\n" + words + "\n"
-		for _, picture := range lesson.Pictures {
-			file += "step: Picture\nshow: " + picture.ID + "\n"
-		}
-		d := viewtest.Open(t, "#view=lessons", 1440, 900)
-		if pick(d, file); says(d, " …") {
-			t.Errorf("%s: a figure never arrived:\n%s", scene, d.Text())
-		}
-		for i, picture := range lesson.Pictures {
-			d.Press("PageDown")
-			if isAt(t, d, "1", i+2); len(d.Env.Cards.Pictures()) != 1 || d.Env.Cards.Pictures()[0].ID != picture.ID {
-				t.Errorf("%s: %s is not drawn", scene, picture.ID)
+		t.Run(scene, func(t *testing.T) {
+			t.Parallel()
+			viewtest.SkipIfShort(t, strings.HasPrefix(scene, "n=65536"))
+			file := "lesson: All\nset: sites=1 catalogue=1000 request-rate=100 curves-budget=1 " + scene + "\nstep: Figures\n" + words + "\n"
+			for _, picture := range lesson.Pictures {
+				file += "step: Picture\nshow: " + picture.ID + "\n"
 			}
-		}
+			d := viewtest.Open(t, "#view=lessons", 1440, 900)
+			if pick(d, file); says(d, " …") {
+				t.Errorf("a figure never arrived:\n%s", d.Text())
+			}
+			for i, picture := range lesson.Pictures {
+				d.Press("PageDown")
+				if isAt(t, d, "1", i+2); len(d.Env.Cards.Pictures()) != 1 || d.Env.Cards.Pictures()[0].ID != picture.ID {
+					t.Errorf("%s is not drawn", picture.ID)
+				}
+			}
+		})
 	}
 }
 

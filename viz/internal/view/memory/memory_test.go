@@ -75,10 +75,7 @@ func TestThePresetReachesThePostAndOwnsUpToItsAssumptions(t *testing.T) {
 	at := d.Control("memory.post").Rect.Center()
 	d.Send(ui.Event{Kind: ui.PointerDown, At: at}, ui.Event{Kind: ui.PointerUp, At: at})
 	// The figures come long before the sweeps end, so this does not settle.
-	for d.Env.Jobs.Busy() && !strings.Contains(d.Text(), "6.03 GB") {
-		time.Sleep(time.Millisecond)
-		d.Frame(time.Millisecond)
-	}
+	d.WaitUntil(time.Millisecond, func() bool { return d.Idle() || viewtest.Matches(d.Text(), "6.03 GB") })
 	d.Sees("6.03 GB", "452 MB")
 	d.Sees("18,000 processes", "100 TB")
 	d.Sees("≈0.316%", "≈1.01%")
@@ -175,6 +172,7 @@ func TestModuloHasNothingToStore(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
+	t.Parallel()
 	var longNames strings.Builder
 	longNames.WriteString("name,features\n")
 	for i := range 16 {
@@ -187,6 +185,7 @@ func TestLayout(t *testing.T) {
 	}
 	for _, keys := range scenes {
 		t.Run(keys, func(t *testing.T) {
+			t.Parallel()
 			d := open(t, keys)
 			if keys == "" {
 				d.Drop("fleet.csv", longNames.String())
@@ -220,9 +219,8 @@ func TestNewRingsComeOutOfTheOldOnes(t *testing.T) {
 		return at
 	}
 	d.Env.Scenario.Memory.Features.Count = 1
-	for d.Send(ui.Event{Kind: ui.FocusOn}); d.Env.Jobs.Busy(); d.Frame(0) {
-		time.Sleep(time.Millisecond)
-	}
+	d.Send(ui.Event{Kind: ui.FocusOn})
+	d.WaitUntil(0, d.Idle)
 	d.Frame(10 * time.Millisecond)
 	early := sizes()
 	d.Settle()

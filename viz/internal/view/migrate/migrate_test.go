@@ -54,6 +54,7 @@ func TestAFinishedChangeInOneDataCenterShowsWhatMoved(t *testing.T) {
 }
 
 func TestEachChangeTakesOneClick(t *testing.T) {
+	t.Parallel()
 	d := open(t, "n=9&k=50")
 	own := d.Env.Scenario.Ring
 	for _, id := range []string{"post", "join", "fail", "modulo", "weights", "widen", "system", "points"} {
@@ -268,24 +269,25 @@ func TestScalingAndLimitsAreSaidOnScreen(t *testing.T) {
 }
 
 func TestLayoutHolds(t *testing.T) {
+	t.Parallel()
 	long := strings.Repeat("a-very-long-name.", 8)
 	for _, keys := range []string{
 		"n=1&k=1&sites=1", "n=3&k=4&at=150&rollback=140", "n=8&change=widen&bits=4&sites=32&at=299", "system=modulo&worst-site=true",
 		"n=2048&k=8&change=join&select=10.0.0.7:443&at=60", "n=65536&k=1&change=fail", "change=system&plan=custom&stages=1_5p_3000s&rollback=3500&at=3600", "long",
 	} {
 		t.Run(keys, func(t *testing.T) {
+			t.Parallel()
+			viewtest.SkipIfShort(t, strings.HasPrefix(keys, "n=65536"))
 			d := open(t, strings.TrimPrefix(keys, "long"))
 			if keys == "long" {
 				d.Drop("long.txt", long+"a 1\n"+long+"b 2\n")
 				d.LongNames = true
 			}
 			for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {1024, 2400}, {780, 3600}, {390, 844}, {390, 3600}, {320, 3600}} {
-				d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 800
-				d.Settle()
+				d.Resize(size[0], size[1], size[0] < 800)
 				d.CheckLayout()
 			}
-			d.Screen, d.Env.UI.Touch = shape.Box(0, 0, 1024, 1200), false
-			d.Settle()
+			d.Resize(1024, 1200, false)
 			for _, page := range []string{"Ring v1", "Ring v2", "Stages"} {
 				d.Click("page." + page)
 				d.CheckLayout()

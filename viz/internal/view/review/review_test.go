@@ -11,8 +11,7 @@ import (
 	"ringscope/viz/internal/view/viewtest"
 )
 
-// smallWorkload keeps the simulation of a change quick.
-const smallWorkload = "&sites=1&catalogue=1000&request-rate=100"
+const smallWorkload = "&sites=1" + viewtest.Light
 
 func open(t *testing.T, keys string) *viewtest.Driver {
 	return viewtest.Open(t, "#v=1&view=review&"+keys+smallWorkload, 1440, 900)
@@ -153,6 +152,7 @@ func TestARingPastTheLimitGetsFindingsFromTheory(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
+	t.Parallel()
 	var longNames strings.Builder
 	for i := range 12 {
 		fmt.Fprintf(&longNames, "cache-%d.a-very-long-name.of-a-cluster.in-some-region.internal:11211 %d\n", i, 1+i%3)
@@ -160,6 +160,8 @@ func TestLayout(t *testing.T) {
 	for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {390, 844}} {
 		for _, keys := range []string{"n=1", "n=3&k=2&change=join&max-load=1&max-moved=0", "system=envoy&n=100", "system=nginx&n=2048&weight=2", "n=65536&k=2"} {
 			t.Run(fmt.Sprint(size, keys), func(t *testing.T) {
+				t.Parallel()
+				viewtest.SkipIfShort(t, strings.HasPrefix(keys, "n=65536"))
 				d := viewtest.Open(t, "#v=1&view=review&"+keys+smallWorkload, size[0], size[1])
 				d.CheckLayout()
 				d.Control("drill.loss.A zone")
@@ -230,6 +232,8 @@ func TestAFixSavesOnlyTheMemoryThatTheLimitLeaves(t *testing.T) {
 }
 
 func TestTheFixForLargeWeightsPassesItsOwnReview(t *testing.T) {
+	t.Parallel()
+	viewtest.SkipIfShort(t, true)
 	d := open(t, "system=nginx&n=240&weight=625&origin-capacity=50")
 	d.Click("fix.large-weights")
 	d.Click("migrate.review")

@@ -1,29 +1,35 @@
 package shell_test
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )
 
 func TestEveryViewFitsEveryScreenAndFleet(t *testing.T) {
+	t.Parallel()
 	long := strings.Repeat("cache-frankfurt-", 6)
 	fleets := map[string]scenario.Settings{
 		"1": {"n": "1"}, "3": {"n": "3", "k": "4"}, "100": {}, "2048": {"n": "2048", "k": "16"}, "65536": {"n": "65536", "k": "2"},
 		"long names": {"fleet": string(scenario.FleetOf([]fleet.Server{{Name: long + "1", Weight: 1}, {Name: long + "2", Weight: 3}, {Name: long + "3", Weight: 2}}))},
 	}
-	if testing.Short() {
-		delete(fleets, "65536")
-		delete(fleets, "2048")
-	}
 	for _, name := range scenario.Views {
 		for label, settings := range fleets {
 			t.Run(name+"/"+label, func(t *testing.T) {
+				t.Parallel()
+				viewtest.SkipIfShort(t, label == "2048" || label == "65536")
+				settings := maps.Clone(settings)
 				settings["view"], settings["curves-budget"] = name, "1"
+				if testing.Short() {
+					settings["catalogue"], settings["request-rate"] = "1000", "100"
+				}
 				s, err := scenario.Parse(settings)
 				if err != nil {
 					t.Fatal(err)
@@ -33,9 +39,13 @@ func TestEveryViewFitsEveryScreenAndFleet(t *testing.T) {
 				// Scale factors and presenting make the smaller ones of a projector's 1920 × 1080 and 1280 × 720.
 				for _, size := range [][2]float64{{1920, 1080}, {1280, 720}, {1024, 640}, {960, 540}, {640, 360}, {820, 1180}, {390, 844}, {844, 390}} {
 					d.Screen, d.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900 && size[0] != 640
-					d.Env.UI.ScrollBy(name+".scene", -1e6)
+					d.Env.UI.ScrollToTop(name + ".scene")
+					var checked []ui.Control
 					for range 5 {
-						d.Settle()
+						if d.Settle(); slices.Equal(d.Env.UI.Controls, checked) {
+							break // nothing scrolled
+						}
+						checked = slices.Clone(d.Env.UI.Controls)
 						d.CheckLayout()
 						d.Env.UI.ScrollBy(name+".scene", size[1]*0.7)
 						d.Env.UI.ScrollBy(name+".controls", size[1]*0.7)
@@ -47,6 +57,7 @@ func TestEveryViewFitsEveryScreenAndFleet(t *testing.T) {
 }
 
 func TestNoSceneFailsInATinyFrame(t *testing.T) {
+	t.Parallel()
 	scenes := []string{"view=lessons&lesson=more-points&lesson-step=2", "view=lessons&lesson=modulo", "view=lessons&lesson=collisions"}
 	for _, name := range scenario.Views {
 		scenes = append(scenes, "n=5&k=3&key=a&curves-budget=1&sites=2&catalogue=1000&view="+name)

@@ -24,8 +24,9 @@ func choose(t *testing.T, d *viewtest.Driver, label string) {
 }
 
 func TestTabVisitsEveryControlOfEveryViewAndThenLeaves(t *testing.T) {
+	t.Parallel()
 	for _, name := range scenario.Views {
-		d := viewtest.Open(t, "#n=4&k=3&view="+name, 1024, 640)
+		d := viewtest.Open(t, "#n=4&k=3&view="+name+viewtest.Light, 1024, 640)
 		visited := map[string]bool{}
 		for d.Press("Tab"); d.Env.UI.Focused() != ""; d.Press("Tab") {
 			id := d.Env.UI.Focused()
@@ -46,7 +47,7 @@ func TestTabVisitsEveryControlOfEveryViewAndThenLeaves(t *testing.T) {
 
 func TestTouchTargetsAreLargeEnough(t *testing.T) {
 	for _, name := range scenario.Views {
-		d := viewtest.Open(t, "#n=4&k=3&view="+name, 390, 844)
+		d := viewtest.Open(t, "#n=4&k=3&view="+name+viewtest.Light, 390, 844)
 		if d.Has("sheet") {
 			d.Click("sheet")
 		}
@@ -199,7 +200,7 @@ func TestALinkCanHideTheControls(t *testing.T) {
 func TestNoKeyHasTwoMeanings(t *testing.T) {
 	for _, name := range scenario.Views {
 		meanings := map[string]string{}
-		for _, s := range viewtest.Open(t, "#n=4&k=3&view="+name, 1024, 640).Shortcuts() {
+		for _, s := range viewtest.Open(t, "#n=4&k=3&view="+name+viewtest.Light, 1024, 640).Shortcuts() {
 			for _, chord := range s.Chords {
 				if other, taken := meanings[chord]; taken && s.Do != nil {
 					t.Errorf("%s: %q is both %q and %q", name, chord, other, s.Label)
@@ -211,7 +212,7 @@ func TestNoKeyHasTwoMeanings(t *testing.T) {
 }
 
 func TestAFlickGlidesOnAndATouchStopsIt(t *testing.T) {
-	d := viewtest.Open(t, "#view=migrate&n=4&k=3", 390, 844)
+	d := viewtest.Open(t, "#view=migrate&n=4&k=3"+viewtest.Light, 390, 844)
 	top := func() float64 {
 		return d.Env.UI.Controls[slices.IndexFunc(d.Env.UI.Controls, func(c ui.Control) bool { return c.ID == "play" })].Rect.Y
 	}
@@ -274,7 +275,7 @@ func TestEachTypedValueIsAStepToUndoEvenWhileItsFieldKeepsTheFocus(t *testing.T)
 
 func TestLeavingAPresetDoesNotMoveTheSliderBeingDragged(t *testing.T) {
 	for name, ids := range map[string][2]string{"curves": {"curves.post", "k"}, "memory": {"memory.post", "memory.cut"}} {
-		d := viewtest.Open(t, "#n=3&k=2&view="+name, 1440, 900)
+		d := viewtest.Open(t, "#n=3&k=2&view="+name+viewtest.Light, 1440, 900)
 		d.Send(ui.Event{Kind: ui.Activate, Text: ids[0]})
 		d.Send()
 		was := d.Control(ids[1]).Rect

@@ -41,19 +41,19 @@ func (m monkey) act() string {
 	}), ui.Control{Shown: m.Screen}))
 	at, touch := m.within(target.Shown), m.Env.UI.Touch
 	down, up := ui.Event{Kind: ui.PointerDown, At: at, Touch: touch}, ui.Event{Kind: ui.PointerUp, At: at, Touch: touch}
-	switch roll := m.IntN(20); {
-	case roll < 5:
+	switch choice := m.IntN(20); {
+	case choice < 5:
 		chord := pick(m, monkeyKeys)
 		m.Send(viewtest.KeyEvent(chord))
 		return "press " + chord
-	case roll < 6:
+	case choice < 6:
 		size := pick(m, monkeySizes)
 		m.Screen, m.Env.UI.Touch = shape.Box(0, 0, size[0], size[1]), size[0] < 900
 		return fmt.Sprint("resize ", size)
-	case roll < 8:
+	case choice < 8:
 		m.Send(ui.Event{Kind: pick(m, []ui.EventKind{ui.Wheel, ui.Pinch}), At: at, Delta: shape.Pt(0, 400*m.NormFloat64()), Zoom: 0.1 + 4*m.Float64()})
-		return "scroll " + target.ID
-	case roll < 11:
+		return "scchoice " + target.ID
+	case choice < 11:
 		up.At = m.within(m.Screen.Inset(-50, -50))
 		m.Send(down)
 		m.Send(ui.Event{Kind: ui.PointerMove, At: up.At, Touch: touch})
@@ -122,6 +122,7 @@ func TestTenThousandRandomActions(t *testing.T) {
 			*s = scenario.Welcome()
 			s.Camera = camera
 		}
+		s.Curves.Budget = 1 // the default would spend most of the run on dots that nothing checks
 		if step%25 == 0 {
 			m.checkFigures(t, where)
 		}
@@ -142,11 +143,10 @@ func TestTenThousandRandomActions(t *testing.T) {
 
 // checkFigures waits for the figures, which must be those of the ring as it now is.
 func (m monkey) checkFigures(t *testing.T, where string) {
-	for m.Send(); m.Summary() == nil; m.Frame(5 * time.Millisecond) {
-		if m.Env.Measured.Err != nil {
-			t.Fatalf("%s: %v", where, m.Env.Measured.Err)
-		}
-		time.Sleep(200 * time.Microsecond)
+	m.Send()
+	m.WaitUntil(5*time.Millisecond, func() bool { return m.Summary() != nil || m.Env.Measured.Err != nil })
+	if m.Summary() == nil {
+		t.Fatalf("%s: %v", where, m.Env.Measured.Err)
 	}
 	r, _ := ring.New(m.Env.Scenario.Ring.Config())
 	if want, err := r.Measure(t.Context(), ring.Options{}); err != nil || m.Summary().CV != want.CV || m.Summary().Distinct != want.Distinct {
@@ -159,7 +159,7 @@ func (m monkey) checkFigures(t *testing.T, where string) {
 func (m monkey) restingBytes() uint64 {
 	m.Press("Escape", "Escape")
 	for _, name := range scenario.Views {
-		m.OpenLink("#n=6&k=4&curves-budget=1&view=" + name)
+		m.OpenLink("#n=6&k=4&view=" + name + viewtest.Light)
 		m.Env.UI.Redraw()
 		m.Settle()
 	}

@@ -71,6 +71,17 @@ type Driver struct {
 	t testing.TB
 }
 
+// Light is the part of a link that makes curves and simulations as cheap as they can be.
+const Light = "&curves-budget=1&catalogue=1000&request-rate=100"
+
+// SkipIfShort skips a test or subtest under -short if it is slow.
+func SkipIfShort(t *testing.T, slow bool) {
+	t.Helper()
+	if slow && testing.Short() {
+		t.Skip("slow")
+	}
+}
+
 // Open starts the app on a link, in a window of a size, and waits until it has settled.
 func Open(t testing.TB, link string, width, height float64) *Driver {
 	t.Helper()
@@ -102,22 +113,37 @@ func (d *Driver) Send(events ...ui.Event) {
 	d.Frame(time.Millisecond)
 }
 
+// Resize gives the window a size, and waits for what follows.
+func (d *Driver) Resize(width, height float64, touch bool) {
+	d.t.Helper()
+	d.Screen, d.Env.UI.Touch = shape.Box(0, 0, width, height), touch
+	d.Settle()
+}
+
+// WaitUntil runs frames, each of which lets elapsed pass, until jobs have made done true.
+func (d *Driver) WaitUntil(elapsed time.Duration, done func() bool) {
+	d.t.Helper()
+	deadline := time.Now().Add(2 * time.Minute)
+	// Most jobs end at once, and polling the others often would take the processor from them.
+	for pause := 50 * time.Microsecond; !done(); pause = min(2*pause, 4*time.Millisecond) {
+		if time.Now().After(deadline) {
+			d.t.Fatal("the app's jobs did not finish")
+		}
+		time.Sleep(pause)
+		d.Frame(elapsed)
+	}
+}
+
+// Idle reports whether no job is running.
+func (d *Driver) Idle() bool { return !d.Env.Jobs.Busy() }
+
 // Settle waits for all jobs and animations. A playback that runs on is given a few seconds.
 func (d *Driver) Settle() {
 	d.t.Helper()
-	deadline := time.Now().Add(2 * time.Minute)
-	for idle, frames := 0, 0; idle < 2 && frames < 20; {
-		if d.Env.Jobs.Busy() {
-			if time.Now().After(deadline) {
-				d.t.Fatal("the app's jobs did not finish")
-			}
-			time.Sleep(200 * time.Microsecond)
-			d.Frame(time.Millisecond)
-			idle = 0
-		} else if frames++; d.Frame(400 * time.Millisecond) {
-			idle = 0
-		} else {
-			idle++
+	for quiet, frames := 0, 0; quiet < 2 && frames < 20; frames++ {
+		d.WaitUntil(time.Millisecond, d.Idle)
+		if quiet++; d.Frame(400*time.Millisecond) || !d.Idle() {
+			quiet = 0
 		}
 	}
 }
