@@ -101,7 +101,7 @@ func (k Track) Fill(c *shape.Canvas, t0, t1, low, high float64, color shape.Colo
 
 // band is Fill for a curved track, in a given number of straight steps.
 func (k Track) band(c *shape.Canvas, t0, t1, low, high float64, steps int, color shape.Color) {
-	pairs := make([]shape.Point, 0, 32) // constant, so that it stays on the stack
+	pairs := make([]shape.Point, 0, 100) // a constant size stays on the stack
 	for i := range steps + 1 {
 		a, b := k.Across(shape.Lerp(t0, t1, float64(i)/float64(steps)), low, high)
 		pairs = append(pairs, a, b)
