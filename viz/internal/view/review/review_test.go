@@ -8,6 +8,7 @@ import (
 	"ringscope/assets"
 	"ringscope/viz/internal/host"
 	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view/viewtest"
 )
 
@@ -157,27 +158,31 @@ func TestLayout(t *testing.T) {
 	for i := range 12 {
 		fmt.Fprintf(&longNames, "cache-%d.a-very-long-name.of-a-cluster.in-some-region.internal:11211 %d\n", i, 1+i%3)
 	}
-	for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {390, 844}} {
-		for _, keys := range []string{"n=1", "n=3&k=2&change=join&max-load=1&max-moved=0", "system=envoy&n=100", "system=nginx&n=2048&weight=2", "n=65536&k=2"} {
-			t.Run(fmt.Sprint(size, keys), func(t *testing.T) {
-				t.Parallel()
-				viewtest.SkipIfShort(t, strings.HasPrefix(keys, "n=65536"))
-				d := viewtest.Open(t, "#v=1&view=review&"+keys+smallWorkload, size[0], size[1])
-				d.CheckLayout()
-				d.Control("drill.loss.A zone")
-				d.CheckLayout()
-				d.LongNames = true
-				loadKeys(d, "keys.csv", hotKeys)
-				d.Control("traffic.servers")
-				d.CheckLayout()
-				if keys == "n=1" {
-					d.Drop("long.txt", longNames.String())
+	for _, keys := range []string{"n=1", "n=3&k=2&change=join&max-load=1&max-moved=0", "system=envoy&n=100", "system=nginx&n=2048&weight=2", "n=65536&k=2"} {
+		t.Run(keys, func(t *testing.T) {
+			t.Parallel()
+			viewtest.SkipIfShort(t, strings.HasPrefix(keys, "n=65536"))
+			d := open(t, keys)
+			// check checks the top of the scene, and then the part around a control, at every size.
+			check := func(id string) {
+				for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {390, 844}} {
+					d.Env.UI.ScrollToTop("review.scene")
+					d.Resize(size[0], size[1], size[0] < 600)
 					d.CheckLayout()
-					d.Control("drill.heirs")
+					d.Control(id)
 					d.CheckLayout()
+					d.Send(ui.Event{Kind: ui.FocusOn})
 				}
-			})
-		}
+			}
+			check("drill.loss.A zone")
+			d.LongNames = true
+			loadKeys(d, "keys.csv", hotKeys)
+			check("traffic.servers")
+			if keys == "n=1" {
+				d.Drop("long.txt", longNames.String())
+				check("drill.heirs")
+			}
+		})
 	}
 }
 

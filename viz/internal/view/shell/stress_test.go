@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -77,6 +78,13 @@ func large(r scenario.Ring) bool {
 	return err == nil && built.Predict().Generated > 300_000
 }
 
+// lighten limits the curve samples and simulations, which would take most of the run.
+func lighten(s *scenario.Scenario) {
+	s.Curves.Budget = 1
+	workload := &s.Migrate.Workload
+	workload.Catalogue, workload.Rate = min(workload.Catalogue, 2000), min(workload.Rate, 200)
+}
+
 // same lets two scenarios spell the same ring v2 differently.
 func same(a, b scenario.Scenario) bool {
 	sameTarget := a.Target() == b.Target()
@@ -97,6 +105,8 @@ func TestTenThousandRandomActions(t *testing.T) {
 	if testing.Short() {
 		steps = 600
 	}
+	// Frequent collections would keep emptying the pools of sweep buffers.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	m := monkey{viewtest.Open(t, "", 1440, 900), rand.New(rand.NewPCG(7, 11))}
 	var checked scenario.Scenario
 	var early uint64
@@ -104,25 +114,25 @@ func TestTenThousandRandomActions(t *testing.T) {
 		action := m.act()
 		m.Frame(200 * time.Millisecond)
 		s := &m.Env.Scenario
-		where := fmt.Sprintf("step %d, %s, at #%.400s", step, action, s.Fragment())
+		where := func() string { return fmt.Sprintf("step %d, %s, at #%.400s", step, action, s.Fragment()) }
 		if *s != checked {
 			checked = *s
 			if fromLink, err := scenario.ParseLink(s.Link("")); err != nil || !same(fromLink, checked) {
-				t.Fatalf("%s: %v: the link gives\n%+v, want\n%+v", where, err, fromLink, checked)
+				t.Fatalf("%s: %v: the link gives\n%+v, want\n%+v", where(), err, fromLink, checked)
 			}
 			if fromFile, err := scenario.ParseFile(string(s.File())); err != nil || !same(fromFile, checked) {
-				t.Fatalf("%s: %v: the file gives\n%+v, want\n%+v", where, err, fromFile, checked)
+				t.Fatalf("%s: %v: the file gives\n%+v, want\n%+v", where(), err, fromFile, checked)
 			}
 		}
 		if text := m.Text(); strings.Contains(text, "internal error") || strings.Contains(text, "%!") {
-			t.Fatalf("%s: the screen says\n%s", where, text)
+			t.Fatalf("%s: the screen says\n%s", where(), text)
 		}
 		if large(s.Ring) || large(s.Target()) {
 			camera := s.Camera
 			*s = scenario.Welcome()
 			s.Camera = camera
 		}
-		s.Curves.Budget = 1 // the default would spend most of the run on dots that nothing checks
+		lighten(s)
 		if step%25 == 0 {
 			m.checkFigures(t, where)
 		}
@@ -142,15 +152,15 @@ func TestTenThousandRandomActions(t *testing.T) {
 }
 
 // checkFigures waits for the figures, which must be those of the ring as it now is.
-func (m monkey) checkFigures(t *testing.T, where string) {
+func (m monkey) checkFigures(t *testing.T, where func() string) {
 	m.Send()
 	m.WaitUntil(5*time.Millisecond, func() bool { return m.Summary() != nil || m.Env.Measured.Err != nil })
 	if m.Summary() == nil {
-		t.Fatalf("%s: %v", where, m.Env.Measured.Err)
+		t.Fatalf("%s: %v", where(), m.Env.Measured.Err)
 	}
 	r, _ := ring.New(m.Env.Scenario.Ring.Config())
 	if want, err := r.Measure(t.Context(), ring.Options{}); err != nil || m.Summary().CV != want.CV || m.Summary().Distinct != want.Distinct {
-		t.Fatalf("%s: %v: the figures are stale", where, err)
+		t.Fatalf("%s: %v: the figures are stale", where(), err)
 	}
 }
 
