@@ -32,8 +32,8 @@ type LoadBar struct {
 	Note string
 }
 
-// HeirBars returns the chart of the servers that take over keys in an outage.
-func HeirBars(p Palette, o review.Outage) LoadBars {
+// TakeoverBars returns the chart of the servers that take over keys in an outage.
+func TakeoverBars(p Palette, o review.Outage) LoadBars {
 	bars := LoadBars{Palette: p, Base: "its own keys", Extra: "inherited", Note: "inherits", Whole: "moved keys", Magnified: true}
 	part := func(heir review.Heir) float64 { return heir.Gained / o.Gained }
 	heirs := o.Heirs

@@ -83,8 +83,8 @@ func (l Loads) rows(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	if end := TickTimes(math.Round(scale.Max*100) / 100); fair.Right()+8 < bars.Right()-t.Small().Width(end) {
 		c.Text(end, shape.Pt(bars.Right(), y), t.Small().RightAligned())
 	}
-	c.Text("load", shape.Pt(r.Right()-shareW, y), t.Small().Righted())
-	c.Text("share", shape.Pt(r.Right(), y), t.Small().Righted())
+	c.Text("load", shape.Pt(r.Right()-shareW, y), t.Small().RightAligned())
+	c.Text("share", shape.Pt(r.Right(), y), t.Small().RightAligned())
 	return func(at shape.Point) int { return l.serverAtRank((at.Y - r.Y) / r.H) }
 }
 

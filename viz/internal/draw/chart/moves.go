@@ -119,9 +119,9 @@ func (m *Moves) ServerAt(o *result.RingPair, at shape.Point) int {
 	return -1
 }
 
-// Scatter returns a number from 0 to 1 for a key. Multiples of the golden ratio
+// Jitter returns a number from 0 to 1 for a key. Multiples of the golden ratio
 // spread evenly, however many there are.
-func Scatter(k *result.MovingKey) float64 { return float64(k.Serial*0x9E3779B9) / (1 << 32) }
+func Jitter(k *result.MovingKey) float64 { return float64(k.Serial*0x9E3779B9) / (1 << 32) }
 
 // KeyAt returns where a key is when it has travelled a fraction of the way
 // from v1 to v2, and whether that is in view.
@@ -138,18 +138,18 @@ func (m *Moves) KeyAt(k *result.MovingKey, travelled float64) (shape.Point, bool
 		}
 		t += distance * travelled
 	}
-	inset := m.Band + clearance + Scatter(k)*(m.Depth-2*m.Band-2*clearance)*0.26
+	inset := m.Band + clearance + Jitter(k)*(m.Depth-2*m.Band-2*clearance)*0.26
 	return m.Track.At(t, -shape.Lerp(inset, m.Depth-inset, travelled)), true
 }
 
-// A Flight is how far a key has come from v1 to v2, from 0 to 1, and where it was a moment ago.
-type Flight struct{ Now, Before float64 }
+// A KeyProgress is how far a key has come from v1 to v2, from 0 to 1, and where it was a moment ago.
+type KeyProgress struct{ Now, Before float64 }
 
 // maxKeysWithTrails is the most keys in view for which moving keys get a trail and an outline.
 const maxKeysWithTrails = 600
 
 // Keys draws each key in the colour of the owner that it is nearer to.
-func (m *Moves) Keys(c *shape.Canvas, keys []result.MovingKey, inView float64, flight func(k *result.MovingKey) Flight) {
+func (m *Moves) Keys(c *shape.Canvas, keys []result.MovingKey, inView float64, progress func(k *result.MovingKey) KeyProgress) {
 	t := m.Palette.Theme
 	area := m.Track.LengthAt(-m.Depth/2) * (m.Depth - 2*m.Band)
 	radius := shape.Clamp(0.2*math.Sqrt(area/max(inView, 1)), 1.2, 3.8)
@@ -165,7 +165,7 @@ func (m *Moves) Keys(c *shape.Canvas, keys []result.MovingKey, inView float64, f
 		if m.Span < 1 && m.Axis().Place(k.Position[rollout.V1]) > 1 {
 			continue
 		}
-		f := flight(k)
+		f := progress(k)
 		at, _ := m.KeyAt(k, f.Now)
 		var color shape.Color
 		if owner := nearerOwner(k, f.Now); colourful && owner >= 0 {

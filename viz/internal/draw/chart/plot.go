@@ -142,7 +142,7 @@ func (p Plot) Axes(c *shape.Canvas) {
 	for _, tick := range p.yTicks() {
 		y := p.At(p.X.Min, tick).Y
 		c.HLine(a.X, a.Right(), y, t.Rule)
-		c.Text(p.Y.Format(tick), shape.Pt(a.X-8, y), t.Small().Righted())
+		c.Text(p.Y.Format(tick), shape.Pt(a.X-8, y), t.Small().RightAligned())
 	}
 	c.HLine(a.X, a.Right(), a.Bottom(), t.Grey)
 	edge := p.bounds.X

@@ -11,9 +11,9 @@ import (
 	"ringscope/viz/internal/result"
 )
 
-// RollHistogram draws one figure over many trials, against its density in theory,
+// TrialHistogram draws one figure over many trials, against its density in theory,
 // with a table of the percentiles of both.
-type RollHistogram struct {
+type TrialHistogram struct {
 	Theme    *theme.Theme
 	Outcomes result.Outcomes
 	// Planned is the number of trials that the density is scaled to.
@@ -29,7 +29,7 @@ const trialBins = 24
 
 // span returns the range of the x axis. Theory sets it, so that it stays the same
 // as trials arrive, unless one of them lies outside.
-func (h RollHistogram) span() (low, high float64) {
+func (h TrialHistogram) span() (low, high float64) {
 	odds := h.Outcomes.Odds
 	values := slices.Concat(odds.Values, odds.Percentiles[:], h.Outcomes.Values)
 	if !math.IsNaN(h.Own) {
@@ -44,7 +44,7 @@ func (h RollHistogram) span() (low, high float64) {
 }
 
 // Draw draws the chart in r.
-func (h RollHistogram) Draw(c *shape.Canvas, r shape.Rect) {
+func (h TrialHistogram) Draw(c *shape.Canvas, r shape.Rect) {
 	t, odds := h.Theme, h.Outcomes.Odds
 	h.table(c, r.CutBottom(58))
 	r.CutBottom(6)
@@ -100,7 +100,7 @@ const FewestForPercentiles = 10
 
 var percentileNames = [len(advice.Percentiles)]string{"5th", "median", "95th"}
 
-func (h RollHistogram) table(c *shape.Canvas, r shape.Rect) {
+func (h TrialHistogram) table(c *shape.Canvas, r shape.Rect) {
 	t := h.Theme
 	c.HLine(r.X, r.Right(), r.Y, t.Rule)
 	r.CutTop(4)

@@ -120,7 +120,7 @@ func (c composer) drill(d *review.Drill) section {
 	}
 	s.Figures = []figure{outagesFigure(c.palette, d)}
 	if len(worst.Heirs) > 0 {
-		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.HeirBars(c.palette, worst)))
+		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.TakeoverBars(c.palette, worst)))
 	}
 	t := table{Title: "The worst losses", Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load", "On a perfect ring"}, Align: "lrrlrr"}
 	listed := d.Outages[:min(len(d.Outages), listedOutages)]

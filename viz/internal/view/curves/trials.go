@@ -31,7 +31,7 @@ func trialsCostText(trials *result.Trials, budget int64) string {
 
 // A histogramSetup fills in the fields that differ between histograms, and returns
 // the caption. own is the measurement of the actual ring, or nil.
-type histogramSetup func(h *chart.RollHistogram, trials *result.Trials, own *result.Measurement) string
+type histogramSetup func(h *chart.TrialHistogram, trials *result.Trials, own *result.Measurement) string
 
 func (v *View) trialsCard(e *view.Env, r shape.Rect, card view.Card, setup histogramSetup) {
 	card.Tools = func(header *shape.Rect) {
@@ -61,7 +61,7 @@ func (v *View) trialsCard(e *view.Env, r shape.Rect, card view.Card, setup histo
 		if m.Ring != v.trials.For.Ring || m.Stats == nil {
 			m = nil
 		}
-		h := chart.RollHistogram{Theme: e.UI.Theme, Planned: trials.Planned, Own: math.NaN()}
+		h := chart.TrialHistogram{Theme: e.UI.Theme, Planned: trials.Planned, Own: math.NaN()}
 		text := setup(&h, trials, m)
 		e.UI.Interact(ui.Control{ID: card.ID + ".plot", Role: ui.RolePicture, Label: card.Title, Value: describePercentiles(h) + " " + text, Rect: r, SkipTab: true})
 		e.Cards.Dimmed(v.trials.For.Ring != s.Ring, func() {
@@ -72,7 +72,7 @@ func (v *View) trialsCard(e *view.Env, r shape.Rect, card view.Card, setup histo
 }
 
 // describePercentiles puts a histogram's table into words.
-func describePercentiles(h chart.RollHistogram) string {
+func describePercentiles(h chart.TrialHistogram) string {
 	text := h.Title + " over " + format.Plural(len(h.Outcomes.Values), "roll")
 	for i, q := range advice.Percentiles {
 		text += "; percentile " + format.Trim(100*q) + ": "
@@ -103,7 +103,7 @@ func digitsFor(odds advice.Odds) int {
 
 func (v *View) shareCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "share-rolls", Title: "One server’s share", Legend: []string{"line: Beta density"}}
-	v.trialsCard(e, r, card, func(h *chart.RollHistogram, trials *result.Trials, own *result.Measurement) string {
+	v.trialsCard(e, r, card, func(h *chart.TrialHistogram, trials *result.Trials, own *result.Measurement) string {
 		h.Outcomes, h.Title = trials.Share, "Share of "+e.Roster().For(v.trials.For.Ring).Tag(trials.Server)+", with "+format.Plural(trials.ServerPoints, "point")
 		h.Tick = func(share float64) string { return format.Exact(100*share) + "%" }
 		h.Figure = func(share float64) string { return percent(share, digitsFor(trials.Share.Odds)) }
@@ -116,7 +116,7 @@ func (v *View) shareCard(e *view.Env, r shape.Rect) {
 
 func (v *View) busiestCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "busiest-rolls", Title: "The busiest server", Legend: []string{"line: theory"}}
-	v.trialsCard(e, r, card, func(h *chart.RollHistogram, trials *result.Trials, own *result.Measurement) string {
+	v.trialsCard(e, r, card, func(h *chart.TrialHistogram, trials *result.Trials, own *result.Measurement) string {
 		h.Outcomes, h.Title = trials.Busiest, "Load of the busiest server"
 		h.Tick = chart.TickTimes
 		h.Figure = func(load float64) string { return format.Digits(load, digitsFor(trials.Busiest.Odds)) + "×" }

@@ -58,17 +58,19 @@ func (a *animation) update(e *view.Env) {
 // siteOf spreads the drawn keys evenly over the data centers.
 func (a *animation) siteOf(k *result.MovingKey) int { return int(k.Serial % uint32(a.sites)) }
 
-func (a *animation) progress(k *result.MovingKey) chart.Flight { return a.progressIn(k, a.siteOf(k)) }
+func (a *animation) progress(k *result.MovingKey) chart.KeyProgress {
+	return a.progressIn(k, a.siteOf(k))
+}
 
-func (a *animation) progressIn(k *result.MovingKey, site int) chart.Flight {
+func (a *animation) progressIn(k *result.MovingKey, site int) chart.KeyProgress {
 	version := a.settled.Choose(site, k.Bucket)
-	f := chart.Flight{Now: float64(version), Before: float64(version)}
+	f := chart.KeyProgress{Now: float64(version), Before: float64(version)}
 	for i := range a.changes {
 		next := a.changes[i].dials.Choose(site, k.Bucket)
 		if next == version {
 			continue
 		}
-		elapsed := a.changes[i].age - chart.Scatter(k)*float64(startSpread)/float64(moveTime)
+		elapsed := a.changes[i].age - chart.Jitter(k)*float64(startSpread)/float64(moveTime)
 		f.Now += float64(next-version) * smoothstep(elapsed)
 		f.Before += float64(next-version) * smoothstep(elapsed-tailDelay)
 		version = next

@@ -105,7 +105,7 @@ func (d *drillCard) drawBody(e *view.Env, r shape.Rect, drill *review.Drill) {
 	r.CutTop(8)
 	caption := t.Note().Strong().In(t.Ink)
 	r.CutTop(e.UI.Paragraph(d.roster.Shorten(outage.Summary()), r, caption) + 6)
-	drawBars(e, r, "drill.heirs", "Who inherits", chart.HeirBars(e.PaletteOf(d.roster, nil), outage))
+	drawBars(e, r, "drill.heirs", "Who inherits", chart.TakeoverBars(e.PaletteOf(d.roster, nil), outage))
 }
 
 // chosen returns the index and outage of the selected server or zone, or else of the
