@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"ringscope/ring/internal/sweep"
+
 	"ringscope/ring/internal/table"
 )
 
@@ -63,9 +65,10 @@ func (l Layout) shape(points int64, servers, bits int) (s table.Shape, ok bool) 
 type Table struct {
 	ring  *Ring
 	table *table.Table
-	down  []bool
-	mask  uint64
-	bytes int64
+
+	source *sweep.Source
+	mask   uint64
+	bytes  int64
 }
 
 // Store builds a Table. Like the real systems it allocates room for every
@@ -82,7 +85,7 @@ func (r *Ring) Store(ctx context.Context, layout Layout, o Options) (*Table, err
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{ring: r, table: table.New(shape, room), down: job.Down, mask: mask, bytes: shape.Bytes(room)}
+	t := &Table{ring: r, table: table.New(shape, room), source: job.Source, mask: mask, bytes: shape.Bytes(room)}
 	reader := job.Read(0, mask)
 	defer reader.Close()
 	for reader.Next() {
@@ -110,7 +113,7 @@ func (r *Ring) Store(ctx context.Context, layout Layout, o Options) (*Table, err
 // round robin. Bits beyond the ring's width are ignored.
 func (t *Table) Owner(hash uint64) int {
 	server := t.table.Find(hash & t.mask)
-	if t.down[server] {
+	if t.source.Down[server] {
 		return -1
 	}
 	return server
