@@ -54,7 +54,8 @@ type Flow struct {
 //
 // Where keys have the same place on both rings, whatever the widths, one sweep
 // over both gives exact figures. Otherwise, and for a system without points or a
-// key hash that reaches only part of the ring, a fixed set of keys is sampled.
+// key hash that reaches only part of the ring, a fixed set of keys is sampled;
+// see [KeyOn].
 func Compare(ctx context.Context, from, to *Ring, o Options) (*Diff, error) {
 	meter, err := o.begin(ctx)
 	if err != nil {
@@ -249,7 +250,7 @@ func (c *comparison) sample(meter *sweep.Meter, o Options) error {
 	oldHashes, newHashes := make([]uint64, sampleKeys), make([]uint64, sampleKeys)
 	for i := range oldHashes {
 		key := strconv.FormatUint(place.Mix(uint64(i+1)*place.Golden), 36)
-		oldHashes[i], newHashes[i] = c.from.Hash(key), c.to.Hash(key)
+		oldHashes[i], newHashes[i] = c.from.Hash(key), c.to.Hash(KeyOn(c.from, c.to, key))
 		if err := meter.Add(2 * lookupWork); err != nil {
 			return err
 		}

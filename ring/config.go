@@ -74,6 +74,14 @@ type Config struct {
 	KeyHash, HashTag string
 	// MinRingSize and MaxRingSize are Envoy's; defaults 1,024 and 8,388,608.
 	MinRingSize, MaxRingSize int
+
+	// HashedKey names the text that is hashed for a request, such as nginx's
+	// $request_uri. It places no point; see [KeyOn].
+	HashedKey string
+
+	// These say what the real program does in cases that move no key of the ring as it is.
+	// See [Ring.FailsOver] and [Ring.Warnings].
+	AutoEject, SeveralAddresses, NoPanic bool
 }
 
 func (c Config) clone() Config {

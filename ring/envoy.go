@@ -1,6 +1,7 @@
 package ring
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 
@@ -17,6 +18,7 @@ const Envoy System = "envoy"
 const (
 	SettingMinRingSize = "min-ring-size"
 	SettingMaxRingSize = "max-ring-size"
+	SettingNoPanic     = "no-panic"
 )
 
 var envoy = system{
@@ -41,7 +43,12 @@ var envoy = system{
 		Key: SettingMaxRingSize, Label: "Max. ring size", Help: "Envoy: maximum_ring_size.",
 		Type: Number, Min: 1, Max: envoyMaxRingSize, Default: strconv.Itoa(envoyMaxRingSize), Optional: true,
 		field: func(c *Config) any { return &c.MaxRingSize },
-	}},
+	}, {
+		Key: SettingNoPanic, Label: "Panic mode is off", Help: "Envoy: healthy_panic_threshold is 0.",
+		Type: Toggle, Default: "false",
+		field: func(c *Config) any { return &c.NoPanic },
+	}, hashedKeySetting, severalAddressesSetting},
+	warn:   warnOfEnvoy,
 	method: onRing(arrangeEnvoy),
 }
 
@@ -67,4 +74,17 @@ func arrangeEnvoy(c Config) (arrangement, error) {
 		}
 	}
 	return arrangement{generator: place.XXHash(serverNames(c.Servers)), counts: counts}, nil
+}
+
+func warnOfEnvoy(c Config) (warnings []Warning) {
+	if up, _ := upTotals(c.Servers); !c.NoPanic && 2*up < len(c.Servers) {
+		warnings = append(warnings, Warning{"panic-mode", "Envoy enters panic mode",
+			fmt.Sprintf("Only %s of %s hosts are healthy. Under 50%%, Envoy is in panic mode and sends requests to all hosts again, healthy or not. These figures leave that out.",
+				commas(int64(up)), commas(int64(len(c.Servers))))})
+	}
+	if name := firstDNSName(c.Servers); name != "" && c.SeveralAddresses {
+		warnings = append(warnings, Warning{"dns-name", "A DNS name may hide several servers",
+			"Each address of a name such as " + name + " is a host of its own in Envoy. These figures assume one address per name."})
+	}
+	return warnings
 }

@@ -11,6 +11,7 @@ type heirSweep struct {
 	job     *sweep.Job
 	tallies []groupTally // by group
 	shares  []float64    // by server
+	unowned float64
 
 	// first and latest are the winners of the first and the latest point, and
 	// each "other" is the nearest server of another group, in the keys' direction.
@@ -48,6 +49,7 @@ func (s *heirSweep) read(reader *sweep.Reader) {
 		owner, share := int(reader.Owners[i]), (float64(end-start)+1)*perSlot
 		start = end + 1
 		if owner == sweep.Unowned {
+			s.unowned += share
 			continue
 		}
 		s.shares[owner] += share

@@ -18,7 +18,7 @@ type Outage struct {
 	Heirs     []Heir
 	HeirCount int
 	// Busiest is the server with the highest load afterwards, or −1 if none
-	// is left. MaxLoad is that load, measured against the weight that is left.
+	// is left. MaxLoad is that load, round robin included, measured against the weight that is left.
 	Busiest int
 	MaxLoad float64
 }
@@ -72,6 +72,7 @@ func (r *Ring) Inheritance(ctx context.Context, groups []int, o Options) ([]Outa
 			return nil, err
 		}
 		builder := r.newOutageBuilder(groups, s.shares, maxHeirs/len(tallies))
+		builder.unowned = s.unowned
 		for i := range round {
 			work := len(round[i].listed) + len(round[i].byHeir)
 			outages = append(outages, builder.outage(len(outages), &round[i]))
@@ -151,6 +152,7 @@ type outageBuilder struct {
 	ring     *Ring
 	groups   []int
 	shares   []float64 // by server, before any outage
+	unowned  float64   // before any outage
 	byLoad   []int     // the servers that are up, busiest first
 	maxHeirs int
 	gains    []float64 // scratch, by server
@@ -174,7 +176,7 @@ func (b *outageBuilder) outage(group int, t *groupTally) Outage {
 	out.Heirs = append(out.Heirs, heirs[:min(len(heirs), b.maxHeirs)]...)
 
 	consider := func(server int, gain float64) {
-		if load := b.perWeight(server, gain) * (b.ring.upWeight - t.weight); out.Busiest < 0 || load > out.MaxLoad {
+		if load := b.perWeight(server, gain)*(b.ring.upWeight-t.weight) + b.unowned + t.unowned; out.Busiest < 0 || load > out.MaxLoad {
 			out.Busiest, out.MaxLoad = server, load
 		}
 	}

@@ -21,6 +21,7 @@ var ketama = system{
 		ChurnRule:  countsFollowTheList,
 	},
 	method: onRing(arrangeKetama),
+	warn:   func(c Config) []Warning { return tooManyServers(c, 117, "libketama overflows its shared memory") },
 }
 
 func arrangeKetama(c Config) (arrangement, error) {

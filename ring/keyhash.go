@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -18,6 +19,8 @@ type KeyHash struct {
 	// Whole then names the like function that reaches them all.
 	ReachedBits int
 	Whole       string
+	// Stronger names a function that mixes better, if this one may send similar keys to the same place.
+	Stronger string
 }
 
 // Partial reports whether keys reach only a part of the ring.
@@ -46,11 +49,11 @@ const (
 )
 
 var keyHashes = []keyHash{
-	{KeyHash{hashXX, 64, 64, ""}, xxhash.Sum64String},
-	{KeyHash{hashCRC32, 32, 32, ""}, sumCRC32},
-	{KeyHash{hashCRC15, 32, 15, hashCRC32}, func(key string) uint64 { return sumCRC32(key) >> 16 & 0x7FFF }},
-	{KeyHash{hashMD5, 32, 32, ""}, sumMD5},
-	{KeyHash{hashFNV, 32, 32, ""}, sumTwemproxyFNV},
+	{KeyHash{Name: hashXX, Bits: 64, ReachedBits: 64}, xxhash.Sum64String},
+	{KeyHash{Name: hashCRC32, Bits: 32, ReachedBits: 32, Stronger: hashMD5}, sumCRC32},
+	{KeyHash{Name: hashCRC15, Bits: 32, ReachedBits: 15, Whole: hashCRC32}, func(key string) uint64 { return sumCRC32(key) >> 16 & 0x7FFF }},
+	{KeyHash{Name: hashMD5, Bits: 32, ReachedBits: 32}, sumMD5},
+	{KeyHash{Name: hashFNV, Bits: 32, ReachedBits: 32, Stronger: hashMD5}, sumTwemproxyFNV},
 }
 
 func findKeyHash(name string) *keyHash {
@@ -90,7 +93,32 @@ func taggedPart(key, tag string) string {
 	return key
 }
 
-// hashesLike reports whether every key has the same place on both rings.
+// SettingHashedKey is the key of the setting for Config.HashedKey.
+const SettingHashedKey = "hashed-key"
+
+var hashedKeySetting = Setting{
+	Key: SettingHashedKey, Label: "Hashed key", Help: "nginx, Pingora and Envoy: what is hashed for a request. A change of it moves keys.",
+	Type: Text, Optional: true, Example: "$uri",
+	field: func(c *Config) any { return &c.HashedKey },
+}
+
+// HashSameText reports whether two rings hash the same text for a request. They do
+// unless they name different hashed keys, or differ in their hash tag.
+func HashSameText(a, b *Ring) bool {
+	keyA, keyB := a.config.HashedKey, b.config.HashedKey
+	return (keyA == keyB || keyA == "" || keyB == "") && a.config.HashTag == b.config.HashTag
+}
+
+// KeyOn returns the key that a made-up request has on ring to, given its key on ring from.
+// Unless they [HashSameText], the two are unrelated; with a new hash tag, that assumes every key has a tag.
+func KeyOn(from, to *Ring, key string) string {
+	if HashSameText(from, to) {
+		return key
+	}
+	return strconv.FormatUint(xxhash.Sum64String(key), 36)
+}
+
+// hashesLike reports whether every request has the same place on both rings.
 func (r *Ring) hashesLike(other *Ring) bool {
-	return r.keyHash == other.keyHash && r.config.HashTag == other.config.HashTag
+	return r.keyHash == other.keyHash && HashSameText(r, other)
 }

@@ -22,9 +22,19 @@ var libmemcached = system{
 		TieRule:    "the first listed",
 		ChurnRule:  countsFollowTheList,
 	},
-	method: onRing(func(c Config) (arrangement, error) {
-		return arrangement{generator: memcachedLabels(c.Servers), counts: countsByDigests(c.Servers, memcachedDigests)}, nil
-	}),
+	settings: []Setting{autoEjectSetting},
+	method:   onRing(arrangeLibmemcached),
+	warn:     func(c Config) []Warning { return tooManyServers(c, 100, "Debian's build of libmemcached 1.1.4 aborts") },
+}
+
+func arrangeLibmemcached(c Config) (arrangement, error) {
+	labels := memcachedLabels(c.Servers)
+	for i, label := range labels {
+		if strings.HasPrefix(label, "/") && !strings.HasSuffix(label, ":0") {
+			labels[i] += ":0" // a socket's port
+		}
+	}
+	return arrangement{generator: labels, counts: countsByDigests(c.Servers, memcachedDigests)}, nil
 }
 
 // memcachedDigests rounds to float32 at every step, as the C does. The

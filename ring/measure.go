@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	"slices"
 
 	"ringscope/ring/internal/sweep"
 )
@@ -31,6 +30,9 @@ type Stats struct {
 	// Bins[b][server] is the fraction of the b-th of Options.Bins equal parts
 	// of the hash space that the server owns.
 	Bins [][]float32
+
+	// Part is nil unless these are the Stats of one of Options.Parts.
+	Part *Part
 }
 
 // ServerStats is one server's part of Stats.
@@ -38,8 +40,8 @@ type ServerStats struct {
 	Points int64   // placed
 	Lost   int64   // of those, to collisions
 	Slots  uint64  // owned; one short for a server that owns all 2^64
-	Share  float64 // of all slots
-	Load   float64 // 1 is fair; 0 when down
+	Share  float64 // of all the slots that keys can reach
+	Load   float64 // 1 is fair, and 0 when down; it includes the server's part of UnownedShare
 }
 
 // A Histogram counts regions by size. Counts[i] regions have more than
@@ -63,6 +65,9 @@ func (r *Ring) Measure(ctx context.Context, o Options) (*Stats, error) {
 			return nil, err
 		}
 	}
+	if o.Parts > 1 {
+		stats.Part = &Part{r.fingerprint(), o.Part, o.Parts}
+	}
 	r.summarize(stats)
 	meter.Finish()
 	return stats, nil
@@ -76,7 +81,22 @@ func (p *pointRing) count(meter *sweep.Meter, stats *Stats, first, span uint64, 
 	}
 	regions := job.Read(first, span)
 	defer regions.Close()
-	return newTally(p.ring, stats, first, span).read(regions)
+	if err := newTally(p.ring, stats, first, span).read(regions); err != nil || !p.ring.keyHash.Partial() {
+		return err
+	}
+
+	// Slots that no key reaches are no part of a share.
+	reached := p.ring.emptyStats(0)
+	if last := p.ring.lastReachedSlot(); first <= last {
+		span = min(span, last-first)
+		regions := job.Read(first, span)
+		defer regions.Close()
+		err = newTally(p.ring, reached, first, span).read(regions)
+	}
+	for i, s := range reached.Servers {
+		stats.Servers[i].Slots = s.Slots
+	}
+	return err
 }
 
 // part returns the slots of one part, unless there are too few for it to have any.
@@ -91,39 +111,6 @@ func (r *Ring) part(part, parts int) (first, span uint64, ok bool) {
 	}
 	next := boundary(part + 1)
 	return first, next - first - 1, next > first
-}
-
-// Merge combines the Stats of all the parts of this ring, each measured once
-// with the same Bins and Parts, in any order. The result is that of a single
-// Measure, but for float32 rounding in a bin that two parts share.
-func (r *Ring) Merge(parts []*Stats) *Stats {
-	stats := r.emptyStats(0)
-	for _, part := range parts {
-		stats.UnownedShare += part.UnownedShare
-		stats.ContestedShare += part.ContestedShare
-		for i, s := range part.Servers {
-			total := &stats.Servers[i]
-			total.Lost -= s.Points - s.Lost
-			total.Slots = addSlots(total.Slots, s.Slots)
-		}
-		for i, n := range part.RegionSizes.Counts {
-			stats.RegionSizes.Counts[i] += n
-		}
-		if stats.Bins == nil && len(part.Bins) > 0 {
-			stats.Bins = make([][]float32, len(part.Bins))
-		}
-		for b, row := range part.Bins {
-			if len(stats.Bins[b]) == 0 {
-				stats.Bins[b] = slices.Clone(row)
-				continue
-			}
-			for server, fraction := range row {
-				stats.Bins[b][server] += fraction
-			}
-		}
-	}
-	r.summarize(stats)
-	return stats
 }
 
 // addSlots stops at the largest uint64, which as a share rounds to exactly 1.
@@ -158,7 +145,7 @@ func (r *Ring) emptyStats(bins int) *Stats {
 
 // summarize derives the rest of stats from each server's Lost and Slots.
 func (r *Ring) summarize(stats *Stats) {
-	perSlot := r.slotShare()
+	perSlot := 1 / (float64(r.lastReachedSlot()) + 1)
 	for i := range stats.Servers {
 		s := &stats.Servers[i]
 		s.Share = float64(s.Slots) * perSlot
@@ -169,7 +156,7 @@ func (r *Ring) summarize(stats *Stats) {
 	stats.MaxLoad, stats.MinLoad = math.Inf(-1), math.Inf(1)
 	var squares float64
 	for _, i := range r.up {
-		load := stats.Servers[i].Share / r.fairShare(i)
+		load := stats.Servers[i].Share/r.fairShare(i) + stats.UnownedShare // round robin goes by weight
 		stats.Servers[i].Load = load
 		squares += float64((load - 1) * (load - 1)) // unfused, to agree on every processor
 		if load > stats.MaxLoad {

@@ -28,7 +28,9 @@ var nginx = system{
 		WithFreeK:    PingoraV2,
 		TwoRingsNote: "In nginx that is two upstreams, and a split_clients block on the same key to choose between them.",
 	},
-	method: onRing(arrangeNginx),
+	settings: []Setting{hashedKeySetting, severalAddressesSetting},
+	method:   onRing(arrangeNginx),
+	warn:     warnOfNginxNames,
 }
 
 func arrangeNginx(c Config) (arrangement, error) {
@@ -38,6 +40,16 @@ func arrangeNginx(c Config) (arrangement, error) {
 	}
 	counts, err := countsByWeight(c.Servers, nginxK, true)
 	return arrangement{generator: chain, counts: counts}, err
+}
+
+// warnOfNginxNames assumes that a name which is the whole upstream has several addresses.
+func warnOfNginxNames(c Config) []Warning {
+	name := firstDNSName(c.Servers)
+	if name == "" || !c.SeveralAddresses && len(c.Servers) > 1 {
+		return nil
+	}
+	return []Warning{{"dns-name", "A DNS name may hide several servers",
+		"nginx places points for the name " + name + ", and not for its addresses. The addresses behind one name take turns, so a key does not stay on one machine."}}
 }
 
 // splitNginxAddress splits the configured text as nginx does for hashing.

@@ -35,7 +35,8 @@ var pingoraV1 = system{
 		TieNote:      "The upturn in Cloudflare’s post takes a fixed tie order, which Pingora v2 has and v1 does not.",
 		Stable:       true,
 	},
-	method: onRing(arrangePingora),
+	settings: []Setting{hashedKeySetting},
+	method:   onRing(arrangePingora),
 }
 
 var pingoraV2 = system{
@@ -55,7 +56,7 @@ var pingoraV2 = system{
 		TieRule:       "the lowest address",
 		Stable:        true,
 	},
-	settings: []Setting{kSetting},
+	settings: []Setting{kSetting, hashedKeySetting},
 	method:   onRing(arrangePingora),
 }
 

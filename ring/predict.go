@@ -64,7 +64,12 @@ func (p *pointRing) predict(out *Prediction) ([]int, []theory.Load) {
 	for i, server := range order {
 		servers[i] = theory.Server{Points: float64(p.Counts[server]), Fair: p.ring.fairShare(server) / owned}
 	}
-	return order, theory.Loads(servers, p.Bits, rule)
+	loads := theory.Loads(servers, p.Bits, rule)
+	for i := range loads {
+		// What is left to round robin is shared by weight.
+		loads[i].Mean, loads[i].Fair = loads[i].Mean+(1-owned), loads[i].Fair*owned
+	}
+	return order, loads
 }
 
 func (p *pointRing) upPoints() (points float64) {

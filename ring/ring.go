@@ -78,6 +78,9 @@ func (r *Ring) TotalPoints() int64 {
 
 // Hash returns the slot of a key, which is below 2^Bits.
 func (r *Ring) Hash(key string) uint64 {
+	if key == "" && r.system.emptyKeyIsZero {
+		return 0
+	}
 	return r.keyHash.sum(taggedPart(key, r.config.HashTag)) >> (r.keyHash.Bits - r.bits)
 }
 
@@ -99,6 +102,11 @@ func (r *Ring) lastSlot() uint64 { return math.MaxUint64 >> (64 - r.bits) }
 
 // slotShare is the share of one slot.
 func (r *Ring) slotShare() float64 { return math.Ldexp(1, -r.bits) }
+
+// lastReachedSlot is the last slot that a key can have.
+func (r *Ring) lastReachedSlot() uint64 {
+	return r.lastSlot() >> (r.keyHash.Bits - r.keyHash.ReachedBits)
+}
 
 // checkHash refuses a hash that is not one of the ring's slots.
 func (r *Ring) checkHash(hash uint64) error {

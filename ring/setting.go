@@ -48,6 +48,7 @@ const (
 	AnyNumber                    // any uint64
 	OneOf                        // one of Choices
 	Text
+	Toggle   // true or false
 	MoveList // Config.Moves, which has no text form in this package
 )
 
@@ -59,7 +60,9 @@ var allSettings []Setting
 
 func init() {
 	for _, row := range systems {
+		_, row.HasPoints = row.method.(onRing)
 		for _, s := range row.settings {
+			row.Settings = append(row.Settings, s.Key)
 			if _, known := findSetting(allSettings, s.Key); !known {
 				allSettings = append(allSettings, s)
 			}
@@ -119,11 +122,13 @@ func (c *Config) Set(key, value string) (err error) {
 		*field, err = strconv.Atoi(value)
 	case *uint64:
 		*field, err = strconv.ParseUint(value, 10, 64)
+	case *bool:
+		*field, err = strconv.ParseBool(value)
 	default:
 		setting.in(c).SetString(value)
 	}
 	if err != nil {
-		return fmt.Errorf("%s is %q: it must be a whole number", key, value)
+		return fmt.Errorf("%s cannot be %q", key, value)
 	}
 	return nil
 }

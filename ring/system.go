@@ -1,5 +1,7 @@
 package ring
 
+import "slices"
+
 // A System is a way of giving keys to servers. Each is described in a file of its own.
 type System string
 
@@ -60,10 +62,14 @@ type SystemInfo struct {
 
 // A system is a row of the table of systems.
 type system struct {
-	SystemInfo // all but Settings and HasPoints, which Info derives
+	SystemInfo // init fills in Settings and HasPoints
 
 	settings []Setting
 	method   method
+	// emptyKeyIsZero is set if the program gives the empty key slot 0, whatever its hash.
+	emptyKeyIsZero bool
+	// warn returns what the real program does with a fleet that the model leaves out. It may be nil.
+	warn func(Config) []Warning
 }
 
 // Systems describes every System.
@@ -82,10 +88,7 @@ func (s System) Info() (SystemInfo, bool) {
 		return SystemInfo{}, false
 	}
 	info := row.SystemInfo
-	_, info.HasPoints = row.method.(onRing)
-	for _, setting := range row.settings {
-		info.Settings = append(info.Settings, setting.Key)
-	}
+	info.Settings = slices.Clone(info.Settings)
 	return info, true
 }
 

@@ -36,8 +36,9 @@ var twemproxy = system{
 		Key: SettingHashTag, Label: "Hash tag", Help: "twemproxy: its hash_tag setting.", Example: "{}",
 		Type: Text, Optional: true,
 		field: func(c *Config) any { return &c.HashTag },
-	}},
-	method: onRing(arrangeTwemproxy),
+	}, autoEjectSetting},
+	emptyKeyIsZero: true,
+	method:         onRing(arrangeTwemproxy),
 }
 
 func arrangeTwemproxy(c Config) (arrangement, error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/model/scenario"
 )
 
@@ -39,13 +40,14 @@ type terminal struct {
 	openWindow OpenWindow
 }
 
-// warnOfKeyHash says so if keys do not spread as the shares of one of the rings do.
-func (t terminal) warnOfKeyHash(rings ...scenario.Ring) {
-	for _, r := range rings {
-		if warning := r.KeyWarning(); warning != "" {
-			fmt.Fprintln(t.err, "ringscope: warning:", warning)
-			return
+// warn prints each of the rings' warnings once.
+func (t terminal) warn(lists ...[]ring.Warning) {
+	said := map[string]bool{}
+	for _, w := range slices.Concat(lists...) {
+		if !said[w.Text] {
+			fmt.Fprintln(t.err, "ringscope: warning:", w.Text)
 		}
+		said[w.Text] = true
 	}
 }
 

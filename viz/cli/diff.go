@@ -31,7 +31,7 @@ func (c *diffCommand) Run(t terminal) error {
 	if err := comparison.Uncompared(); err != nil {
 		return err
 	}
-	t.warnOfKeyHash(in.Ring, to)
+	t.warn(comparison.From.Warnings, comparison.To.Warnings)
 	if c.JSON {
 		return t.printJSON(export.DiffSummaryOf(comparison))
 	}

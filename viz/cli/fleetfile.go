@@ -78,7 +78,7 @@ func (f *fleetFile) title() string {
 	if f == nil {
 		return ""
 	}
-	return result.FoundPool{Name: f.used.Name}.Title(filepath.Base(f.path))
+	return result.FoundPool{Name: f.used.Name, ReadAs: f.used.ReadAs}.Source(filepath.Base(f.path))
 }
 
 // notes returns what the readers said of the pool, one note to a line.

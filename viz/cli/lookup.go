@@ -44,6 +44,7 @@ func (c *lookupCommand) Run(t terminal) error {
 	if err != nil {
 		return err
 	}
+	t.warn(r.Warnings())
 	v := &resolver{t: t, ring: r, servers: r.Config().Servers, out: bufio.NewWriter(t.out)}
 	keys := t.in
 	switch points := r.TotalPoints(); {

@@ -27,7 +27,7 @@ func (c *statsCommand) Run(t terminal) error {
 	if err := m.Unmeasured(); err != nil {
 		return err
 	}
-	t.warnOfKeyHash(in.Ring)
+	t.warn(m.Warnings)
 	if c.JSON {
 		return t.printJSON(export.SummaryOf(m))
 	}

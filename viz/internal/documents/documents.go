@@ -66,7 +66,7 @@ func openFleet(name, text string) (*result.Opened, error) {
 	pools, err := ReadPools(name, text)
 	opened := &result.Opened{}
 	for _, pool := range pools {
-		found := result.FoundPool{Name: pool.Name, Servers: len(pool.Servers), Notes: pool.Notes}
+		found := result.FoundPool{Name: pool.Name, Servers: len(pool.Servers), ReadAs: pool.ReadAs, Notes: pool.Notes}
 		if pool.Err != nil {
 			found.Problem = pool.Err.Error()
 		} else {

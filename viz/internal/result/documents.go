@@ -27,6 +27,7 @@ type Opened struct {
 type FoundPool struct {
 	Name    string
 	Servers int
+	ReadAs  string
 	Notes   []string
 	// Settings are the ring flags that give the pool's ring; Problem says why there are none.
 	Settings scenario.Settings
@@ -39,6 +40,14 @@ func (p FoundPool) Title(file string) string {
 		return file
 	}
 	return file + ", pool " + p.Name
+}
+
+// Source is Title, with what the reader understood.
+func (p FoundPool) Source(file string) string {
+	if p.ReadAs == "" {
+		return p.Title(file)
+	}
+	return p.Title(file) + ", read as " + p.ReadAs
 }
 
 // On returns the pool's ring, with what its file leaves open taken from base.

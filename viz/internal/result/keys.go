@@ -26,10 +26,13 @@ type Route struct {
 
 // Run implements Job.
 func (j Lookup) Run(w Work) (*Route, error) {
-	const failovers = 2
 	r, err := w.ring(j.Ring)
 	if err != nil {
 		return nil, err
+	}
+	failovers := 2
+	if !r.FailsOver() {
+		failovers = 0
 	}
 	route := &Route{Hash: r.Hash(j.Key), Owner: -1}
 	steps, err := r.Candidates(w, route.Hash, 1+failovers, w.options())

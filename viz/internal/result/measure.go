@@ -20,6 +20,7 @@ type Measurement struct {
 	Ring       scenario.Ring
 	Up         int // servers
 	Prediction ring.Prediction
+	Warnings   []ring.Warning
 	// Stats is nil while a huge ring is being swept, and past ring.MaxPoints. Its Bins are in Lanes.
 	Stats *ring.Stats
 	// ByLoad lists the servers, busiest first and those that are down last.
@@ -66,7 +67,7 @@ func (j Measure) Run(w Work) (*Measurement, error) {
 }
 
 func predict(spec scenario.Ring, r *ring.Ring) *Measurement {
-	m := &Measurement{Ring: spec, Prediction: r.Predict()}
+	m := &Measurement{Ring: spec, Prediction: r.Predict(), Warnings: r.Warnings()}
 	for _, s := range r.Config().Servers {
 		if !s.Down {
 			m.Up++

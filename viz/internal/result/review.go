@@ -20,7 +20,7 @@ type Assess struct {
 	MaxLoad float64
 }
 
-// A ReviewedRing is a ring's findings, and its loads as keys meet them.
+// A ReviewedRing is a ring's findings, and its loads.
 type ReviewedRing struct {
 	*review.Assessment
 	Measurement *Measurement
@@ -50,7 +50,7 @@ type KeyFile struct {
 	Size   int64
 }
 
-// subject measures a ring for review. The Measurement has the subject's Stats, and no picture.
+// subject measures a ring for review. The Measurement has no picture.
 func (w Work) subject(spec scenario.Ring) (*review.Subject, *Measurement, error) {
 	r, err := w.ring(spec)
 	if err != nil {
@@ -60,16 +60,9 @@ func (w Work) subject(spec scenario.Ring) (*review.Subject, *Measurement, error)
 	if err != nil {
 		return nil, nil, err
 	}
-	subject, err := review.NewSubject(w, spec, r, m.Stats)
-	if err != nil {
-		return nil, nil, err
-	}
-	reached := *m
-	reached.Stats, reached.Regions, reached.Lanes = subject.Stats(), nil, nil
-	if reached.Stats != m.Stats {
-		reached.ByLoad = byLoad(r.Config().Servers, reached.Stats)
-	}
-	return subject, &reached, nil
+	figures := *m
+	figures.Regions, figures.Lanes = nil, nil
+	return review.NewSubject(spec, r, m.Stats), &figures, nil
 }
 
 // measuredSubject is subject for work that theory cannot stand in for.

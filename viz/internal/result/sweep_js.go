@@ -71,5 +71,5 @@ func (w Work) sweep(spec scenario.Ring, r *ring.Ring, bins int) (*ring.Stats, er
 	if err != nil {
 		return nil, err
 	}
-	return r.Merge(results), nil
+	return r.MergeParts(results)
 }

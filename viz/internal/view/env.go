@@ -36,7 +36,9 @@ type Env struct {
 	// Sources are the fleet files that were opened last as v1 and as v2.
 	Sources [2]Source
 
-	cache               scenario.Cache
+	cache scenario.Cache
+	// ownRing is the user's v1, while a preset has replaced it by presetRing.
+	ownRing, presetRing scenario.Ring
 	roster, shownRoster *scenario.Roster
 	resizing            struct {
 		ring       *scenario.Ring
@@ -65,7 +67,7 @@ func PoolSource(pool result.FoundPool, file string, base scenario.Ring) (Source,
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", pool.Title(file), err)
 	}
-	return Source{Ring: r, Name: pool.Title(file), Notes: pool.Notes}, nil
+	return Source{Ring: r, Name: pool.Source(file), Notes: pool.Notes}, nil
 }
 
 // SourceOf returns the file that r was read from, or the zero Source if r was edited or has no file.
@@ -121,6 +123,20 @@ func (e *Env) Simulation() result.Simulate { return result.SimulationOf(e.Scenar
 
 // Fragment returns the scenario as the part of a link after the #.
 func (e *Env) Fragment() string { return e.cache.Fragment(e.Scenario) }
+
+// OwnRing returns v1 as the user had it before any call of UsePresetRing.
+func (e *Env) OwnRing() scenario.Ring {
+	if e.Scenario.Ring == e.presetRing {
+		return e.ownRing
+	}
+	return e.Scenario.Ring
+}
+
+// UsePresetRing replaces v1 for a change that cannot be made on the user's own.
+func (e *Env) UsePresetRing(r scenario.Ring) {
+	e.ownRing = e.OwnRing()
+	e.presetRing, e.Scenario.Ring = r, r
+}
 
 // SetRing is RingControls.Set for the scenario's ring.
 func (e *Env) SetRing(r scenario.Ring, err error) bool { return e.RingControls().Set(r, err) }

@@ -20,6 +20,12 @@ func (c RingControls) SystemSettings(col *ui.Column) {
 		case slices.Contains(commonSettings, key):
 		case s.Type == ring.Number:
 			c.number(col, s, c.Ring.Number(key), c.slider(s))
+		case s.Type == ring.Toggle:
+			on := c.Ring.Value(key) == "true"
+			if c.UI.Checkbox(col.Next(c.UI.RowHeight()), c.ID+key, s.Label, on) {
+				*c.Ring = c.Ring.WithValue(key, strconv.FormatBool(!on))
+			}
+			col.Gap(4)
 		default:
 			c.labelled(col, s)
 		}

@@ -22,6 +22,12 @@ type Server struct {
 type Pool struct {
 	Name    string // empty where the format has no names
 	Servers []Server
+	// ReadAs says what was understood, to follow "Read as": the format, and any columns or hashed key.
+	ReadAs string
+
+	// Included lists the other files on disk that were read for the pool.
+	Included []string
+
 	// Settings holds the ring flags that the file implies, by flag name, such
 	// as "system" or "key-hash".
 	Settings map[string]string

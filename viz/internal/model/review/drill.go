@@ -242,9 +242,6 @@ func (s *Subject) sharesOf(ctx context.Context, config ring.Config, options ring
 	if err != nil {
 		return nil, err
 	}
-	if s.partialHash() {
-		return s.reachedShares(ctx, engine, options)
-	}
 	stats, err := engine.Measure(ctx, options)
 	if err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ func subjectOf(t testing.TB, spec scenario.Ring) *Subject {
 	if engine.Predict().Generated < 5e6 {
 		stats = must(engine.Measure(t.Context(), ring.Options{}))
 	}
-	return must(NewSubject(t.Context(), spec, engine, stats))
+	return NewSubject(spec, engine, stats)
 }
 
 func assess(t testing.TB, spec scenario.Ring) *Assessment {

@@ -32,7 +32,7 @@ func ReadKeys(ctx context.Context, r io.Reader, size int64, progress Progress) (
 	keys, places := &Keys{bounds: make([]int, 1, expected+1), counts: make([]float64, 0, expected)}, make(map[uint64]int, expected)
 	keys.text.Grow(int(expected) * usualLineBytes)
 	lines, read := 0, 0
-	err := traffic.Read(r, func(key string, count float64) error {
+	_, err := traffic.Read(r, func(key string, count float64) error {
 		hash := xxhash.Sum64String(key)
 		place, seen := places[hash]
 		if !seen {

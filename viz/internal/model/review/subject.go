@@ -4,7 +4,6 @@ package review
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
@@ -28,55 +27,17 @@ type Subject struct {
 
 // NewSubject prepares a ring for review. stats is what the engine measured, or
 // nil for a ring too large for that, of which only Assess can speak.
-func NewSubject(ctx context.Context, spec scenario.Ring, engine *ring.Ring, stats *ring.Stats) (*Subject, error) {
+func NewSubject(spec scenario.Ring, engine *ring.Ring, stats *ring.Stats) *Subject {
 	s := &Subject{spec: spec, info: spec.Info(), engine: engine, servers: spec.Roster().Servers(), prediction: engine.Predict(), stats: stats}
 	for i, server := range s.servers {
 		if !server.Down {
 			s.up, s.upWeight = append(s.up, i), s.upWeight+float64(server.Weight)
 		}
 	}
-	if stats != nil && s.partialHash() {
-		shares, err := s.reachedShares(ctx, engine, ring.Options{})
-		if err != nil {
-			return nil, err
-		}
-		s.stats = s.withShares(shares)
-	}
-	return s, nil
+	return s
 }
-
-// Stats returns the ring's figures as keys meet them. They differ from the
-// engine's only where the key hash reaches part of the ring.
-func (s *Subject) Stats() *ring.Stats { return s.stats }
 
 func (s *Subject) partialHash() bool { return s.spec.KeyHash().Partial() }
-
-// reachedShares returns each server's share of the slots that the partial key hash reaches.
-func (s *Subject) reachedShares(ctx context.Context, engine *ring.Ring, options ring.Options) ([]float64, error) {
-	slots := make([]uint64, 1<<s.spec.KeyHash().ReachedBits)
-	for i := range slots {
-		slots[i] = uint64(i)
-	}
-	owners, err := engine.Owners(ctx, slots, options)
-	shares := make([]float64, len(s.servers))
-	for _, owner := range owners {
-		shares[owner] += 1 / float64(len(slots))
-	}
-	return shares, err
-}
-
-func (s *Subject) withShares(shares []float64) *ring.Stats {
-	stats := *s.stats
-	stats.Servers = slices.Clone(stats.Servers)
-	for _, i := range s.up {
-		stats.Servers[i].Share, stats.Servers[i].Load = shares[i], shares[i]/s.fairShare(i)
-	}
-	load := func(i int) float64 { return stats.Servers[i].Load }
-	stats.Busiest, stats.Idlest = highest(s.up, load), highest(s.up, func(i int) float64 { return -load(i) })
-	stats.MaxLoad, stats.MinLoad = load(stats.Busiest), load(stats.Idlest)
-	stats.CV = s.rootMeanSquare(func(i int) float64 { return load(i) - 1 })
-	return &stats
-}
 
 func (s *Subject) fairShare(server int) float64 {
 	return float64(s.servers[server].Weight) / s.upWeight

@@ -49,7 +49,7 @@ func (r *Router) place(t task, keys []Key, name func(i int) string) error {
 	err := t.part(0, 0.1).each(len(keys), func(i int) {
 		key := name(i)
 		keys[i] = Key{Name: key, Bucket: Bucket(key)}
-		hashes[V1][i], hashes[V2][i] = r.rings[V1].Hash(key), r.rings[V2].Hash(key)
+		hashes[V1][i], hashes[V2][i] = r.rings[V1].Hash(key), r.rings[V2].Hash(ring.KeyOn(r.rings[V1], r.rings[V2], key))
 	})
 	if err != nil {
 		return err

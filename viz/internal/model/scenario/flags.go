@@ -1,11 +1,13 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ringscope/ring"
 )
@@ -15,28 +17,32 @@ type Flag struct{ Key, Help, Example string }
 
 // Flags returns the flags that every system takes, and those that a system may fix.
 func Flags() (servers, system []Flag) {
-	flagsOf := func(settings []setting) (flags []Flag) {
-		for _, s := range settings {
-			if s.help != "" {
-				flags = append(flags, Flag{s.key, s.help, s.example})
-			}
-		}
-		return flags
-	}
 	r := DefaultRing()
-	return flagsOf(r.serverSettings()), flagsOf(r.systemSettings())
+	for _, s := range r.serverSettings() {
+		if s.help != "" {
+			servers = append(servers, Flag{s.key, s.help, s.get()})
+		}
+	}
+	servers[0].Help, servers[0].Example = "One of "+joinNames(systems)+". "+servers[0].Help, "NAME"
+	for _, s := range engineSettings {
+		if s.Help != "" {
+			system = append(system, Flag{s.Key, s.Help, cmp.Or(s.Example, strings.Join(s.Values(), "|"), s.Default)})
+		}
+	}
+	return servers, system
 }
+
+var systems = func() (names []ring.System) {
+	for _, info := range ring.Systems() {
+		names = append(names, info.System)
+	}
+	return names
+}()
 
 // serverSettings are the settings that every system takes.
 func (r *Ring) serverSettings() []setting {
-	var systems []ring.System
-	for _, info := range ring.Systems() {
-		systems = append(systems, info.System)
-	}
-	system := choice("system", &r.System, systems...)
-	system.help, system.example = "One of "+joinNames(systems)+". Default: ideal, or what the fleet file implies.", "NAME"
 	return []setting{
-		system,
+		choice("system", &r.System, systems...).asFlag("Default: ideal, or what the fleet file implies."),
 		whole("n", &r.N, 1, ring.MaxServers).asFlag("How many servers to generate."),
 		checked("fleet", &r.Fleet, checkFleet),
 		choice("weights", &r.Weights, Equal, Tiers, Own),

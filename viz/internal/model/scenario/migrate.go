@@ -38,6 +38,8 @@ type Migrate struct {
 	Rollback int
 
 	Workload rollout.Settings
+	// OwnWorkload says that the user gave the workload, even if it equals the default.
+	OwnWorkload bool
 	// Capacity is the most that the origin can take, as a multiple of its normal traffic.
 	Capacity float64
 	// WorstSite charts the worst data center of each plan, and not all together.
@@ -74,11 +76,19 @@ func (m *Migrate) settings() []setting {
 		whole("request-rate", &w.Rate, rollout.MinRate, rollout.MaxRate),
 		unsigned("request-seed", &w.Seed),
 		decimal("origin-capacity", &m.Capacity, MinCapacity, MaxCapacity),
+		toggle("own-workload", &m.OwnWorkload),
 		toggle("worst-site", &m.WorstSite),
 		whole("moving-keys", &m.MovingKeys, 0, MaxMovingKeys),
 		text("follow", &m.Follow),
 		whole("follow-site", &m.FollowSite, 1, rollout.MaxSites),
 	}
+}
+
+// WorkloadGiven reports whether the workload is the user's. Until it is, the simulated origin is only an illustration.
+func (m Migrate) WorkloadGiven() bool {
+	usual := defaultMigrate()
+	usual.Workload.Seed = m.Workload.Seed
+	return m.OwnWorkload || m.Workload != usual.Workload || m.Capacity != usual.Capacity
 }
 
 // Plan returns the plan of a strategy for so many data centers; Custom has none of its own.

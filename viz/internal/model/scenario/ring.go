@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"fmt"
 	"strconv"
 
 	"ringscope/ring"
@@ -88,14 +87,6 @@ func (r Ring) KeyHash() ring.KeyHash {
 	}
 	hash, _ := ring.KeyHashNamed(name)
 	return hash
-}
-
-// KeyWarning says why keys do not spread as the ring's shares do, or "" if they do.
-func (r Ring) KeyWarning() string {
-	if hash := r.KeyHash(); hash.Partial() {
-		return fmt.Sprintf("%s keeps only %d bits, so all keys fall at the very start of the ring, whatever the shares", hash.Name, hash.ReachedBits)
-	}
-	return ""
 }
 
 // Config returns the engine's description of the ring.

@@ -19,13 +19,13 @@ type setting struct {
 	set func(string) error
 	// bare says that a file writes the value without quotes.
 	bare bool
-	// help is set for a key that is also a flag, and example stands for its value there.
-	help, example string
+	// help is set for a key that is also a flag.
+	help string
 }
 
 // asFlag returns s with the help of its flag.
 func (s setting) asFlag(help string) setting {
-	s.help, s.example = help, s.get()
+	s.help = help
 	return s
 }
 

@@ -28,6 +28,12 @@ func (s Scenario) WithChange(c Change) Scenario {
 	return s
 }
 
+// WithoutChange returns s with no ring v2, and no rollout under way.
+func (s Scenario) WithoutChange() Scenario {
+	s.Migrate.Rollback, s.Camera.Moment = 0, 0
+	return s.WithChange("")
+}
+
 // WithTarget returns s with another v2, kept as its differences from v1.
 func (s Scenario) WithTarget(to Ring) Scenario {
 	query := url.Values{}

@@ -82,19 +82,22 @@ func (r Ring) WithSystem(system ring.System) Ring {
 	return r
 }
 
+var engineSettings = ring.Settings()
+
 // systemSettings ties the key of every setting that a system may fix to r.Values.
 func (r *Ring) systemSettings() []setting {
-	var settings []setting
-	for _, s := range ring.Settings() {
-		s, _ = r.System.Setting(s.Key)
+	settings := make([]setting, 0, len(engineSettings))
+	for i := range engineSettings {
+		s := &engineSettings[i]
 		settings = append(settings, setting{
-			key: s.Key, bare: s.Type == ring.Number, help: s.Help, example: cmp.Or(s.Example, strings.Join(s.Values(), "|"), s.Default),
+			key: s.Key, bare: s.Type == ring.Number || s.Type == ring.Toggle,
 			get: func() string {
 				value, _ := r.Values.lookup(s.Key)
-				return cmp.Or(value, notChosen(s))
+				return cmp.Or(value, notChosen(*s))
 			},
 			set: func(value string) error {
-				parser := parserOf(s)
+				own, _ := r.System.Setting(s.Key)
+				parser := parserOf(own)
 				if err := parser.set(value); err != nil {
 					return err
 				}
@@ -118,6 +121,8 @@ func parserOf(s ring.Setting) setting {
 		return unsigned(s.Key, new(uint64))
 	case s.Type == ring.OneOf && !s.Optional:
 		return choice(s.Key, new(string), s.Values()...)
+	case s.Type == ring.Toggle:
+		return toggle(s.Key, new(bool))
 	case s.Type == ring.MoveList:
 		return checked(s.Key, new(string), checkMoves)
 	}

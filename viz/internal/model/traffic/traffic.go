@@ -32,7 +32,13 @@ var (
 // spaces; or the output of uniq -c. Its first lines decide which, and a later
 // line in another form is an error. Blank lines and a Total that sums the lines
 // above it are skipped. A key that comes twice is visited twice.
-func Read(r io.Reader, visit func(key string, count float64) error) error {
+//
+// readAs says what was understood, to follow "read as".
+func Read(r io.Reader, visit func(key string, count float64) error) (readAs string, err error) {
+	return "keys", read(r, visit)
+}
+
+func read(r io.Reader, visit func(key string, count float64) error) error {
 	var (
 		sample []string
 		form   *lineForm

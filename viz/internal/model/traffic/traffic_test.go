@@ -9,7 +9,7 @@ import (
 
 func describe(text string) string {
 	var got strings.Builder
-	err := Read(strings.NewReader(text), func(key string, count float64) error {
+	_, err := Read(strings.NewReader(text), func(key string, count float64) error {
 		_, err := fmt.Fprintf(&got, "%s=%v|", key, count)
 		return err
 	})
@@ -56,7 +56,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_ = Read(strings.NewReader(text), func(key string, count float64) error {
+		_, _ = Read(strings.NewReader(text), func(key string, count float64) error {
 			if count < 0 || math.IsNaN(count) || math.IsInf(count, 0) {
 				t.Errorf("key %q has count %v", key, count)
 			}
@@ -73,7 +73,7 @@ func BenchmarkReadMillionLines(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if err := Read(strings.NewReader(text.String()), func(string, float64) error { return nil }); err != nil {
+				if _, err := Read(strings.NewReader(text.String()), func(string, float64) error { return nil }); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -60,9 +60,9 @@ func measuredFigures(tiles []view.Tile, m *result.Measurement, e *view.Env) {
 	tiles[1].Value, tiles[1].Warn = format.Times(s.MaxLoad), s.MaxLoad >= warningLoad
 	tiles[1].Note = []string{tag + "; theory predicts " + expected, tag + "; theory " + expected, "theory " + expected}
 
-	if warning := m.Ring.KeyWarning(); warning != "" {
-		tiles[1].Warn, tiles[1].Tip = true, "This counts the whole ring, but "+warning+". Review counts what keys can reach."
-		tiles[1].Note = []string{"keys miss most of the ring: see Review", "misleading: see Review"}
+	if len(m.Warnings) > 0 {
+		tiles[1].Warn, tiles[1].Tip = true, m.Warnings[0].Text
+		tiles[1].Note = []string{m.Warnings[0].Title, "has a warning: see Review", "see Review"}
 	}
 
 	expected = format.Expected(p.Collisions)

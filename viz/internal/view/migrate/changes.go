@@ -40,11 +40,7 @@ func presetFor(change scenario.Change, tip string) preset {
 	return preset{id: string(change), label: change.Title(), tip: tip, change: change}
 }
 
-// A changePicker offers the presets. Some presets must alter v1, so it remembers
-// the user's own v1 and starts the next preset from that.
-type changePicker struct{ own, altered scenario.Ring }
-
-func (c *changePicker) draw(e *view.Env, col *ui.Column) {
+func presetButtons(e *view.Env, col *ui.Column) {
 	chosen := ""
 	for _, p := range presets {
 		if p.change == e.TargetChange() && (p.system == "" || p.system == e.Scenario.Ring.System) {
@@ -60,26 +56,23 @@ func (c *changePicker) draw(e *view.Env, col *ui.Column) {
 		col.Gap(4)
 		for i, p := range pair {
 			if e.UI.Button(row.Column(i, 2, 4), ui.Button{ID: "change." + p.id, Label: p.label, Tip: p.tip, On: p.id == chosen}) {
-				c.pick(e, p)
+				p.apply(e)
 			}
 		}
 	}
 	col.Gap(2)
 }
 
-func (c *changePicker) pick(e *view.Env, p preset) {
-	if e.Scenario.Ring != c.altered {
-		c.own = e.Scenario.Ring
-	}
-	from, err := p.startFrom(c.own)
+func (p preset) apply(e *view.Env) {
+	from, err := p.startFrom(e.OwnRing())
 	if err != nil {
 		e.Shell.Fail(fmt.Errorf("%s: %w", p.label, err))
 		return
 	}
-	if from != c.own {
+	if from != e.OwnRing() {
 		e.Shell.Say("v1 is now " + describeRing(from))
 	}
-	c.altered, e.Scenario.Ring = from, from
+	e.UsePresetRing(from)
 	e.Scenario = e.Scenario.WithChange(p.change)
 }
 

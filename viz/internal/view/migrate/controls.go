@@ -29,7 +29,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 	switch v.page {
 	case rolloutPage:
 		e.UI.Heading(col, "From v1 to v2")
-		v.changes.draw(e, col)
+		presetButtons(e, col)
 		v.ringSummaries(e, col)
 		reviewButton(e, col)
 		e.UI.Heading(col, "Rollout")

@@ -80,6 +80,10 @@ func (v *View) peakTile(e *view.Env) view.Tile {
 	if peaks.WorstSite > peaks.Planned*1.001 {
 		tile.Note = []string{"worst DC " + format.Times(peaks.WorstSite) + "; " + against, against}
 	}
+	if !e.Scenario.Migrate.WorkloadGiven() {
+		tile.Note = []string{"illustration; " + against, "an illustration"}
+		tile.Tip += " The workload is an example until you give your own."
+	}
 	return tile
 }
 

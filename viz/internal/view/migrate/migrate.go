@@ -13,7 +13,6 @@ import (
 type View struct {
 	results
 	page      page
-	changes   changePicker
 	editor    ringEditor
 	player    player
 	animation animation

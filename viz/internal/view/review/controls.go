@@ -90,7 +90,8 @@ func (v *View) changeControls(e *view.Env, col *ui.Column) {
 		s.Camera.View = "migrate"
 	}
 	if e.UI.Button(row.Column(1, 2, 8), ui.Button{ID: "change.drop", Label: "Drop it"}) {
-		*s = s.WithChange("")
+		s.Ring = e.OwnRing()
+		*s = s.WithoutChange()
 	}
 	col.Gap(12)
 }

@@ -102,7 +102,7 @@ func (a *App) usePool(pool result.FoundPool) {
 	s.Ring, s.Camera.Selected = source.Ring, ""
 	// A v2 that was edited by hand refers to the old servers, so drop it. A named change applies to the new ones.
 	dropped := s.Migrate.To != ""
-	s.Migrate.To = ""
+	s.Migrate.To, s.Migrate.Rollback, s.Camera.Moment = "", 0, 0
 	a.load(s)
 	e.Sources[0] = source
 	a.closeDialog()
