@@ -88,6 +88,14 @@ func checkSharesSumToOne(t *testing.T, r *ring.Ring) {
 		}
 	}
 	near(t, "the sum of the shares", sum, 1, 1e-12)
+
+	// Every request goes to some server, by its hash or in turn.
+	var load, weight float64
+	for _, i := range upServers(r) {
+		w := float64(r.Config().Servers[i].Weight)
+		load, weight = load+w*stats.Servers[i].Load, weight+w
+	}
+	near(t, "the mean load", load/weight, 1, 1e-12)
 }
 
 func checkLookupsAgreeWithShares(t *testing.T, r *ring.Ring) {

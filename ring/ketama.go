@@ -16,7 +16,7 @@ var ketama = system{
 		KeyHash:    hashMD5,
 		Bits:       32,
 		Ties:       TiesFirst,
-		PointRule:  "ketama shares out about 160 points a server by weight",
+		PointRule:  "ketama shares out about 160 points per server by weight",
 		TieRule:    "the first listed",
 		ChurnRule:  countsFollowTheList,
 	},

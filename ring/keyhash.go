@@ -102,17 +102,20 @@ var hashedKeySetting = Setting{
 	field: func(c *Config) any { return &c.HashedKey },
 }
 
-// HashSameText reports whether two rings hash the same text for a request. They do
-// unless they name different hashed keys, or differ in their hash tag.
-func HashSameText(a, b *Ring) bool {
+// HashedKeysDiffer reports whether both rings name their hashed key, and not the same one.
+func HashedKeysDiffer(a, b *Ring) bool {
 	keyA, keyB := a.config.HashedKey, b.config.HashedKey
-	return (keyA == keyB || keyA == "" || keyB == "") && a.config.HashTag == b.config.HashTag
+	return keyA != keyB && keyA != "" && keyB != ""
+}
+
+func hashSameText(a, b *Ring) bool {
+	return !HashedKeysDiffer(a, b) && a.config.HashTag == b.config.HashTag
 }
 
 // KeyOn returns the key that a made-up request has on ring to, given its key on ring from.
-// Unless they [HashSameText], the two are unrelated; with a new hash tag, that assumes every key has a tag.
+// The two are unrelated if [HashedKeysDiffer], or if the hash tags do: that assumes every key has a tag.
 func KeyOn(from, to *Ring, key string) string {
-	if HashSameText(from, to) {
+	if hashSameText(from, to) {
 		return key
 	}
 	return strconv.FormatUint(xxhash.Sum64String(key), 36)
@@ -120,5 +123,5 @@ func KeyOn(from, to *Ring, key string) string {
 
 // hashesLike reports whether every request has the same place on both rings.
 func (r *Ring) hashesLike(other *Ring) bool {
-	return r.keyHash == other.keyHash && HashSameText(r, other)
+	return r.keyHash == other.keyHash && hashSameText(r, other)
 }

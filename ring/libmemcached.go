@@ -18,7 +18,7 @@ var libmemcached = system{
 		KeyHash:    hashMD5,
 		Bits:       32,
 		Ties:       TiesFirst,
-		PointRule:  "libmemcached shares out about 160 points a server by weight",
+		PointRule:  "libmemcached shares out about 160 points per server by weight",
 		TieRule:    "the first listed",
 		ChurnRule:  countsFollowTheList,
 	},
@@ -43,11 +43,14 @@ func memcachedDigests(part, servers float32) float32 {
 	return float32(float32(float32(part*160)/4) * servers)
 }
 
+// MemcachedPort is the ending of a name that some clients leave out before they hash it.
+const MemcachedPort = ":11211"
+
 // memcachedLabels leaves out memcached's default port.
 func memcachedLabels(servers []Server) place.MD5 {
 	labels := make(place.MD5, len(servers))
 	for i, s := range servers {
-		labels[i] = strings.TrimSuffix(s.Name, ":11211")
+		labels[i] = strings.TrimSuffix(s.Name, MemcachedPort)
 	}
 	return labels
 }

@@ -97,6 +97,74 @@ func TestJumpPublishedValues(t *testing.T) {
 	}
 }
 
+func TestMergeRefusesPartsThatDoNotMakeTheWhole(t *testing.T) {
+	r, other := must(ring.New(ring.Config{Servers: fleet(3, 1)})), must(ring.New(ring.Config{Servers: fleet(3, 1), Seed: 1}))
+	part := func(of *ring.Ring, i int) *ring.Stats {
+		return must(of.Measure(t.Context(), ring.Options{Part: i, Parts: 2}))
+	}
+	for name, parts := range map[string][]*ring.Stats{
+		"none": nil, "nil": {part(r, 0), nil}, "missing": {part(r, 0)}, "twice": {part(r, 0), part(r, 0)},
+		"foreign": {part(r, 0), part(other, 1)}, "empty": {{}},
+	} {
+		if _, err := r.MergeParts(parts); err == nil || r.Merge(parts) != nil {
+			t.Errorf("%s: the parts were merged", name)
+		}
+	}
+	near(t, "the merged CV", r.Merge([]*ring.Stats{part(r, 1), part(r, 0)}).CV, measure(r).CV, 0)
+}
+
+func TestSharesCountOnlyTheSlotsThatKeysReach(t *testing.T) {
+	r := must(ring.New(ring.Config{System: ring.Twemproxy, KeyHash: "crc32", Servers: fleet(4000, 1)}))
+	slots, want := make([]uint64, 1<<15), make([]uint64, 4000)
+	for i := range slots {
+		slots[i] = uint64(i)
+	}
+	for _, owner := range must(r.Owners(t.Context(), slots, ring.Options{})) {
+		want[owner]++
+	}
+	var parts []*ring.Stats
+	for i := range 3 {
+		parts = append(parts, must(r.Measure(t.Context(), ring.Options{Part: i, Parts: 3})))
+	}
+	for _, stats := range []*ring.Stats{measure(r), r.Merge(parts)} {
+		for i, s := range stats.Servers {
+			near(t, "a share", s.Share, float64(want[i])/(1<<15), 0)
+		}
+	}
+}
+
+func TestAnotherHashedKeyMovesKeysAsChanceDoes(t *testing.T) {
+	hashing := func(key string) *ring.Ring {
+		return must(ring.New(ring.Config{System: ring.Nginx, Servers: fleet(3, 10), HashedKey: key}))
+	}
+	for _, c := range []struct {
+		from, to string
+		moved    float64
+	}{{"$uri", "$host", 2.0 / 3}, {"$uri", "$uri", 0}, {"$uri", "", 0}} {
+		from, to := hashing(c.from), hashing(c.to)
+		near(t, "the keys moved", must(ring.Compare(t.Context(), from, to, ring.Options{})).Moved, c.moved, 0.01)
+		near(t, "the prediction", ring.PredictMoved(from, to), c.moved, 1e-9)
+	}
+}
+
+func TestRulesOfTheMemcachedClients(t *testing.T) {
+	if hash := must(ring.New(ring.Config{System: ring.Twemproxy, Servers: fleet(2, 1)})).Hash(""); hash != 0 {
+		t.Errorf("twemproxy hashes the empty key to %#x", hash)
+	}
+	// A socket's label has port 0, and ketama takes a label as it is.
+	sockets := must(ring.New(ring.Config{System: ring.Libmemcached, Servers: named("/run/a.sock", "/run/b.sock")}))
+	labelled := must(ring.New(ring.Config{System: ring.Ketama, Servers: named("/run/a.sock:0", "/run/b.sock:0")}))
+	near(t, "a socket's share", measure(sockets).Servers[0].Share, measure(labelled).Servers[0].Share, 0)
+
+	for system, most := range map[ring.System]int{ring.Libmemcached: 100, ring.Ketama: 117} {
+		for n, want := range map[int]int{most: 0, most + 1: 1} {
+			if got := must(ring.New(ring.Config{System: system, Servers: fleet(n, 1)})).Warnings(); len(got) != want {
+				t.Errorf("%s with %d servers warns of %v", system, n, got)
+			}
+		}
+	}
+}
+
 func TestKnownTroubles(t *testing.T) {
 	hosts := named("10.0.0.1:80", "10.0.0.2:80", "10.0.0.3:80", "10.0.0.4:80")
 	envoy := func(n int) *ring.Ring { return must(ring.New(ring.Config{System: ring.Envoy, Servers: hosts[:n]})) }

@@ -24,7 +24,7 @@ var twemproxy = system{
 		KeyHash:    hashFNV,
 		Bits:       32,
 		Ties:       TiesFirst,
-		PointRule:  "twemproxy shares out about 160 points a server by weight",
+		PointRule:  "twemproxy shares out about 160 points per server by weight",
 		TieRule:    "the shortest name, then the lowest",
 		ChurnRule:  countsFollowTheList,
 	},

@@ -30,7 +30,7 @@ var (
 		field: func(c *Config) any { return &c.AutoEject },
 	}
 	severalAddressesSetting = Setting{
-		Key: SettingSeveralAddresses, Label: "DNS names have several addresses", Help: "nginx and Envoy: a server's DNS name may stand for several machines.",
+		Key: SettingSeveralAddresses, Label: "Several addresses per name", Help: "nginx and Envoy: a server's DNS name may stand for several machines.",
 		Type: Toggle, Default: "false",
 		field: func(c *Config) any { return &c.SeveralAddresses },
 	}

@@ -88,7 +88,10 @@ func run(t terminal, args []string) (status int) {
 	parser := kong.Must(&line,
 		kong.Name("ringscope"), kong.Description("An exact, interactive picture of consistent hashing."),
 		kong.Writers(t.out, t.err), kong.Exit(func(code int) { panic(exit(code)) }),
-		kong.Groups{"Ring v2": "Ring v2\nThe ring after the change. Each flag defaults to v1's value, not to the one shown here."},
+		kong.Groups{
+			"Ring v2":  "Ring v2\nThe ring after the change. Each flag defaults to v1's value, not to the one shown here.",
+			"Workload": "Workload\nUntil one of these numbers is given, the simulated origin is an illustration, and no part of the verdict.",
+		},
 		kong.Vars{"version": "ringscope " + version(), "baseURL": scenario.DefaultBaseURL})
 	if len(args) > 0 && args[0] == "help" {
 		args = slices.Concat(args[1:], []string{"--help"})

@@ -135,7 +135,7 @@ func TestTheFileAndPoolOfV2DefaultToThoseOfV1(t *testing.T) {
 }
 
 func TestDiffWarnsOfAKeyHashThatMissesMostOfTheRing(t *testing.T) {
-	if o := command(t, "", "diff", "--system", "twemproxy", "--n", "3", "--to-key-hash", "crc32"); !strings.Contains(o.err, "warning: crc32") {
+	if o := command(t, "", "diff", "--system", "twemproxy", "--n", "3", "--to-key-hash", "crc32"); !strings.Contains(o.err, "warning: twemproxy's crc32") {
 		t.Errorf("got %+v", o)
 	}
 }

@@ -83,7 +83,7 @@ func (f ringFlags) apply(t terminal, base scenario.Ring, file *fleetFile) (r sce
 			return r, fmt.Errorf("%s: %w", file.path, err)
 		}
 	}
-	if r, err = base.With(f.settings()); err != nil {
+	if r, err = base.WithFlags(f.settings()); err != nil {
 		return r, err
 	}
 	if f.DivideWeights != nil {

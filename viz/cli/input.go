@@ -55,11 +55,15 @@ func (f sourceFlags) readSource() (in input, err error) {
 		if text, err = readText(f.Source); err != nil {
 			return in, err
 		}
-		if !scenario.IsFile(text) {
+		source, in.savedAs = f.Source, filepath.Base(f.Source)
+		switch {
+		case scenario.IsFile(text):
+			parse = scenario.ParseFile
+		case !scenario.IsLink(text):
+			in.savedAs = ""
 			in.fleet, err = parseFleet(f.Source, text)
 			return in, err
 		}
-		source, parse, in.savedAs = f.Source, scenario.ParseFile, filepath.Base(f.Source)
 	}
 	if in.Scenario, err = parse(text); err == nil && inLesson(in.Scenario) {
 		in.Scenario, err = withLessonScene(in.Scenario)

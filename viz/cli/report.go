@@ -3,11 +3,15 @@ package cli
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 
 	"ringscope/viz/internal/host"
+	"ringscope/viz/internal/model/review"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 )
@@ -17,17 +21,59 @@ type reportCommand struct {
 	To    ringFlags   `embed:"" prefix:"to-" group:"Ring v2"`
 	Links linkFlags   `embed:""`
 
-	Output   string  `short:"o" placeholder:"FILE" help:"Write the report to a file, and not to standard output."`
-	Format   string  `placeholder:"html|markdown" help:"Default: markdown for an output file that ends in .md, otherwise html."`
-	Keys     string  `placeholder:"FILE" help:"Real traffic: one key a line, with an optional count. - is standard input."`
-	MaxLoad  *string `placeholder:"1.25" help:"Exit 1 if the busiest server, after any change, has more than this times its fair share."`
-	MaxMoved *string `placeholder:"0.1" help:"Exit 1 if the change moves more than this fraction of the keys; 10% works too."`
+	Output      string  `short:"o" placeholder:"FILE" help:"Write the report to a file, and not to standard output."`
+	Format      string  `placeholder:"html|markdown|json" help:"Default: by the ending of the output file, and otherwise html."`
+	Keys        string  `placeholder:"FILE" help:"Real traffic: one key per line, with an optional count. - is standard input."`
+	MaxLoad     *string `placeholder:"1.25" help:"Exit 1 if the busiest server, after any change, has more than this times its fair share."`
+	MaxMoved    *string `placeholder:"0.1" help:"Exit 1 if the change moves more than this fraction of the keys; 10% works too."`
+	MaxLossLoad *string `placeholder:"1.75" help:"Warn if losing one server or zone takes a server past this. Default: --max-load, or else 2."`
+	FailOn      string  `enum:"fail,warning" default:"fail" placeholder:"warning" help:"With warning, exit 1 on a warning too."`
+
+	Workload workloadFlags `embed:"" group:"Workload"`
+}
+
+// workloadFlags describe the traffic that the rollout is simulated with.
+type workloadFlags struct {
+	Sites          *string `placeholder:"12" help:"How many data centers there are."`
+	RequestRate    *string `placeholder:"2500" help:"Requests per second in each data center."`
+	Catalogue      *string `placeholder:"50000" help:"How many distinct keys there are."`
+	Zipf           *string `placeholder:"0.9" help:"How unequal the keys' popularity is, from 0 to 1.5."`
+	CacheShare     *string `placeholder:"0.5" help:"The part of the keys that one data center's caches hold."`
+	OriginCapacity *string `placeholder:"1.75" help:"The most that the origin can take, as a multiple of its normal traffic."`
+	Plan           *string `placeholder:"staged|global|at-once" help:"How the change is rolled out."`
+}
+
+// settings returns the flags that are also link keys of the scenario.
+func (c *reportCommand) settings() scenario.Settings {
+	w := c.Workload
+	settings := givenFlags(map[string]*string{
+		"sites": w.Sites, "request-rate": w.RequestRate, "catalogue": w.Catalogue, "zipf": w.Zipf, "cache-share": w.CacheShare, "origin-capacity": w.OriginCapacity,
+	})
+	if len(settings) > 0 {
+		settings["own-workload"] = "true"
+	}
+	maps.Copy(settings, givenFlags(map[string]*string{"plan": w.Plan, "max-load": c.MaxLoad, "max-loss-load": c.MaxLossLoad, "max-moved": c.MaxMoved}))
+	return settings
+}
+
+func givenFlags(flags map[string]*string) scenario.Settings {
+	settings := scenario.Settings{}
+	for key, value := range flags {
+		if value != nil {
+			settings[key] = ungrouped(*value)
+		}
+	}
+	return settings
 }
 
 func (c *reportCommand) Run(t terminal) error {
 	job, err := c.job(t)
 	if err != nil {
 		return err
+	}
+	if c.Keys != "" {
+		// The table of keys is most of the heap, and by default the heap may grow to twice what is in use.
+		defer debug.SetGCPercent(debug.SetGCPercent(20))
 	}
 	switch c.Keys {
 	case "":
@@ -53,10 +99,40 @@ func (c *reportCommand) Run(t terminal) error {
 	} else if err = host.WriteFile(c.Output, []byte(written.Content)); err == nil {
 		fmt.Fprintf(t.err, "%s\nWrote %s\n", written.Headline, c.Output)
 	}
-	if err == nil && written.Failures != "" {
+	switch {
+	case err == nil && written.Grade == review.Failed:
 		return fmt.Errorf("%w: %s", errCheckFailed, written.Failures)
+	case err == nil && written.Grade == review.Caution && c.FailOn == "warning":
+		return fmt.Errorf("%w: %s", errCheckFailed, written.Headline)
 	}
 	return err
+}
+
+// checkOutput refuses to write over one of the command's inputs, under any of its names.
+func (c *reportCommand) checkOutput(t terminal, fleets ...*fleetFile) error {
+	output, err := os.Stat(c.Output)
+	if err != nil || !output.Mode().IsRegular() {
+		return nil //nolint:nilerr // there is no file to lose
+	}
+	paths := []string{c.From.Source, c.Keys}
+	for _, fleet := range fleets {
+		if fleet != nil {
+			paths = append(append(paths, fleet.path), fleet.used.Included...)
+		}
+	}
+	var inputs []os.FileInfo
+	if in, ok := t.in.(*os.File); ok && c.Keys == "-" {
+		info, _ := in.Stat()
+		inputs = append(inputs, info)
+	}
+	for _, path := range paths {
+		info, _ := os.Stat(path)
+		inputs = append(inputs, info)
+	}
+	if slices.ContainsFunc(inputs, func(input os.FileInfo) bool { return os.SameFile(input, output) }) {
+		return fmt.Errorf("%s is one of the inputs: give --output another name", c.Output)
+	}
+	return nil
 }
 
 func (c *reportCommand) job(t terminal) (job result.Report, err error) {
@@ -74,18 +150,16 @@ func (c *reportCommand) job(t terminal) (job result.Report, err error) {
 	if err != nil {
 		return job, err
 	}
+	if err := c.checkOutput(t, in.fleet, toFile); err != nil {
+		return job, err
+	}
+
 	s := in.WithChange("")
 	if to != s.Ring {
 		s = s.WithTarget(to)
 	}
 	s.Camera.View, s.Camera.Enlarged, s.Lessons = "review", "", scenario.Default().Lessons
-	limits := scenario.Settings{}
-	for key, value := range map[string]*string{"max-load": c.MaxLoad, "max-moved": c.MaxMoved} {
-		if value != nil {
-			limits[key] = *value
-		}
-	}
-	if s.Review.Limits, err = s.Review.Limits.With(limits); err != nil {
+	if s, err = s.Set(c.settings()); err != nil {
 		return job, err
 	}
 	job.Source, job.TargetSource, job.Notes = in.title(), toFile.title(), in.fleet.notes()+toFile.notes()
@@ -97,8 +171,10 @@ func (c *reportCommand) format() (result.ReportFormat, error) {
 	switch extension := strings.ToLower(filepath.Ext(c.Output)); {
 	case c.Format == "markdown", c.Format == "md", c.Format == "" && (extension == ".md" || extension == ".markdown"):
 		return result.Markdown, nil
+	case c.Format == "json", c.Format == "" && extension == ".json":
+		return result.JSON, nil
 	case c.Format == "html", c.Format == "":
 		return result.HTML, nil
 	}
-	return "", fmt.Errorf("--format must be html or markdown, not %q", c.Format)
+	return "", fmt.Errorf("--format must be html, markdown or json, not %q", c.Format)
 }

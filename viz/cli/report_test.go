@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"ringscope/viz/internal/export"
 )
 
 func runReport(t *testing.T, input string, args ...string) (status int, out, problems string) {
@@ -31,9 +35,16 @@ func TestReportExitStatus(t *testing.T) {
 		{small + "--fleet " + twemproxy + " --to-key-hash md5 --max-load 2", statusOK, ""},
 		{small + "--fleet " + envoy + " --to-n 3 --max-moved 0.36", statusOK, ""},
 		{small + "--fleet " + envoy + " --to-n 3 --max-moved 35%", statusCheckFailed, "35.7% of keys move"},
+		{"--n 10 --fail-on warning", statusOK, ""},
+		{"--n 10 --k 2 --fail-on warning", statusCheckFailed, "too few points"},
+		{"--n 10 --to-n 11 --fail-on warning", statusOK, ""},
+		{"--n 10 --to-n 11 --fail-on warning --sites 1 --origin-capacity 1.05 --plan at-once", statusCheckFailed, "overloads the origin"},
+		{"--fail-on never", statusBadInput, "--fail-on"},
+		{"--zipf 9", statusBadInput, "zipf must be"},
+		{"--system envoy --min-ring-size 0", statusBadInput, "min-ring-size must be"},
 		{"--max-moved 35", statusBadInput, "such as 0.1 or 10%"},
 		{"--max-load 0.5", statusBadInput, "max-load must be"},
-		{"--format pdf", statusBadInput, "html or markdown"},
+		{"--format pdf", statusBadInput, "html, markdown or json"},
 		{"--base-url ring.invalid", statusBadInput, "--base-url"},
 		{"--keys missing.txt", statusBadInput, "missing.txt"},
 		{"--keys -", statusBadInput, "standard input: the file holds no keys"},
@@ -59,7 +70,7 @@ func TestReportFiles(t *testing.T) {
 		if !strings.Contains(said, "Fails: the busiest") || !strings.Contains(said, "Wrote "+path) || strings.Contains(string(content), "--base-url") {
 			t.Errorf("%s: the command said %q, or the report warns of its links", name, said)
 		}
-		for _, want := range []string{"Read from zones-and-disks.csv.", "https://rings.invalid/app/#v=1", "2 keys, 7 requests", "lose any one zone", "From zones-and-disks.csv: line 2: weights come from sizes: weight 1 is 1.92 TB"} {
+		for _, want := range []string{"Read from zones-and-disks.csv", "https://rings.invalid/app/#v=1", "2 keys, 7 requests", "lose any one zone", "From zones-and-disks.csv: line 2: weights come from sizes: weight 1 is 1.92 TB"} {
 			if !strings.Contains(string(content), want) {
 				t.Errorf("%s lacks %q", name, want)
 			}
@@ -75,11 +86,71 @@ func TestReportNamesItsInput(t *testing.T) {
 	_, out, problems := runReport(t, "", "#v=1&sites=1&catalogue=1000&request-rate=100", "--format", "markdown",
 		"--fleet", fileWith(t, "old.conf", fmt.Sprintf(conf, "down")), "--to-fleet", fileWith(t, "new.conf", fmt.Sprintf(conf, "")))
 	for _, want := range []string{
-		"Read from old.conf, pool cache.", "v2's servers are from new.conf, pool cache.", "Down in v1: 127.0.0.1:3. Down in v2: none.",
+		"Read from old.conf, pool cache", "v2's servers are from new.conf, pool cache", "Down in v1: 127.0.0.1:3. Down in v2: none.",
 		"| System | nginx (CRC-32) | nginx (CRC-32) |", "| Servers up | 2 of 3 | 3 of 3 |", "--base-url makes links",
 	} {
 		if !strings.Contains(out, want) {
 			t.Errorf("the report lacks %q %s", want, problems)
 		}
+	}
+}
+
+func TestReportJSONKeepsItsKeys(t *testing.T) {
+	_, out, _ := runReport(t, "/hot 900\n/a 50\n/b 50\n", "--n", "25", "--to-n", "26", "--keys", "-", "--format", "json")
+	var got struct {
+		Verdict  string
+		Findings []struct{ ID, Severity, Title string }
+		From, To struct{ Servers []any }
+		Moved    float64
+		Traffic  map[string]float64
+	}
+	if err := json.Unmarshal([]byte(out), &got); err != nil {
+		t.Fatal(err)
+	}
+	if f := got.Findings[0]; got.Verdict != "warning" || f.ID != "hot-key" || f.Severity != "problem" || f.Title == "" {
+		t.Errorf("the verdict is %q, with %+v", got.Verdict, got.Findings)
+	}
+	if _, moved := got.Traffic["moved"]; !moved || got.Traffic["requests"] != 1000 || got.Traffic["max_load"] < 0.9*26 {
+		t.Errorf("the traffic is %v", got.Traffic)
+	}
+	if len(got.From.Servers) != 25 || len(got.To.Servers) != 26 || got.Moved < 0.02 || got.Moved > 0.06 {
+		t.Errorf("%d servers become %d, and %v move", len(got.From.Servers), len(got.To.Servers), got.Moved)
+	}
+}
+
+func TestEveryCommandGivesTheSameLoad(t *testing.T) {
+	for _, ring := range []string{"../../assets/fleets/twemproxy-crc32.yml", fileWith(t, "down.conf", "upstream a { hash $uri consistent; server 127.0.0.1:1 weight=30 down; server 127.0.0.1:2; server 127.0.0.1:3; }")} {
+		var stats export.Summary
+		var diff, report struct{ From export.Summary }
+		err := errors.Join(
+			json.Unmarshal([]byte(command(t, "", "stats", ring, "--json").out), &stats),
+			json.Unmarshal([]byte(command(t, "", "diff", ring, "--json").out), &diff),
+			json.Unmarshal([]byte(command(t, "", "report", ring, "--format", "json").out), &report))
+		if err != nil || stats.MaxLoad < 1 || diff.From.MaxLoad != stats.MaxLoad || report.From.MaxLoad != stats.MaxLoad {
+			t.Errorf("%s: %v, %v and %v: %v", ring, stats.MaxLoad, diff.From.MaxLoad, report.From.MaxLoad, err)
+		}
+	}
+}
+
+func TestOutputNeverReplacesAnInput(t *testing.T) {
+	const content = "a:80\nb:80\n"
+	input, other := fileWith(t, "servers.txt", content), fileWith(t, "other.txt", content)
+	alias := filepath.Join(t.TempDir(), "alias.md")
+	if err := os.Link(input, alias); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{{input}, {"--fleet", input}, {other, "--to-fleet", input}, {other, "--keys", input}} {
+		for _, output := range []string{input, alias} {
+			status, _, said := runReport(t, "", append(args, "-o", output)...)
+			if kept, _ := os.ReadFile(input); status != statusBadInput || string(kept) != content {
+				t.Fatalf("%v -o %s: status %d and %q", args, output, status, said)
+			}
+		}
+	}
+}
+
+func TestALinkSavedInAFileIsALink(t *testing.T) {
+	if o := command(t, "", "stats", fileWith(t, "link.txt", "https://example.com/#v=1&n=7\n")); !strings.Contains(o.out, "7 servers") {
+		t.Errorf("got %+v", o)
 	}
 }

@@ -53,7 +53,7 @@ func printStats(t terminal, m *result.Measurement) error {
 	fmt.Fprintf(w, "busiest\t%s %s\t%s\n", format.Times(s.MaxLoad), roster.At(s.Busiest).Name, format.Times(p.MaxLoad))
 	fmt.Fprintf(w, "collisions\t%s of %s\t%s\n", format.Count(s.Collisions), format.Plural(s.Generated, "point"), format.Expected(p.Collisions))
 	fmt.Fprintf(w, "idlest\t%s %s\n", format.Times(s.MinLoad), roster.At(s.Idlest).Name)
-	fmt.Fprintf(w, "ring memory\t%s at %d B a point\n", format.Bytes(m.Bytes()), p.PointBytes)
+	fmt.Fprintf(w, "ring memory\t%s at %d bytes per point\n", format.Bytes(m.Bytes()), p.PointBytes)
 	if s.UnownedShare > 0 {
 		fmt.Fprintf(w, "unowned\t%s of keys go round robin\n", format.Percent(s.UnownedShare))
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/review"
 	"ringscope/viz/internal/model/scenario"
 )
 
@@ -47,7 +48,7 @@ func (p FoundPool) Source(file string) string {
 	if p.ReadAs == "" {
 		return p.Title(file)
 	}
-	return p.Title(file) + ", read as " + p.ReadAs
+	return p.Title(file) + " (" + p.ReadAs + ")"
 }
 
 // On returns the pool's ring, with what its file leaves open taken from base.
@@ -83,6 +84,7 @@ type ReportFormat string
 const (
 	HTML     ReportFormat = "html"
 	Markdown ReportFormat = "md"
+	JSON     ReportFormat = "json"
 )
 
 // Report asks for the design-review report on a scenario.
@@ -100,6 +102,7 @@ type Report struct {
 // A ReportFile is a finished report.
 type ReportFile struct {
 	Content  string
+	Grade    review.Grade
 	Headline string
 	// Failures says which limits were passed, or is empty.
 	Failures string

@@ -26,6 +26,12 @@ type ReviewedRing struct {
 	Measurement *Measurement
 }
 
+// FullRolloutOf is SimulationOf without any rollback, for a review.
+func FullRolloutOf(s scenario.Scenario, to scenario.Ring) Simulate {
+	s.Migrate.Rollback = 0
+	return SimulationOf(s, to)
+}
+
 // Describe asks what differs between two rings, in words.
 type Describe struct{ From, To scenario.Ring }
 
@@ -39,6 +45,8 @@ type Drill struct {
 // Replay asks for the load that the keys of a traffic file put on a ring.
 type Replay struct {
 	Ring scenario.Ring
+	// From is v1, if Ring is the end of a change.
+	From scenario.Ring
 	Keys KeyFile
 }
 
@@ -118,26 +126,29 @@ func (j Drill) Run(w Work) (*review.Drill, error) {
 	return subject.Drill(w, j.Loss, j.Only, w.Part(0.1, 1).Progress)
 }
 
-// Run implements Job.
+// Run implements Job. The file comes first, so that a fault in it does not wait for a long sweep.
 func (j Replay) Run(w Work) (*review.Traffic, error) {
-	keys, err := j.Keys.read(w.Part(0, 0.6))
+	if err := w.CheckSize(j.Ring); err != nil {
+		return nil, err
+	}
+	r, err := w.ring(j.Ring)
+	var from *ring.Ring
+	if err == nil && j.From != (scenario.Ring{}) && j.From != j.Ring && w.CheckSize(j.From) == nil {
+		from, err = w.ring(j.From)
+	}
 	if err != nil {
 		return nil, err
 	}
-	subject, _, err := w.Part(0.6, 0.7).measuredSubject(j.Ring)
+	keys, replay := j.Keys, review.NewReplay(j.Ring, r, from)
+	if keys.Stream == nil {
+		keys.Stream, keys.Size = strings.NewReader(keys.Content), int64(len(keys.Content))
+	}
+	if err := replay.Read(w, keys.Stream, keys.Size, w.Part(0, 0.8).Progress); err != nil {
+		return nil, fmt.Errorf("%s: %w", keys.Name, err)
+	}
+	subject, _, err := w.Part(0.8, 0.9).measuredSubject(j.Ring)
 	if err != nil {
 		return nil, err
 	}
-	return subject.Replay(w, keys, w.Part(0.7, 1).Progress)
-}
-
-func (f KeyFile) read(w Work) (*review.Keys, error) {
-	if f.Stream == nil {
-		f.Stream, f.Size = strings.NewReader(f.Content), int64(len(f.Content))
-	}
-	keys, err := review.ReadKeys(w, f.Stream, f.Size, w.Progress)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.Name, err)
-	}
-	return keys, nil
+	return subject.Traffic(w, replay, w.Part(0.9, 1).Progress)
 }

@@ -28,7 +28,7 @@ func (c composer) assumptions() []string {
 		all = append(all, "From "+strings.TrimSpace(note)+".")
 	}
 	if c.Traffic != nil {
-		all = append(all, "Every request costs the same. The limits apply to the ring's own load, not to this traffic, and the link does not hold the keys.")
+		all = append(all, "Every request costs the same. Traffic over a limit is a warning, and only the ring's own load fails it. The link does not hold the keys.")
 	}
 	if !c.changes() {
 		return all
@@ -37,7 +37,7 @@ func (c composer) assumptions() []string {
 		all = append(all, fmt.Sprintf("Positions on the two rings cannot be compared, so keys moved is from a sample of %s keys, with a margin for 95%% confidence.", format.Count(c.Diff.Sampled)))
 	}
 	w, outcome := c.Scenario.Migrate.Workload, c.Rollouts.Chosen
-	all = append(all, fmt.Sprintf("Origin traffic is simulated under an assumed workload: %s at %s requests a second each, %s keys of Zipf popularity %s, "+
+	all = append(all, fmt.Sprintf("Origin traffic is simulated under an assumed workload: %s at %s requests per second each, %s keys of Zipf popularity %s, "+
 		"and LRU caches that hold %s%% of them and normally hit %s of the time. The origin's capacity is taken as %s× normal.",
 		format.Plural(w.Sites, "data center"), format.Count(w.Rate), format.Count(w.Catalogue), format.Trim(w.Skew),
 		format.Trim(100*w.CacheShare), format.Percent(outcome.NormalHitRatio), format.Trim(c.Scenario.Migrate.Capacity)))

@@ -31,15 +31,15 @@ func compose(e *evidence) *document {
 			d.LimitsMet = append(d.LimitsMet, format.Sentence(check.Text))
 		}
 	}
-	d.Sections = []section{c.figures(), c.charts(), c.findings()}
-	if c.changes() {
-		d.Sections = append(d.Sections, c.rollout())
-	}
+	d.Sections = []section{c.findings(), c.figures(), c.charts()}
 	for _, drill := range e.Drills {
 		d.Sections = append(d.Sections, c.drill(c.suffix.shortenDrill(*drill)))
 	}
 	if e.Traffic != nil {
 		d.Sections = append(d.Sections, c.traffic())
+	}
+	if c.changes() {
+		d.Sections = append(d.Sections, c.rollout())
 	}
 	d.Sections = append(d.Sections, c.servers(), section{Title: "Assumptions", Items: c.assumptions()})
 	return d
@@ -67,7 +67,7 @@ func (c composer) figures() section {
 			cell{format.Times(r.Found.MaxLoad) + " on " + c.suffix.shorten(r.Busiest), "theory " + format.Times(r.Predicted.MaxLoad)},
 			cell{format.Percent(r.Found.CV), "theory " + format.Percent(r.Predicted.CV)},
 			cell{format.Count(int64(r.Found.Collisions)), "theory " + format.Expected(r.Predicted.Collisions)},
-			cell{format.Bytes(r.Found.Bytes), fmt.Sprintf("%s at %d B", format.Plural(r.Points, "point"), r.PointBytes)},
+			cell{format.Bytes(r.Found.Bytes), fmt.Sprintf("%s at %d bytes each", format.Plural(r.Points, "point"), r.PointBytes)},
 		)
 	}
 	if c.changes() {
@@ -86,8 +86,6 @@ func (c composer) changeRows() [][]cell {
 	return [][]cell{
 		{{Text: "Keys moved"}, {Text: "–"}, {moved, "theory " + format.Percent(c.PredictedMoved)}},
 		{{Text: "… between servers that stay"}, {Text: "–"}, {format.Percent(c.Diff.MovedBetweenSurvivors), "of all keys"}},
-		{{Text: "Origin peak, simulated"}, {format.Times(1), "normal traffic"},
-			{format.Times(c.Origin.Planned) + " " + c.Origin.Strategy.Title(), format.Times(c.Origin.AtOnce) + " all at once"}},
 	}
 }
 
@@ -112,17 +110,14 @@ const listedOutages = 5
 func (c composer) drill(d *review.Drill) section {
 	s := section{Title: c.withVersion("Drill: lose any one " + string(d.Loss)), Text: []string{d.Summary(c.roster)}}
 	worst := d.Outages[0]
-	if worst.Busiest < 0 {
+	if worst.Busiest < 0 || d.NoFailover != "" {
 		return s
-	}
-	if limit := c.Scenario.Review.Limits.MaxLoad; limit != scenario.NoLoadLimit && worst.MaxLoad > limit {
-		s.Text = append(s.Text, "That is over the limit of "+chart.TickTimes(limit)+", which the verdict applies only while no server is lost.")
 	}
 	s.Figures = []figure{outagesFigure(c.palette, d)}
 	if len(worst.Heirs) > 0 {
-		s.Figures = append(s.Figures, barsFigure("Who inherits in the worst case", worst.Summary(), halfWidth, chart.TakeoverBars(c.palette, worst)))
+		s.Figures = append(s.Figures, barsFigure("Who takes over in the worst case", worst.Summary(), halfWidth, chart.TakeoverBars(c.palette, worst)))
 	}
-	t := table{Title: "The worst losses", Head: []string{"Lost", "Its keys", "Heirs", "Busiest afterwards", "Load", "On a perfect ring"}, Align: "lrrlrr"}
+	t := table{Title: "The worst losses", Head: []string{"Lost", "Its keys", "Servers that take over", "Busiest afterwards", "Load", "On a perfect ring"}, Align: "lrrlrr"}
 	listed := d.Outages[:min(len(d.Outages), listedOutages)]
 	shares := format.PercentColumn(listed, func(o review.Outage) float64 { return o.Share })
 	loads := format.TimesColumn(listed, func(o review.Outage) float64 { return o.MaxLoad })
@@ -153,7 +148,7 @@ func (c composer) traffic() section {
 	bars := chart.TrafficBars(c.palette, traffic)
 	return section{
 		Title:   c.withVersion("Real traffic"),
-		Text:    []string{fmt.Sprintf("From %s: %s. %s", c.Keys.Name, traffic.Size(), traffic.Summary())},
+		Text:    []string{fmt.Sprintf("From %s, read as %s: %s. %s", c.Keys.Name, traffic.ReadAs, traffic.Size(), traffic.Summary())},
 		Figures: []figure{barsFigure("The busiest servers under these keys", "", fullWidth, bars)},
 		Tables:  []table{causes, keys},
 	}

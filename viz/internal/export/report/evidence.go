@@ -9,13 +9,11 @@ import (
 // evidence is all that a report says. It comes from the same jobs as the Review view's figures.
 type evidence struct {
 	result.Report
+	review.Evidence
 	Verdict review.Verdict
-	// Rings holds the only ring, or v1 and v2. Drills and Traffic are of the last.
-	Rings   []result.ReviewedRing
-	Drills  []*review.Drill
-	Traffic *review.Traffic
-	// Change, what theory predicts of its Diff, and Rollouts are zero without a change.
-	review.Change
+	// Rings holds the only ring, or v1 and v2.
+	Rings []result.ReviewedRing
+	// PredictedMoved and Rollouts are zero without a change.
 	PredictedMoved float64
 	Rollouts       *result.Rollouts
 }
@@ -23,6 +21,7 @@ type evidence struct {
 func gather(w result.Work, job result.Report) (e *evidence, err error) {
 	e = &evidence{Report: job}
 	s := job.Scenario
+	e.Limits, e.Migrate = s.Review.Limits, s.Migrate
 	to, maxLoad := s.Reviewed(), s.Review.Limits.MaxLoad
 	assessments := []result.Assess{{Ring: s.Ring, MaxLoad: maxLoad}}
 	if to != s.Ring {
@@ -36,7 +35,7 @@ func gather(w result.Work, job result.Report) (e *evidence, err error) {
 		}
 	}
 	if job.Keys.Name != "" {
-		if e.Traffic, err = (result.Replay{Ring: to, Keys: job.Keys}).Run(w.Part(0, 0.1)); err != nil {
+		if e.Traffic, err = (result.Replay{Ring: to, From: s.Ring, Keys: job.Keys}).Run(w.Part(0, 0.1)); err != nil {
 			return nil, err
 		}
 	}
@@ -61,13 +60,14 @@ func gather(w result.Work, job result.Report) (e *evidence, err error) {
 			return nil, err
 		}
 	}
-	e.Verdict = review.Judge(e.Rings[0].Assessment, e.Rings[len(e.Rings)-1].Assessment, e.Change, s.Review.Limits)
+	e.Before, e.After = e.Rings[0].Assessment, e.Rings[len(e.Rings)-1].Assessment
+	e.Verdict = review.Judge(e.Evidence)
 	return e, nil
 }
 
 // addChange adds what the change moves, and what it costs the origin.
 func (e *evidence) addChange(w result.Work, to scenario.Ring) error {
-	simulation := result.SimulationOf(e.Scenario, to)
+	simulation := result.FullRolloutOf(e.Scenario, to)
 	comparison, err := simulation.Migration.Rings.Run(w.Part(0, 0.7))
 	if err != nil {
 		return err

@@ -68,7 +68,6 @@ func (c composer) charts() section {
 	s.Figures = []figure{
 		c.loadsFigure("Load before (v1)", halfWidth, c.Rings[0].Measurement, maxDeviation),
 		c.loadsFigure("Load after (v2)", halfWidth, c.judged.Measurement, maxDeviation),
-		c.originFigure(),
 	}
 	return s
 }

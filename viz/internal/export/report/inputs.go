@@ -13,7 +13,7 @@ import (
 // inputs says which files the rings came from, how their servers are named here, and which are down.
 func (c composer) inputs() (lines []string) {
 	if c.Source != "" {
-		lines = append(lines, "From "+c.Source+".")
+		lines = append(lines, "Read from "+c.Source+".")
 	}
 	if c.TargetSource != "" {
 		lines = append(lines, "v2's servers are from "+c.TargetSource+".")

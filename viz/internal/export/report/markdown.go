@@ -21,6 +21,11 @@ func (d *document) markdown() string {
 	m.block("# Ring review: %s", d.Subject)
 	m.block("## "+[...]string{"✅", "⚠️", "❌"}[d.Verdict.Grade]+" %s", d.Verdict.Headline)
 	m.block("%s", d.Verdict.Summary)
+	var reasons []string
+	for _, f := range d.Verdict.Reasons() {
+		reasons = append(reasons, f.Title+": "+f.Cost+".")
+	}
+	m.list("", reasons)
 	m.list("✓ ", d.LimitsMet)
 	for _, s := range d.Sections {
 		m.section(s)

@@ -79,10 +79,13 @@ func Write(w result.Work, job result.Report) (*result.ReportFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &result.ReportFile{Headline: e.Verdict.Headline, Failures: e.Verdict.Failures()}
-	if job.Format == result.Markdown {
+	file := &result.ReportFile{Grade: e.Verdict.Grade, Headline: e.Verdict.Headline, Failures: e.Verdict.Failures()}
+	switch job.Format {
+	case result.JSON:
+		file.Content, err = e.json()
+	case result.Markdown:
 		file.Content = compose(e).markdown()
-	} else {
+	default:
 		file.Content, err = compose(e).html()
 	}
 	return file, err

@@ -42,9 +42,9 @@ func TestAChangeIsReportedInOrder(t *testing.T) {
 	for _, format := range []result.ReportFormat{result.HTML, result.Markdown} {
 		rest := write(t, s, format, result.KeyFile{})
 		for _, text := range []string{
-			"Fails: the busiest server is at", "k becomes 4", "Before and after", "Busiest server", "× on 10.0.0.", "Imbalance (CV)", "Collisions",
-			"Ring memory", "11.5 kB", "288 B", "Keys moved", "Origin peak", "Load before", "Origin traffic", "Findings", "too few points",
-			"new in v2", "Raise k to 160", "Rollout: staged", "Drill: lose any one server", "Assumptions", "Reproduce it", "to-k=4",
+			"Fails: the busiest server is at", "k becomes 4", "Many keys change server", "Findings", "too few points", "new in v2", "Raise k to 160",
+			"Before and after", "Busiest server", "× on 10.0.0.", "Imbalance (CV)", "Collisions", "Ring memory", "11.5 kB", "288 B", "Keys moved",
+			"Load before", "Drill: lose any one server", "Rollout: staged", "Origin traffic", "Assumptions", "Reproduce it", "to-k=4",
 		} {
 			var found bool
 			if _, rest, found = strings.Cut(rest, text); !found {

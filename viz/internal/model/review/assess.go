@@ -34,18 +34,35 @@ type Figures struct{ MaxLoad, CV, Collisions, Bytes float64 }
 // A Kind names a problem that a ring can have.
 type Kind string
 
-// The problems that are looked for.
+// The problems that are looked for. The values are the findings' IDs in JSON, and never change.
+// A ring.Warning is a finding under its own ID, and a drill's is "server-loss" or "zone-loss".
 const (
 	OverLimit    Kind = "over-limit"
-	TooManyMoves Kind = "too-many-moves"
-	PartialHash  Kind = "partial-hash"
+	HighLoad     Kind = "high-load"
+	PartialHash  Kind = ring.WarnPartialHash
 	RoundRobin   Kind = "round-robin"
+	ServersDown  Kind = "servers-down"
 	FewPoints    Kind = "few-points"
 	PastBest     Kind = "past-best"
 	LargeWeights Kind = "large-weights"
 	CommonFactor Kind = "common-factor"
 	Unstable     Kind = "unstable"
 	Rounding     Kind = "rounding"
+
+	TooManyMoves   Kind = "too-many-moves"
+	ManyMoves      Kind = "many-moves"
+	KeyChanges     Kind = "hashed-key-changes"
+	DefaultPort    Kind = "default-port"
+	LostCapacity   Kind = "lost-capacity"
+	WeightRatios   Kind = "weight-ratios"
+	NeedsStages    Kind = "needs-stages"
+	OriginOverload Kind = "origin-overload"
+	Unfinished     Kind = "unfinished-rollout"
+
+	HotKeyLoad   Kind = "hot-key"
+	SimilarKeys  Kind = "similar-keys"
+	TrafficLoad  Kind = "traffic-load"
+	TrafficMoves Kind = "traffic-moves"
 )
 
 // Severity says how much a finding matters.
@@ -106,8 +123,14 @@ func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, e
 		return nil, err
 	}
 	hasPoints, byWeight := s.info.HasPoints, s.spec.PointsPerWeight() > 0
+	for _, w := range s.warnings {
+		if Kind(w.ID) != PartialHash {
+			a.Findings = append(a.Findings, Finding{Kind: Kind(w.ID), Severity: Warning, Title: w.Title, Cost: "not in these figures", Detail: w.Text})
+		}
+	}
 	for _, c := range []check{
 		{hasPoints, s.findPartialHash, "The key hash reaches the whole ring"},
+		{len(s.up) < len(s.servers), s.findServersDown, "Most of the capacity is up"},
 		{a.Measured && s.info.DownTries > 0, s.findRoundRobin, "No keys fall back to round robin"},
 		{hasPoints, s.findFewPoints, "Every server has at least " + format.Plural(fewPoints, "point")},
 		{byWeight, s.findPastBest, "Collisions do not upset the balance"},

@@ -73,7 +73,7 @@ func TestAnyRingCanBeReviewed(t *testing.T) {
 		}
 		s := subjectOf(t, withServers(spec, servers...))
 		a := must(s.Assess(t.Context(), quiet))
-		v := Judge(a, a, Change{}, scenario.Default().Review.Limits)
+		v := Judge(evidenceOf(a, a, ""))
 		text := v.Headline + v.Summary
 		for _, f := range v.Findings {
 			text += f.Title + f.Cost + f.Detail + f.Prediction()
@@ -97,8 +97,10 @@ func TestAnyRingCanBeReviewed(t *testing.T) {
 func TestVerdicts(t *testing.T) {
 	sound, sparse := assess(t, ringOf("n=10")), assess(t, ringOf("n=10&k=4"))
 	moved := &ring.Diff{Moved: 0.10004}
-	if v := Judge(sparse, sound, Change{Diff: moved}, scenario.Default().Review.Limits); v.Grade != Pending {
-		t.Errorf("a change whose rollout is not simulated has the grade %d", v.Grade)
+	waiting := evidenceOf(sound, sound, "")
+	waiting.Incomplete = true
+	if v := Judge(waiting); v.Grade != Pending {
+		t.Errorf("incomplete evidence has the grade %d", v.Grade)
 	}
 	for _, c := range []struct {
 		before, after *Assessment
@@ -117,7 +119,9 @@ func TestVerdicts(t *testing.T) {
 		{sparse, sound, moved, "max-moved=10%25", Failed, "10.004% of keys move, over the limit of 10%", Resolved},
 		{sparse, sound, nil, "max-moved=0.5", Failed, "too large", Resolved},
 	} {
-		v := Judge(c.before, c.after, Change{Diff: c.diff, Origin: &Origin{Planned: 1, AtOnce: 1, Capacity: 2}}, must(scenario.ParseLink("#v=1&"+c.limits)).Review.Limits)
+		e := evidenceOf(c.before, c.after, c.limits)
+		e.Diff = c.diff
+		v := Judge(e)
 		if v.Grade != c.grade || !strings.Contains(v.Headline, c.headline) || (v.Failures() != "") != (c.grade == Failed) {
 			t.Errorf("%s: grade %d, %q; want %d, %q", c.limits, v.Grade, v.Headline, c.grade, c.headline)
 		}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -27,6 +26,13 @@ type Description struct {
 	Text string
 	// Ratios gives the weights of the servers that stay up, if they are no longer in the same proportions.
 	Ratios string
+	// KeyChange says how the hashed key differs, if it does.
+	KeyChange string
+	// LostCapacity is the part of v1's capacity that v2 lacks.
+	LostCapacity float64
+	// DiffersInPort says that most moves are due to ring.MemcachedPort. Without it, theory expects MovedWithoutPort.
+	DiffersInPort    bool
+	MovedWithoutPort float64
 }
 
 // Origin holds the origin's peaks in a rollout, as multiples of its normal traffic.
@@ -39,30 +45,6 @@ type Origin struct {
 
 // Overloads reports whether the plan goes past the capacity, as Migrate judges it.
 func (o *Origin) Overloads() bool { return max(o.Planned, o.WorstSite) > o.Capacity }
-
-// concerns returns what a reviewer must know of the change itself, as phrases for a headline and as sentences.
-func (c Change) concerns() (phrases []string, detail string) {
-	if c.Ratios != "" {
-		phrases = append(phrases, "the weights' ratios change")
-		detail = " Fair shares change with the weights (" + c.Ratios + "), so check that they still match the servers' capacities."
-	}
-	o := c.Origin
-	if o == nil || o.AtOnce <= o.Capacity && !o.Overloads() {
-		return phrases, detail
-	}
-	phrase := "the change has to be staged"
-	detail += fmt.Sprintf(" Switching at once takes the origin to %s its normal traffic, against an assumed capacity of %s×", format.Times(o.AtOnce), format.Trim(o.Capacity))
-	if o.Strategy != scenario.AllAtOnce {
-		detail += fmt.Sprintf("; the %s plan peaks at %s", o.Strategy.Title(), format.Times(o.Planned))
-		if format.Times(o.WorstSite) != format.Times(o.Planned) && o.WorstSite > o.Planned {
-			detail += ", and " + format.Times(o.WorstSite) + " in its worst data center"
-		}
-		if o.Overloads() {
-			phrase += ", and even the " + o.Strategy.Title() + " plan overloads the origin"
-		}
-	}
-	return append(phrases, phrase), detail + " (simulated)."
-}
 
 // DescribeChange says what differs between two rings.
 func DescribeChange(from, to scenario.Ring) Description {
@@ -82,7 +64,72 @@ func DescribeChange(from, to scenario.Ring) Description {
 	if !staying.proportional() {
 		d.Ratios = staying.String()
 	}
+	d.KeyChange, d.LostCapacity = keyChange(from, to), lostCapacity(from.Roster(), to.Roster())
+	d.MovedWithoutPort, d.DiffersInPort = movedWithoutPort(from, to)
 	return d
+}
+
+func keyChange(from, to scenario.Ring) string {
+	was, is := from.Value(ring.SettingHashedKey), to.Value(ring.SettingHashedKey)
+	switch {
+	case was != is && was != "" && is != "":
+		return "v1 hashes " + was + ", and v2 hashes " + is + "."
+	case from.System == to.System && from.KeyHash() != to.KeyHash():
+		return "v1 hashes keys with " + from.KeyHash().Name + ", and v2 with " + to.KeyHash().Name + "."
+	case from.Value(ring.SettingHashTag) != to.Value(ring.SettingHashTag):
+		return "The hash tag changes, so another part of each key is hashed. The figure assumes that every key has a tag; real traffic gives the true share."
+	}
+	return ""
+}
+
+// lostCapacity compares the weights that are up. Weights are only ratios, so the
+// servers that stay set the scale; if none does, all servers count alike.
+func lostCapacity(from, to *scenario.Roster) float64 {
+	var total, staying, up [2]float64
+	names := [2]map[string]bool{{}, {}}
+	rosters := [2]*scenario.Roster{from, to}
+	for v, roster := range rosters {
+		for _, server := range roster.All() {
+			names[v][server.Name] = !server.Down
+		}
+	}
+	for v, roster := range rosters {
+		for _, server := range roster.All() {
+			if server.Down {
+				continue
+			}
+			total[v], up[v] = total[v]+float64(server.Weight), up[v]+1
+			if names[1-v][server.Name] {
+				staying[v] += float64(server.Weight)
+			}
+		}
+	}
+	if staying[0] == 0 {
+		return max(1-up[1]/up[0], 0)
+	}
+	return max(1-total[1]/staying[1]*staying[0]/total[0], 0)
+}
+
+// movedWithoutPort predicts the moves if neither ring's names had memcached's port, and reports whether those are far fewer.
+func movedWithoutPort(from, to scenario.Ring) (moved float64, fewer bool) {
+	var written, without [2]*ring.Ring
+	for v, spec := range []scenario.Ring{from, to} {
+		config := spec.Config()
+		written[v], _ = ring.New(config)
+		if without[v], _ = ring.New(withoutPort(config)); written[v] == nil || without[v] == nil {
+			return 0, false // the system needs ports, or they tell servers apart
+		}
+	}
+	const notable = 0.1
+	moved = ring.PredictMoved(without[0], without[1])
+	return moved, ring.PredictMoved(written[0], written[1]) > 2*moved+notable
+}
+
+func withoutPort(c ring.Config) ring.Config {
+	for i := range c.Servers {
+		c.Servers[i].Name = strings.TrimSuffix(c.Servers[i].Name, ring.MemcachedPort)
+	}
+	return c
 }
 
 // serverChanges also returns the weights of the servers that are up on both rings.

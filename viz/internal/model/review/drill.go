@@ -28,6 +28,8 @@ type Drill struct {
 	Possible int
 	// MaxLoad is the busiest server's load before any loss.
 	MaxLoad float64
+	// NoFailover says why a lost server's keys get errors, or is empty if other servers take them.
+	NoFailover string
 	// Ranks holds each server's place in Outages, or -1.
 	Ranks []int32
 }
@@ -52,6 +54,8 @@ type Outage struct {
 	BusiestHeir Heir
 	// EvenLoad is what every survivor would have on a perfect ring.
 	EvenLoad float64
+	// Warning is one that the ring has only after the loss.
+	Warning ring.Warning
 }
 
 // An Heir is a server that gains keys in an outage.
@@ -95,7 +99,11 @@ func (s *Subject) Drill(ctx context.Context, loss scenario.Loss, only string, pr
 		return d, nil
 	}
 	lose := s.loseByRebuilding
-	if s.info.Stable {
+	switch {
+	case !s.engine.FailsOver():
+		lose = s.loseWithoutFailover
+		d.NoFailover = s.info.Name + " keeps the points of a dead server unless ejection is on, so its keys get errors, and no other server takes them."
+	case s.info.Stable:
 		lose = s.loseInOneSweep
 	}
 	var err error
@@ -104,7 +112,12 @@ func (s *Subject) Drill(ctx context.Context, loss scenario.Loss, only string, pr
 	}
 	// Losing every server is the worst of all. Of losses that leave the same
 	// server busiest and untouched, the one that moves more keys is the worse.
-	load := func(o Outage) float32 { return float32(o.MaxLoad) }
+	load := func(o Outage) float32 {
+		if d.NoFailover != "" {
+			return 0
+		}
+		return float32(o.MaxLoad)
+	}
 	slices.SortStableFunc(d.Outages, func(a, b Outage) int {
 		return cmp.Or(min(a.Busiest, 0)-min(b.Busiest, 0), cmp.Compare(load(b), load(a)), cmp.Compare(b.Share, a.Share))
 	})
@@ -135,6 +148,19 @@ func (s *Subject) groupNumbers(groups []group) []int {
 	return numbers
 }
 
+func (s *Subject) loseWithoutFailover(_ context.Context, groups []group, _ Progress) ([]Outage, error) {
+	outages, numbers := make([]Outage, len(groups)), s.groupNumbers(groups)
+	byLoad := s.busiestBy(func(i int) float64 { return s.stats.Servers[i].Load }, len(s.up))
+	for number, g := range groups {
+		o := Outage{Name: g.name, First: g.servers[0], Share: s.shareOf(g), Unowned: s.shareOf(g), Busiest: -1, EvenLoad: 1}
+		if at := slices.IndexFunc(byLoad, func(i int) bool { return numbers[i] != number }); at >= 0 {
+			o.Busiest, o.MaxLoad = byLoad[at], s.stats.Servers[byLoad[at]].Load
+		}
+		outages[number] = o
+	}
+	return outages, nil
+}
+
 func (s *Subject) loseInOneSweep(ctx context.Context, groups []group, progress Progress) ([]Outage, error) {
 	found, err := s.engine.Inheritance(ctx, s.groupNumbers(groups), progress.part(0, 1))
 	if err != nil {
@@ -162,7 +188,7 @@ func (s *Subject) outage(g group, found ring.Outage) Outage {
 	o.Gained = max(o.Gained, found.Share-found.Unowned) // the engine may cut its list short
 	for _, heir := range found.Heirs[:min(len(found.Heirs), listedHeirs)] {
 		before := s.stats.Servers[heir.Server].Load
-		o.Heirs = append(o.Heirs, Heir{heir.Server, heir.Share, before, before + heir.Share/s.fairShare(heir.Server)})
+		o.Heirs = append(o.Heirs, Heir{heir.Server, heir.Share, before, before + heir.Share/s.fairShare(heir.Server) + found.Unowned*o.EvenLoad})
 	}
 	if o.Busiest >= 0 && len(o.Heirs) > 0 {
 		before := s.stats.Servers[o.Busiest].Load
@@ -198,57 +224,48 @@ func (s *Subject) loseByRebuilding(ctx context.Context, groups []group, progress
 	}
 	outages := make([]Outage, len(groups))
 	for number, g := range groups {
-		found, err := s.rebuildWithout(ctx, g, progress.part(float64(number)/float64(len(groups)), float64(number+1)/float64(len(groups))))
-		if err != nil {
+		var err error
+		if outages[number], err = s.rebuildWithout(ctx, g, progress.part(float64(number)/float64(len(groups)), float64(number+1)/float64(len(groups)))); err != nil {
 			return nil, err
 		}
-		outages[number] = s.outage(g, found)
 	}
 	return outages, nil
 }
 
 // rebuildWithout measures the ring without a group. Its heirs are those who gain on balance.
-func (s *Subject) rebuildWithout(ctx context.Context, g group, options ring.Options) (ring.Outage, error) {
+func (s *Subject) rebuildWithout(ctx context.Context, g group, options ring.Options) (Outage, error) {
 	found := ring.Outage{Share: s.shareOf(g), Busiest: -1}
 	if len(g.servers) == len(s.up) {
 		found.Unowned = found.Share
-		return found, nil
+		return s.outage(g, found), nil
 	}
 	config := s.engine.Config()
 	for _, i := range g.servers {
 		config.Servers[i].Down = true
 	}
-	shares, err := s.sharesOf(ctx, config, options)
+	engine, err := ring.New(config)
 	if err != nil {
-		return found, err
+		return Outage{}, err
 	}
-	left := s.weightLeft(g)
+	after, err := engine.Measure(ctx, options)
+	if err != nil {
+		return Outage{}, err
+	}
+
+	found.Busiest, found.MaxLoad = after.Busiest, after.MaxLoad
 	for _, i := range s.up {
-		if gain := shares[i] - s.stats.Servers[i].Share; gain > 0 {
+		if gain := after.Servers[i].Share - s.stats.Servers[i].Share; gain > 0 {
 			found.Heirs = append(found.Heirs, ring.Heir{Server: i, Share: gain})
-		}
-		if load := shares[i] * left / s.fairShare(i); load > found.MaxLoad {
-			found.Busiest, found.MaxLoad = i, load
 		}
 	}
 	slices.SortStableFunc(found.Heirs, func(a, b ring.Heir) int { return cmp.Compare(b.Share, a.Share) })
 	found.HeirCount = len(found.Heirs)
-	return found, nil
-}
 
-// sharesOf returns each server's share of the keys on a variant of the ring.
-func (s *Subject) sharesOf(ctx context.Context, config ring.Config, options ring.Options) ([]float64, error) {
-	engine, err := ring.New(config)
-	if err != nil {
-		return nil, err
+	outage := s.outage(g, found)
+	for _, w := range engine.Warnings() {
+		if !slices.ContainsFunc(s.warnings, func(old ring.Warning) bool { return old.ID == w.ID }) {
+			outage.Warning = w
+		}
 	}
-	stats, err := engine.Measure(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	shares := make([]float64, len(s.servers))
-	for i, server := range stats.Servers {
-		shares[i] = server.Share
-	}
-	return shares, nil
+	return outage, nil
 }

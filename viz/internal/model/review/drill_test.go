@@ -14,6 +14,9 @@ func TestDrillsMatchTakingTheServersDown(t *testing.T) {
 		servers := example("zones-and-disks.csv").Roster().Servers()[8:26]
 		servers[0].Zone = ""
 		spec := withServers(scenario.DefaultRing().WithSystem(info.System), servers...)
+		if spec.Accepts(ring.SettingAutoEject) {
+			spec = spec.WithValue(ring.SettingAutoEject, "true")
+		}
 		s := subjectOf(t, spec)
 		for loss, possible := range map[scenario.Loss]int{scenario.LoseServer: 17, scenario.LoseZone: 3} {
 			d := must(s.Drill(t.Context(), loss, "", quiet))
@@ -27,7 +30,7 @@ func TestDrillsMatchTakingTheServersDown(t *testing.T) {
 				}
 				after := subjectOf(t, withServers(spec, without...)).stats
 				what := string(info.System) + " without " + o.Name
-				near(t, what+": the busiest", o.MaxLoad, after.Servers[after.Busiest].Share/s.fairShare(after.Busiest), 1e-9)
+				near(t, what+": the busiest", o.MaxLoad, after.Servers[after.Busiest].Share/s.fairShare(after.Busiest)+after.UnownedShare*o.EvenLoad, 1e-9)
 				near(t, what+": the busiest among the rest", o.MaxLoad/o.EvenLoad, after.MaxLoad, 1e-9)
 				for _, heir := range o.Heirs {
 					near(t, what+": a gain", heir.Gained, after.Servers[heir.Server].Share-s.stats.Servers[heir.Server].Share, 1e-9)
@@ -53,7 +56,7 @@ func TestDrillOfTheOnlyServer(t *testing.T) {
 func TestAPartialDrillSaysSoAndFindsTheWorst(t *testing.T) {
 	s := subjectOf(t, ringOf("system=ketama&n=40"))
 	worst := must(s.Drill(t.Context(), scenario.LoseServer, "", quiet)).Outages[0]
-	s.prediction.Generated = rebuildBudget / 4 // as if the ring were dear to rebuild
+	s.prediction.Generated = rebuildBudget / 4 // as if the ring were costly to rebuild
 	d := must(s.Drill(t.Context(), scenario.LoseServer, "", quiet))
 	if summary := d.Summary(s.spec.Roster()); !strings.Contains(summary, "the 3 likeliest of 40 servers") || d.Outages[0].Name != worst.Name {
 		t.Errorf("the worst is %s, but: %s", worst.Name, summary)

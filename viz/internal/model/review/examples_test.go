@@ -83,7 +83,7 @@ func TestNginxHugeWeightTakesOverAGigabyte(t *testing.T) {
 	if a := assess(t, spec); a.Points != 160_000_154 || a.Found.Bytes < 1.2e9 {
 		t.Errorf("%d points take %v bytes", a.Points, a.Found.Bytes)
 	}
-	if f := raises(t, spec, LargeWeights, "160,000,160 points", "2.56 GB", "the only lever", "from 1,000,000 to 125"); f.Severity != Problem {
+	if f := raises(t, spec, LargeWeights, "160,000,160 points", "2.56 GB", "only the weights", "from 1,000,000 to 125"); f.Severity != Problem {
 		t.Errorf("it is only a %v", f.Severity)
 	}
 }

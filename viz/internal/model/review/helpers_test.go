@@ -62,3 +62,16 @@ func near(t *testing.T, what string, got, want, margin float64) {
 		t.Errorf("%s is %v, want %v ± %v", what, got, want, margin)
 	}
 }
+
+// evidenceOf returns the evidence of two assessments, with the limits and the plan of a link's keys.
+func evidenceOf(before, after *Assessment, keys string) Evidence {
+	s := must(scenario.ParseLink("#v=1&" + keys))
+	return Evidence{Before: before, After: after, Limits: s.Review.Limits, Migrate: s.Migrate}
+}
+
+func reasonsOf(v Verdict) (kinds []Kind) {
+	for _, f := range v.Reasons() {
+		kinds = append(kinds, f.Kind)
+	}
+	return kinds
+}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"ringscope/ring"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/scenario"
 )
@@ -84,11 +83,17 @@ func (s *Subject) morePointsThanNeeded(limit float64, fix Fix) Finding {
 	}
 }
 
-func tooManyMoves(diff *ring.Diff, limit float64) Finding {
-	return Finding{
-		Kind: TooManyMoves, Severity: Problem,
-		Title:  "More keys move than the limit allows",
-		Cost:   format.Percent(diff.Moved) + ", against " + limitText(100*limit) + "%",
-		Detail: "Staging spreads these moves over time, but makes them no fewer. Split the change into smaller ones, or raise the limit.",
+// findHighLoad is for a ring without a limit, where no other finding explains a load that should alarm anyone.
+func (e Evidence) findHighLoad() []Finding {
+	a, limit := e.After, e.Limits.TrafficLimit()
+	if within(a.Found.MaxLoad, limit) || slices.ContainsFunc(a.Findings, func(f Finding) bool {
+		return slices.Contains([]Kind{OverLimit, PartialHash, FewPoints, PastBest}, f.Kind)
+	}) {
+		return nil
 	}
+	return []Finding{{
+		Kind: HighLoad, Severity: Warning, Title: "One server has far more than its share",
+		Cost:   format.Times(a.Found.MaxLoad) + ", against " + limitText(limit) + "×",
+		Detail: "Theory gives such a ring a busiest server near " + format.Times(a.Predicted.MaxLoad) + ". Set a limit on the busiest server to look for a ring that meets it.",
+	}}
 }

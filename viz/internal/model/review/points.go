@@ -51,20 +51,20 @@ func (s *Subject) findWaste() *Finding {
 		Kind: CommonFactor, Severity: severityOfWaste(now.Bytes - after.Bytes), Fix: fix,
 		Title: "The weights share a factor of " + format.Count(factor),
 		Cost:  saving(now, after),
-		Detail: fmt.Sprintf("The same ratios need %s, not %s. The extra points do buy balance: a CV of %s now, against a predicted %s after dividing.%s",
+		Detail: fmt.Sprintf("The same ratios need %s, not %s. The extra points do improve the balance: a CV of %s now, against a predicted %s after dividing.%s",
 			format.Bytes(after.Bytes), format.Bytes(now.Bytes), format.Percent(now.CV), format.Percent(after.CV), s.weightsOnlyNote()),
 	}
 }
 
 func saving(now, after Figures) string {
-	return format.Bytes(max(now.Bytes-after.Bytes, 0)) + " a ring could be saved"
+	return format.Bytes(max(now.Bytes-after.Bytes, 0)) + " could be saved per ring"
 }
 
 func (s *Subject) weightsOnlyNote() string {
 	if s.spec.Accepts(ring.SettingK) {
 		return ""
 	}
-	return fmt.Sprintf(" In %s, weights are the only lever.", s.spec.System)
+	return fmt.Sprintf(" In %s, only the weights set the number of points.", s.spec.System)
 }
 
 func (s *Subject) largeWeights() *Finding {
@@ -76,7 +76,7 @@ func (s *Subject) largeWeights() *Finding {
 		Kind: LargeWeights, Severity: severityOfWaste(now.Bytes - after.Bytes), Fix: fix,
 		Title: "Large weights waste memory",
 		Cost:  saving(now, after),
-		Detail: fmt.Sprintf("Weights of up to %s, at %s a unit, place %s; the distinct ones take %s. About %s a server already give a CV of 1%%.%s",
+		Detail: fmt.Sprintf("Weights of up to %s, at %s per unit, place %s; the distinct ones take %s. About %s per server already give a CV of 1%%.%s",
 			format.Count(heaviest), format.Plural(s.spec.PointsPerWeight(), "point"), format.Plural(s.prediction.Generated, "point"),
 			format.Bytes(now.Bytes), format.Count(amplePoints), s.weightsOnlyNote()),
 	}
@@ -111,7 +111,7 @@ func (s *Subject) findPastBest() *Finding {
 		Kind: PastBest, Severity: Warning, Fix: fix,
 		Title: "The ring has more points than the best k",
 		Cost:  fmt.Sprintf("CV %s, not %s", format.Percent(now.CV), format.Percent(after.CV)),
-		Detail: fmt.Sprintf("On %d bits the best is about %s points a server, and these have %s. %s of points collide and a tie goes to %s, "+
+		Detail: fmt.Sprintf("On %d bits the best is about %s points per server, and these have %s. %s of points collide and a tie goes to %s, "+
 			"so load slopes from %s in the first tenth of that order to %s in the last.",
 			s.spec.HashBits(), format.Digits(best, 2), format.Digits(s.meanPoints(), 2), format.Percent(now.Collisions/float64(s.prediction.Generated)),
 			s.tieWinner(), format.Times(first), format.Times(last)),

@@ -21,6 +21,7 @@ type Subject struct {
 	up         []int
 	upWeight   float64
 	prediction ring.Prediction
+	warnings   []ring.Warning
 	// stats is nil past ring.MaxPoints.
 	stats *ring.Stats
 }
@@ -28,7 +29,7 @@ type Subject struct {
 // NewSubject prepares a ring for review. stats is what the engine measured, or
 // nil for a ring too large for that, of which only Assess can speak.
 func NewSubject(spec scenario.Ring, engine *ring.Ring, stats *ring.Stats) *Subject {
-	s := &Subject{spec: spec, info: spec.Info(), engine: engine, servers: spec.Roster().Servers(), prediction: engine.Predict(), stats: stats}
+	s := &Subject{spec: spec, info: spec.Info(), engine: engine, servers: spec.Roster().Servers(), prediction: engine.Predict(), warnings: engine.Warnings(), stats: stats}
 	for i, server := range s.servers {
 		if !server.Down {
 			s.up, s.upWeight = append(s.up, i), s.upWeight+float64(server.Weight)

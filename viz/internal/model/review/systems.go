@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"ringscope/ring"
 	"ringscope/ring/theory"
@@ -48,7 +47,7 @@ func (s *Subject) findRoundRobin() *Finding {
 		Kind: RoundRobin, Severity: Note,
 		Title: "Some keys fall back to round robin",
 		Cost:  format.Percent(s.stats.UnownedShare) + " of keys",
-		Detail: fmt.Sprintf("%s keeps the points of the %s marked down. A key that meets %d of those in a row has no fixed server, and misses the cache.",
+		Detail: fmt.Sprintf("%s keeps the points of the %s marked down. A key that meets %d of those in a row has no fixed server, and misses the cache. Its requests count toward the load of the servers that are up.",
 			s.info.Name, format.Plural(len(s.servers)-len(s.up), "server"), s.info.DownTries),
 	}
 	if s.stats.UnownedShare >= notable {
@@ -120,7 +119,7 @@ func (s *Subject) findUnstable(c churn) *Finding {
 	f := &Finding{
 		Kind: Unstable, Severity: Note,
 		Title:  "Keys move between servers that stayed",
-		Cost:   format.Percent(c.needless) + " of keys a change",
+		Cost:   format.Percent(c.needless) + " of keys per change",
 		Detail: fmt.Sprintf("%s moves %s%% of keys, and %s go from one remaining server to another: ", c.change, format.Digits(100*c.moved, 4), format.Percent(c.needless)),
 	}
 	if c.needless >= notable {
@@ -151,10 +150,7 @@ func (s *Subject) roundingDisagreement(ctx context.Context, options ring.Options
 		return 0, nil
 	}
 	// Without memcached's default port, both systems label points alike.
-	servers := s.engine.Config().Servers
-	for i := range servers {
-		servers[i].Name = strings.TrimSuffix(servers[i].Name, ":11211")
-	}
+	servers := withoutPort(s.engine.Config()).Servers
 	unrounded, err := ring.New(ring.Config{System: ring.Ketama, Servers: servers})
 	if err != nil || unrounded.Points()[s.up[0]] != usualPoints {
 		return theory.MovedByResize(len(s.up), usualPoints, float64(s.pointsEach())), nil //nolint:nilerr // theory stands in
@@ -173,7 +169,7 @@ func (s *Subject) findRounding(disagreement float64) *Finding {
 	f := &Finding{
 		Kind: Rounding, Severity: Note,
 		Title: fmt.Sprintf("Each server gets %d points, not %d", s.pointsEach(), usualPoints),
-		Cost:  format.Percent(disagreement) + " of keys disputed",
+		Cost:  format.Percent(disagreement) + " of keys differ between clients",
 		Detail: fmt.Sprintf("With %s, %s's 32-bit arithmetic falls just short of 40 digests and rounds down. A client that places %d points sends about %s of keys to another server.",
 			format.Plural(len(s.up), "equal server"), s.spec.System, usualPoints, format.Percent(disagreement)),
 	}

@@ -3,30 +3,41 @@ package review
 import (
 	"context"
 	"math"
-	"slices"
+
+	"ringscope/ring"
 )
 
 const (
 	// listedKeys and listedServers are how many of each a Traffic names.
 	listedKeys    = 5
 	listedServers = 12
-	// keysPerReport is how many keys are handled between calls of Progress.
-	keysPerReport = 4096
 )
 
 // Traffic is the load that real keys put on a ring. A server's load is its ring
 // load, which evenly spread keys would give it, plus what these keys add or take away.
 type Traffic struct {
+	// ReadAs says how the file was understood.
+	ReadAs   string
 	Keys     int
 	Requests float64
+	// Moved is the part of the requests whose server differs from v1's, if they could be Compared.
+	Moved    float64
+	Compared bool
 	// CV is the imbalance in all, RingCV that of the ring alone, and KeysCV
 	// that of what the keys add. PredictedKeysCV is KeysCV on average over all
 	// hashes of keys as popular as these.
 	CV, RingCV, KeysCV, PredictedKeysCV float64
-	// Unowned is the part of the requests that nginx leaves to round robin.
-	Unowned float64
-	Busiest []ServerTraffic
-	Hottest []HotKey
+	// Unowned is the part of the requests that is left to round robin.
+	Unowned     float64
+	Busiest     []ServerTraffic
+	BusiestName string
+	Hottest     []HotKey
+	// Bunched says that the distinct keys are spread far less evenly than chance allows, under KeyHash.
+	Bunched bool
+	KeyHash string
+	// StrongerFix has a key hash that mixes better, if the system offers one. StrongerLoad is the busiest server's under it.
+	StrongerFix  Fix
+	StrongerLoad float64
 }
 
 // ServerTraffic is one server's load under real traffic, and from the ring alone.
@@ -40,55 +51,66 @@ type HotKey struct {
 	Key    string
 	Share  float64
 	Server int // -1 under round robin
+	// Load is what this key alone adds to its server's load.
+	Load float64
 }
 
-// Replay sends every key to its server.
-func (s *Subject) Replay(ctx context.Context, keys *Keys, progress Progress) (*Traffic, error) {
-	hashes := make([]uint64, len(keys.counts))
-	for i := range hashes {
-		if hashes[i] = s.engine.Hash(keys.at(i)); i%keysPerReport == 0 {
-			if progress(0.3 * float64(i) / float64(len(hashes))); ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
-		}
+// Traffic sums up a replay on the subject's ring.
+func (s *Subject) Traffic(ctx context.Context, p *Replay, progress Progress) (*Traffic, error) {
+	t := &Traffic{
+		ReadAs: p.readAs, Requests: p.requests, Moved: p.moved / p.requests, Compared: p.from != nil,
+		Unowned: p.onServer[0] / p.requests, RingCV: s.stats.CV, KeyHash: s.spec.KeyHash().Name,
 	}
-	owners, err := s.engine.Owners(ctx, hashes, progress.part(0.3, 1))
-	if err != nil {
-		return nil, err
+	for _, keys := range p.keysOnServer {
+		t.Keys += keys
 	}
-	t := &Traffic{Keys: len(keys.counts), Requests: keys.requests}
-	loads := make([]float64, len(s.servers))
-	concentration := 0.0 // the chance that two requests are for the same key
-	for i, owner := range owners {
-		share := keys.counts[i] / keys.requests
-		concentration += share * share
-		t.noteKey(HotKey{keys.at(i), share, owner})
-		if owner < 0 {
-			t.Unowned += share
-		} else {
-			loads[owner] += share / s.fairShare(owner)
-		}
+	// Round robin shares its requests out by weight.
+	loadsOf := func(requests []float64) func(server int) float64 {
+		return func(i int) float64 { return (requests[i+1]/s.fairShare(i) + requests[0]) / p.requests }
 	}
-	onRing := s.stats.Servers
-	t.RingCV = s.stats.CV
-	t.CV = s.rootMeanSquare(func(i int) float64 { return loads[i] - 1 })
-	t.KeysCV = s.rootMeanSquare(func(i int) float64 { return loads[i] - onRing[i].Load })
+	load, onRing, concentration := loadsOf(p.onServer), s.stats.Servers, p.counts.concentration(p.requests)
+	t.CV = s.rootMeanSquare(func(i int) float64 { return load(i) - 1 })
+	t.KeysCV = s.rootMeanSquare(func(i int) float64 { return load(i) - onRing[i].Load })
 	t.PredictedKeysCV = s.rootMeanSquare(func(i int) float64 {
 		return math.Sqrt(concentration*onRing[i].Share*(1-onRing[i].Share)) / s.fairShare(i)
 	})
-	for _, i := range s.busiestBy(func(i int) float64 { return loads[i] }, listedServers) {
-		t.Busiest = append(t.Busiest, ServerTraffic{i, loads[i], onRing[i].Load})
+	for _, i := range s.busiestBy(load, listedServers) {
+		t.Busiest = append(t.Busiest, ServerTraffic{i, load(i), onRing[i].Load})
 	}
-	return t, nil
+	t.BusiestName = s.servers[t.Busiest[0].Server].Name
+
+	if t.Bunched = s.bunched(p.keysOnServer[1:], t.Keys); t.Bunched && p.stronger != nil {
+		name, strongerLoad := s.spec.KeyHash().Stronger, loadsOf(p.onStronger)
+		t.StrongerFix = s.fix("Hash keys with "+name, s.spec.WithValue(ring.SettingKeyHash, name))
+		t.StrongerLoad = strongerLoad(highest(s.up, strongerLoad))
+	}
+	return t, s.addHottest(ctx, t, p.counts.hottest, progress)
 }
 
-// noteKey keeps a key if it is among the hottest so far.
-func (t *Traffic) noteKey(key HotKey) {
-	place := len(t.Hottest)
-	for place > 0 && t.Hottest[place-1].Share < key.Share {
-		place--
+// bunched applies a chi-squared test, strict enough that chance all but never meets it, to the keys on each server.
+func (s *Subject) bunched(keysOn []int, keys int) bool {
+	var sum float64
+	for _, i := range s.up {
+		expected := float64(keys) * s.stats.Servers[i].Share
+		excess := float64(keysOn[i]) - expected
+		sum += excess * excess / max(expected, 1)
 	}
-	if place < listedKeys {
-		t.Hottest = slices.Insert(t.Hottest[:min(len(t.Hottest), listedKeys-1)], place, key)
+	servers := float64(len(s.up))
+	return sum > servers+8*math.Sqrt(2*servers)+20
+}
+
+func (s *Subject) addHottest(ctx context.Context, t *Traffic, hottest []countedKey, progress Progress) error {
+	var hashes []uint64
+	for _, hot := range hottest {
+		hashes = append(hashes, s.engine.Hash(hot.key))
 	}
+	owners, err := s.engine.Owners(ctx, hashes, progress.part(0, 1))
+	for i, owner := range owners {
+		key := HotKey{Key: hottest[i].key, Share: hottest[i].count / t.Requests, Server: owner}
+		if owner >= 0 {
+			key.Load = key.Share / s.fairShare(owner)
+		}
+		t.Hottest = append(t.Hottest, key)
+	}
+	return err
 }

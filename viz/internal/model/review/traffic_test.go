@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
+	"ringscope/ring"
 	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/scenario"
 )
 
 // trafficFile has so many keys, each on a line of a layout that takes its number.
@@ -19,8 +23,17 @@ func trafficFile(keys int, layout string) string {
 	return string(file)
 }
 
-func replay(t testing.TB, s *Subject, file string) *Traffic {
-	return must(s.Replay(t.Context(), must(ReadKeys(t.Context(), strings.NewReader(file), int64(len(file)), quiet)), quiet))
+func replay(t testing.TB, s *Subject, file string) *Traffic { return replayFrom(t, nil, s, file) }
+
+func replayFrom(t testing.TB, from *ring.Ring, s *Subject, file string) *Traffic {
+	p := NewReplay(s.spec, s.engine, from)
+	must(0, p.Read(t.Context(), strings.NewReader(file), int64(len(file)), quiet))
+	return must(s.Traffic(t.Context(), p, quiet))
+}
+
+func readError(ctx context.Context, file string) error {
+	spec := ringOf("n=3")
+	return NewReplay(spec, must(spec.Build()), nil).Read(ctx, strings.NewReader(file), 0, quiet)
 }
 
 func TestEvenKeysShowTheRingsImbalance(t *testing.T) {
@@ -64,14 +77,96 @@ func TestBadTraffic(t *testing.T) {
 		"a,1e308\nb,1e308\n": "too large",
 		"a,1\nb,2\nc,-1\n":   "line 3",
 	} {
-		if _, err := ReadKeys(t.Context(), strings.NewReader(file), 0, quiet); err == nil || !strings.Contains(err.Error(), want) {
+		if err := readError(t.Context(), file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := ReadKeys(ctx, strings.NewReader(trafficFile(2*keysPerReport, "k%d\n")), 0, quiet); !errors.Is(err, context.Canceled) {
+	if err := readError(ctx, "a\nb\n"); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled reading gives %v", err)
+	}
+}
+
+func TestTrafficFindingsNameTheCause(t *testing.T) {
+	for _, c := range []struct {
+		ring, file string
+		want       Kind
+	}{
+		{"n=25", trafficFile(50_000, "/item/%d\n"), ""},
+		{"n=25", "/hot,9000\n" + trafficFile(1000, "/item/%d,1\n"), HotKeyLoad},
+		{"n=25", "/a,2000\n/b,10\n", HotKeyLoad},
+		{"n=25", trafficFile(20, "/item/%d\n"), TrafficLoad},
+		{"n=25&k=2", trafficFile(50_000, "/item/%d\n"), TrafficLoad},
+		{"n=8&system=twemproxy", trafficFile(1000, "user:%d\n"), SimilarKeys},
+		{"n=8&system=twemproxy&key-hash=md5", trafficFile(1000, "user:%d\n"), ""},
+	} {
+		var got Kind
+		traffic := replay(t, subjectOf(t, ringOf(c.ring)), c.file)
+		for _, f := range traffic.findings(scenario.Default().Review.Limits) {
+			got = f.Kind
+		}
+		if got != c.want {
+			t.Errorf("%s with %.20q: got %q, want %q", c.ring, c.file, got, c.want)
+		}
+		if got == SimilarKeys {
+			withMD5 := replay(t, subjectOf(t, traffic.StrongerFix.Ring), c.file)
+			near(t, "the load that the fix promises", traffic.StrongerLoad, withMD5.Busiest[0].Load, 1e-12)
+		}
+	}
+}
+
+func TestMovedRequestsAreCountedOnTheRealKeys(t *testing.T) {
+	moved := func(from, to, file string) *Traffic {
+		return replayFrom(t, must(ringOf(from).Build()), subjectOf(t, ringOf(to)), file)
+	}
+	const plain, tagged = "system=twemproxy&key-hash=md5&n=4", "system=twemproxy&key-hash=md5&n=4&hash-tag={}"
+	near(t, "a new tag without tagged keys", moved(plain, tagged, trafficFile(4000, "k%d\n")).Moved, 0, 0)
+	near(t, "a new tag with tagged keys", moved(plain, tagged, trafficFile(4000, "k{%d}\n")).Moved, 0.75, 0.03)
+	near(t, "a join", moved("n=9&k=4000", "n=10&k=4000", trafficFile(20_000, "k%d\n")).Moved, 0.1, 0.01)
+	if moved("system=nginx&hashed-key=$a", "system=nginx&hashed-key=$b", "k\n").Compared {
+		t.Error("one file cannot hold two hashed keys")
+	}
+}
+
+func TestRoundRobinRequestsCountAgainstTheServersThatAreUp(t *testing.T) {
+	spec := ringOf("system=nginx&n=60")
+	for i := range 58 {
+		spec = must(spec.WithServerDown(i, true))
+	}
+	s := subjectOf(t, spec)
+	traffic := replay(t, s, trafficFile(20_000, "k%d\n"))
+	near(t, "the two loads", traffic.Busiest[0].Load+traffic.Busiest[1].Load, 2, 1e-9)
+	near(t, "the busiest load", traffic.Busiest[0].Load, s.stats.MaxLoad, 0.03)
+}
+
+func TestKeyCountsAgreeWithAMap(t *testing.T) {
+	var counts keyCounts
+	random, want := rand.New(rand.NewPCG(5, 6)), map[string]float64{}
+	zipf := rand.NewZipf(random, 1.1, 1, 1e6)
+	for range 200_000 {
+		key := strconv.FormatUint(zipf.Uint64(), 10)
+		if counts.add(key, 1) != (want[key] == 0) {
+			t.Fatalf("key %s is taken for another", key)
+		}
+		want[key]++
+	}
+	var concentration float64
+	for _, count := range want {
+		concentration += count / 200_000 * count / 200_000
+	}
+	near(t, "the concentration", counts.concentration(200_000), concentration, 1e-9)
+	for rank, hot := range counts.hottest {
+		if hot.key != strconv.Itoa(rank) || hot.count != want[hot.key] {
+			t.Errorf("key %s is ranked %d with %v requests of %v", hot.key, rank, hot.count, want[hot.key])
+		}
+	}
+	var places int
+	for _, shard := range counts.shards {
+		places += len(shard.ids)
+	}
+	if bytes := 12 * float64(places) / float64(len(want)); bytes > 20 {
+		t.Errorf("a key takes %.1f bytes", bytes)
 	}
 }
 

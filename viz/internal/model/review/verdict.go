@@ -17,18 +17,33 @@ type Grade int
 
 // The grades, best first.
 const (
-	Sound   Grade = iota
-	Caution       // within the limits, with a finding more severe than a note, or a change that needs care
-	Failed        // past a limit
-	Pending       // nothing is wrong so far, but the rollout is yet to be simulated
+	Sound   Grade = iota // nothing that was measured is alarming
+	Caution              // within the limits, with a finding more severe than a note
+	Failed               // past a limit
+	Pending              // nothing is wrong so far, but some evidence is yet to come
 )
+
+// Evidence is all that a verdict rests on.
+type Evidence struct {
+	// After is the ring that is judged. Without a change, Before is the same.
+	Before, After *Assessment
+	Change
+	// Drills and Traffic are of After. Traffic is nil without a file of keys.
+	Drills  []*Drill
+	Traffic *Traffic
+
+	Limits  scenario.Limits
+	Migrate scenario.Migrate
+	// Incomplete says that a drill, the traffic or the simulation is still being computed.
+	Incomplete bool
+}
 
 // A Verdict judges the ring that a change ends on, or a ring by itself.
 type Verdict struct {
 	Grade             Grade
 	Headline, Summary string
 	Checks            []Check
-	// Findings are those of the judged ring, then those that the change resolves.
+	// Findings come most severe first, and those that the change resolves last.
 	Findings []Judged
 }
 
@@ -38,7 +53,8 @@ type Check struct {
 	Text   string
 }
 
-// Status says what a change does to a finding. It is empty if there is no change.
+// Status says what a change does to a finding. It is empty if there is no change, and for
+// drills and traffic, which are not measured on v1.
 type Status string
 
 // The statuses.
@@ -56,44 +72,23 @@ type Judged struct {
 	Breaks []string
 }
 
-// Judge gives the verdict on a change. For a ring by itself, after is before.
-func Judge(before, after *Assessment, change Change, limits scenario.Limits) Verdict {
-	diff := change.Diff
-	v := Verdict{Findings: judgeFindings(before, after, limits), Summary: summarize(before, after, change)}
-	if limits.MaxLoad != scenario.NoLoadLimit {
-		v.check(after.Found.MaxLoad, limits.MaxLoad, 1, "×", "the busiest server is "+predictedWord(after)+"at %s, %s the limit of %s")
+// Judge gives the verdict on a ring, or on a change to it.
+func Judge(e Evidence) Verdict {
+	v := Verdict{Findings: e.findings(), Summary: summarize(e.Before, e.After, e.Change)}
+	if e.Limits.MaxLoad != scenario.NoLoadLimit {
+		v.check(e.After.Found.MaxLoad, e.Limits.MaxLoad, 1, "×", "the busiest server is "+predictedWord(e.After)+"at %s, %s the limit of %s")
 	}
 	switch {
-	case limits.MaxMoved == scenario.NoMovedLimit:
-	case diff != nil:
-		v.check(diff.Moved, limits.MaxMoved, 100, "%", "%s of keys move, %s the limit of %s")
-		if !within(diff.Moved, limits.MaxMoved) {
-			v.Findings = slices.Insert(v.Findings, 0, Judged{Finding: tooManyMoves(diff, limits.MaxMoved), Status: New})
-		}
-	case before.Ring == after.Ring:
+	case e.Limits.MaxMoved == scenario.NoMovedLimit:
+	case e.Diff != nil:
+		v.check(e.Diff.Moved, e.Limits.MaxMoved, 100, "%", "%s of keys move, %s the limit of %s")
+	case !e.changes():
 		v.Checks = append(v.Checks, Check{true, "no keys move, as nothing changes"})
 	default:
 		v.Checks = append(v.Checks, Check{false, "the rings are too large to count the keys that move"})
 	}
+	v.Grade, v.Headline = v.decide(e.Incomplete)
 
-	concerns, detail := change.concerns()
-	concerns, v.Summary = append(mostSevere(v.Findings), concerns...), v.Summary+detail
-	switch failures := v.Failures(); {
-	case failures != "":
-		v.Grade, v.Headline = Failed, "Fails: "+failures
-	case len(concerns) > 0:
-		v.Grade, v.Headline = Caution, "Needs attention: "
-		if len(v.Checks) > 0 {
-			v.Headline = "Within the limits, but "
-		}
-		v.Headline += strings.Join(concerns, "; ")
-	case diff != nil && change.Origin == nil:
-		v.Grade, v.Headline = Pending, "Simulating the rollout…"
-	case len(v.Checks) > 0:
-		v.Headline = "Passes: within the limits"
-	default:
-		v.Headline = "No problems found"
-	}
 	for _, f := range v.Findings {
 		switch {
 		case f.Kind != OverLimit:
@@ -103,23 +98,70 @@ func Judge(before, after *Assessment, change Change, limits scenario.Limits) Ver
 			v.Summary += " Recommended: " + lowerFirst(f.Fix.Label) + ", which meets the limit with a margin."
 		}
 	}
-	if notes := len(after.Findings); v.Grade == Sound && notes > 0 {
-		v.Headline += ", with " + format.Plural(notes, "note")
-	}
 	return v
 }
 
-// mostSevere names the first finding that is more severe than a note, if any is, and counts the others.
-func mostSevere(findings []Judged) []string {
-	severe := slices.DeleteFunc(slices.Clone(findings), func(f Judged) bool { return f.Severity == Note || f.Status == Resolved })
-	if len(severe) == 0 {
-		return nil
+func (e Evidence) changes() bool { return e.Before.Ring != e.After.Ring }
+
+func (e Evidence) findings() (all []Judged) {
+	add := func(status Status, findings []Finding) {
+		for _, f := range findings {
+			all = append(all, Judged{Finding: f, Status: status, Breaks: f.Fix.breaks(e.Limits)})
+		}
 	}
-	phrase := lowerFirst(severe[0].Title)
-	if len(severe) > 1 {
-		phrase += " (and " + format.Plural(len(severe)-1, "more finding") + ")"
+	if e.changes() {
+		add(New, e.changeFindings())
 	}
-	return []string{phrase}
+	ofRing, resolved := judgeFindings(e.Before, e.After, e.Limits)
+	all = append(all, ofRing...)
+	add("", e.findHighLoad())
+	if e.Traffic != nil {
+		add("", e.Traffic.findings(e.Limits))
+	}
+	for _, drill := range e.Drills {
+		add("", drill.findings(e.Limits))
+	}
+	slices.SortStableFunc(all, func(a, b Judged) int { return cmp.Compare(b.Severity, a.Severity) })
+	return append(all, resolved...)
+}
+
+func (v Verdict) decide(incomplete bool) (Grade, string) {
+	reasons, headline := v.Reasons(), "No problems found"
+	switch {
+	case v.Failures() != "":
+		return Failed, "Fails: " + v.Failures()
+	case len(reasons) > 0:
+		if headline = "Needs attention: "; len(v.Checks) > 0 {
+			headline = "Within the limits, but "
+		}
+		if headline += lowerFirst(reasons[0].Title); len(reasons) > 1 {
+			headline += " (and " + format.Plural(len(reasons)-1, "more finding") + ")"
+		}
+		return Caution, headline
+	case incomplete:
+		return Pending, "Still checking…"
+	case len(v.Checks) > 0:
+		headline = "Passes: within the limits"
+	}
+	if notes := len(v.Open()); notes > 0 {
+		headline += ", with " + format.Plural(notes, "note")
+	}
+	return Sound, headline
+}
+
+// Open returns the findings that the change does not resolve.
+func (v Verdict) Open() []Judged {
+	return slices.DeleteFunc(slices.Clone(v.Findings), func(f Judged) bool { return f.Status == Resolved })
+}
+
+// Reasons returns the open findings that are more severe than a note.
+func (v Verdict) Reasons() []Judged {
+	return slices.DeleteFunc(v.Open(), func(f Judged) bool { return f.Severity == Note })
+}
+
+// Has reports whether any of Reasons is of one of some kinds.
+func (v Verdict) Has(kinds ...Kind) bool {
+	return slices.ContainsFunc(v.Reasons(), func(f Judged) bool { return slices.Contains(kinds, f.Kind) })
 }
 
 func (f Fix) breaks(limits scenario.Limits) (broken []string) {
@@ -167,7 +209,15 @@ func (v Verdict) Failures() string {
 	return strings.Join(failed, "; ")
 }
 
-func lowerFirst(title string) string { return strings.ToLower(title[:1]) + title[1:] }
+// lowerFirst makes a title part of a sentence. A title that starts with a system's name keeps its capital.
+func lowerFirst(title string) string {
+	for _, info := range ring.Systems() {
+		if strings.HasPrefix(title, info.Name) {
+			return title
+		}
+	}
+	return strings.ToLower(title[:1]) + title[1:]
+}
 
 func predictedWord(a *Assessment) string {
 	if a.Measured {
@@ -176,11 +226,10 @@ func predictedWord(a *Assessment) string {
 	return "predicted "
 }
 
-func judgeFindings(before, after *Assessment, limits scenario.Limits) []Judged {
+func judgeFindings(before, after *Assessment, limits scenario.Limits) (open, resolved []Judged) {
 	has := func(a *Assessment, kind Kind) bool {
 		return slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.Kind == kind })
 	}
-	var all []Judged
 	for _, f := range after.Findings {
 		// Once a change has saved most of the memory, the rest is a price in balance and no fault.
 		leftover := f.Kind == CommonFactor && has(before, LargeWeights)
@@ -198,50 +247,13 @@ func judgeFindings(before, after *Assessment, limits scenario.Limits) []Judged {
 		default:
 			judged.Status = New
 		}
-		all = append(all, judged)
+		open = append(open, judged)
 	}
 	for _, f := range before.Findings {
 		if !has(after, f.Kind) {
 			f.Fix = Fix{}
-			all = append(all, Judged{Finding: f, Status: Resolved})
+			resolved = append(resolved, Judged{Finding: f, Status: Resolved})
 		}
 	}
-	return all
-}
-
-func withValueBefore(write func(float64) string, was, is float64) string {
-	if write(was) == write(is) {
-		return " as before"
-	}
-	return " (" + write(was) + " before)"
-}
-
-func summarize(before, after *Assessment, change Change) string {
-	was, is, diff := before.Found, after.Found, change.Diff
-	busiest := "the busiest server"
-	if after.Measured {
-		busiest += ", " + after.Busiest + ","
-	}
-	var text string
-	if before.Ring == after.Ring {
-		servers := format.Plural(after.Ring.N, "server")
-		if after.Up < after.Ring.N {
-			servers += ", " + format.Count(after.Ring.N-after.Up) + " down"
-		}
-		text = fmt.Sprintf("%s, %s: %s carries %s its fair share. The ring takes %s.",
-			after.Ring.Info().Title, servers, busiest, format.Times(is.MaxLoad), format.Bytes(is.Bytes))
-	} else {
-		if change.Text != "" {
-			text = "In v2, " + change.Text + ". "
-		}
-		text += fmt.Sprintf("After the change %s carries %s its fair share%s, and the ring takes %s%s.", busiest,
-			format.Times(is.MaxLoad), withValueBefore(format.Times, was.MaxLoad, is.MaxLoad), format.Bytes(is.Bytes), withValueBefore(format.Bytes, was.Bytes, is.Bytes))
-	}
-	if diff != nil {
-		text += " " + format.Percent(diff.Moved) + " of keys change server."
-	}
-	if !before.Measured || !after.Measured {
-		text += " Past " + format.Count(ring.MaxPoints) + " points, these figures are theory alone."
-	}
-	return text
+	return open, resolved
 }

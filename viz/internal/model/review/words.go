@@ -16,27 +16,40 @@ func (d *Drill) Summary(roster *scenario.Roster) string {
 		among = fmt.Sprintf("Worst of the %s likeliest of %s, the only ones tried", format.Count(len(d.Outages)), format.Plural(d.Possible, string(d.Loss)))
 	}
 	worst := d.Outages[0]
-	if worst.Busiest < 0 {
+	switch {
+	case worst.Busiest < 0:
 		return fmt.Sprintf("%s: losing %s leaves no server.", among, worst.Name)
+	case d.NoFailover != "":
+		return fmt.Sprintf("%s: losing %s gives errors for %s of keys. %s", among, worst.Name, format.Percent(worst.Share), d.NoFailover)
 	}
-	return fmt.Sprintf("%s: losing %s puts %s at %s its present fair share. A perfect ring would put every survivor at %s.",
-		among, worst.Name, roster.At(worst.Busiest).Name, format.Times(worst.MaxLoad), format.Times(worst.EvenLoad))
+	return strings.TrimSpace(fmt.Sprintf("%s: losing %s puts %s at %s its present fair share. A perfect ring would put every other server at %s. %s",
+		among, worst.Name, roster.At(worst.Busiest).Name, format.Times(worst.MaxLoad), format.Times(worst.EvenLoad), worst.caveat()))
+}
+
+// caveat says that the figures of an outage do not hold, if the system behaves otherwise after it.
+func (o Outage) caveat() string {
+	if o.Warning.ID == "" {
+		return ""
+	}
+	return "But " + o.Warning.Title + ", which these figures leave out."
 }
 
 // Summary says in a sentence where an outage's keys go.
 func (o Outage) Summary() string {
-	text := fmt.Sprintf("Losing %s hands %s of keys to %s", o.Name, format.Percent(o.Share-o.Unowned), format.Plural(o.HeirCount, "server"))
+	text := fmt.Sprintf("Losing %s moves %s of keys to %s", o.Name, format.Percent(o.Share-o.Unowned), format.Plural(o.HeirCount, "server"))
 	switch {
 	case o.Busiest < 0:
-		return fmt.Sprintf("Losing %s leaves no server to inherit.", o.Name)
+		return fmt.Sprintf("Losing %s leaves no server.", o.Name)
 	case o.Share == 0:
 		return fmt.Sprintf("Losing %s costs no keys, as it has none.", o.Name)
+	case o.HeirCount == 0:
+		return fmt.Sprintf("Losing %s leaves %s of keys without a server of their own.", o.Name, format.Percent(o.Share))
 	case o.Gained > 1.01*o.Share:
-		text += ", who take " + format.Percent(o.Gained-o.Share) + " from others too"
+		text += ", which take " + format.Percent(o.Gained-o.Share) + " from others too"
 	case o.Unowned > 0:
 		text += ", and " + format.Percent(o.Unowned) + " to round robin"
 	}
-	return text + "."
+	return strings.TrimSpace(text + ". " + o.caveat())
 }
 
 // Summary says whether the ring or the keys are the larger cause of imbalance.
@@ -44,13 +57,18 @@ func (t *Traffic) Summary() string {
 	text := "The ring is the larger cause of imbalance, so a better ring would help."
 	switch {
 	case t.KeysCV <= t.RingCV:
-	case t.Hottest[0].Share*float64(t.Keys) < 2:
+	case t.Bunched && t.KeysCV > 2*t.PredictedKeysCV:
+		text = "The key hash is the larger cause of imbalance: it bunches similar keys."
+	case t.Hottest[0].Share*float64(t.Keys) < 1.5:
 		text = "The keys are the larger cause of imbalance, as there are too few to spread evenly."
 	default:
 		text = "Hot keys are the larger cause of imbalance, and no ring can split a key."
 	}
 	if t.Unowned > 0 {
 		text += " " + format.Percent(t.Unowned) + " of requests go round robin."
+	}
+	if t.Compared {
+		text += " " + format.Percent(t.Moved) + " of requests change server."
 	}
 	return text
 }

@@ -75,6 +75,16 @@ func (r Ring) With(settings Settings) (Ring, error) {
 	return r.withImplied(settings)
 }
 
+// WithFlags is With for the command line. It refuses the 0 that a link writes for a number that was not chosen.
+func (r Ring) WithFlags(settings Settings) (Ring, error) {
+	for _, s := range engineSettings {
+		if n, err := strconv.Atoi(settings[s.Key]); s.Type == ring.Number && err == nil && n == 0 {
+			return r, take(maps.Clone(settings), []setting{whole(s.Key, new(int), s.Min, s.Max)})
+		}
+	}
+	return r.With(settings)
+}
+
 // withImplied settles what follows from which server settings were given.
 func (r Ring) withImplied(settings Settings) (Ring, error) {
 	given := func(key string) bool { return settings[key] != "" }

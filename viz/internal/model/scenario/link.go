@@ -53,7 +53,14 @@ func IsLink(text string) bool {
 // ParseLink returns the scenario of a link, or of its fragment with the #. One
 // with no keys is the welcome scene.
 func ParseLink(link string) (Scenario, error) {
-	_, fragment, _ := strings.Cut(strings.TrimSpace(link), "#")
+	_, fragment, found := strings.Cut(strings.TrimSpace(link), "#")
+	if !found {
+		// Some programs escape the # of a link that passes through them, or all that follows it too.
+		_, fragment, _ = strings.Cut(strings.TrimSpace(link), "%23")
+		if unescaped, err := url.PathUnescape(fragment); err == nil && !strings.Contains(fragment, "=") {
+			fragment = unescaped
+		}
+	}
 	settings, err := parseFragment(fragment)
 	if err != nil {
 		return Scenario{}, err

@@ -1,8 +1,11 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+
+	"ringscope/viz/internal/model/rollout"
 )
 
 // Review holds the choices of the Review view. Loaded keys are no part of it,
@@ -18,6 +21,8 @@ type Review struct {
 type Limits struct {
 	// MaxLoad is the highest load that a server may have, or NoLoadLimit.
 	MaxLoad float64
+	// MaxLossLoad is the highest load that a server may have once a server or a zone is lost, or NoLoadLimit.
+	MaxLossLoad float64
 	// MaxMoved is the fraction of keys that may change server, or NoMovedLimit.
 	MaxMoved float64
 }
@@ -30,6 +35,22 @@ const (
 
 // HighestLoadLimit is the most that Limits.MaxLoad can be.
 const HighestLoadLimit = 1000
+
+// These say when a figure is a warning. Without the user's limit, each is one that should alarm anyone.
+
+// TrafficLimit is the load, from the ring or from real traffic, above which a server is overloaded.
+func (l Limits) TrafficLimit() float64 { return cmp.Or(l.MaxLoad, 1.5) }
+
+// LossLimit is TrafficLimit once a server or a zone is lost.
+func (l Limits) LossLimit() float64 { return cmp.Or(l.MaxLossLoad, l.MaxLoad, 2) }
+
+// MovedLimit is the fraction of keys or requests above which a change moves too many.
+func (l Limits) MovedLimit() float64 {
+	if l.MaxMoved == NoMovedLimit {
+		return 0.25
+	}
+	return l.MaxMoved
+}
 
 // A Loss is what a drill takes down.
 type Loss string
@@ -61,13 +82,13 @@ func (l *Limits) settings() []setting {
 		}
 		return nil
 	}
-	return []setting{decimal("max-load", &l.MaxLoad, 1, HighestLoadLimit), moved}
+	return []setting{decimal("max-load", &l.MaxLoad, 1, HighestLoadLimit), decimal("max-loss-load", &l.MaxLossLoad, 1, HighestLoadLimit), moved}
 }
 
-// With returns l with the max-load and max-moved of settings applied.
-func (l Limits) With(settings Settings) (Limits, error) {
-	err := take(settings, l.settings())
-	return l, err
+// FullPlan returns the chosen plan without its rollback, which is what a review judges.
+func (m Migrate) FullPlan() rollout.Plan {
+	m.Rollback = 0
+	return m.Plan()
 }
 
 // Reviewed returns the ring that a review judges: v2 if a change is chosen, else the only ring.

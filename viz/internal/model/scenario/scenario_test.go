@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"net/url"
 	"os"
 	"reflect"
 	"slices"
@@ -249,7 +250,7 @@ func TestEverySettingReachesTheEngine(t *testing.T) {
 		base := DefaultRing().WithSystem(info.System)
 		for _, key := range info.Settings {
 			s, _ := info.System.Setting(key)
-			value := map[ring.SettingType]string{ring.Number: strconv.Itoa(s.Max - 1), ring.AnyNumber: "7", ring.Text: s.Example, ring.MoveList: "0@8@a"}[s.Type]
+			value := map[ring.SettingType]string{ring.Number: strconv.Itoa(s.Max - 1), ring.AnyNumber: "7", ring.Text: s.Example, ring.Toggle: "true", ring.MoveList: "0@8@a"}[s.Type]
 			if s.Type == ring.OneOf {
 				value = s.Choices[1].Value
 			}
@@ -269,5 +270,15 @@ func TestTheTwoWaysToFewerPoints(t *testing.T) {
 	}
 	if to, _ := FewerPoints.Apply(nginx); to.System != ring.PingoraV2 || to.Weight != 20 || to.PointsPerWeight() != 16 {
 		t.Errorf("the change gives %+v", to)
+	}
+}
+
+func TestALinkSurvivesTheEscapingOfItsHashSign(t *testing.T) {
+	const fragment = "v=1&n=3&key=a%26b"
+	want, _ := ParseLink("#" + fragment)
+	for _, link := range []string{"https://example.com/%23" + fragment, "https://example.com/" + url.QueryEscape("#"+fragment)} {
+		if got, err := ParseLink(link); err != nil || got != want {
+			t.Errorf("%s gives %+v: %v", link, got.Ring, err)
+		}
 	}
 }

@@ -1,9 +1,11 @@
 package review
 
 import (
+	"cmp"
 	"math"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -39,6 +41,12 @@ func limitControls(e *view.Env, col *ui.Column) {
 	limits := &e.Scenario.Review.Limits
 	load := ui.Slider{ID: "max-load", Label: "Busiest at most", Min: 1, Max: scenario.HighestLoadLimit, Step: 0.01, Unit: "×"}
 	limit(e, col, &limits.MaxLoad, load, 1, scenario.NoLoadLimit, 1.25)
+	afterLoss := load
+	afterLoss.ID, afterLoss.Label = "max-loss-load", "After a loss"
+	if limits.MaxLossLoad == scenario.NoLoadLimit {
+		afterLoss.Shown = format.Trim(limits.LossLimit()) + "×" // the limit that applies all the same
+	}
+	limit(e, col, &limits.MaxLossLoad, afterLoss, 1, scenario.NoLoadLimit, 1.75)
 	moved := ui.Slider{ID: "max-moved", Label: "Moved at most", Max: 100, Step: 0.1, Unit: "%"}
 	limit(e, col, &limits.MaxMoved, moved, 100, scenario.NoMovedLimit, 0.1)
 	col.Gap(6)
@@ -54,7 +62,7 @@ func limit(e *view.Env, col *ui.Column, value *float64, s ui.Slider, scale, off,
 		}
 	}
 	if *value == off {
-		s.Shown = "none"
+		s.Shown = cmp.Or(s.Shown, "none")
 	}
 	const precision = 1e9 // hides rounding errors from scaling
 	shown := math.Round(*value*scale*precision) / precision

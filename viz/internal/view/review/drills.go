@@ -13,23 +13,34 @@ import (
 	"ringscope/viz/internal/view"
 )
 
+type drillSlot = result.Slot[result.Drill, review.Drill]
+
 // A drillCard shows what happens when a server or a zone is lost.
 type drillCard struct {
-	// all tries each loss in turn. one tries only the selected server, when all
-	// does not say which servers take over its keys.
-	all, one result.Slot[result.Drill, review.Drill]
-	roster   *scenario.Roster
-	stale    bool
+	// byLoss tries each server in turn, and each zone. all is the one of them that is shown.
+	byLoss [2]drillSlot
+	all    *drillSlot
+	// one tries only the selected server, when all does not say which servers take over its keys.
+	one    drillSlot
+	roster *scenario.Roster
+	stale  bool
 }
 
-func (d *drillCard) await(e *view.Env) {
-	d.stale = view.Await(e, &d.all, result.Drill{Ring: e.Reviewed(), Loss: e.Scenario.Review.Drill})
+// await asks for both drills, since the verdict needs them, and reports whether either is slow.
+func (d *drillCard) await(e *view.Env) (slow bool) {
+	for i, loss := range []scenario.Loss{scenario.LoseServer, scenario.LoseZone} {
+		stale := view.Await(e, &d.byLoss[i], result.Drill{Ring: e.Reviewed(), Loss: loss})
+		if slow = slow || stale; loss == e.Scenario.Review.Drill {
+			d.all, d.stale = &d.byLoss[i], stale
+		}
+	}
 	if d.all.Result != nil {
 		d.roster = d.roster.For(d.all.For.Ring)
 	}
+	return slow
 }
 
-func (d *drillCard) tile() view.Tile {
+func (d *drillCard) tile(verdict review.Verdict) view.Tile {
 	tile := view.Tile{Label: "After the worst loss", Brief: "Worst loss", Value: view.NoValue, Stale: d.stale, Tip: "The busiest server's load after the drill's worst loss, against its present fair share."}
 	drill := d.all.Result
 	if drill == nil || d.all.Err != nil || len(drill.Outages) == 0 {
@@ -37,6 +48,8 @@ func (d *drillCard) tile() view.Tile {
 	}
 	if worst := drill.Outages[0]; worst.Busiest < 0 {
 		tile.Value, tile.Note, tile.Warn = "Outage", []string{"no server is left"}, true
+	} else if drill.NoFailover != "" {
+		tile.Value, tile.Note = format.Percent(worst.Share), []string{"of keys get errors"}
 	} else {
 		even := format.Times(worst.EvenLoad)
 		tile.Value, tile.Note = format.Times(worst.MaxLoad), []string{"busiest; " + even + " on a perfect ring", "perfect ring " + even}
@@ -44,6 +57,7 @@ func (d *drillCard) tile() view.Tile {
 			tile.Note = []string{"busiest; " + format.Count(len(drill.Outages)) + " losses tried"}
 		}
 	}
+	tile.Warn = tile.Warn || verdict.Has(drill.Kind())
 	return tile
 }
 
@@ -105,7 +119,7 @@ func (d *drillCard) drawBody(e *view.Env, r shape.Rect, drill *review.Drill) {
 	r.CutTop(8)
 	caption := t.Note().Strong().In(t.Ink)
 	r.CutTop(e.UI.Paragraph(d.roster.Shorten(outage.Summary()), r, caption) + 6)
-	drawBars(e, r, "drill.heirs", "Who inherits", chart.TakeoverBars(e.PaletteOf(d.roster, nil), outage))
+	drawBars(e, r, "drill.heirs", "Who takes over", chart.TakeoverBars(e.PaletteOf(d.roster, nil), outage))
 }
 
 // chosen returns the index and outage of the selected server or zone, or else of the

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"slices"
 	"strings"
 
 	"ringscope/viz/internal/draw/shape"
@@ -18,7 +17,7 @@ func (v *View) findingsCard(e *view.Env, r shape.Rect) {
 	shown := &v.shown
 	card := view.Card{ID: "findings", Title: "Findings", Plain: true}
 	if shown.after != nil {
-		open := slices.DeleteFunc(slices.Clone(shown.verdict.Findings), func(f review.Judged) bool { return f.Status == review.Resolved })
+		open := shown.verdict.Open()
 		card.Legend = []string{format.Count(len(open)) + " found, " + format.Plural(len(shown.after.Passed), "check") + " passed"}
 	}
 	e.Cards.Draw(r, card, func(body shape.Rect) {

@@ -31,7 +31,7 @@ type reviewResults struct {
 	before, after *result.ReviewedRing
 	// comparison is nil where there is no change.
 	comparison *result.Comparison
-	change     review.Change
+	evidence   review.Evidence
 	verdict    review.Verdict
 	// stale is set while newer results are slow to come.
 	stale bool
@@ -47,36 +47,54 @@ func (v *View) Shortcuts(*view.Env) []view.Shortcut {
 	return []view.Shortcut{{Chords: []string{"← →"}, Label: "Step through the losses, on the drill's chart"}}
 }
 
+// updateResults asks for all the evidence. What is shown changes only once all of it
+// has come, or once the rest is slow, so that the verdict does not flicker during a drag.
 func (v *View) updateResults(e *view.Env) {
-	s, shown := e.Scenario, &v.shown
-	shown.stale = view.Await(e, &v.before, result.Assess{Ring: s.Ring, MaxLoad: s.Review.Limits.MaxLoad})
-	if to := e.Reviewed(); to != s.Ring {
-		shown.stale = view.Await(e, &v.after, result.Assess{Ring: to, From: s.Ring, MaxLoad: s.Review.Limits.MaxLoad}) || shown.stale
-		shown.stale = view.Await(e, &v.change, result.Describe{From: s.Ring, To: to}) || shown.stale
-		shown.stale = view.Await(e, &v.comparison, result.Compare{From: s.Ring, To: to}) || shown.stale
-		if v.before.Ready() != nil && v.after.Ready() != nil && v.comparison.Ready() != nil && v.change.Ready() != nil {
-			shown.before, shown.after, shown.comparison = v.before.Result, v.after.Result, v.comparison.Result
-			shown.change = review.Change{Description: *v.change.Result, Diff: shown.comparison.Diff}
-			v.simulate(e)
+	s, to := e.Scenario, e.Reviewed()
+	next := reviewResults{roster: v.shown.roster, evidence: review.Evidence{Limits: s.Review.Limits, Migrate: s.Migrate}}
+	stale := view.Await(e, &v.before, result.Assess{Ring: s.Ring, MaxLoad: s.Review.Limits.MaxLoad})
+	next.before, next.after = v.before.Ready(), v.before.Ready()
+	if to != s.Ring {
+		stale = view.Await(e, &v.after, result.Assess{Ring: to, From: s.Ring, MaxLoad: s.Review.Limits.MaxLoad}) || stale
+		stale = view.Await(e, &v.change, result.Describe{From: s.Ring, To: to}) || stale
+		stale = view.Await(e, &v.comparison, result.Compare{From: s.Ring, To: to}) || stale
+		if next.after, next.comparison = v.after.Ready(), v.comparison.Ready(); next.comparison == nil || v.change.Ready() == nil {
+			next.after = nil
+		} else {
+			next.evidence.Change = review.Change{Description: *v.change.Result, Diff: next.comparison.Diff}
 		}
-	} else if only := v.before.Ready(); only != nil {
-		shown.before, shown.after, shown.comparison, shown.change = only, only, nil, review.Change{}
 	}
-	if shown.after != nil {
-		shown.roster = shown.roster.For(shown.after.Ring)
-		shown.verdict = review.Judge(shown.before.Assessment, shown.after.Assessment, shown.change, s.Review.Limits)
-	}
-}
-
-// simulate adds the origin's peaks to the change that is shown, once they are known.
-func (v *View) simulate(e *view.Env) {
-	if v.shown.change.Diff == nil {
+	slow := v.addMeasurements(e, &next.evidence)
+	if next.before == nil || next.after == nil || next.evidence.Incomplete && !slow {
+		v.shown.stale = stale
 		return
 	}
-	view.Await(e, &v.rollouts, e.Simulation())
-	if r := v.rollouts.Ready(); r != nil {
-		v.shown.change.Origin = r.Peaks(e.Scenario.Migrate.Capacity)
+	next.evidence.Before, next.evidence.After = next.before.Assessment, next.after.Assessment
+	next.roster, next.verdict = next.roster.For(to), review.Judge(next.evidence)
+	v.shown = next
+}
+
+// addMeasurements adds the drills, the traffic and the simulation that have come, and reports whether any other is slow.
+func (v *View) addMeasurements(e *view.Env, evidence *review.Evidence) (slow bool) {
+	slow = v.drills.await(e)
+	for i := range v.drills.byLoss {
+		slot := &v.drills.byLoss[i]
+		if evidence.Incomplete = evidence.Incomplete || !slot.Fresh(); slot.Ready() != nil {
+			evidence.Drills = append(evidence.Drills, slot.Result)
+		}
 	}
+	if slow = v.traffic.await(e) || slow; v.traffic.loaded() {
+		evidence.Traffic, evidence.Incomplete = v.traffic.replay.Ready(), evidence.Incomplete || !v.traffic.replay.Fresh()
+	}
+	if m := e.Scenario.Migrate; evidence.Diff != nil && m.WorkloadGiven() {
+		slow = view.Await(e, &v.rollouts, result.FullRolloutOf(e.Scenario, e.Reviewed())) || slow
+		if r := v.rollouts.Ready(); r != nil {
+			evidence.Origin = r.Peaks(m.Capacity)
+		} else {
+			evidence.Incomplete = true
+		}
+	}
+	return slow
 }
 
 // Scene fills r: the verdict, the figures, then findings beside drills, and traffic below.
@@ -84,7 +102,6 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.updateResults(e)
 	v.saveFinishedReport(e)
 	gap, rest := e.Layout.Gap(), shape.Box(r.X, r.Y, r.W, 1e5)
-	v.drills.await(e)
 	if !e.Cards.Enlarged() {
 		v.verdictBanner(e, &rest)
 		e.Cards.Tiles(&rest, v.tiles(e)...)

@@ -125,6 +125,7 @@ func TestKeysStayOutOfTheLinkAndSurviveABadFile(t *testing.T) {
 	before := d.Link()
 	loadKeys(d, "good.csv", hotKeys)
 	d.Sees("hot keys", "larger")
+	d.Shows("verdict", "needs attention", "hot key")
 	loadKeys(d, "bad.csv", "a,1\nb,2\nc,-3\n")
 	d.Sees("bad.csv", "line 3")
 	d.Sees("good.csv", "6 keys", "941 requests")
@@ -134,7 +135,7 @@ func TestKeysStayOutOfTheLinkAndSurviveABadFile(t *testing.T) {
 	d.Click("report.html")
 	d.Click("report.md")
 	for _, name := range []string{"review.html", "review.md"} {
-		if file := string(d.Host.Files[name]); !viewtest.Matches(file, "no problems") || !strings.Contains(file, "941 requests") {
+		if file := string(d.Host.Files[name]); !viewtest.Matches(file, "needs attention", "hot key") || !strings.Contains(file, "941 requests") {
 			t.Errorf("%s holds %.200q", name, file)
 		}
 	}
@@ -196,9 +197,12 @@ func BenchmarkReviewPass(b *testing.B) {
 	b.ReportMetric(float64(len(d.Env.UI.Shapes)), "shapes")
 }
 
-func TestTheVerdictSaysWhenAChangeHasToBeStaged(t *testing.T) {
+func TestTheVerdictWeighsTheChange(t *testing.T) {
 	d := open(t, "n=20&to-seed=1&origin-capacity=1.1")
-	d.Shows("verdict", "needs attention", "staged")
+	d.Shows("verdict", "needs attention", "overloads the origin")
+	if d = viewtest.Open(t, "#view=review&n=20&change=join", 1440, 900); d.Has("tile.Peak origin traffic") {
+		t.Error("an invented workload has a headline figure")
+	}
 	d = open(t, "n=20&heavy-weight=3&to-weight=1&to-heavy-weight=2")
 	d.Sees("weights", "ratios")
 	d.CheckLayout()
@@ -260,4 +264,30 @@ func TestRingV2sServersCanBeSaved(t *testing.T) {
 	if got, want := string(d.Host.Files["servers-v2.txt"]), "10.0.0.0:443 7\n10.0.0.1:443 7\n"; got != want {
 		t.Errorf("the file holds %q, want %q", got, want)
 	}
+}
+
+func TestARollbackIsNoFinishedRollout(t *testing.T) {
+	d := open(t, "n=20&to-seed=1&origin-capacity=1.1&rollback=21")
+	d.Sees("overloads the origin")
+	d.Sees("rolled back")
+	d.Drop("other.txt", "a:80\nb:80\n")
+	if m := d.Env.Scenario.Migrate; m.Rollback != 0 {
+		t.Errorf("another fleet is rolled back at %d", m.Rollback)
+	}
+}
+
+func TestDroppingAPresetGivesTheUsersRingBack(t *testing.T) {
+	d := viewtest.Open(t, "#view=migrate&system=nginx&n=5&hashed-key=$uri", 1440, 900)
+	own := d.Env.Scenario.Ring
+	d.Click("change.post")
+	d.Click("migrate.review")
+	if d.Click("change.drop"); d.Env.Scenario.Ring != own || d.Env.Scenario.TargetChosen() {
+		t.Errorf("the ring is %+v", d.Env.Scenario.Ring)
+	}
+}
+
+func TestBothDrillsReachTheVerdict(t *testing.T) {
+	d := open(t, "k=2000")
+	d.Drop("zones.csv", "name,zone\na,east\nb,east\nc,east\nd,east\ne,west\n")
+	d.Shows("verdict", "needs attention", "zone")
 }

@@ -17,9 +17,10 @@ type trafficCard struct {
 	keys   result.KeyFile
 	replay result.Slot[result.Replay, review.Traffic]
 	roster *scenario.Roster
+	stale  bool
 }
 
-const loadKeysPrompt = "Load a file of keys, one a line with an optional count, to tell the ring's imbalance from that of hot keys. " +
+const loadKeysPrompt = "Load a file of keys, one per line with an optional count, to judge the ring under your real traffic. " +
 	"Keys stay on this machine and out of the link."
 
 // stacked reports whether the card's three parts go above one another in a room, and not side by side.
@@ -33,29 +34,28 @@ func (c *trafficCard) await(e *view.Env) bool {
 	if !c.loaded() {
 		return false
 	}
-	stale := view.Await(e, &c.replay, result.Replay{Ring: e.Reviewed(), Keys: c.keys})
+	c.stale = view.Await(e, &c.replay, result.Replay{Ring: e.Reviewed(), From: e.Scenario.Ring, Keys: c.keys})
 	if c.replay.Err != nil && c.replay.For.Keys != c.keys {
 		e.Shell.Fail(c.replay.Err)
 		*c = trafficCard{keys: c.replay.For.Keys}
 		e.UI.Redraw()
 	}
-	return stale
+	return c.stale
 }
 
 func (c *trafficCard) height(e *view.Env, width float64) float64 {
-	const stackedH = 560
+	const stackedH = 620
 	switch {
 	case c.loaded() && stacked(width, stackedH):
 		return stackedH
 	case c.loaded():
-		return 240
+		return 272
 	}
 	return e.UI.RowHeight() + 28 + e.UI.Theme.Note().Height(loadKeysPrompt, width-32)
 }
 
 func (c *trafficCard) draw(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "traffic", Title: titleWithVersion(e, "Real traffic"), Plain: !c.loaded(), Tools: func(header *shape.Rect) { c.tools(e, header) }}
-	stale := c.await(e)
 	replayed := c.replay.Result
 	if !c.loaded() || c.replay.Err != nil || c.replay.For.Keys != c.keys {
 		replayed = nil
@@ -66,7 +66,7 @@ func (c *trafficCard) draw(e *view.Env, r shape.Rect) {
 	e.Cards.Draw(r, card, func(body shape.Rect) {
 		switch note := e.UI.Theme.Note(); {
 		case replayed != nil:
-			e.Cards.Dimmed(stale, func() { c.drawBody(e, body, replayed) })
+			e.Cards.Dimmed(c.stale, func() { c.drawBody(e, body, replayed) })
 		case !c.loaded():
 			e.UI.Prose(ui.ColumnIn(body), loadKeysPrompt, note)
 		case c.replay.Err != nil:
@@ -88,10 +88,12 @@ func (c *trafficCard) tools(e *view.Env, header *shape.Rect) {
 
 func (c *trafficCard) drawBody(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 	c.roster = c.roster.For(c.replay.For.Ring)
+	readAs, style := "Read as "+replayed.ReadAs+".", e.UI.Theme.Small()
+	e.UI.Prose(ui.ColumnIn(r.CutBottom(style.Height(readAs, r.W))), readAs, style)
 	r.CutTop(4)
 	var causes, servers, keys shape.Rect
 	if stacked(r.W, r.H) {
-		causes, keys = r.CutTop(170), r.CutBottom(140)
+		causes, keys = r.CutTop(186), r.CutBottom(140)
 		servers = r.Inset(0, 8)
 	} else {
 		causes, keys = r.CutLeft(r.W*0.29), r.CutRight(r.W*0.33)
@@ -109,7 +111,7 @@ func drawCauses(e *view.Env, r shape.Rect, replayed *review.Traffic) {
 	for i, cause := range []struct {
 		label string
 		cv    float64
-	}{{"From the ring", replayed.RingCV}, {"From hot keys", replayed.KeysCV}, {"Together", replayed.CV}} {
+	}{{"From the ring", replayed.RingCV}, {"From the keys", replayed.KeysCV}, {"Together", replayed.CV}} {
 		row, value := col.Next(24), format.Percent(cause.cv)
 		e.UI.Describe(row, cause.label+": "+value)
 		e.UI.Label(cause.label, row.CutLeft(96), t.Body().Sized(13))

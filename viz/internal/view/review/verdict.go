@@ -2,13 +2,11 @@ package review
 
 import (
 	"cmp"
-	"slices"
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/draw/theme"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/review"
-	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -65,30 +63,31 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 	imbalance := view.Tile{Label: "Imbalance (CV)", Brief: "CV", Value: view.NoValue}
 	memory := view.Tile{Label: "Ring memory", Brief: "Memory", Value: view.NoValue}
 	if shown.after == nil {
-		return []view.Tile{busiest, imbalance, memory, v.drills.tile()}
+		return []view.Tile{busiest, imbalance, memory, v.drills.tile(shown.verdict)}
 	}
 	before, after, theory := shown.before.Found, shown.after.Found, shown.after.Predicted
 	busiest.Value = format.Times(after.MaxLoad)
 	busiest.Note = []string{shown.after.Busiest + "; theory " + format.Times(theory.MaxLoad), "theory " + format.Times(theory.MaxLoad)}
 	busiest.Tip = "The highest load: a server's share of the keys over its share of the weight."
-	// A limit on load is the verdict's first check.
-	busiest.Warn = e.Scenario.Review.Limits.MaxLoad != scenario.NoLoadLimit && !shown.verdict.Checks[0].Passed
-
+	busiest.Warn = shown.verdict.Has(review.OverLimit, review.HighLoad, review.PartialHash)
 	imbalance.Value, imbalance.Note = format.Percent(after.CV), view.Predicted(format.Percent(theory.CV))
 	imbalance.Tip = "How far a typical server is from its fair share."
 
 	memory.Value = format.Bytes(after.Bytes)
-	memory.Note = []string{format.Plural(shown.after.Points, "point") + " at " + format.Count(shown.after.PointBytes) + " B", format.Short(float64(shown.after.Points)) + " points"}
+	memory.Note = []string{format.Plural(shown.after.Points, "point") + " at " + format.Count(shown.after.PointBytes) + " bytes each", format.Short(float64(shown.after.Points)) + " points"}
 	memory.Tip = "One ring in one process, as its system stores points."
 	if !shown.after.Measured {
 		busiest.Note, imbalance.Note = []string{"theory alone"}, []string{"theory alone"}
 	}
-	tiles := []view.Tile{busiest, imbalance, memory, v.drills.tile()}
+	tiles := []view.Tile{busiest, imbalance, memory, v.drills.tile(shown.verdict)}
 	if shown.comparison != nil {
 		busiest.Label, memory.Label = "Busiest server on v2", "Ring memory on v2"
 		busiest.Note = []string{format.Times(before.MaxLoad) + " on v1; theory " + format.Times(theory.MaxLoad), format.Times(before.MaxLoad) + " on v1"}
 		memory.Note = []string{format.Bytes(before.Bytes) + " on v1"}
-		tiles = []view.Tile{busiest, movedTile(shown.comparison, shown.verdict), memory, v.originTile(e)}
+		tiles = []view.Tile{busiest, movedTile(shown.comparison, shown.verdict), memory, v.drills.tile(shown.verdict)}
+		if o := shown.evidence.Origin; o != nil {
+			tiles[2] = originTile(o, shown.verdict)
+		}
 	}
 	for i := range tiles {
 		tiles[i].Stale = tiles[i].Stale || shown.stale
@@ -100,7 +99,7 @@ func movedTile(c *result.Comparison, verdict review.Verdict) view.Tile {
 	tile := view.Tile{Label: "Keys that move", Brief: "Will move", Value: format.Percent(c.Predicted), Note: []string{"theory alone"}, Tip: "The keys whose server differs between v1 and v2."}
 	if d := c.Diff; d != nil {
 		tile.Value, tile.Note = format.Percent(d.Moved), view.Predicted(format.Percent(c.Predicted))
-		tile.Warn = slices.ContainsFunc(verdict.Findings, func(f review.Judged) bool { return f.Kind == review.TooManyMoves })
+		tile.Warn = verdict.Has(review.TooManyMoves, review.ManyMoves)
 		if d.Sampled > 0 {
 			tile.Note = []string{"sampled; theory " + format.Percent(c.Predicted)}
 		}
@@ -108,20 +107,15 @@ func movedTile(c *result.Comparison, verdict review.Verdict) view.Tile {
 	return tile
 }
 
-func (v *View) originTile(e *view.Env) view.Tile {
-	tile := view.Tile{Label: "Peak origin traffic", Brief: "Origin peak", Value: view.NoValue, Tip: "Simulated, against normal, with the plan and the workload of the Migrate view."}
-	if !e.Scenario.HasTarget() || v.shown.change.Diff == nil {
-		return tile
+func originTile(o *review.Origin, verdict review.Verdict) view.Tile {
+	other := format.Times(o.AtOnce) + " all at once"
+	tile := view.Tile{
+		Label: "Peak origin traffic", Brief: "Origin peak", Value: format.Times(o.Planned), Warn: verdict.Has(review.OriginOverload),
+		Note: []string{o.Strategy.Title() + "; " + other, other},
+		Tip:  "Simulated, against normal traffic, with the plan and the workload of the Migrate view.",
 	}
-	tile.Stale = view.Await(e, &v.rollouts, e.Simulation())
-	if r := v.rollouts.Result; r != nil && v.rollouts.Err == nil {
-		o := r.Peaks(e.Scenario.Migrate.Capacity)
-		other := format.Times(o.AtOnce) + " all at once"
-		tile.Value, tile.Warn = format.Times(o.Planned), o.Overloads()
-		tile.Note = []string{o.Strategy.Title() + "; " + other, other}
-		if o.Overloads() && o.Planned <= o.Capacity {
-			tile.Note = []string{"worst DC " + format.Times(o.WorstSite)}
-		}
+	if o.Overloads() && o.Planned <= o.Capacity {
+		tile.Note = []string{"worst data center " + format.Times(o.WorstSite), "worst " + format.Times(o.WorstSite)}
 	}
 	return tile
 }

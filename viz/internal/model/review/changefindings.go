@@ -1,0 +1,131 @@
+package review
+
+import (
+	"fmt"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// changeFindings says what a reviewer must know of the change itself, causes before effects.
+func (e Evidence) changeFindings() (found []Finding) {
+	for _, f := range []*Finding{e.findKeyChange(), e.findDefaultPort(), e.findManyMoves(), e.findLostCapacity(), e.findRatios(), e.findOverload(), e.findUnfinished()} {
+		if f != nil {
+			f.Severity = max(f.Severity, Warning)
+			found = append(found, *f)
+		}
+	}
+	return found
+}
+
+func (e Evidence) movedCost() string {
+	if e.Diff == nil {
+		return "most keys move"
+	}
+	return format.Percent(e.Diff.Moved) + " of keys move"
+}
+
+func (e Evidence) findKeyChange() *Finding {
+	if e.KeyChange == "" {
+		return nil
+	}
+	return &Finding{
+		Kind: KeyChanges, Title: "The hashed key changes", Cost: e.movedCost(),
+		Detail: e.KeyChange + " A request's new place on the ring has nothing to do with its old one, so it keeps its server only by chance.",
+	}
+}
+
+func (e Evidence) findDefaultPort() *Finding {
+	if !e.DiffersInPort {
+		return nil
+	}
+	return &Finding{
+		Kind: DefaultPort, Title: "The two rings differ over the port " + ring.MemcachedPort, Cost: e.movedCost(),
+		Detail: "Some memcached clients leave this port out of the name that they hash, and others keep it. Servers are also matched here by their names as written. " +
+			"With the port left out on both sides, about " + format.Percent(e.MovedWithoutPort) + " of keys would move.",
+	}
+}
+
+func (e Evidence) findManyMoves() *Finding {
+	limit := e.Limits.MovedLimit()
+	if e.Diff == nil || within(e.Diff.Moved, limit) {
+		return nil
+	}
+	f := &Finding{
+		Kind: ManyMoves, Title: "Many keys change server", Cost: format.Percent(e.Diff.Moved) + " of keys",
+		Detail: "A key that changes server misses its cache until it is fetched again. Roll the change out in stages, or split it into smaller ones. ",
+	}
+	if e.Limits.MaxMoved == scenario.NoMovedLimit {
+		f.Detail += "Without a limit of your own, more than " + limitText(100*limit) + "% is a warning."
+		return f
+	}
+	f.Kind, f.Severity, f.Title = TooManyMoves, Problem, "More keys move than the limit allows"
+	f.Cost = format.Percent(e.Diff.Moved) + ", against " + limitText(100*limit) + "%"
+	f.Detail += "Stages spread the moves over time, but do not make them fewer."
+	return f
+}
+
+func (e Evidence) findLostCapacity() *Finding {
+	const notable = 0.2
+	load := e.After.Found.MaxLoad / (1 - e.LostCapacity)
+	overLimit := e.Limits.MaxLoad != scenario.NoLoadLimit && within(e.After.Found.MaxLoad, e.Limits.MaxLoad) && !within(load, e.Limits.MaxLoad)
+	if within(notable, e.LostCapacity) || overLimit {
+		f := &Finding{
+			Kind: LostCapacity, Title: "The change removes capacity", Cost: format.Percent(e.LostCapacity) + " of v1's capacity",
+			Detail: "Loads on v2 are against its own, larger fair shares. With the same traffic, its busiest server carries " + format.Times(load) + " a fair share of v1.",
+		}
+		if e.LostCapacity >= alarmingShare {
+			f.Severity = Problem
+		}
+		return f
+	}
+	return nil
+}
+
+func (e Evidence) findRatios() *Finding {
+	if e.Ratios == "" {
+		return nil
+	}
+	return &Finding{
+		Kind: WeightRatios, Title: "The weights' ratios change", Cost: e.Ratios,
+		Detail: "Fair shares change with the weights, so check that they still match the servers' capacities.",
+	}
+}
+
+// findOverload is silent until the user gives a workload, since the example one is invented.
+func (e Evidence) findOverload() *Finding {
+	o := e.Origin
+	if o == nil || !e.Migrate.WorkloadGiven() || o.AtOnce <= o.Capacity && !o.Overloads() {
+		return nil
+	}
+	f := &Finding{
+		Kind: NeedsStages, Title: "The change has to be staged",
+		Cost:   format.Times(o.AtOnce) + " at the origin, against " + format.Trim(o.Capacity) + "×",
+		Detail: "Simulated with your workload, switching at once takes the origin to " + format.Times(o.AtOnce) + " its normal traffic.",
+	}
+	if o.Strategy != scenario.AllAtOnce {
+		f.Detail += fmt.Sprintf(" The %s plan peaks at %s, and at %s in its worst data center.", o.Strategy.Title(), format.Times(o.Planned), format.Times(max(o.Planned, o.WorstSite)))
+	}
+	if o.Overloads() {
+		f.Kind, f.Severity, f.Title = OriginOverload, Problem, "The rollout overloads the origin"
+		f.Cost = format.Times(max(o.Planned, o.WorstSite)) + " at the origin, against " + format.Trim(o.Capacity) + "×"
+	}
+	return f
+}
+
+func (e Evidence) findUnfinished() *Finding {
+	plan := e.Migrate.FullPlan()
+	f := &Finding{Kind: Unfinished}
+	switch reached := plan.RoutingAt(plan.End()).Coverage(e.Migrate.Workload.Sites); {
+	case reached < 1:
+		f.Title, f.Cost = "The plan stops before the rollout is finished", format.Percent(reached)+" of traffic on v2"
+		f.Detail = "The rest of the traffic never reaches v2, so the plan says nothing of what finishing would cost. The other figures are of the whole change."
+	case e.Migrate.Rollback > 0:
+		f.Title, f.Cost = "The rollout is rolled back", "at second "+format.Count(e.Migrate.Rollback)
+		f.Detail = "The scenario ends on v1. This review judges the whole plan, as if it were not rolled back."
+	default:
+		return nil
+	}
+	return f
+}

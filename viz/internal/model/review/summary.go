@@ -1,0 +1,45 @@
+package review
+
+import (
+	"fmt"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/format"
+)
+
+func withValueBefore(write func(float64) string, was, is float64) string {
+	if write(was) == write(is) {
+		return " as before"
+	}
+	return " (" + write(was) + " before)"
+}
+
+func summarize(before, after *Assessment, change Change) string {
+	was, is, diff := before.Found, after.Found, change.Diff
+	busiest := "the busiest server"
+	if after.Measured {
+		busiest += ", " + after.Busiest + ","
+	}
+	var text string
+	if before.Ring == after.Ring {
+		servers := format.Plural(after.Ring.N, "server")
+		if after.Up < after.Ring.N {
+			servers += ", " + format.Count(after.Ring.N-after.Up) + " down"
+		}
+		text = fmt.Sprintf("%s, %s: %s carries %s its fair share. The ring takes %s.",
+			after.Ring.Info().Title, servers, busiest, format.Times(is.MaxLoad), format.Bytes(is.Bytes))
+	} else {
+		if change.Text != "" {
+			text = "In v2, " + change.Text + ". "
+		}
+		text += fmt.Sprintf("After the change %s carries %s its fair share%s, and the ring takes %s%s.", busiest,
+			format.Times(is.MaxLoad), withValueBefore(format.Times, was.MaxLoad, is.MaxLoad), format.Bytes(is.Bytes), withValueBefore(format.Bytes, was.Bytes, is.Bytes))
+	}
+	if diff != nil {
+		text += " " + format.Percent(diff.Moved) + " of keys change server."
+	}
+	if !before.Measured || !after.Measured {
+		text += " Past " + format.Count(ring.MaxPoints) + " points, these figures are theory alone."
+	}
+	return text
+}

@@ -1,0 +1,60 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+
+	"ringscope/viz/internal/format"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// findings says whether the traffic overloads a server and why, and whether too much of it moves.
+func (t *Traffic) findings(limits scenario.Limits) (found []Finding) {
+	limit := limits.TrafficLimit()
+	if load := t.Busiest[0].Load; !within(load, limit) {
+		f := t.cause()
+		f.Severity, f.Cost = Warning, format.Times(load)+" on the busiest server, against "+limitText(limit)+"×"
+		if load >= 2*limit {
+			f.Severity = Problem
+		}
+		found = append(found, f)
+	}
+	if t.Compared && !within(t.Moved, limits.MovedLimit()) {
+		found = append(found, Finding{
+			Kind: TrafficMoves, Severity: Warning, Title: "Many requests change server",
+			Cost:   format.Percent(t.Moved) + " of requests, against " + limitText(100*limits.MovedLimit()) + "%",
+			Detail: "This counts the requests in your traffic. It is higher than the share of keys if popular keys are among those that move.",
+		})
+	}
+	return found
+}
+
+// cause names what gives the busiest server at least half of its excess.
+func (t *Traffic) cause() Finding {
+	busiest := t.Busiest[0]
+	explains := func(load float64) bool { return load >= (busiest.Load-1)/2 }
+	hot := slices.IndexFunc(t.Hottest, func(k HotKey) bool { return k.Server == busiest.Server })
+	switch {
+	case hot >= 0 && explains(t.Hottest[hot].Load) && t.Hottest[hot].Share*float64(t.Keys) > 1.5:
+		key := t.Hottest[hot]
+		return Finding{Kind: HotKeyLoad, Title: "One hot key overloads a server", Detail: fmt.Sprintf(
+			"The key %s has %s of all requests, which alone is %s the fair share of %s. No ring can split a key: cache it in front of the ring, or keep copies on several servers.",
+			key.Printable(), format.Percent(key.Share), format.Times(key.Load), t.BusiestName)}
+	case t.Bunched && !explains(busiest.RingLoad-1):
+		f := Finding{Kind: SimilarKeys, Title: "Similar keys bunch on a few servers", Fix: t.StrongerFix, Detail: fmt.Sprintf(
+			"The %s distinct keys are spread far less evenly than chance allows. The key hash, %s, sends keys that are nearly alike to nearly the same place.",
+			format.Count(t.Keys), t.KeyHash)}
+		if t.StrongerLoad > 0 {
+			f.Detail += " With " + f.Fix.Ring.KeyHash().Name + ", these keys put the busiest server at " + format.Times(t.StrongerLoad) + "."
+		}
+		return f
+	}
+	f := Finding{Kind: TrafficLoad, Title: "Real traffic overloads a server"}
+	f.Detail = fmt.Sprintf("Server %s is at %s from the ring alone. ", t.BusiestName, format.Times(busiest.RingLoad))
+	if explains(busiest.RingLoad - 1) {
+		f.Detail += "So the ring is the main cause, and a better ring would help."
+	} else {
+		f.Detail += "The rest comes from the keys: a few popular ones share this server, or the file has too few to spread evenly."
+	}
+	return f
+}
