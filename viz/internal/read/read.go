@@ -29,9 +29,10 @@ type fileFormat struct {
 
 // formats is searched in order, so stronger evidence comes first. A header on the
 // first line is the strongest, since the cells below it may hold any text.
-// twemproxy and Envoy share the YAML rows, since one file may hold both.
+// twemproxy and Envoy share the YAML rows, since only the parsed text tells them apart.
 var formats = []fileFormat{
 	{"table", startsWithHeader, onePool(readTable)},
+	{"Envoy's /clusters page", looksLikeClustersPage, readClustersPage},
 	{"YAML", looksLikeYAML, readYAML},
 	{"nginx", looksLikeNginx, readNginx},
 	{"YAML, by extension", hasYAMLExtension, readYAML},

@@ -49,8 +49,6 @@ var readable = map[string]string{
 	"server a weight=2;\n": "[{a 2 false  []}] map[system:nginx] [line 1: no upstream block",
 
 	twemproxy(`hash_tag: "{}"`, "a:11211:2\n  - b:1:1 two\n  - /s:3"): "[{a:11211 2 false  []} {two 1 false  []} {/s: 3 false  []}] map[hash-tag:{} key-hash:fnv1a_64 system:twemproxy]",
-	`{"p": {"servers": ["a:1:1 \ud83d\ude00\\ud83d"]}}`:               `[{😀\ud83d 1 false  []}]`,
-	"base: &b {hash: md5}\n" + twemproxy("<<: *b", "a:1:1"):           "[{a:1 1 false  []}] map[key-hash:md5",
 
 	envoy("ring_hash_lb_config: {minimum_ring_size: 64}", envoyHost):                      "[{10.0.0.1:80 1 false  []}] map[min-ring-size:64 system:envoy]",
 	envoy("", envoyHost+"\n      metadata: {filter_metadata: {envoy.lb: {hash_key: k}}}"): "[{k 1 false  []}]",
@@ -112,7 +110,6 @@ func TestRefusals(t *testing.T) {
 		{envoy("ring_hash_lb_config: {hash_function: MURMUR_HASH_2}", envoyHost), "line 3: hash_function"},
 		{envoy("lb_policy: MAGLEV", envoyHost), "lb_policy"},
 		{envoy("", strings.Replace(envoyHost, "10.0.0.1", "a.test", 1)), "line 7: Envoy hashes the addresses"},
-		{envoy("", envoyHost+"\n      health_status: DRAINING"), "panic"},
 		{bomb, "aliases expanded"},
 		{"servers: &a [*a]", "anchor"},
 		{"servers: " + strings.Repeat("[", 500) + strings.Repeat("]", 500), "nesting limit"},

@@ -14,32 +14,54 @@ import (
 // memcachedPort is left out of the label of a server that has no alias.
 const memcachedPort = ":11211"
 
-var (
-	twemproxyKeys = []string{"listen", "hash", "hash_tag", "distribution", "timeout", "backlog", "client_connections", "redis", "tcpkeepalive",
-		"redis_auth", "redis_db", "preconnect", "auto_eject_hosts", "server_connections", "server_retry_timeout", "server_failure_limit", "servers"}
-)
+func isTwemproxyPool(n node) bool { return n.get("servers").present() || n.get("listen").present() }
 
-func twemproxyPools(root node) []fleet.Pool {
-	var pools []fleet.Pool
-	read := func(name string, pool node) {
-		b := newBuilder(name)
-		pools = append(pools, b.finish(readTwemproxyPool(b, pool)))
+// isTwemproxyFile accepts named pools, or the settings of one pool without its name.
+func isTwemproxyFile(root node) bool {
+	if root.get("apiVersion").present() { // an Istio Gateway has servers too
+		return false
 	}
-	for name, pool := range root.fields {
-		if pool.get("servers").present() || pool.get("listen").present() {
-			read(name, pool)
+	for _, pool := range root.fields {
+		if isTwemproxyPool(pool) {
+			return true
 		}
 	}
-	if len(pools) == 0 && root.get("servers").present() {
-		read("", root)
-	}
-	return pools
+	return isTwemproxyPool(root)
 }
 
+// twemproxyPools refuses the whole file if twemproxy would not start with it.
+// A pool that is valid but not modelled has its own error.
+func twemproxyPools(text string, root node) ([]fleet.Pool, error) {
+	if err := checkTwemproxySyntax(text, root); err != nil {
+		return nil, err
+	}
+	var pools []fleet.Pool
+	listenLines := map[string]int{}
+	read := func(name string, line int, pool node) error {
+		if err := checkTwemproxyPool(line, pool, listenLines); err != nil {
+			return newBuilder(name).finish(err).Err
+		}
+		b := newBuilder(name)
+		pools = append(pools, b.finish(readTwemproxyPool(b, pool)))
+		return nil
+	}
+	if root.get("servers").isList() || root.get("listen").isScalar() {
+		err := read("", root.Line, root)
+		return pools, err
+	}
+	for name, pool := range root.fields {
+		if err := read(name.Value, name.Line, pool); err != nil {
+			return nil, err
+		}
+	}
+	return pools, nil
+}
+
+// readTwemproxyPool reads a pool that was checked.
 func readTwemproxyPool(b *builder, pool node) error {
 	const modelled = "ketama"
 	if distribution := pool.get("distribution"); distribution.present() && distribution.text() != modelled {
-		return errorAt(distribution.Line, "distribution %.60q is not modelled; only ketama builds a ring", distribution.text())
+		return errorAt(distribution.Line, "distribution %s is not modelled; only ketama builds a ring", distribution.text())
 	}
 	hashes, _ := ring.Twemproxy.Setting(ring.SettingKeyHash)
 	hash := cmp.Or(pool.get("hash").text(), hashes.Default)
@@ -47,21 +69,18 @@ func readTwemproxyPool(b *builder, pool node) error {
 		return errorAt(pool.get("hash").Line, "hash %.60q is not modelled; these are: %s", hash, strings.Join(hashes.Values(), ", "))
 	}
 	b.pool.Settings["system"], b.pool.Settings[ring.SettingKeyHash] = "twemproxy", hash
-	if tag := pool.get("hash_tag"); tag.present() {
-		if len(tag.text()) != 2 {
-			return errorAt(tag.Line, `hash_tag must be two characters in quotes, such as "{}"`)
-		}
-		b.pool.Settings[ring.SettingHashTag] = tag.text()
-	}
-	if eject := pool.get("auto_eject_hosts"); eject.isTrue() {
-		b.note(eject.Line, "auto_eject_hosts takes failing servers off the ring; this is the ring with all of them up")
-	}
+	b.pool.ReadAs = "a twemproxy pool with ketama and " + hash
 	for key, value := range pool.fields {
-		if value.present() && !slices.Contains(twemproxyKeys, key) {
-			b.note(value.Line, "%.60q is no setting of twemproxy 0.5 and was ignored", key)
+		switch key.Value {
+		case "hash_tag":
+			b.pool.Settings[ring.SettingHashTag] = value.text()
+		case "auto_eject_hosts":
+			b.pool.Settings[ring.SettingAutoEject] = value.text()
 		}
 	}
-	labelLines := map[string]int{}
+	if !pool.get("listen").present() {
+		b.note(pool.Line, "the pool has no listen, so it is read as an excerpt; twemproxy would not start with it")
+	}
 	for _, item := range pool.get("servers").items() {
 		server, err := twemproxyServer(item.text())
 		if err != nil {
@@ -70,39 +89,50 @@ func readTwemproxyPool(b *builder, pool node) error {
 		if err := b.add(item.Line, server); err != nil {
 			return err
 		}
-		label := strings.TrimSuffix(server.Name, memcachedPort)
-		if first, repeated := labelLines[label]; repeated {
-			return errorAt(item.Line, "duplicate server: this one and that of line %d are both hashed as %.60q", first, label)
-		}
-		labelLines[label] = item.Line
 	}
 	return nil
 }
 
-// twemproxyServer reads `host:port:weight [alias]` or `/path:weight [alias]`.
+// twemproxyServer returns the server that a line of the list stands for.
 func twemproxyServer(text string) (fleet.Server, error) {
-	malformed := fmt.Errorf("server %.60q is not host:port:weight or /path:weight, then an optional alias after one space", text)
-	address, alias, _ := strings.Cut(text, " ")
+	entry, err := parseTwemproxyEntry(text)
+	if strings.HasSuffix(entry.alias, memcachedPort) {
+		err = fmt.Errorf("alias %.60q is not modelled: twemproxy hashes it whole, but a name that ends in %s is taken for an address and hashed without the port", entry.alias, memcachedPort)
+	}
+	return fleet.Server{Name: cmp.Or(entry.alias, entry.address), Weight: entry.weight}, err
+}
+
+type twemproxyEntry struct {
+	address, alias string
+	weight         int
+}
+
+// label returns the text that twemproxy hashes.
+func (s twemproxyEntry) label() string {
+	return cmp.Or(s.alias, strings.TrimSuffix(s.address, memcachedPort))
+}
+
+// parseTwemproxyEntry reads `host:port:weight [alias]` or `/path:weight [alias]`.
+func parseTwemproxyEntry(text string) (twemproxyEntry, error) {
+	const malformed = "server %.60q is not host:port:weight or /path:weight, then an optional alias after one space"
+	address, alias, hasAlias := strings.Cut(text, " ")
 	address, weight, ok := cutNumber(address)
-	if !ok || strings.Contains(alias, " ") {
-		return fleet.Server{}, malformed
+	if !ok || hasAlias && alias == "" || strings.Contains(alias, " ") {
+		return twemproxyEntry{}, fmt.Errorf(malformed, text)
 	}
 	if strings.HasPrefix(address, "/") {
 		address += ":" // twemproxy labels a socket as a host with an empty port
 	} else if host, port, ok := cutNumber(address); !ok || port < 1 || port > 65535 {
-		return fleet.Server{}, malformed
+		return twemproxyEntry{}, fmt.Errorf(malformed, text)
 	} else if port == 11211 {
 		address = host + memcachedPort
 	}
-	if strings.HasSuffix(alias, memcachedPort) {
-		return fleet.Server{}, fmt.Errorf("alias %.60q is not modelled: twemproxy hashes it whole, but a name that ends in %s is taken for an address and hashed without the port", alias, memcachedPort)
-	}
-	return fleet.Server{Name: cmp.Or(alias, address), Weight: weight}, nil
+	return twemproxyEntry{address, alias, weight}, nil
 }
 
 // cutNumber splits text at a final :number.
 func cutNumber(text string) (before string, number int, ok bool) {
 	colon := strings.LastIndexByte(text, ':')
 	number, err := strconv.Atoi(text[colon+1:])
-	return text[:max(colon, 0)], number, colon > 0 && err == nil
+	return text[:max(colon, 0)], number, colon > 0 && err == nil && isTwemproxyNumber(text[colon+1:])
 }

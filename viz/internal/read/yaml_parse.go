@@ -1,0 +1,196 @@
+package read
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	// Not v4: it keeps every token of a flow collection until the collection ends, which takes five times the memory.
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	maxYAMLDepth = 200
+	// A parsed value takes about 200 bytes, so a file may have one per minBytesPerValue, and spareValues more.
+	// Envoy's densest files have one per 7 bytes.
+	minBytesPerValue = 4
+	spareValues      = 1 << 16
+	// spareAliasedValues is how many values aliases may add, beyond one per byte of the file.
+	spareAliasedValues = 1 << 20
+)
+
+// parseDocuments returns the root of each document that is not empty.
+func parseDocuments(text string) ([]node, error) {
+	if err := checkDensity(text); err != nil {
+		return nil, err
+	}
+	var roots []*yaml.Node
+	if json.Valid([]byte(text)) {
+		roots = append(roots, (&jsonParser{rest: text, line: 1}).value())
+	} else {
+		var err error
+		if roots, err = parseYAML(text); err != nil {
+			return nil, err
+		}
+	}
+	var documents []node
+	checker := yamlChecker{limit: len(text) + spareAliasedValues, sizes: map[*yaml.Node]int{}}
+	for _, root := range roots {
+		if err := checker.check(root, 0); err != nil {
+			return nil, err
+		}
+		if document := wrap(root); document.present() {
+			documents = append(documents, document)
+		}
+	}
+	return documents, nil
+}
+
+// checkDensity estimates the number of values from their punctuation, before any memory is spent on them.
+func checkDensity(text string) error {
+	values := 0
+	for _, mark := range []string{",", "[", "{", ": ", ":\n", ":\t", "- ", "-\n", "-\t", "? ", "?\n", "?\t"} {
+		values += strings.Count(text, mark)
+	}
+	if values > len(text)/minBytesPerValue+spareValues {
+		return fmt.Errorf("this YAML or JSON holds about %d very short values, so it is neither twemproxy's nor Envoy's", values)
+	}
+	return nil
+}
+
+func parseYAML(text string) ([]*yaml.Node, error) {
+	var roots []*yaml.Node
+	input := &lineReader{rest: text}
+	for decoder := yaml.NewDecoder(input); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, yamlSyntaxError(err, strings.Count(strings.TrimRight(text[:len(text)-len(input.rest)], "\n"), "\n")+1)
+		}
+		roots = append(roots, document.Content...)
+	}
+}
+
+// A lineReader gives the parser at most a line at a time, which shows how far it got.
+type lineReader struct{ rest string }
+
+func (r *lineReader) Read(buffer []byte) (int, error) {
+	if r.rest == "" {
+		return 0, io.EOF
+	}
+	part := r.rest[:min(len(r.rest), len(buffer))]
+	if end := strings.IndexByte(part, '\n'); end >= 0 {
+		part = part[:end+1]
+	}
+	r.rest = r.rest[len(part):]
+	return copy(buffer, part), nil
+}
+
+var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
+// yamlSyntaxError names the line of a fault. Where the library expected something else,
+// its own line is the start of the enclosing block, which may be far above.
+func yamlSyntaxError(err error, lastLineRead int) error {
+	parts := yamlMessage.FindStringSubmatch(err.Error())
+	if line, _ := strconv.Atoi(parts[1]); line > 0 && !strings.HasPrefix(parts[2], "did not find expected") {
+		return errorAt(line, "not valid YAML or JSON: %.200s", parts[2])
+	}
+	return errorAt(lastLineRead, "not valid YAML or JSON, here or just above: %.200s", parts[2])
+}
+
+// A jsonParser builds the nodes of text that is known to be valid JSON. encoding/json gives no
+// lines, and the YAML parser is slower and refuses some of JSON's escapes.
+type jsonParser struct {
+	rest string
+	line int
+}
+
+func (p *jsonParser) skipSeparators() {
+	rest := strings.TrimLeft(p.rest, " \t\r\n,:")
+	p.line += strings.Count(p.rest[:len(p.rest)-len(rest)], "\n")
+	p.rest = rest
+}
+
+func (p *jsonParser) value() *yaml.Node {
+	p.skipSeparators()
+	n := &yaml.Node{Kind: yaml.ScalarNode, Line: p.line}
+	end := 1
+	switch first := p.rest[0]; first {
+	case '{', '[':
+		n.Kind, n.Style = yaml.MappingNode, yaml.FlowStyle
+		if first == '[' {
+			n.Kind = yaml.SequenceNode
+		}
+		p.rest = p.rest[1:]
+		for p.skipSeparators(); p.rest[0] != '}' && p.rest[0] != ']'; p.skipSeparators() {
+			n.Content = append(n.Content, p.value())
+		}
+	case '"':
+		for ; p.rest[end] != '"'; end++ {
+			if p.rest[end] == '\\' {
+				end++
+			}
+		}
+		n.Style, n.Value = yaml.DoubleQuotedStyle, p.rest[1:end]
+		end++
+		if strings.Contains(n.Value, `\`) {
+			_ = json.Unmarshal([]byte(p.rest[:end]), &n.Value) // a valid string always decodes
+		}
+	default:
+		if end = strings.IndexAny(p.rest, " \t\r\n,]}"); end < 0 {
+			end = len(p.rest)
+		}
+		n.Value = p.rest[:end]
+	}
+	p.rest = p.rest[end:]
+	return n
+}
+
+// A yamlChecker counts values as if aliases were expanded, without expanding them.
+type yamlChecker struct {
+	total, limit int
+	sizes        map[*yaml.Node]int // of the anchored nodes that are fully counted
+}
+
+// check refuses alias cycles, duplicate and merge keys, and documents that are too large or deep.
+func (c *yamlChecker) check(n *yaml.Node, depth int) error {
+	before := c.total
+	c.total += 1 + len(n.Value)/16 // a long text costs time wherever it is used
+	if n.Kind == yaml.AliasNode {
+		size, ended := c.sizes[n.Alias]
+		if !ended {
+			return errorAt(n.Line, "alias *%s stands inside its own anchor", n.Value)
+		}
+		c.total += size
+	}
+	if c.total > c.limit {
+		return errorAt(n.Line, "with aliases expanded, the file is over the limit of %d values for its size", c.limit)
+	}
+	if depth > maxYAMLDepth {
+		return errorAt(n.Line, "over the nesting limit of %d levels", maxYAMLDepth)
+	}
+	keyLines := map[string]int{}
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 && child.Kind == yaml.ScalarNode && child.Tag != ignoredKeyTag {
+			if child.Tag == "!!merge" {
+				return errorAt(child.Line, "neither Envoy nor twemproxy reads YAML's merge key <<; write the fields out")
+			}
+			if first, repeated := keyLines[child.Value]; repeated {
+				return errorAt(child.Line, "duplicate key %.60q, first given on line %d", child.Value, first)
+			}
+			keyLines[child.Value] = child.Line
+		}
+		if err := c.check(child, depth+1); err != nil {
+			return err
+		}
+	}
+	if n.Anchor != "" {
+		c.sizes[n] = c.total - before
+	}
+	return nil
+}
