@@ -121,7 +121,7 @@ func isEnvoyAddress(text string) bool {
 func looksLikeClustersPage(f file) bool {
 	tries := 0
 	for _, text := range contentLines(f.text) {
-		if line, ok := parseClustersLine(text); ok && !strings.ContainsAny(line.cluster, `"{`) {
+		if line, ok := parseClustersLine(text); ok && !strings.Contains(line.cluster, `":`) {
 			return true
 		} else if tries++; tries == 3 {
 			break
@@ -164,7 +164,7 @@ func readClustersPage(text string) ([]fleet.Pool, error) {
 
 func (p *clustersPage) readLine(number int, text string) error {
 	line, ok := parseClustersLine(text)
-	if !ok {
+	if !ok || text[0] == '"' {
 		return errorAt(number, "%.60q is not a line of Envoy's /clusters page, such as cluster::10.0.0.1:80::weight::1", text)
 	}
 	c := p.byName[line.cluster]

@@ -68,7 +68,7 @@ func (c *envoyCluster) readAssignmentAlone() error {
 
 func (c *envoyCluster) assumePolicy(readAs string) {
 	c.pool.ReadAs = readAs + ", assuming RING_HASH"
-	c.note(c.line, "the file does not state the cluster's policy, so RING_HASH with the default ring sizes and hashed names is assumed")
+	c.note(c.line, "the file does not state the cluster's policy, so RING_HASH with the default ring sizes is assumed")
 }
 
 // readPolicy reads the ring's settings from load_balancing_policy, or from the older fields that it overrides.

@@ -231,6 +231,7 @@ empty::added_via_api::false
 		{page, "2 read: a::b [[::1]:80*3! /run/s*1]", "line 7: a host without a weight", "line 8: the cluster has no hosts"},
 		{page + "a::b::/run/s::priority::1\n", "line 5: 100% "},
 		{page + "a::b::/run/s::health_flags::/new_flag\n", "refused: line 9:"},
+		{`"c::10.0.0.1:80::weight::1"`, "refused: line 1:", "/clusters"},
 		{page + page, "refused: line 10:"},
 		{"$ curl localhost:9901/clusters\n" + page, "refused: line 1:"},
 		{status(`"failedOutlierCheck": true, "edsHealthStatus": "HEALTHY"`), "[/a*2 /b*1!]"},

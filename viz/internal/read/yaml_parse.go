@@ -30,7 +30,7 @@ func parseDocuments(text string) ([]node, error) {
 	}
 	var roots []*yaml.Node
 	if json.Valid([]byte(text)) {
-		roots = append(roots, (&jsonParser{rest: text, line: 1}).value())
+		roots = append(roots, (&jsonParser{rest: text, line: 1, keys: map[string]*yaml.Node{}}).value())
 	} else {
 		var err error
 		if roots, err = parseYAML(text); err != nil {
@@ -70,7 +70,7 @@ func parseYAML(text string) ([]*yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {
-			return nil, yamlSyntaxError(err, strings.Count(strings.TrimRight(text[:len(text)-len(input.rest)], "\n"), "\n")+1)
+			return nil, syntaxError(err, text, len(text)-len(input.rest))
 		}
 		roots = append(roots, document.Content...)
 	}
@@ -91,16 +91,34 @@ func (r *lineReader) Read(buffer []byte) (int, error) {
 	return copy(buffer, part), nil
 }
 
-var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+var (
+	yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	jsonStart   = regexp.MustCompile(`^[\s\[]*\{\s*("|//|/\*)`)
+)
 
-// yamlSyntaxError names the line of a fault. Where the library expected something else,
-// its own line is the start of the enclosing block, which may be far above.
-func yamlSyntaxError(err error, lastLineRead int) error {
-	parts := yamlMessage.FindStringSubmatch(err.Error())
-	if line, _ := strconv.Atoi(parts[1]); line > 0 && !strings.HasPrefix(parts[2], "did not find expected") {
-		return errorAt(line, "not valid YAML or JSON: %.200s", parts[2])
+// syntaxError names the line and cause of the fault that stopped the YAML parser after some bytes.
+func syntaxError(err error, text string, bytesRead int) error {
+	lineAt := func(offset int) int { return strings.Count(strings.TrimRight(text[:offset], "\n"), "\n") + 1 }
+	var fault *json.SyntaxError
+	if jsonStart.MatchString(text) && errors.As(json.Unmarshal([]byte(text), new(struct{})), &fault) {
+		return errorAt(lineAt(int(fault.Offset)), "not valid JSON: %v", fault)
 	}
-	return errorAt(lastLineRead, "not valid YAML or JSON, here or just above: %.200s", parts[2])
+	parts := yamlMessage.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	cause := parts[2]
+	// Where the library expected something else, its line is the start of the enclosing block, which may be far above.
+	if line == 0 || strings.HasPrefix(cause, "did not find expected") {
+		line, cause = lineAt(bytesRead), cause+", here or just above"
+	}
+	number := 0
+	for content := range strings.Lines(text) {
+		if number++; number == line && strings.HasPrefix(strings.TrimLeft(content, " "), "\t") {
+			cause = "the line is indented with a tab; use spaces"
+		} else if number == line && strings.Contains(content, "\u00a0") {
+			cause += "; the line holds a no-break space"
+		}
+	}
+	return errorAt(line, "not valid YAML or JSON: %.200s", cause)
 }
 
 // A jsonParser builds the nodes of text that is known to be valid JSON. encoding/json gives no
@@ -108,6 +126,7 @@ func yamlSyntaxError(err error, lastLineRead int) error {
 type jsonParser struct {
 	rest string
 	line int
+	keys map[string]*yaml.Node // equal keys on one line share a node, which nearly halves compact JSON
 }
 
 func (p *jsonParser) skipSeparators() {
@@ -118,36 +137,52 @@ func (p *jsonParser) skipSeparators() {
 
 func (p *jsonParser) value() *yaml.Node {
 	p.skipSeparators()
-	n := &yaml.Node{Kind: yaml.ScalarNode, Line: p.line}
-	end := 1
-	switch first := p.rest[0]; first {
-	case '{', '[':
-		n.Kind, n.Style = yaml.MappingNode, yaml.FlowStyle
-		if first == '[' {
-			n.Kind = yaml.SequenceNode
-		}
-		p.rest = p.rest[1:]
-		for p.skipSeparators(); p.rest[0] != '}' && p.rest[0] != ']'; p.skipSeparators() {
-			n.Content = append(n.Content, p.value())
-		}
+	switch p.rest[0] {
+	case '{':
+		return p.collection(yaml.MappingNode)
+	case '[':
+		return p.collection(yaml.SequenceNode)
 	case '"':
-		for ; p.rest[end] != '"'; end++ {
-			if p.rest[end] == '\\' {
-				end++
-			}
-		}
-		n.Style, n.Value = yaml.DoubleQuotedStyle, p.rest[1:end]
-		end++
-		if strings.Contains(n.Value, `\`) {
-			_ = json.Unmarshal([]byte(p.rest[:end]), &n.Value) // a valid string always decodes
-		}
-	default:
-		if end = strings.IndexAny(p.rest, " \t\r\n,]}"); end < 0 {
-			end = len(p.rest)
-		}
-		n.Value = p.rest[:end]
+		return p.quoted()
 	}
+	end := strings.IndexAny(p.rest, " \t\r\n,]}")
+	if end < 0 {
+		end = len(p.rest)
+	}
+	n := &yaml.Node{Kind: yaml.ScalarNode, Line: p.line, Value: p.rest[:end]}
 	p.rest = p.rest[end:]
+	return n
+}
+
+func (p *jsonParser) collection(kind yaml.Kind) *yaml.Node {
+	n := &yaml.Node{Kind: kind, Style: yaml.FlowStyle, Line: p.line}
+	p.rest = p.rest[1:]
+	for p.skipSeparators(); p.rest[0] != '}' && p.rest[0] != ']'; p.skipSeparators() {
+		n.Content = append(n.Content, p.value())
+	}
+	p.rest = p.rest[1:]
+	return n
+}
+
+func (p *jsonParser) quoted() *yaml.Node {
+	end := 1
+	for ; p.rest[end] != '"'; end++ {
+		if p.rest[end] == '\\' {
+			end++
+		}
+	}
+	text := p.rest[:end+1]
+	p.rest = p.rest[end+1:]
+	if n := p.keys[text]; n != nil && n.Line == p.line {
+		return n
+	}
+	n := &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Line: p.line, Value: text[1:end]}
+	if strings.Contains(text, `\`) {
+		_ = json.Unmarshal([]byte(text), &n.Value) // a valid string always decodes
+	}
+	if strings.HasPrefix(p.rest, ":") {
+		p.keys[text] = n
+	}
 	return n
 }
 

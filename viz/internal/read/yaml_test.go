@@ -12,6 +12,9 @@ func TestYAMLErrorsNameTheirLine(t *testing.T) {
 	checkSummaries(t, [][]string{
 		{top + "   e: 1\n  f: 1\n  g: 1\n  h: 1\n", "refused: line 8:"},
 		{top + "  e: 'open\n  f: 1\n", "refused: line 8:"},
+		{"a:\n  b:\n\t- 1\n", "refused: line 3:", "tab"},
+		{"a: 1\nb:\u00a02\nc: 3\n", "refused: line 2:", "no-break space"},
+		{"{\n// note\n\"a\": 1}", "refused: line 2: not valid JSON"},
 		{top + "  b: 2\n", "refused: line 8: duplicate"},
 		{"{\n\"a\": [1, {}],\n\n\"a\": 2}", "refused: line 4: duplicate"},
 		{"{\n\"a\": 1,\n\"b\": [\n1,\n", "refused: line 4:"},
@@ -36,7 +39,7 @@ func TestYAMLMemoryIsInProportion(t *testing.T) {
 		bytesPerByte int
 		refusal      string
 	}{
-		{"JSON", inJSON, 45, ""},
+		{"JSON", inJSON, 30, ""},
 		{"JSON that is cut short", inJSON[:len(inJSON)-1], 50, "not valid"},
 		{"flow YAML", "- " + assignment, 55, ""},
 		{"block YAML", envoyText("", "") + "  - lb_endpoints:\n    - " + list(flowHost, "\n    - "), 55, ""},
