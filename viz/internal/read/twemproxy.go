@@ -61,7 +61,7 @@ func twemproxyPools(text string, root node) ([]fleet.Pool, error) {
 func readTwemproxyPool(b *builder, pool node) error {
 	const modelled = "ketama"
 	if distribution := pool.get("distribution"); distribution.present() && distribution.text() != modelled {
-		return errorAt(distribution.Line, "distribution %s is not modelled; only ketama builds a ring", distribution.text())
+		return errorAt(distribution.Line, "distribution %q is not modelled; only ketama builds a ring", distribution.text())
 	}
 	hashes, _ := ring.Twemproxy.Setting(ring.SettingKeyHash)
 	hash := cmp.Or(pool.get("hash").text(), hashes.Default)
