@@ -11,9 +11,6 @@ import (
 	"ringscope/viz/internal/model/fleet"
 )
 
-// memcachedPort is left out of the label of a server that has no alias.
-const memcachedPort = ":11211"
-
 func isTwemproxyPool(n node) bool { return n.get("servers").present() || n.get("listen").present() }
 
 // isTwemproxyFile accepts named pools, or the settings of one pool without its name.
@@ -96,8 +93,8 @@ func readTwemproxyPool(b *builder, pool node) error {
 // twemproxyServer returns the server that a line of the list stands for.
 func twemproxyServer(text string) (fleet.Server, error) {
 	entry, err := parseTwemproxyEntry(text)
-	if strings.HasSuffix(entry.alias, memcachedPort) {
-		err = fmt.Errorf("alias %.60q is not modelled: twemproxy hashes it whole, but a name that ends in %s is taken for an address and hashed without the port", entry.alias, memcachedPort)
+	if strings.HasSuffix(entry.alias, ring.MemcachedPort) {
+		err = fmt.Errorf("alias %.60q is not modelled: twemproxy hashes it whole, but a name that ends in %s is taken for an address and hashed without the port", entry.alias, ring.MemcachedPort)
 	}
 	return fleet.Server{Name: cmp.Or(entry.alias, entry.address), Weight: entry.weight}, err
 }
@@ -109,7 +106,7 @@ type twemproxyEntry struct {
 
 // label returns the text that twemproxy hashes.
 func (s twemproxyEntry) label() string {
-	return cmp.Or(s.alias, strings.TrimSuffix(s.address, memcachedPort))
+	return cmp.Or(s.alias, strings.TrimSuffix(s.address, ring.MemcachedPort))
 }
 
 // parseTwemproxyEntry reads `host:port:weight [alias]` or `/path:weight [alias]`.
@@ -125,7 +122,7 @@ func parseTwemproxyEntry(text string) (twemproxyEntry, error) {
 	} else if host, port, ok := cutNumber(address); !ok || port < 1 || port > 65535 {
 		return twemproxyEntry{}, fmt.Errorf(malformed, text)
 	} else if port == 11211 {
-		address = host + memcachedPort
+		address = host + ring.MemcachedPort
 	}
 	return twemproxyEntry{address, alias, weight}, nil
 }
