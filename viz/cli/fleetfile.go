@@ -54,7 +54,7 @@ func (f ringFlags) readFleet() (*fleetFile, error) {
 var errNAndFleet = errors.New("--n and a fleet cannot both be given: the fleet says how many servers there are")
 
 func parseFleet(path, text string) (*fleetFile, error) {
-	pools, err := documents.ReadPools(filepath.Base(path), text)
+	pools, err := documents.ReadPools(filepath.ToSlash(path), text, disk{})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -45,8 +45,9 @@ func open(job result.Open) (*result.Opened, error) {
 }
 
 // ReadPools reads a fleet. If the text holds none but looks like a damaged scenario, the error says that.
-func ReadPools(name, text string) ([]fleet.Pool, error) {
-	pools, err := read.Pools(name, text)
+// With a disk, name is the file's path there, and includes are followed.
+func ReadPools(name, text string, disk read.Disk) ([]fleet.Pool, error) {
+	pools, err := read.PoolsOnDisk(name, text, disk)
 	if !slices.ContainsFunc(pools, func(pool fleet.Pool) bool { return pool.Err == nil }) {
 		if damage := scenario.Damaged(text); damage != nil {
 			return nil, damage
@@ -63,7 +64,7 @@ func SettingsOf(pool fleet.Pool) scenario.Settings {
 }
 
 func openFleet(name, text string) (*result.Opened, error) {
-	pools, err := ReadPools(name, text)
+	pools, err := ReadPools(name, text, nil)
 	opened := &result.Opened{}
 	for _, pool := range pools {
 		found := result.FoundPool{Name: pool.Name, Servers: len(pool.Servers), ReadAs: pool.ReadAs, Notes: pool.Notes}

@@ -1,220 +1,280 @@
 package read
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/tufanbarisyildirim/gonginx/config"
-	"github.com/tufanbarisyildirim/gonginx/parser"
-
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/fleet"
 )
 
 const (
-	maxDepth = 200
-	// maxNginxBlocks bounds the parser's recursion even where braces in comments hide the depth.
-	maxNginxBlocks = 100_000
-	// endMarker is appended to the text, since the parser silently stops at an unmatched }.
-	endMarker = "ringscope_end_of_file"
-	// dumpMarker heads each file in the output of nginx -T, which holds all that is included.
-	dumpMarker = "# configuration file /"
+	nginxFormat  = "nginx"
+	maxDepth     = 200
+	maxUpstreams = 1 << 16
 )
 
 var (
-	nginxBlocks       = []string{"upstream", "http", "stream", "events", "server", "location"}
-	balancingMethods  = []string{"hash", "ip_hash", "least_conn", "least_time", "random", "sticky", "fair", "consistent_hash", "balancer_by_lua_block", "balancer_by_lua_file"}
-	neutralParameters = []string{"max_conns", "max_fails", "fail_timeout", "slow_start", "route", "resolve"}
-	nginxEscapes      = strings.NewReplacer(`\"`, `"`, `\'`, `'`, `\\`, `\`, `\t`, "\t", `\r`, "\r", `\n`, "\n")
+	nginxBlocks = []string{"upstream", "http", "stream", "events", "server", "location"}
+	// nginxTables are the blocks whose lines are data, and may start with any word.
+	nginxTables    = []string{"map", "geo", "types", "split_clients", "charset_map", "match", "geoip2"}
+	startOfYAML    = regexp.MustCompile(`^(\{($|[^{%#])|\[|-|%YAML|["']?[\w.@/-]+["']?:( |$))`)
+	nginxDirective = regexp.MustCompile(`^(include\s+\S+|hash\s.*)\s*;`)
 )
 
+// looksLikeNginx asks for a line that only nginx has. It does not parse, so that a damaged file gets nginx's errors.
 func looksLikeNginx(f file) bool {
+	if dumpStart(f.text) >= 0 {
+		return true
+	}
+	previous := ""
 	for _, line := range contentLines(f.text) {
-		end := strings.IndexAny(line, " \t{")
-		if line == "{" || end > 0 && slices.Contains(nginxBlocks, line[:end]) && strings.ContainsAny(line, "{;") ||
-			strings.Contains(line, "upstream ") && strings.Contains(line, "{") {
+		if previous == "" && startOfYAML.MatchString(line) {
+			return false // though it may quote nginx's lines
+		}
+		word := line
+		if end := strings.IndexAny(line, " \t{"); end > 0 {
+			word = line[:end]
+		}
+		if slices.Contains(nginxBlocks, word) && strings.ContainsAny(line, "{;") ||
+			slices.Contains(nginxBlocks, previous) && line[0] == '{' ||
+			strings.Contains(line, "upstream ") && strings.Contains(line, "{") ||
+			(word == "include" || word == "hash") && nginxDirective.MatchString(line) {
 			return true
 		}
+		previous = word
 	}
 	return false
 }
 
-func readNginx(text string) ([]fleet.Pool, error) {
-	directives, err := parseNginx(text)
-	if err != nil {
+func readNginx(text string) ([]fleet.Pool, error) { return readNginxOnDisk("", text, nil) }
+
+// An nginxReader goes through a configuration once, and keeps only its upstreams.
+type nginxReader struct {
+	includes  *nginxIncludes
+	blocks    []nginxBlock // those that are open, outermost first
+	upstream  *nginxUpstream
+	upstreams []*nginxUpstream
+	declared  map[[2]string]nginxPlace // by enclosing block and name
+	// unread holds the first few includes that may hide upstreams.
+	unread []error
+}
+
+type nginxBlock struct {
+	nginxPlace
+	name string
+}
+
+// readNginxOnDisk reads the text of the file at path. The disk may be nil.
+func readNginxOnDisk(path, text string, disk Disk) ([]fleet.Pool, error) {
+	r := nginxReader{declared: map[[2]string]nginxPlace{}}
+	var main *nginxFile
+	main, r.includes = newNginxIncludes(path, text, disk)
+	if first, bare := firstBareServer(main); bare {
+		r.startUpstream("", first, "").bare = true
+	}
+	if err := r.readFile(main); err != nil {
 		return nil, err
 	}
-	var upstreams []*config.Upstream
-	var includes []*config.Include
-	var visit func([]config.IDirective)
-	visit = func(directives []config.IDirective) {
-		for _, directive := range directives {
-			if upstream, ok := directive.(*config.Upstream); ok {
-				upstreams = append(upstreams, upstream)
-			} else if include, ok := directive.(*config.Include); ok && !strings.Contains(include.IncludePath, "mime.types") {
-				includes = append(includes, include)
-			} else if name := directive.GetName(); directive.GetBlock() != nil && (name == "http" || name == "stream") {
-				visit(directive.GetBlock().GetDirectives())
+	// An excerpt of a dump may lack the include that leads to a file.
+	for _, f := range r.includes.dumped {
+		if !r.includes.followed[f] && declaresUpstream(f) {
+			r.upstream = nil
+			if err := r.readFile(f); err != nil {
+				return nil, err
 			}
 		}
 	}
-	visit(directives)
-	if strings.Contains(text, dumpMarker) {
-		includes = nil
-	}
-
-	var pools []fleet.Pool
-	for _, upstream := range upstreams {
-		b := newBuilder(unquoteNginx(upstream.UpstreamName))
-		err := readUpstream(b, upstream.GetDirectives(), upstream.GetLine())
-		for _, include := range includes[:min(len(includes), maxNotes)] {
-			b.note(include.GetLine(), "include %s was not followed; upstreams in it are not listed", include.IncludePath)
-		}
-		pools = append(pools, b.finish(err))
-	}
-	switch {
-	case len(pools) > 0:
-		return pools, nil
-	case slices.ContainsFunc(directives, func(d config.IDirective) bool { _, ok := d.(*config.UpstreamServer); return ok }):
-		b := newBuilder("")
-		return []fleet.Pool{b.finish(readUpstream(b, directives, 0))}, nil
-	case len(includes) > 0:
-		return nil, errorAt(includes[0].GetLine(), "no upstream block here, and include %s is not followed; open that file, or the output of nginx -T", includes[0].IncludePath)
-	}
-	return nil, errors.New("this nginx configuration has no upstream block")
+	return r.pools()
 }
 
-func parseNginx(text string) (directives []config.IDirective, err error) {
-	depth, blocks := 0, 0
-	for number, line := range contentLines(text) {
-		for _, r := range line {
-			switch r {
-			case '{':
-				depth, blocks = depth+1, blocks+1
-			case '}':
-				depth = max(depth-1, 0)
-			}
-			if depth > maxDepth || blocks > maxNginxBlocks {
-				return nil, errorAt(number, "over the limit of %d nested blocks, or %d in all", maxDepth, maxNginxBlocks)
-			}
+func (r *nginxReader) pools() ([]fleet.Pool, error) {
+	if len(r.upstreams) == 0 && len(r.unread) > 0 {
+		return nil, errors.New("no upstream block was found; " + r.unread[0].Error() + "; open that file, or the output of nginx -T")
+	}
+	if len(r.upstreams) == 0 {
+		return nil, errors.New("this nginx configuration has no upstream block")
+	}
+	var notes []string
+	for _, err := range r.unread {
+		notes = append(notes, err.Error()+"; upstreams in it are not listed")
+	}
+	pools := make([]fleet.Pool, len(r.upstreams))
+	for i, u := range r.upstreams {
+		pools[i] = u.finish()
+		pools[i].Included = slices.Clip(r.includes.diskPaths)
+		if pools[i].Err == nil {
+			pools[i].Notes = append(pools[i].Notes, notes...)
 		}
 	}
-	defer func() {
-		if fault := recover(); fault != nil {
-			directives, err = nil, fmt.Errorf("not a valid nginx configuration: %v", fault)
-		}
-	}()
-	lastLine := strings.Count(strings.TrimRight(text, "\n"), "\n") + 1
-	parsed, err := parser.NewStringParser(text+"\n"+endMarker+";", parser.WithSkipValidDirectivesErr(), parser.WithSkipComments()).Parse()
-	if err != nil {
-		if strings.Contains(err.Error(), "eof in block") && !strings.Contains(err.Error(), "line") {
-			return nil, errorAt(lastLine, "the file ends inside a block; a } is missing")
-		}
-		return nil, fmt.Errorf("not a valid nginx configuration (is a ; or a quote missing?): %w", err)
-	}
-	directives = parsed.GetDirectives()
-	last := len(directives) - 1
-	if last >= 0 && directives[last].GetName() == endMarker {
-		return directives[:last], nil
-	}
-	if last >= 0 && directives[last].GetLine() <= lastLine {
-		return nil, errorAt(directives[last].GetLine(), "a } after this line closes no block")
-	}
-	return nil, errorAt(lastLine, "the file ends with a ; missing, or has a } that closes no block")
+	return pools, nil
 }
 
-func unquoteNginx(word string) string {
-	if len(word) >= 2 && (word[0] == '"' || word[0] == '\'') && word[len(word)-1] == word[0] {
-		word = word[1 : len(word)-1]
-	}
-	return nginxEscapes.Replace(word)
-}
-
-func nginxArguments(directive config.IDirective) []string {
-	var arguments []string
-	for _, parameter := range directive.GetParameters() {
-		arguments = append(arguments, unquoteNginx(parameter.Value))
-	}
-	return arguments
-}
-
-// readUpstream reads the directives of a block that ends on endLine. That is 0
-// for bare server lines, as in a file made to be included.
-func readUpstream(b *builder, directives []config.IDirective, endLine int) error {
-	b.pool.Settings["system"] = "nginx"
-	var method config.IDirective
-	var servers []config.IDirective
-	for _, directive := range directives {
-		switch name := directive.GetName(); {
-		case name == "server":
-			servers = append(servers, directive)
-		case name == "include":
-			return errorAt(directive.GetLine(), "include %s is not followed, so servers may be missing; paste its lines in its place", strings.Join(nginxArguments(directive), " "))
-		case slices.Contains(nginxArguments(directive), "server"):
-			return errorAt(directive.GetLine(), "a ; is missing between %s and this server", name)
-		case slices.Contains(balancingMethods, name):
-			if method != nil {
-				b.note(directive.GetLine(), "%s replaces the %s of line %d", name, method.GetName(), method.GetLine())
-			}
-			method = directive
+// firstBareServer finds the first server of a file without blocks, which is made to be included in an upstream.
+func firstBareServer(f *nginxFile) (first nginxPlace, bare bool) {
+	for lexer := newNginxLexer(f); ; {
+		s, err := lexer.next()
+		if err != nil || len(s.words) == 0 || s.end == opensBlock {
+			return first, bare && s.end != opensBlock
+		}
+		if !bare && (s.name() == "server" || s.name() == "hash") {
+			first, bare = s.nginxPlace, true
 		}
 	}
-	const needed = "only “hash KEY consistent” builds a ring"
-	switch {
-	case method == nil && endLine == 0:
-		b.note(servers[0].GetLine(), "no upstream block surrounds these servers; “hash KEY consistent” is assumed")
-	case method == nil:
-		return errorAt(endLine, "the upstream that ends here uses round robin; %s", needed)
-	case method.GetName() != "hash":
-		return errorAt(method.GetLine(), "%s is not modelled; %s", method.GetName(), needed)
-	case len(nginxArguments(method)) != 2 || nginxArguments(method)[1] != "consistent":
-		return errorAt(method.GetLine(), "hash without “consistent” is not modelled; %s", needed)
+}
+
+func declaresUpstream(f *nginxFile) bool {
+	for lexer := newNginxLexer(f); ; {
+		s, err := lexer.next()
+		if err != nil || s.end == endsFile {
+			return false
+		}
+		if s.end == opensBlock && s.name() == "upstream" {
+			return true
+		}
 	}
-	for _, directive := range servers {
-		server, backup, err := nginxServer(nginxArguments(directive))
-		switch line := directive.GetLine(); {
+}
+
+// readFile returns the faults that spoil the whole configuration. An upstream keeps its own.
+func (r *nginxReader) readFile(f *nginxFile) error {
+	if err := r.includes.enter(f); err != nil {
+		return err
+	}
+	defer r.includes.leave()
+	outerBlocks := len(r.blocks) // a file must close the blocks that it opens, and no others
+	for lexer := newNginxLexer(f); ; {
+		s, err := lexer.next()
+		switch {
 		case err != nil:
-			return errorAt(line, "%v", err)
-		case backup && method != nil && line > method.GetLine():
-			return errorAt(line, "nginx refuses a backup server after the hash directive of line %d", method.GetLine())
-		case backup:
-			b.note(line, "backup server %s has no points and is left out", server.Name)
+		case s.end == endsFile && len(r.blocks) > outerBlocks:
+			open := r.blocks[len(r.blocks)-1]
+			err = open.errorf("the file ends inside the %.60q block that opens here; a } is missing", open.name)
+		case s.end == endsFile:
+			return nil
+		case s.end == closesBlock && len(r.blocks) == outerBlocks:
+			err = s.errorf("this } closes no block")
+		case s.end == closesBlock:
+			r.closeBlock(s.nginxPlace)
+		case s.end == opensBlock:
+			err = r.openBlock(s)
 		default:
-			if err := b.add(line, server); err != nil {
-				return err
-			}
+			err = r.directive(s)
 		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// enclosing names the innermost open block, and is empty at the top.
+func (r *nginxReader) enclosing() string {
+	if len(r.blocks) == 0 {
+		return ""
+	}
+	return r.blocks[len(r.blocks)-1].name
+}
+
+func (r *nginxReader) allowsUpstreams() bool {
+	return len(r.blocks) == 0 || r.enclosing() == "http" || r.enclosing() == "stream"
+}
+
+func (r *nginxReader) openBlock(s nginxStatement) error {
+	switch {
+	case len(r.blocks) == maxDepth:
+		return s.errorf("over the limit of %d nested blocks", maxDepth)
+	case r.upstream != nil:
+		return s.errorf("%.60q opens a block inside the upstream of %v; is a } missing?", s.name(), r.upstream.start)
+	case s.name() == "upstream":
+		if err := r.declareUpstream(s); err != nil {
+			return err
+		}
+	}
+	r.blocks = append(r.blocks, nginxBlock{s.nginxPlace, s.name()})
+	return nil
+}
+
+func (r *nginxReader) declareUpstream(s nginxStatement) error {
+	switch {
+	case !r.allowsUpstreams():
+		return s.errorf("an upstream cannot be inside the %.60q block of %v; is a } missing?", r.enclosing(), r.blocks[len(r.blocks)-1].nginxPlace)
+	case len(s.words) != 2:
+		return s.errorf("an upstream needs exactly one name before its {")
+	case len(r.upstreams) == maxUpstreams:
+		return s.errorf("over the limit of %s upstreams", format.Count(maxUpstreams))
+	}
+	name := s.words[1].text
+	key := [2]string{r.enclosing(), strings.ToLower(name)}
+	if first, repeated := r.declared[key]; repeated {
+		return s.errorf("duplicate upstream %.60q, first declared on %v", name, first)
+	}
+	r.declared[key] = s.nginxPlace
+	r.startUpstream(name, s.nginxPlace, r.enclosing())
+	return nil
+}
+
+func (r *nginxReader) startUpstream(name string, start nginxPlace, enclosing string) *nginxUpstream {
+	r.upstream = newNginxUpstream(name, start, enclosing == "stream")
+	r.upstreams = append(r.upstreams, r.upstream)
+	return r.upstream
+}
+
+func (r *nginxReader) closeBlock(at nginxPlace) {
+	r.blocks = r.blocks[:len(r.blocks)-1]
+	if r.upstream != nil {
+		r.upstream.end, r.upstream = at, nil
+	}
+}
+
+func (r *nginxReader) directive(s nginxStatement) error {
+	switch name := s.name(); {
+	case name == "include" && (r.upstream != nil || r.allowsUpstreams()):
+		return r.include(s)
+	case r.upstream != nil:
+		if r.includes.isElsewhere(s.file) {
+			r.upstream.noteOnce(s.nginxPlace, "this file is outside the main file's folder; check that it is the version that you mean")
+		}
+		r.upstream.read(s)
+	case slices.Contains(nginxTables, r.enclosing()):
+	case (name == "server" || name == "hash") && r.allowsUpstreams():
+		return s.errorf("this %s line is outside every upstream block", name)
+	case name == "server" || name == "hash":
+		block := r.blocks[len(r.blocks)-1]
+		return block.errorf("the %.60q block has a %s line, on %v, but is not an upstream; is a word misspelt, or a ; missing?", block.name, name, s.nginxPlace)
+	case name == "upstream":
+		return s.errorf("this upstream has no {")
+	case r.allowsUpstreams() && isPlaceholder(name):
+		return s.templateError(name)
 	}
 	return nil
 }
 
-func nginxServer(arguments []string) (server fleet.Server, backup bool, err error) {
-	if len(arguments) == 0 {
-		return server, false, errors.New("the server has no address")
+func (r *nginxReader) include(s nginxStatement) error {
+	if len(s.words) != 2 {
+		return s.errorf("include takes one path; is a ; missing?")
 	}
-	server = fleet.Server{Name: arguments[0], Weight: 1}
-	if strings.Contains(server.Name, "$") {
-		return server, false, fmt.Errorf("%.60q is a template; open the rendered file", server.Name)
+	pattern := s.words[1].text
+	files, err := r.includes.find(pattern)
+	switch {
+	case errors.As(err, new(includeLimitError)):
+		return s.errorf("%v", err)
+	case err != nil && r.upstream != nil && isPlaceholder(pattern):
+		r.upstream.fail(s.templateError(pattern))
+	case err != nil && r.upstream != nil:
+		r.upstream.fail(s.errorf("include %.200s was not followed (%v), so servers may be missing; paste its lines in its place, or open the output of nginx -T", pattern, err))
+	case err != nil && len(r.unread) < maxNotes && !strings.HasSuffix(pattern, "mime.types"):
+		r.unread = append(r.unread, s.errorf("include %.200s was not followed (%v)", pattern, err))
+	case len(files) == 0 && r.upstream != nil:
+		r.upstream.note(s.nginxPlace, "include %.200s matches no file", pattern)
 	}
-	var fault error
-	for _, argument := range arguments[1:] {
-		switch key, value, _ := strings.Cut(argument, "="); {
-		case argument == "server":
-			return server, false, errors.New("a ; is missing before this server")
-		case argument == "down":
-			server.Down = true
-		case argument == "backup":
-			backup = true
-		case key == "weight":
-			if server.Weight, err = strconv.Atoi(value); err != nil {
-				fault = cmp.Or(fault, fmt.Errorf("weight %.60q is not a whole number, which nginx requires", value))
-			}
-		case !slices.Contains(neutralParameters, key):
-			fault = cmp.Or(fault, fmt.Errorf("server parameter %.60q is not modelled", argument))
+	for _, f := range files {
+		if slices.Contains(r.includes.open, f) {
+			return s.errorf("include %.200s makes a loop: %.200s is already being read", pattern, f.path)
+		}
+		if err := r.readFile(f); err != nil {
+			return err
 		}
 	}
-	return server, backup, fault
+	return nil
 }

@@ -33,8 +33,8 @@ type fileFormat struct {
 var formats = []fileFormat{
 	{"table", startsWithHeader, onePool(readTable)},
 	{"Envoy's /clusters page", looksLikeClustersPage, readClustersPage},
+	{nginxFormat, looksLikeNginx, readNginx},
 	{"YAML", looksLikeYAML, readYAML},
-	{"nginx", looksLikeNginx, readNginx},
 	{"YAML, by extension", hasYAMLExtension, readYAML},
 	{"table under a title", hasHeader, onePool(readTable)},
 	{"ketama list", looksLikeKetama, onePool(readKetamaList)},
@@ -58,7 +58,10 @@ var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Pools returns every pool in text, and detects the format from the content. The
 // file's name is only a hint and may be empty. An error in one of several pools
 // is in that pool's Err; if there is only one pool, Pools returns its error.
-func Pools(name, text string) ([]fleet.Pool, error) {
+func Pools(name, text string) ([]fleet.Pool, error) { return PoolsOnDisk(name, text, nil) }
+
+// PoolsOnDisk is like Pools, and follows includes on a disk, where name is the file's path. The disk may be nil.
+func PoolsOnDisk(name, text string, disk Disk) ([]fleet.Pool, error) {
 	if err := fleet.CheckSize(len(text)); err != nil {
 		return nil, err
 	}
@@ -67,7 +70,11 @@ func Pools(name, text string) ([]fleet.Pool, error) {
 		return nil, errorAt(strings.Count(before, "\n")+1, "holds a zero byte, a control character; save the file as UTF-8 text, or a workbook as CSV")
 	}
 	f := file{extension: strings.ToLower(path.Ext(name)), text: withoutFences(text)}
-	pools, err := formatOf(f).read(f.text)
+	found := formatOf(f)
+	if found.name == nginxFormat {
+		found.read = func(text string) ([]fleet.Pool, error) { return readNginxOnDisk(name, text, disk) }
+	}
+	pools, err := found.read(f.text)
 	if err != nil {
 		return nil, err
 	}
