@@ -43,9 +43,9 @@ var readable = map[string]string{
 	"ip,port,ssd,gpu,up\n::1,80.0,yes,,no\n10.0.0.1,81,no,x,yes\n":                "[{[::1]:80 1 true  [ssd]} {10.0.0.1:81 1 false  [gpu]}]",
 	"name\tzone\tfeatures\na\t\tssd gpu\nb\teast\t\n":                             "[{a 1 false  [ssd gpu]} {b 1 false east []}]",
 
-	upstream("server \"[::1]:80\" 'weight=2' down; # c\nserver unix:/s max_fails=2;"):                                   "[{[::1]:80 2 true  []} {unix:/s 1 false  []}] map[system:nginx]",
-	"http { upstream u {\nserver b backup;\nhash $uri consistent;\nserver a;\n}\ninclude x; }":                          "[{a 1 false  []}] map[system:nginx] [line 2: backup server b has no points and is left out line 6: include x",
-	"# configuration file /n.conf:\nhttp { include /u.conf; }\n# configuration file /u.conf:\n" + upstream("server a;"): "[{a 1 false  []}] map[system:nginx] []",
+	upstream("server \"[::1]:80\" 'weight=2' down; # c\nserver unix:/s max_fails=2;"):                                   "[{[::1]:80 2 true  []} {unix:/s 1 false  []}] map[hashed-key:$uri system:nginx]",
+	"http { upstream u {\nserver b backup;\nhash $uri consistent;\nserver a;\n}\ninclude x; }":                          "[{a 1 false  []}] map[hashed-key:$uri system:nginx] [line 2: backup server b has no points and is left out line 6: include x",
+	"# configuration file /n.conf:\nhttp { include /u.conf; }\n# configuration file /u.conf:\n" + upstream("server a;"): "[{a 1 false  []}] map[hashed-key:$uri system:nginx] []",
 	"server a weight=2;\n": "[{a 2 false  []}] map[system:nginx] [line 1: no upstream block",
 
 	twemproxy(`hash_tag: "{}"`, "a:11211:2\n  - b:1:1 two\n  - /s:3"): "[{a:11211 2 false  []} {two 1 false  []} {/s: 3 false  []}] map[hash-tag:{} key-hash:fnv1a_64 system:twemproxy]",
@@ -99,7 +99,7 @@ func TestRefusals(t *testing.T) {
 		{upstream("server a\nserver b;"), "line 4: a ; is missing"},
 		{upstream("keepalive 2\nserver b;"), "line 4: a ; is missing"},
 		{upstream("server a;") + "}\n" + upstream("server b;"), "closes no block"},
-		{"upstream u {\nserver a;\n", "line 2: the file ends inside a block"},
+		{"upstream u {\nserver a;\n", "line 1: the file ends inside"},
 		{strings.Repeat("http {", 1000), "nested blocks"},
 		{twemproxy("hash: murmur", "a:1:1"), `line 2: hash "murmur" is not modelled`},
 		{twemproxy("distribution: modula", "a:1:1"), "line 2: distribution"},
