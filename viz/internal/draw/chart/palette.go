@@ -20,8 +20,11 @@ type Palette struct {
 	Lit int
 }
 
+// A theme has one color for each that a roster can give.
+var _ [scenario.Colors]shape.Color = theme.Theme{}.Servers
+
 // Colourful reports whether the fleet is small enough for a colour each.
-func (p Palette) Colourful() bool { return p.Roster.Len() <= len(p.Theme.Servers) }
+func (p Palette) Colourful() bool { return p.Roster.Len() <= scenario.Colors }
 
 // Marked reports whether a server has a colour, and not a grey.
 func (p Palette) Marked(server int) bool {
@@ -35,7 +38,7 @@ func (p Palette) Own(server int) shape.Color {
 	case server < 0:
 		return t.Well
 	case p.Colourful():
-		return t.Servers[p.Roster.Rank(server, len(t.Servers))]
+		return t.Servers[p.Roster.Color(server)]
 	case server == p.Busiest:
 		return t.Servers[5]
 	case server == p.Idlest:

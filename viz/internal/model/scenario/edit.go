@@ -12,8 +12,9 @@ import (
 )
 
 // withRuns returns r with other servers, as plain n where that says the same.
+// Those that r has too keep their letters and colors.
 func (r Ring) withRuns(runs []run) Ring {
-	r.Fleet = fleetOfRuns(runs)
+	r.Fleet = keepingMarks(runs, r)
 	r.N = 0
 	for _, each := range runs {
 		r.N += each.count
@@ -37,11 +38,16 @@ func (r Ring) WithFile(settings Settings) (Ring, error) {
 	return r.With(settings)
 }
 
-// WithWeights returns r with another source of weights. A generated fleet keeps
-// the weights it had when each server gets its own.
+// WithWeights returns r with another source of weights. Own brings back the fleet's
+// own weights if they differ from each other, and otherwise keeps those in use.
 func (r Ring) WithWeights(weights Weights) Ring {
-	if weights == Own && r.Fleet == "" {
+	runs := r.Roster().runs
+	uniform := !slices.ContainsFunc(runs, func(each run) bool { return each.Weight != runs[0].Weight })
+	switch {
+	case uniform && weights == Own:
 		return r.withOwnWeights()
+	case uniform && weights == Equal && r.Weights == Own:
+		r.Weight = min(runs[0].Weight, MaxWeight)
 	}
 	r.Weights = weights
 	return r
@@ -129,6 +135,30 @@ func (r Ring) Resized(n int) Ring {
 		runs[0].Down = false
 	}
 	return r.withRuns(runs)
+}
+
+// ExtendedBy returns r with the rest of longer's servers, if longer's list starts with r's names.
+func (r Ring) ExtendedBy(longer Ring) Ring {
+	if longer.Fleet == "" || longer.N <= r.N {
+		return r
+	}
+	if r.Weights == Own {
+		longer = longer.WithWeights(Own)
+	}
+	own, all := r.Roster(), longer.Roster()
+	for i, s := range own.All() {
+		if all.At(i).Name != s.Name {
+			return r
+		}
+	}
+	runs, at := splitAt(all.runs, r.N)
+	if r.Fleet == "" && r.Weights != Own {
+		for i := range runs {
+			runs[i].Weight = r.Weight // as in own.runs, so that the fleet gains no weights of its own
+		}
+	}
+	r.Fleet, r.N = longer.Fleet, longer.N // for their letters
+	return r.withRuns(append(own.runs, runs[at:]...))
 }
 
 // appendGenerated adds servers as heavy as the lightest one there is.

@@ -23,6 +23,29 @@ type fileServer struct {
 	Down     bool     `json:"down,omitempty"`
 	Zone     string   `json:"zone,omitempty"`
 	Features []string `json:"features,omitempty"`
+	Letter   string   `json:"letter,omitempty"`
+	Color    int      `json:"color,omitempty"`
+}
+
+// fileServersOf lists every server of a valid Fleet.
+func fileServersOf(f Fleet) []fileServer {
+	var servers []fileServer
+	for _, each := range (Ring{Fleet: f}).Roster().runs {
+		for offset := range each.count {
+			s := each.at(offset)
+			servers = append(servers, fileServer{s.Name, s.Weight, s.Down, s.Zone, s.Features, each.mark.letterText(), each.mark.color})
+		}
+	}
+	return servers
+}
+
+func (s fileServer) run() (r run, err error) {
+	r = runOf(fleet.Server{Name: s.Name, Weight: s.Weight, Down: s.Down, Zone: s.Zone, Features: s.Features})
+	if s.Color != 0 {
+		s.Letter += strconv.Itoa(s.Color)
+	}
+	r.mark, err = parseMark(s.Letter)
+	return r, err
 }
 
 // File returns s as JSON with the keys of its link, one key or server to a line.
@@ -35,8 +58,8 @@ func (s Scenario) File() []byte {
 			out = append(out, p.Value...)
 		case holdsFleet(p.Key) && p.Value != "":
 			separator := "["
-			for _, server := range (Ring{Fleet: Fleet(p.Value), Weights: Own}).Roster().All() {
-				line, _ := json.Marshal(fileServer(server)) // strings and numbers always encode
+			for _, server := range fileServersOf(Fleet(p.Value)) {
+				line, _ := json.Marshal(server) // strings and numbers always encode
 				out, separator = fmt.Appendf(out, "%s\n    %s", separator, line), ","
 			}
 			out = append(out, "\n  ]"...)
@@ -124,14 +147,17 @@ func parseFileServers(raw []byte) (string, error) {
 	if len(listed) == 0 {
 		return "", errors.New("the list has no servers")
 	}
-	servers := make([]fleet.Server, len(listed))
+	runs := make([]run, len(listed))
 	for i, s := range listed {
 		for _, text := range append([]string{s.Name, s.Zone}, s.Features...) {
 			if err := checkText(text); err != nil {
 				return "", fmt.Errorf("server %d %w", i+1, err)
 			}
 		}
-		servers[i] = fleet.Server(s)
+		var err error
+		if runs[i], err = s.run(); err != nil {
+			return "", fmt.Errorf("server %d: %w", i+1, err)
+		}
 	}
-	return string(FleetOf(servers)), nil
+	return string(fleetOfRuns(runs)), nil
 }

@@ -15,9 +15,9 @@ import (
 )
 
 // A Fleet is a list of servers as text, so that it can be compared with ==.
-// Each line is a run: name, weight, count, "down" or nothing, zone and features,
-// between tabs. A count above 1 stands for that many generated names, which
-// keeps a large generated fleet with one change to three lines.
+// Each line is a run: name, weight, count, state, zone and features, between tabs.
+// The state holds "down" and a mark, where there is one. A count above 1 stands for
+// that many generated names, which keeps a large generated fleet with one change to three lines.
 type Fleet string
 
 type run struct {
@@ -25,6 +25,7 @@ type run struct {
 	count     int
 	generated int // the first name's number, or -1
 	start     int // the first server's place in the list
+	mark      mark
 }
 
 // GeneratedName returns the name of the i-th generated server.
@@ -60,7 +61,7 @@ func (r run) at(offset int) fleet.Server {
 
 func (r run) continuedBy(next run) bool {
 	return r.generated >= 0 && next.generated == r.generated+r.count && next.Weight == r.Weight &&
-		next.Down == r.Down && next.Zone == r.Zone && slices.Equal(next.Features, r.Features)
+		r.mark == mark{} && next.mark == mark{} && next.Down == r.Down && next.Zone == r.Zone && slices.Equal(next.Features, r.Features)
 }
 
 // FleetOf returns servers as a Fleet.
@@ -79,9 +80,9 @@ func fleetOfRuns(runs []run) Fleet {
 		for i++; i < len(runs) && r.continuedBy(runs[i]); i++ {
 			r.count += runs[i].count
 		}
-		cells := append([]string{r.Name, strconv.Itoa(r.Weight), strconv.Itoa(r.count), "", r.Zone}, r.Features...)
+		cells := append([]string{r.Name, strconv.Itoa(r.Weight), strconv.Itoa(r.count), r.mark.String(), r.Zone}, r.Features...)
 		if r.Down {
-			cells[3] = "down"
+			cells[3] = strings.TrimSpace("down " + cells[3])
 		}
 		lines = append(lines, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
 	}
@@ -110,7 +111,8 @@ func parseRun(cells []string) (run, error) {
 		return run{}, errors.New("its entry is cut short")
 	}
 	cells = append(cells, make([]string, max(5-len(cells), 0))...)
-	r := runOf(fleet.Server{Name: cells[0], Down: cells[3] == "down", Zone: cells[4]})
+	markText, down := strings.CutPrefix(cells[3], "down")
+	r := runOf(fleet.Server{Name: cells[0], Down: down, Zone: cells[4]})
 	if len(cells) > 5 {
 		r.Features = cells[5:]
 	}
@@ -121,6 +123,7 @@ func parseRun(cells []string) (run, error) {
 	if r.count, err = strconv.Atoi(cells[2]); err != nil || r.count < 1 || r.count > ring.MaxServers || r.count > 1 && r.generated < 0 {
 		return r, fmt.Errorf("%s is not a count of generated servers", quote(cells[2]))
 	}
+	r.mark, err = parseMark(strings.TrimSpace(markText))
 	for _, cell := range cells {
 		err = cmp.Or(err, checkText(cell))
 	}

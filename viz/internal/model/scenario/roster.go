@@ -17,6 +17,8 @@ type Roster struct {
 	count int
 	// ranks is one more than the highest generated number, if all names are generated.
 	ranks int
+	// marks is nil unless the fleet holds letters.
+	marks []mark
 	// places remembers what Index found, since a frame asks for the lit server many times.
 	places map[string]int
 	shared *affixes
@@ -30,6 +32,7 @@ func (r Ring) Roster() *Roster {
 	}
 	last := runs[len(runs)-1]
 	roster := &Roster{ring: r, runs: runs, count: last.start + last.count, places: map[string]int{}, shared: &affixes{}}
+	roster.marks = marksOf(runs, roster.count)
 	for _, each := range runs {
 		if each.generated < 0 {
 			roster.ranks = 0
@@ -48,7 +51,7 @@ func (r *Roster) For(next Ring) *Roster {
 	case r.ring == next:
 		return r
 	}
-	return &Roster{next, r.runs, r.count, r.ranks, r.places, r.shared}
+	return &Roster{next, r.runs, r.count, r.ranks, r.marks, r.places, r.shared}
 }
 
 // Len returns the number of servers, those that are down included.
@@ -124,9 +127,9 @@ func (r *Roster) search(name string) int {
 	return -1
 }
 
-// Rank returns the number that picks a server's letter and colour, if it can be
-// kept under limit. A generated server keeps its own when another is removed.
-func (r *Roster) Rank(i, limit int) int {
+// rank returns the number that picks the letter or color of a server without a mark:
+// that of its generated name if all are under limit, and otherwise its place.
+func (r *Roster) rank(i, limit int) int {
 	if r.ranks == 0 || r.ranks > limit {
 		return i
 	}
@@ -136,12 +139,21 @@ func (r *Roster) Rank(i, limit int) int {
 
 // Tag returns the short label of the i-th server: A to Z, or #1 onward in a larger fleet.
 func (r *Roster) Tag(i int) string {
-	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	if r.count > len(letters) {
 		return "#" + strconv.Itoa(i+1)
 	}
-	rank := r.Rank(i, len(letters))
-	return letters[rank : rank+1]
+	if r.marks != nil {
+		return r.marks[i].letterText()
+	}
+	return mark{letter: r.rank(i, len(letters)) + 1}.letterText()
+}
+
+// Color returns the number of the i-th server's color, from 0, in a fleet of at most Colors servers.
+func (r *Roster) Color(i int) int {
+	if r.marks != nil {
+		return r.marks[i].color - 1
+	}
+	return r.rank(i, Colors)
 }
 
 // splitAt returns the runs with a boundary before the i-th server, and the run that starts there.
@@ -155,7 +167,7 @@ func splitAt(runs []run, i int) ([]run, int) {
 	case head.count:
 		return runs, at + 1
 	}
-	tail := run{head.at(offset), head.count - offset, head.generated + offset, i}
+	tail := run{Server: head.at(offset), count: head.count - offset, generated: head.generated + offset, start: i}
 	runs[at].count = offset
 	return slices.Insert(runs, at+1, tail), at + 1
 }
