@@ -78,7 +78,8 @@ func (s Scenario) withTargetFlags(base Ring, flags Settings) (Scenario, error) {
 	if err != nil {
 		return s, fmt.Errorf("ring v2: %w", err)
 	}
-	if s.Migrate.Change != "" && s.Target() == to {
+	// A link from before fleets held letters still names its change.
+	if s.Migrate.Change != "" && s.Target().withoutMarks() == to.withoutMarks() {
 		return s, nil
 	}
 	return s.WithTarget(to), nil
