@@ -97,6 +97,7 @@ func (m *Moves) describeServers(places []int) {
 		}
 	}
 	m.Fleet.Fleet = scenario.FleetOf(named)
+	m.Fleet = m.Fleet.LetteredLike(m.Comparison.From.Ring)
 }
 
 // pairWhole moves the pictures of the two measurements into Whole.
