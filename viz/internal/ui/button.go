@@ -21,6 +21,8 @@ type Button struct {
 	On       bool // drawn as selected
 	Disabled string
 	SkipTab  bool
+	// Once takes a double click as one click. Set it where the first click puts another button under the pointer.
+	Once bool
 }
 
 func (c *Context) buttonStyle() shape.Style { return c.Theme.Body().Sized(13).Centered() }
@@ -32,6 +34,7 @@ func (c *Context) ButtonWidth(label string) float64 {
 
 // Button draws b in r and reports whether it was clicked.
 func (c *Context) Button(r shape.Rect, b Button) bool {
+	defer c.screenOnlyFrom(len(c.Shapes))
 	t := c.Theme
 	state := c.Interact(Control{ID: b.ID, Role: RoleButton, Label: b.Label, Rect: r, On: b.On, Disabled: b.Disabled, SkipTab: b.SkipTab})
 	fill, border, style := t.Card, t.Rule, c.buttonStyle()
@@ -63,11 +66,13 @@ func (c *Context) Button(r shape.Rect, b Button) bool {
 	if b.Tip != "" && !state.Held && (state.Hovered || c.KeyboardOn(state)) {
 		c.Tip(r, b.Tip)
 	}
-	return state.Clicked
+	repeated := b.Once && state.Held && c.pointer.clicks > 1
+	return state.Clicked && !repeated
 }
 
 // Checkbox draws a box with a label and reports whether it was toggled.
 func (c *Context) Checkbox(r shape.Rect, id, label string, on bool) bool {
+	defer c.screenOnlyFrom(len(c.Shapes))
 	t := c.Theme
 	state := c.Interact(Control{ID: id, Role: RoleCheck, Label: label, Rect: r, On: on})
 	box := shape.Around(r.CutLeft(18).Center(), 18, 18)

@@ -26,6 +26,7 @@ func (ch Choice[T]) index(value T) int {
 
 // Segments draws the options side by side in r, and reports whether *value changed.
 func Segments[T comparable](c *Context, r shape.Rect, value *T, choice Choice[T]) bool {
+	defer c.screenOnlyFrom(len(c.Shapes))
 	t := c.Theme
 	c.Fill(r, Corner, t.Well)
 	current, n := choice.index(*value), len(choice.Options)
@@ -81,10 +82,12 @@ func Select[T comparable](c *Context, r shape.Rect, value T, choice Choice[T], c
 	if state.Hovered {
 		border = t.Grey
 	}
+	frame := len(c.Shapes)
 	c.Panel(r, Corner, t.Card, border)
 	c.FocusRing(state, r, Corner)
 	inner := r
 	IconDown(&c.Canvas, inner.CutRight(32).Center(), t.Muted)
+	c.screenOnlyFrom(frame)
 	inner.CutLeft(12)
 	c.Label(shown, inner, t.Body())
 

@@ -38,6 +38,8 @@ type Context struct {
 	ReducedMotion bool
 	// Covered is an area whose controls lie under something else, and so take no input.
 	Covered shape.Rect
+	// Reserved is the height along the bottom of the screen that dialogs and menus keep clear.
+	Reserved float64
 	// Copy puts text on the clipboard.
 	Copy func(text string)
 
@@ -45,6 +47,7 @@ type Context struct {
 	Controls []Control
 	Cursor   Cursor
 	Problem  string // why a typed value was refused
+	Entered  bool   // the user has entered text
 	// Status is announced by screen readers whenever it differs from the last pass's.
 	Status string
 	// LeftFocus is set when Tab moved past the first or last control.
@@ -60,6 +63,7 @@ type Context struct {
 	openMenu                      string
 	menuIndex                     int
 	tip                           tip
+	screenOnly                    []shapeRange
 
 	animations map[string]*animation
 	scrolls    map[string]*scroll
@@ -79,8 +83,9 @@ func (c *Context) Begin(event Event, screen shape.Rect, now time.Duration) {
 	c.Reset(screen)
 	c.Controls, c.Cursor, c.Problem, c.LeftFocus = c.Controls[:0], CursorArrow, "", false
 	c.wakeAt, c.tip, c.Status = math.MaxInt64, tip{}, ""
+	c.Entered, c.screenOnly = false, c.screenOnly[:0]
 	c.layer, c.topLayer, c.nextTopLayer = 0, c.nextTopLayer, 0
-	c.pointer.track(event)
+	c.pointer.track(event, now)
 	switch event.Kind {
 	case NoEvent:
 		return
@@ -130,7 +135,7 @@ func (c *Context) Due(now time.Duration) bool { return now >= c.wakeAt }
 
 // Gesture reports whether a drag is under way, or typing in a Live field. Everything
 // that one gesture changes is a single undo step.
-func (c *Context) Gesture() bool { return c.pointer.heldID != "" || c.editor.live }
+func (c *Context) Gesture() bool { return c.Held() || c.editor.typing }
 
 // Event returns the event of this pass, or the zero Event if it was consumed
 // or belongs to a higher layer.
@@ -212,7 +217,9 @@ func (c *Context) Prose(col *Column, text string, style shape.Style) {
 // Hidden runs draw with no input, and discards its shapes and controls.
 func (c *Context) Hidden(draw func()) {
 	shapes, controls, layer := len(c.Shapes), len(c.Controls), c.layer
+	screenOnly := len(c.screenOnly)
 	c.layer = -1
 	draw()
+	c.screenOnly = c.screenOnly[:screenOnly]
 	c.Shapes, c.Controls, c.layer = c.Shapes[:shapes], c.Controls[:controls], layer
 }

@@ -1,6 +1,10 @@
 package ui
 
-import "ringscope/viz/internal/draw/shape"
+import (
+	"time"
+
+	"ringscope/viz/internal/draw/shape"
+)
 
 // Role is what a control is, by its ARIA name.
 type Role string
@@ -50,6 +54,9 @@ type Response struct {
 // dragThreshold is how far a pointer may move, in pixels, before a click becomes a drag.
 const dragThreshold = 6
 
+// doubleClickTime is the longest pause between the presses of a double click.
+const doubleClickTime = 500 * time.Millisecond
+
 type pointer struct {
 	at, downAt, moved shape.Point
 	present           bool // false for a lifted finger, which hovers nothing
@@ -58,16 +65,19 @@ type pointer struct {
 	dragged           bool
 	heldID            string // the control that it went down on
 	dragClaimed       bool   // the drag belongs to heldID, so no scroll area may take it
+	downTime          time.Duration
+	clicks            int // 2 from the second press of a double click, and so on
 }
 
-func (p *pointer) track(e Event) {
+func (p *pointer) track(e Event, now time.Duration) {
 	if p.touch && p.released {
 		p.present = false
 	}
 	p.moved, p.released = shape.Point{}, e.Kind == PointerUp
 	switch e.Kind {
 	case PointerDown:
-		*p = pointer{at: e.At, downAt: e.At, present: true, touch: e.Touch}
+		clicks := p.clicksWith(e, now)
+		*p = pointer{at: e.At, downAt: e.At, present: true, touch: e.Touch, downTime: now, clicks: clicks}
 	case PointerMove, PointerUp, Wheel, Pinch:
 		p.moved = shape.Pt(e.At.X-p.at.X, e.At.Y-p.at.Y)
 		p.at, p.present, p.touch = e.At, true, e.Touch
@@ -75,6 +85,18 @@ func (p *pointer) track(e Event) {
 	case PointerCancel:
 		p.present, p.heldID = false, ""
 	}
+}
+
+// clicksWith counts the quick presses at one place, of which e is the last.
+func (p *pointer) clicksWith(e Event, now time.Duration) int {
+	reach := float64(dragThreshold)
+	if e.Touch {
+		reach *= 4 // a finger does not land on the same spot twice
+	}
+	if now-p.downTime > doubleClickTime || e.At.Distance(p.downAt) > reach {
+		return 1
+	}
+	return p.clicks + 1
 }
 
 // Pointer returns where the pointer is.
@@ -166,5 +188,8 @@ func (c *Context) TakePress(r shape.Rect) bool {
 // KeepDrag gives the current drag to the held control, so that it scrolls nothing.
 func (c *Context) KeepDrag() { c.pointer.dragClaimed = true }
 
+// Held reports whether the pointer is down on a control.
+func (c *Context) Held() bool { return c.pointer.heldID != "" }
+
 // Dragging reports whether the pointer is down on a control and has moved.
-func (c *Context) Dragging() bool { return c.pointer.heldID != "" && c.pointer.dragged }
+func (c *Context) Dragging() bool { return c.Held() && c.pointer.dragged }

@@ -14,7 +14,8 @@ type editor struct {
 	text          []rune
 	anchor, caret int // the selection's fixed and moving ends
 	multiline     bool
-	numeric, live bool
+	numeric       bool
+	typing        bool // a Live field has reported keystrokes since the last Enter or Commit
 	changed       bool
 	scrollX       float64
 }
@@ -42,6 +43,29 @@ func (c *Context) FieldAt(at shape.Point) bool {
 	return slices.ContainsFunc(c.Controls, func(control Control) bool {
 		return control.Role == RoleField && control.Disabled == "" && control.Shown.Contains(at) && c.Reachable(control)
 	})
+}
+
+// EndsTyping reports whether an event is for something other than the field being typed in. The
+// app then sends Commit first, so that the action sees the typed value and is an undo step of its own.
+func (c *Context) EndsTyping(event Event) bool {
+	e := c.editor
+	field := findControl(c.Controls, e.id)
+	if field == nil || e.multiline || !e.changed && !e.typing {
+		return false
+	}
+	switch event.Kind {
+	case PointerDown:
+		return !field.Shown.Contains(event.At)
+	case Activate, FocusOn:
+		return event.Text != e.id
+	case KeyPress:
+		if chord := event.chord(); chord == "Enter" || chord == "Escape" || event.Key == "Tab" || slices.Contains(UndoChords, chord) {
+			return false
+		}
+		e.text = slices.Clone(e.text)
+		return !e.handle(event, func(string) {})
+	}
+	return false
 }
 
 func (e *editor) selection() (from, to int) { return min(e.anchor, e.caret), max(e.anchor, e.caret) }
@@ -107,7 +131,7 @@ func (e *editor) handle(event Event, copyText func(string)) bool {
 	case event.Kind != KeyPress:
 		return false
 	case event.Ctrl:
-		return e.command(event.Key, copyText)
+		return e.wordKey(event.Key, event.Shift) || e.command(event.Key, copyText)
 	default:
 		return e.key(event.Key, event.Shift)
 	}

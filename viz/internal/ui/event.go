@@ -23,6 +23,7 @@ const (
 	TextEdited              // the host's own editor now holds Text, selected from Anchor to Caret
 	Activate                // assistive technology pressed the control whose ID is Text
 	FocusOn                 // assistive technology moved to the control whose ID is Text
+	Commit                  // the field being typed in must report its text; see Context.EndsTyping
 )
 
 // An Event is one thing that the user did.
@@ -34,10 +35,16 @@ type Event struct {
 	Zoom  float64
 	// Key is the character typed, or the web's name for the key: "Enter", "ArrowLeft".
 	Key           string
-	Shift, Ctrl   bool // Ctrl is ⌘ on a Mac
+	Shift, Ctrl   bool // Ctrl is ⌘ on a Mac, and also Alt with a key that moves or deletes by words
 	Text          string
 	Anchor, Caret int // in runes
 }
+
+// The chords that undo and redo.
+var (
+	UndoChords = []string{"Ctrl+z"}
+	RedoChords = []string{"Ctrl+y", "Ctrl+Shift+z"}
+)
 
 func (e Event) typesCharacter() bool {
 	return e.Kind == KeyPress && !e.Ctrl && utf8.RuneCountInString(e.Key) == 1

@@ -35,10 +35,13 @@ func (c *Context) Field(r shape.Rect, value string, f Field) (string, bool) {
 		c.Cursor = CursorText
 	}
 	entered, done := c.edit(state, value, f)
+	c.Entered = c.Entered || done
+	frame := len(c.Shapes)
 	switch {
 	case c.editor.id == f.ID:
 		c.Fill(r, Corner, t.Card)
 		c.Outline(r, Corner, 2, t.Accent)
+		c.screenOnlyFrom(frame)
 		c.drawEditor(inner, style, state, f)
 		return entered, done
 	case f.Disabled != "":
@@ -50,7 +53,9 @@ func (c *Context) Field(r shape.Rect, value string, f Field) (string, bool) {
 	case !f.Plain:
 		c.Panel(r, Corner, t.Card, t.Rule)
 	}
+	c.screenOnlyFrom(frame) // an export keeps the value
 	if value == "" {
+		defer c.screenOnlyFrom(frame)
 		value, style.Color = f.Placeholder, t.Muted
 	}
 	if style = style.Shrunk(value, inner.W); f.Numeric && style.Width(value) > inner.W {
@@ -78,18 +83,24 @@ func (c *Context) edit(state Response, value string, f Field) (string, bool) {
 	}
 	// Until the user types, the text follows the value, which undo or a slider may change.
 	if e.id == "" || !e.changed && string(e.text) != value {
-		*e = editor{id: f.ID, text: []rune(value), numeric: f.Numeric, live: f.Live}
+		*e = editor{id: f.ID, text: []rune(value), numeric: f.Numeric}
 		e.selectAll()
 	}
 	switch {
 	case c.Key("Escape"):
 		*e, c.focus.id = editor{}, ""
+	case e.changed && c.Key(UndoChords...):
+		e.changed = false // the text follows the value again
 	case c.Key("Enter"):
 		e.selectAll()
+		fallthrough
+	case c.event.Kind == Commit:
+		e.typing = false
 		return e.commit()
 	case e.handle(c.Event(), c.Copy):
 		c.Consume()
 		if f.Live && e.changed {
+			e.typing = true
 			return e.commit()
 		}
 	}
@@ -116,7 +127,7 @@ func (c *Context) drawEditor(inner shape.Rect, style shape.Style, state Response
 	e.scrollX = shape.Clamp(shape.Clamp(e.scrollX, caretX-inner.W, caretX), 0, width-inner.W)
 	left := inner.X + max(inner.W-width, 0)*float64(style.Align)/2 - e.scrollX
 	if state.Held && (!f.Numeric || c.Dragged()) {
-		e.moveTo(runeAt(e.text, c.Pointer().X-left, style), !state.Pressed)
+		e.pointAt(runeAt(e.text, c.Pointer().X-left, style), c.pointer.clicks, state.Pressed)
 	}
 	c.Clipped(inner.Inset(-2, 0), func() { c.drawEditedLine(0, len(e.text), shape.Pt(left, inner.Center().Y), style) })
 }
@@ -127,9 +138,9 @@ func (c *Context) drawEditedLine(start, end int, at shape.Point, style shape.Sty
 	style.Align = shape.Left
 	x := func(i int) float64 { return at.X + style.Width(expandTabs(e.text[start:min(max(i, start), end)]...)) }
 	from, to := e.selection()
-	c.Fill(shape.Box(x(from), at.Y-9, x(to)-x(from), 18), 2, c.Theme.Accent.Alpha(0.22))
+	c.ScreenOnly(func() { c.Fill(shape.Box(x(from), at.Y-9, x(to)-x(from), 18), 2, c.Theme.Accent.Alpha(0.22)) })
 	c.Text(expandTabs(e.text[start:end]...), at, style)
 	if from == to && start <= e.caret && e.caret <= end {
-		c.Fill(shape.Box(x(e.caret)-0.5, at.Y-9, 1.5, 18), 0, c.Theme.Ink)
+		c.ScreenOnly(func() { c.Fill(shape.Box(x(e.caret)-0.5, at.Y-9, 1.5, 18), 0, c.Theme.Ink) })
 	}
 }

@@ -25,6 +25,7 @@ func (c *Context) Focused() string { return c.focus.id }
 // FocusRing outlines r if the keyboard has brought the focus to its control.
 func (c *Context) FocusRing(state Response, r shape.Rect, radius float64) {
 	if c.KeyboardOn(state) {
+		defer c.screenOnlyFrom(len(c.Shapes))
 		c.Outline(r.Inset(-3, -3), radius+3, 2, c.Theme.Accent)
 	}
 }

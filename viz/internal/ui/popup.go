@@ -87,9 +87,15 @@ func (c *Context) menuItem(row shape.Rect, id string, index int, item Item) bool
 	return state.Clicked
 }
 
+func (c *Context) unreserved() shape.Rect {
+	r := c.Screen
+	r.CutBottom(c.Reserved)
+	return r
+}
+
 // placeNear returns a box below anchor, or above it if there is no room, that stays on the screen.
 func (c *Context) placeNear(anchor shape.Rect, w, h float64, align shape.Align) shape.Rect {
-	room := c.Screen.Inset(8, 8)
+	room := c.unreserved().Inset(8, 8)
 	w, h = min(w, room.W), min(h, room.H)
 	box := shape.Box(anchor.X+(anchor.W-w)*float64(align)/2, anchor.Bottom()+6, w, h)
 	if box.Bottom() > room.Bottom() {
@@ -116,7 +122,7 @@ func (c *Context) Dialog(title string, width float64, dismiss func(), content fu
 		const pad, id = 20, "dialog"
 		header := c.RowHeight() + 20
 		c.Fill(c.Screen, 0, shape.Color{R: 10, G: 14, B: 22, A: 120})
-		room := c.Screen.Inset(12, 16)
+		room := c.unreserved().Inset(12, 16)
 		box := shape.Around(room.Center(), min(width, room.W), min(c.scrollState(id).contentH+header+pad, room.H))
 		c.floatingPanel(box, 12)
 		c.Describe(box, title)

@@ -57,6 +57,7 @@ func (c *Context) Scroll(id string, r shape.Rect, content func(col *Column)) {
 		if bar.Hovered || bar.Held {
 			color = c.Theme.Grey
 		}
+		defer c.screenOnlyFrom(len(c.Shapes))
 		c.Fill(shape.Box(gutter.X+4, gutter.Y+(gutter.H-thumbH)*shape.Clamp(drawnAt/maxOffset, 0, 1), 4, thumbH), 2, color)
 	}
 	if s.offset < 0 || s.offset > maxOffset {

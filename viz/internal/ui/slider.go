@@ -68,9 +68,12 @@ func (s Slider) text(v float64) string {
 
 var suffixFactors = map[byte]float64{'k': 1e3, 'K': 1e3, 'm': 1e6, 'M': 1e6}
 
+// timesSign accepts what people type for ×, which no keyboard has.
+var timesSign = strings.NewReplacer("x", "×", "X", "×", "*", "×")
+
 // Parse reads a typed value, which may have separators, the unit, or k or M.
 func (s Slider) Parse(text string) (float64, error) {
-	number := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(text), strings.TrimSpace(s.Unit)))
+	number := strings.TrimSpace(strings.TrimSuffix(timesSign.Replace(strings.TrimSpace(text)), timesSign.Replace(strings.TrimSpace(s.Unit))))
 	factor := 1.0
 	if last := len(number) - 1; last >= 0 && suffixFactors[number[last]] > 0 {
 		number, factor = number[:last], suffixFactors[number[last]]
@@ -171,6 +174,7 @@ func (c *Context) sliderKeys(v float64, s Slider) float64 {
 }
 
 func (c *Context) sliderTrack(col *Column, v float64, s Slider) float64 {
+	defer c.screenOnlyFrom(len(c.Shapes))
 	const knob = 9
 	t := c.Theme
 	r := col.Next(c.RowHeight() - 8)

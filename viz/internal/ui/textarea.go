@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 
@@ -9,18 +10,66 @@ import (
 
 // A TextArea is many lines of text to edit.
 type TextArea struct {
-	ID, Label string
+	ID, Label   string
+	Placeholder string
 
-	editor editor
-	starts []int // of each line
+	history textHistory
+	// showCaret scrolls to the caret in the next pass.
+	showCaret bool
+	editor    editor
+	starts    []int // of each line
 }
 
-// SetText replaces what the area holds.
+// SetText replaces what the area holds, and leaves nothing to undo.
 func (a *TextArea) SetText(text string) {
+	a.Replace(text)
+	a.history = textHistory{}
+}
+
+// Replace replaces what the area holds, as an edit that can be undone.
+func (a *TextArea) Replace(text string) {
+	before := a.editor.text
 	a.editor = editor{id: a.ID, multiline: true}
 	a.editor.replaceSelection(text)
 	a.editor.moveTo(0, false)
+	a.history.record(before, a.editor.text)
 	a.findLines(&a.editor)
+}
+
+// CanUndo reports whether the text has been edited since SetText.
+func (a *TextArea) CanUndo() bool { return len(a.history.past) > 0 }
+
+// CanRedo reports whether there is an edit to redo.
+func (a *TextArea) CanRedo() bool { return len(a.history.future) > 0 }
+
+// Undo reverses the last edit, if there is one.
+func (a *TextArea) Undo() { a.step(&a.history.past, &a.history.future) }
+
+// Redo repeats the edit that Undo reversed, if there is one.
+func (a *TextArea) Redo() { a.step(&a.history.future, &a.history.past) }
+
+func (a *TextArea) step(from, to *[]textEdit) {
+	a.history.step(&a.editor, from, to)
+	a.findLines(&a.editor)
+	a.showCaret = true
+}
+
+// typeIn gives the event of this pass to the area, whose editor is c.editor.
+func (c *Context) typeIn(a *TextArea) {
+	e, event := &c.editor, c.Event()
+	if event.Kind != KeyPress && event.Kind != Paste && event.Kind != TextEdited {
+		return
+	}
+	before := slices.Clone(e.text)
+	if !e.handle(event, c.Copy) {
+		return
+	}
+	c.Consume()
+	if a.showCaret = true; e.changed {
+		c.Entered = true
+		a.history.record(before, e.text)
+		a.findLines(e)
+	}
 }
 
 // Text returns what the area holds.
@@ -48,11 +97,11 @@ func (c *Context) TextArea(r shape.Rect, a *TextArea) {
 	outer := c.editor
 	c.editor = a.editor
 	e := &c.editor
-	if state.Focused && e.handle(c.Event(), c.Copy) {
-		c.Consume()
-		if e.changed {
-			a.findLines(e)
-		}
+	if state.Focused {
+		c.typeIn(a)
+	}
+	if a.showCaret {
+		a.showCaret = false
 		c.ShowRow(list, sort.SearchInts(a.starts, e.caret+1)-1, lineH, inner.H)
 	}
 	c.Panel(r, Corner, t.Card, t.Rule)
@@ -64,8 +113,11 @@ func (c *Context) TextArea(r shape.Rect, a *TextArea) {
 		end := e.lineEnd(start)
 		c.Label(strconv.Itoa(i+1), row.CutLeft(gutter).Inset(5, 0), t.Small().RightAligned())
 		left := row.X + 4 - e.scrollX
+		if len(e.text) == 0 {
+			c.Label(a.Placeholder, row.Inset(4, 0), style.In(t.Muted))
+		}
 		if y := c.Pointer().Y; state.Held && y >= row.Y && (y < row.Bottom() || i == len(a.starts)-1) {
-			e.moveTo(start+runeAt(e.text[start:end], c.Pointer().X-left, style), !state.Pressed)
+			e.pointAt(start+runeAt(e.text[start:end], c.Pointer().X-left, style), c.pointer.clicks, state.Pressed)
 		}
 		c.Clipped(row, func() { c.drawEditedLine(start, end, shape.Pt(left, row.Center().Y), style) })
 	})
