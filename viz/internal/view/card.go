@@ -20,7 +20,8 @@ type Card struct {
 	// Brief replaces Title where that does not fit.
 	Brief string
 	// Legend explains the picture, and Hint how to use it. Each lists wordings, longest
-	// first, and the first that fits is shown. Hint is shown only if no Legend is.
+	// first, and the first that fits is shown. Hint gets the room that Legend leaves, and
+	// is not exported. In a card's body, put hints inside ui.Context.ScreenOnly.
 	Legend, Hint []string
 	// Tools draws buttons, cutting their space from the right of the header.
 	Tools func(header *shape.Rect)
@@ -45,6 +46,7 @@ type Cards struct {
 	pictures    []Picture
 	cardIDs     []string
 	enlargedID  string // the card that is enlarged, or shrinking back
+	enlarging   bool   // the last pass drew the card that the camera enlarges
 	enlargement float64
 	// borrower is set during Borrow, and collects the cards instead of drawing them.
 	borrower *Borrowed
@@ -87,17 +89,15 @@ func (c *Cards) drawCard(r shape.Rect, card Card, body func(r shape.Rect)) {
 	c.ui.Panel(r, CardCorner, t.Card, t.Rule)
 	c.cardTools(&header, card)
 	picture.from = len(c.ui.Shapes)
-	legend := ""
 	c.ui.Clipped(r, func() {
 		header.CutLeft(c.ui.Label(t.Title().Best(header.W, card.Title, cmp.Or(card.Brief, card.Title)), header, t.Title()).W + 16)
-		legend = t.Note().First(header.W, card.Legend...)
-		c.ui.Label(legend, header, t.Note().RightAligned())
+		if legend := t.Note().First(header.W, card.Legend...); legend != "" {
+			header.CutRight(c.ui.Label(legend, header, t.Note().RightAligned()).W + 16)
+		}
 		drawBody(inner.Inset(padding, 0), body)
 	})
 	picture.to = len(c.ui.Shapes) - 1
-	if legend == "" {
-		c.ui.Label(t.Note().First(header.W, card.Hint...), header, t.Note().RightAligned())
-	}
+	c.ui.Label(t.Note().First(header.W, card.Hint...), header, t.Note().RightAligned())
 	if !card.Plain {
 		c.pictures = append(c.pictures, picture)
 	}
@@ -161,17 +161,24 @@ func (c *Cards) Dimmed(stale bool, draw func()) {
 
 func (c *Cards) begin() {
 	target := 0.0
-	if id := c.camera.Enlarged; id != "" && slices.Contains(c.cardIDs, id) {
-		c.enlargedID, target = id, 1
-	}
-	if c.cardIDs == nil {
-		c.ui.Redraw() // the card IDs are known only after one pass
+	if c.enlarging = c.hasEnlarged(); c.enlarging {
+		c.enlargedID, target = c.camera.Enlarged, 1
 	}
 	c.enlargement = c.ui.Ease("stage", target)
 	if c.ui.Covered = (shape.Rect{}); c.enlargement == 1 {
 		c.ui.Covered = c.area
 	}
 	c.pictures, c.cardIDs = c.pictures[:0], c.cardIDs[:0]
+}
+
+func (c *Cards) hasEnlarged() bool {
+	return c.camera.Enlarged != "" && slices.Contains(c.cardIDs, c.camera.Enlarged)
+}
+
+func (c *Cards) end() {
+	if c.hasEnlarged() != c.enlarging {
+		c.ui.Redraw() // which cards there are is known only after a pass
+	}
 }
 
 // SetStage sets the area that an enlarged card fills. The default is the whole scene.
@@ -191,9 +198,9 @@ func (c *Cards) ToggleEnlarged(id string) {
 // Pictures returns the cards drawn so far in this pass.
 func (c *Cards) Pictures() []Picture { return c.pictures }
 
-// ShapesOf returns the shapes of a picture, which are valid until the pass ends.
+// ShapesOf returns the shapes to export for a picture, which are valid until the pass ends.
 func (c *Cards) ShapesOf(p Picture) []shape.Shape {
-	shapes := append([]shape.Shape{{Kind: shape.KindBox, Rect: p.Bounds, Color: c.ui.Theme.Card}}, c.ui.Shapes[p.from:p.to]...)
+	shapes := append([]shape.Shape{{Kind: shape.KindBox, Rect: p.Bounds, Color: c.ui.Theme.Card}}, c.ui.Exported(p.from, p.to)...)
 	// On screen, clips are also cut to the visible part of the scene. An export needs them uncut.
 	for i, s := range shapes {
 		if s.Kind == shape.KindClip {

@@ -40,15 +40,13 @@ type Env struct {
 	// ownRing is the user's v1, while a preset has replaced it by presetRing.
 	ownRing, presetRing scenario.Ring
 	roster, shownRoster *scenario.Roster
-	resizing            struct {
-		ring       *scenario.Ring
-		from, last scenario.Ring
-	}
+	recalls             map[recallKey]*recall
+	oneTimeJobs         []oneTimeJob
 }
 
 // NewEnv returns an Env that shows a scenario.
 func NewEnv(shell Shell, jobs *job.Scheduler, s scenario.Scenario) *Env {
-	e := &Env{UI: ui.New(), Shell: shell, Jobs: jobs, Scenario: s}
+	e := &Env{UI: ui.New(), Shell: shell, Jobs: jobs, Scenario: s, recalls: map[recallKey]*recall{}}
 	e.Cards = &Cards{ui: e.UI, layout: &e.Layout, camera: &e.Scenario.Camera}
 	e.Selection = &Selection{camera: &e.Scenario.Camera}
 	return e
@@ -100,6 +98,7 @@ func (e *Env) End() {
 		e.UI.Redraw()
 	}
 	e.Selection.hovered, e.Selection.nextHovered = e.Selection.nextHovered, ""
+	e.Cards.end()
 	e.Jobs.EndPass()
 }
 

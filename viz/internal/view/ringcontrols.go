@@ -38,7 +38,7 @@ func (c RingControls) System(col *ui.Column) {
 		choice.Options = append(choice.Options, ui.Option[ring.System]{Value: info.System, Label: info.Title})
 	}
 	ui.Select(c.UI, col.Next(c.UI.RowHeight()+2), c.Ring.System, choice, func(system ring.System) {
-		c.Set(c.Ring.WithSystem(system), nil)
+		c.Set(c.recall().withSystem(*c.Ring, system), nil)
 	})
 	col.Gap(12)
 }
@@ -50,12 +50,7 @@ func (c RingControls) Servers(col *ui.Column) {
 		ID: c.ID + "n", Label: c.Prefix + "Servers N", Min: 1, Max: ring.MaxServers, Log: true,
 		Stops: []float64{100, 2048}, Ticks: []float64{1, 100, ring.MaxServers},
 	}) {
-		// Resize from the ring at the start of the drag, so that dragging back restores removed servers.
-		if !c.UI.Gesture() || c.resizing.ring != c.Ring || c.resizing.last != *c.Ring {
-			c.resizing.ring, c.resizing.from = c.Ring, *c.Ring
-		}
-		*c.Ring = c.resizing.from.Resized(n)
-		c.resizing.last = *c.Ring
+		*c.Ring = c.recall().withN(*c.Ring, n)
 	}
 }
 

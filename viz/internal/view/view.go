@@ -56,7 +56,7 @@ type Shortcut struct {
 
 // Shell is what a view can ask of the window around it.
 type Shell interface {
-	// Say shows a message briefly. Fail shows an error until it is dismissed.
+	// Say shows a message briefly. Fail shows an error until the user dismisses it or moves on.
 	Say(message string)
 	Fail(err error)
 	// OpenFleet shows the dialog that loads and edits a list of servers.

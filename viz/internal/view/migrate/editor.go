@@ -84,7 +84,7 @@ func (ed *ringEditor) serverControls(c view.RingControls, col *ui.Column) {
 	if c.UI.Button(row.Column(0, 3, 6), ui.Button{ID: c.ID + "down", Label: "Down", On: server.Down, Tip: "Take it down, or bring it up"}) {
 		c.Set(c.Ring.WithServerDown(i, !server.Down))
 	}
-	if c.UI.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "remove", Label: "Remove"}) {
+	if c.UI.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "remove", Label: "Remove", Once: true}) {
 		c.Set(c.Ring.WithoutServer(i))
 	}
 	if c.UI.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "add", Label: "Add one"}) {
@@ -100,7 +100,7 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 		c.Shell.OpenFleet()
 	case opened:
 		c.Shell.PickFile(func(name, content string) {
-			ed.opening.Start(c.Env, result.Open{Name: name, Content: content})
+			ed.opening.Start(c.Env, result.Open{Name: name, Content: content}, func(opened *result.Opened) { ed.finishOpening(c.Env, opened) })
 		})
 	}
 	if c.UI.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.System.WhyFixed(ring.SettingSeed)}) {
@@ -122,11 +122,7 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 }
 
 // finishOpening makes the fleet file that was picked ring v2, once it has been read.
-func (ed *ringEditor) finishOpening(e *view.Env) {
-	opened := ed.opening.Finished(e)
-	if opened == nil {
-		return
-	}
+func (ed *ringEditor) finishOpening(e *view.Env, opened *result.Opened) {
 	if ed.pools = opened.Pools; opened.Scenario == nil {
 		ed.usePool(e, ed.pools[0])
 		return

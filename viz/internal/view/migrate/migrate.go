@@ -30,7 +30,6 @@ func New() *View { return &View{} }
 // Scene lays out the figures, the playback bar and the cards. What is needed to
 // watch a rollout fills r; the details follow below it.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
-	v.editor.finishOpening(e)
 	v.player.advance(e)
 	v.want(e)
 	v.animation.update(e)

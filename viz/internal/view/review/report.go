@@ -17,7 +17,9 @@ func (v *View) reportControls(e *view.Env, col *ui.Column) {
 			button.Label = "Writing…"
 		}
 		if e.UI.Button(row.Column(i, 2, 8), button) {
-			v.report.Start(e, reportOf(e, format, v.traffic.keys))
+			v.report.Start(e, reportOf(e, format, v.traffic.keys), func(written *result.ReportFile) {
+				e.Shell.Save("review."+string(format), []byte(written.Content))
+			})
 		}
 	}
 	col.Gap(8)
@@ -36,11 +38,5 @@ func reportOf(e *view.Env, format result.ReportFormat, keys result.KeyFile) resu
 	return result.Report{
 		Scenario: e.Scenario, Link: e.Shell.Link(), Format: format, Keys: keys,
 		Source: from.Name, TargetSource: to.Name, Notes: strings.Join(slices.Concat(from.Notes, to.Notes), "\n"),
-	}
-}
-
-func (v *View) saveFinishedReport(e *view.Env) {
-	if written := v.report.Finished(e); written != nil {
-		e.Shell.Save("review."+string(v.report.Job.Format), []byte(written.Content))
 	}
 }

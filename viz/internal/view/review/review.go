@@ -100,7 +100,6 @@ func (v *View) addMeasurements(e *view.Env, evidence *review.Evidence) (slow boo
 // Scene fills r: the verdict, the figures, then findings beside drills, and traffic below.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.updateResults(e)
-	v.saveFinishedReport(e)
 	gap, rest := e.Layout.Gap(), shape.Box(r.X, r.Y, r.W, 1e5)
 	if !e.Cards.Enlarged() {
 		v.verdictBanner(e, &rest)

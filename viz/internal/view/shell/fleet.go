@@ -2,29 +2,66 @@ package shell
 
 import (
 	"ringscope/assets"
+	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
-// OpenFleet shows the list of servers as text, with the other ways to load one.
-func (a *App) OpenFleet() {
-	e := a.Env
-	area := &ui.TextArea{ID: "fleet.text", Label: "Servers"}
-	area.SetText("")
-	var serverList view.OneTimeJob[result.FleetText, result.Text]
-	serverList.Start(e, result.FleetText{Ring: e.Scenario.Ring})
-	e.UI.Focus("fleet.pick")
-	a.showDialog("Servers", 680, func(col *ui.Column) {
-		// Keep anything that the user entered before the list arrived.
-		if list := serverList.Finished(e); list != nil && area.Text() == "" {
-			area.SetText(list.Content)
+// A fleetDraft is the text of the Fleet dialog. Its edits outlast the dialog, until the servers change.
+type fleetDraft struct {
+	// servers is the ring that the text was made from, without its system and settings.
+	servers scenario.Ring
+	area    ui.TextArea
+	list    view.OneTimeJob[result.FleetText, result.Text]
+}
+
+func (d *fleetDraft) edited() bool { return d.area.CanUndo() }
+
+// load fills the draft with the servers' text, unless the user enters something before it arrives.
+func (d *fleetDraft) load(e *view.Env) {
+	d.list.Quiet = true
+	d.list.Start(e, result.FleetText{Ring: e.Scenario.Ring}, func(list *result.Text) {
+		if !d.edited() {
+			d.area.SetText(list.Content)
 		}
-		a.fleetDialog(col, area)
 	})
 }
 
-func (a *App) fleetDialog(col *ui.Column, area *ui.TextArea) {
+// OpenFleet shows the list of servers as text, with the other ways to load one.
+func (a *App) OpenFleet() {
+	e := a.Env
+	servers := e.Scenario.Ring
+	servers.System, servers.Values = "", ""
+	if a.draft == nil || a.draft.servers != servers || !a.draft.edited() {
+		a.draft = &fleetDraft{servers: servers, area: ui.TextArea{ID: "fleet.text", Label: "Servers"}}
+		a.draft.area.SetText("")
+		a.draft.load(e)
+	}
+	draft := a.draft
+	dismiss := func() {
+		if outside := e.UI.Event().Kind == ui.PointerDown; !outside || !draft.edited() {
+			a.closeDialog()
+		}
+	}
+	e.UI.Focus("fleet.pick")
+	a.openDialog(func() {
+		e.UI.Dialog("Servers", 680, dismiss, func(col *ui.Column) { a.fleetDialog(col, draft) })
+	})
+}
+
+// fromDraft returns the ring that is being opened. If it was read from the Fleet
+// dialog's text, the draft is used up, and the servers that stay keep their letters.
+func (a *App) fromDraft(r scenario.Ring) scenario.Ring {
+	if a.draft == nil || a.opening.Job.Name != "" || a.opening.Job.Content != a.draft.area.Text() {
+		return r
+	}
+	a.draft = nil
+	return r.LetteredLike(a.Env.Scenario.Ring)
+}
+
+func (a *App) fleetDialog(col *ui.Column, draft *fleetDraft) {
 	e := a.Env
 	e.UI.Prose(col, "Edit or paste one “name weight” a line, spreadsheet cells, or an nginx, twemproxy or Envoy configuration. "+
 		"A file can also be dropped anywhere on the app. Nothing leaves this machine.", e.UI.Theme.Note())
@@ -42,15 +79,50 @@ func (a *App) fleetDialog(col *ui.Column, area *ui.TextArea) {
 		a.opening.example = &assets.Examples[i]
 	})
 	col.Gap(12)
-	e.UI.TextArea(col.Next(min(320, e.UI.Screen.H*0.4)), area)
+	draft.listStatus(e, col)
+	e.UI.TextArea(col.Next(min(320, (e.UI.Screen.H-e.UI.Reserved)*0.4)), &draft.area)
 	col.Gap(12)
 	row = col.Next(e.UI.RowHeight())
-	if e.UI.Button(row.CutRight(160), ui.Button{ID: "fleet.use", Label: "Use these servers", Primary: true}) || e.UI.Key("Ctrl+Enter") {
-		a.opened("", area.Text())
+	use := row.CutRight(160)
+	draft.undoButtons(e, row)
+	if e.UI.Button(use, ui.Button{ID: "fleet.use", Label: "Use these servers", Primary: true}) || e.UI.Key("Ctrl+Enter") {
+		a.opened("", draft.area.Text())
 	}
 	if event := e.UI.Event(); event.Kind == ui.Paste {
-		area.SetText(event.Text)
+		draft.area.Replace(event.Text)
+		e.UI.Entered = true
 		e.UI.Focus("fleet.use")
 	}
 	col.Gap(4)
+}
+
+// listStatus says why the text does not hold the servers yet.
+func (d *fleetDraft) listStatus(e *view.Env, col *ui.Column) {
+	t := e.UI.Theme
+	if d.area.Placeholder = ""; d.list.Busy {
+		d.area.Placeholder = "Loading the list…"
+	}
+	if d.list.Err == nil || d.edited() {
+		return
+	}
+	e.UI.Prose(col, "The servers cannot be listed: "+d.list.Err.Error(), t.Note().In(t.Warning))
+	col.Gap(8)
+	row := col.Next(e.UI.RowHeight())
+	if e.UI.Button(row.CutLeft(e.UI.ButtonWidth("Try again")), ui.Button{ID: "fleet.retry", Label: "Try again"}) {
+		d.load(e)
+	}
+	col.Gap(12)
+}
+
+func (d *fleetDraft) undoButtons(e *view.Env, row shape.Rect) {
+	undo, redo := undoButtons("fleet.", d.area.CanUndo(), d.area.CanRedo())
+	if e.UI.Button(row.CutLeft(row.H), undo) || e.UI.Key(ui.UndoChords...) {
+		d.area.Undo()
+		e.UI.Entered = true
+	}
+	row.CutLeft(8)
+	if e.UI.Button(row.CutLeft(row.H), redo) || e.UI.Key(ui.RedoChords...) {
+		d.area.Redo()
+		e.UI.Entered = true
+	}
 }

@@ -83,11 +83,8 @@ func (a *App) actions(r shape.Rect) {
 	r.CutLeft(r.W - 4*r.H - fileW - linkW - 5*gap)
 	next := func(width float64) shape.Rect { return shape.Box(r.CutLeft(width+gap).X, r.Y, width, r.H) }
 
-	a.undoButton(next(r.H))
-	redo := ui.Button{ID: "redo", Label: "Redo", Icon: ui.IconRedo}
-	if !a.history.CanRedo() {
-		redo.Disabled = "Nothing to redo"
-	}
+	undo, redo := undoButtons("", a.history.CanUndo(e.Scenario), a.history.CanRedo())
+	a.button(next(r.H), undo, a.undo)
 	a.button(next(r.H), redo, a.redo)
 	a.menuButton(next(fileW), ui.Button{ID: "file", Label: "File"}, a.fileItems)
 	a.button(next(linkW), ui.Button{ID: "copy-link", Label: "Copy link", Primary: true}, a.copyLink)
@@ -101,12 +98,16 @@ func (a *App) button(r shape.Rect, b ui.Button, onClick func()) {
 	}
 }
 
-func (a *App) undoButton(r shape.Rect) {
-	undo := ui.Button{ID: "undo", Label: "Undo", Icon: ui.IconUndo}
-	if !a.history.CanUndo(a.Env.Scenario) {
+func undoButtons(idPrefix string, canUndo, canRedo bool) (undo, redo ui.Button) {
+	undo = ui.Button{ID: idPrefix + "undo", Label: "Undo", Icon: ui.IconUndo}
+	redo = ui.Button{ID: idPrefix + "redo", Label: "Redo", Icon: ui.IconRedo}
+	if !canUndo {
 		undo.Disabled = "Nothing to undo"
 	}
-	a.button(r, undo, a.undo)
+	if !canRedo {
+		redo.Disabled = "Nothing to redo"
+	}
+	return undo, redo
 }
 
 func (a *App) menuButton(r shape.Rect, b ui.Button, items func() []ui.Item) {
@@ -120,14 +121,15 @@ func (a *App) menuButton(r shape.Rect, b ui.Button, items func() []ui.Item) {
 func (a *App) compactHeader(r shape.Rect) {
 	menu := r.CutRight(r.H)
 	r.CutRight(8)
-	undo := r.CutRight(r.H)
+	undoBox := r.CutRight(r.H)
 	r.CutRight(8)
 	choice := ui.Choice[string]{ID: "view", Label: "View"}
 	for _, tab := range a.tabs {
 		choice.Options = append(choice.Options, ui.Option[string]{Value: tab.name, Label: tab.title})
 	}
 	ui.Select(a.Env.UI, r.CutLeft(min(r.W, 200)), a.current().name, choice, a.showView)
-	a.undoButton(undo)
+	undo, _ := undoButtons("", a.history.CanUndo(a.Env.Scenario), false)
+	a.button(undoBox, undo, a.undo)
 	a.menuButton(menu, ui.Button{ID: "file", Label: "Menu", Icon: ui.IconMenu}, func() []ui.Item {
 		return append([]ui.Item{
 			{Label: "Copy link", Do: a.copyLink},

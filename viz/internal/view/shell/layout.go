@@ -19,6 +19,9 @@ func (a *App) layOut() {
 		panelW = 280
 	}
 	a.takeMessageClick()
+	if e.Layout.Narrow || e.UI.Touch {
+		e.UI.Fill(rest.CutBottom(e.UI.Reserved), 0, e.UI.Theme.Ground)
+	}
 	presenter, ok := a.current().content.(view.Presenter)
 	// A touch screen keeps the header, because it has no Escape key to stop presenting.
 	ownHeader := ok && a.presenting && !e.UI.Touch && presenter.HasOwnHeader(e)

@@ -67,12 +67,11 @@ func (a *App) opened(name, content string) {
 		return
 	}
 	o.example = nil
-	o.Start(a.Env, result.Open{Name: name, Content: content})
+	o.Start(a.Env, result.Open{Name: name, Content: content}, a.finishOpening)
 }
 
-func (a *App) finishOpening() {
-	switch opened := a.opening.Finished(a.Env); {
-	case opened == nil:
+func (a *App) finishOpening(opened *result.Opened) {
+	switch {
 	case opened.Scenario != nil:
 		a.load(*opened.Scenario)
 		a.closeDialog()
@@ -98,6 +97,7 @@ func (a *App) usePool(pool result.FoundPool) {
 		a.Fail(err)
 		return
 	}
+	source.Ring = a.fromDraft(source.Ring)
 	s := e.Scenario
 	s.Ring, s.Camera.Selected = source.Ring, ""
 	// A v2 that was edited by hand refers to the old servers, so drop it. A named change applies to the new ones.

@@ -51,6 +51,7 @@ func (a *App) openFolder(p *picker, folder string) {
 			files = append(files, name)
 		}
 	}
+	a.clearOldError()
 	p.folder, p.row = folder, 0
 	p.entries, p.folders = slices.Concat(folders, files), len(folders)
 	a.Env.UI.ScrollToTop("picker.rows")

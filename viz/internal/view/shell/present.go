@@ -73,7 +73,7 @@ func (a *App) showQR() {
 	} else if isLocal(link) {
 		warning = "This address is local to this machine, so a phone cannot open it. Host the page, or serve it on the room's network: ./build.sh serve 0.0.0.0:8080"
 	}
-	a.dialog = func() {
+	a.openDialog(func() {
 		side := min(e.UI.Screen.H-130, e.UI.Screen.W-72, 640)
 		if warning != "" {
 			side -= 50
@@ -92,7 +92,7 @@ func (a *App) showQR() {
 				a.closeDialog()
 			}
 		})
-	}
+	})
 }
 
 // drawQR draws dark on light in either theme, with the quiet border that scanners need.

@@ -23,7 +23,9 @@ func (a *App) fileItems() []ui.Item {
 	if e := a.Env; e.Scenario.HasTarget() {
 		items[len(items)-1].Label = "Export v1's server table as CSV"
 		items = append(items, ui.Item{Label: "Save v2's servers and weights", Do: func() {
-			a.serverList.Start(e, result.FleetText{Ring: e.Target()})
+			a.serverList.Start(e, result.FleetText{Ring: e.Target()}, func(list *result.Text) {
+				a.Save("servers-v2.txt", []byte(list.Content))
+			})
 		}})
 	}
 	if len(a.Env.Cards.Pictures()) > 0 {
@@ -69,12 +71,6 @@ func (a *App) saveTable() {
 		return
 	}
 	a.Save("servers.csv", []byte(export.CSV(m)))
-}
-
-func (a *App) finishServerList() {
-	if list := a.serverList.Finished(a.Env); list != nil {
-		a.Save("servers-v2.txt", []byte(list.Content))
-	}
 }
 
 func (a *App) saveSVG(p view.Picture) {

@@ -58,11 +58,14 @@ type App struct {
 	message    message
 	dialog     func() // draws the open dialog
 	opening    opening
+	draft      *fleetDraft
 	serverList view.OneTimeJob[result.FleetText, result.Text]
 	// controlsOpen shows the controls under the scene, on a phone.
 	controlsOpen bool
 	presenting   bool
 	zoom         float64
+	// ignoreEvent makes the next pass track its event, but act on nothing.
+	ignoreEvent bool
 
 	inAddressBar scenario.Scenario // the scenario last written to the address bar
 	addressSetAt time.Duration
@@ -103,6 +106,11 @@ func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool
 		if !last && event.Kind == ui.PointerMove && events[i+1].Kind == ui.PointerMove {
 			continue
 		}
+		if e.UI.EndsTyping(event) {
+			a.pass(ui.Event{Kind: ui.Commit}, screen, now)
+			// The action would use the old value, and hide the reason.
+			a.ignoreEvent = a.message.isError && a.message.firstPass == e.UI.Pass()
+		}
 		a.pass(event, screen, now)
 		// Run an extra pass, so that the next event reaches what this one opened or focused.
 		if !last && event.Kind != ui.PointerMove {
@@ -115,10 +123,14 @@ func (a *App) Step(events []ui.Event, screen shape.Rect, now time.Duration) bool
 func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	e := a.Env
 	e.UI.Begin(event, screen, now)
+	if a.ignoreEvent {
+		e.UI.Consume()
+		a.ignoreEvent = false
+	}
 	e.Begin()
 	before := e.Scenario
-	a.finishOpening()
-	a.finishServerList()
+	e.PollOneTimeJobs()
+	a.placeMessage()
 	a.layOut()
 	if a.dialog != nil {
 		a.dialog()
@@ -128,6 +140,7 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	if e.UI.Problem != "" {
 		a.show(e.UI.Problem, true)
 	}
+	a.expireError(before, event)
 	a.drawMessage()
 	e.End()
 
@@ -137,7 +150,7 @@ func (a *App) pass(event ui.Event, screen shape.Rect, now time.Duration) {
 	if name := e.Scenario.Camera.View; name != before.Camera.View {
 		e.UI.ScrollToTop(sceneID(name)) // the headline figures are at the top
 	}
-	if _, ok := a.tabNamed(before.Camera.View).content.(view.AutoEditor); ok && event.Kind == ui.NoEvent {
+	if _, ok := a.tabNamed(before.Camera.View).content.(view.AutoEditor); ok && event.Kind == ui.NoEvent && !e.UI.Entered {
 		a.history.Amend(before, e.Scenario)
 	}
 	if !e.UI.Gesture() {
@@ -221,10 +234,16 @@ func (a *App) receive(n host.Notice) {
 }
 
 func (a *App) showDialog(title string, width float64, content func(col *ui.Column)) {
-	a.dialog = func() { a.Env.UI.Dialog(title, width, a.closeDialog, content) }
+	a.openDialog(func() { a.Env.UI.Dialog(title, width, a.closeDialog, content) })
+}
+
+func (a *App) openDialog(draw func()) {
+	a.dialog = draw
+	a.clearOldError()
 }
 
 func (a *App) closeDialog() {
 	a.dialog, a.opening.use = nil, nil
+	a.clearOldError()
 	a.Env.UI.Redraw()
 }

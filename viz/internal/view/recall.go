@@ -1,0 +1,65 @@
+package view
+
+import (
+	"ringscope/ring"
+	"ringscope/viz/internal/model/scenario"
+)
+
+// A recall remembers what a ring's controls have taken away, so that setting
+// a control back restores it. It is no part of the scenario or its link.
+type recall struct {
+	// longest is the ring with the servers that N has cut off, and resized what N made of it last.
+	longest, resized scenario.Ring
+	// settings holds each setting's value under the last system that accepted it.
+	settings scenario.Settings
+}
+
+// A recallKey names a ring. All views' controls of v1 share one recall.
+type recallKey struct {
+	isV1 bool
+	id   string
+}
+
+func (c RingControls) recall() *recall {
+	key := recallKey{isV1: c.Ring == &c.Scenario.Ring}
+	if !key.isV1 {
+		key.id = c.ID
+	}
+	if c.recalls[key] == nil {
+		c.recalls[key] = &recall{settings: scenario.Settings{}}
+	}
+	return c.recalls[key]
+}
+
+// withN returns r with n servers, first taking back those that it lost to a smaller N.
+func (m *recall) withN(r scenario.Ring, n int) scenario.Ring {
+	switch {
+	case r == m.resized:
+	case r.Fleet == "" && r.N != m.resized.N: // another generated fleet, though its names are the same
+		m.longest = r
+	default:
+		m.longest = r.ExtendedBy(m.longest)
+	}
+	m.resized = m.longest.Resized(n)
+	return m.resized
+}
+
+// withSystem returns r on another system, with the earlier values of the settings that r's own system fixes.
+func (m *recall) withSystem(r scenario.Ring, system ring.System) scenario.Ring {
+	for _, key := range r.Info().Settings {
+		delete(m.settings, key)
+		if r.WithValue(key, "") != r {
+			m.settings[key] = r.Value(key)
+		}
+	}
+	next := r.WithSystem(system)
+	for _, key := range next.Info().Settings {
+		if value, known := m.settings[key]; known && !r.Accepts(key) {
+			// A value that does not suit this system, or the fleet as it is now, stays at its default.
+			if restored, err := next.With(scenario.Settings{key: value}); err == nil && restored.Check() == nil {
+				next = restored
+			}
+		}
+	}
+	return next
+}
