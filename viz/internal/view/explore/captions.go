@@ -62,8 +62,9 @@ func labelEnds(e *view.Env, g chart.Ring, bend float64) {
 func drawCaptions(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	style, m := e.UI.Theme.Small(), g.Measured
 	left, right := [2]string{"Pins are", "the servers' points"}, [2]string{"A key walks", "to the next pin"}
+	const hint = "drag one to move it"
 	if movable(m) {
-		left = [2]string{"Pins are points:", "drag one to move it"}
+		left = [2]string{"Pins are points", hint}
 	}
 	switch {
 	case m.Lanes != nil && g.Palette.Colourful():
@@ -78,7 +79,11 @@ func drawCaptions(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	write := func(lines [2]string, style shape.Style) {
 		if max(style.Width(lines[0]), style.Width(lines[1])) <= width {
 			e.UI.Label(lines[0], r.Row(0, 2, 0), style)
-			e.UI.Label(lines[1], r.Row(1, 2, 0), style)
+			if second := func() { e.UI.Label(lines[1], r.Row(1, 2, 0), style) }; lines[1] == hint {
+				e.UI.ScreenOnly(second)
+			} else {
+				second()
+			}
 		}
 	}
 	if write(right, style.RightAligned()); g.Palette.Colourful() {

@@ -156,7 +156,7 @@ func serverRow(e *view.Env, row shape.Rect, p chart.Palette, i int) {
 	if e.UI.Button(downBox.Inset(spacing, spacing), down) {
 		toggleDown(e, i)
 	}
-	if e.UI.Button(removeBox.Inset(spacing, spacing), ui.Button{ID: id + ".remove", Label: "Remove " + server.Name, Icon: ui.IconClose, Quiet: true, SkipTab: skip}) {
+	if e.UI.Button(removeBox.Inset(spacing, spacing), ui.Button{ID: id + ".remove", Label: "Remove " + server.Name, Icon: ui.IconClose, Quiet: true, SkipTab: skip, Once: true}) {
 		remove(e, i)
 	}
 }

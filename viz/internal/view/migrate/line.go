@@ -62,7 +62,8 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 		card.Legend = []string{"shaded: owner changes"}
 		if _, span := v.line.window(e, p); span < 1 {
 			part := "1/" + format.Digits(1/span, 2) + " of the ring"
-			card.Legend = []string{part + ", at the circle's outer mark; drag to pan; dots are sample hash values", part + "; drag to pan", part}
+			card.Legend = []string{part + ", at the circle's outer mark; dots are sample hash values", part}
+			card.Hint = []string{"drag to pan"}
 		} else if p.Comparison.Diff.Sampled > 0 {
 			card.Legend = []string{"positions cannot be compared; shaded: where sampled keys leave from", "sampled keys"}
 		}

@@ -35,9 +35,7 @@ func sitesHeight(e *view.Env, width float64) float64 {
 }
 
 func (v *View) sitesCard(e *view.Env, r shape.Rect) {
-	card := view.Card{ID: "sites", Title: "Data centers", Legend: []string{
-		"× origin traffic, % on v2; click to include", "× origin traffic, % on v2",
-	}}
+	card := view.Card{ID: "sites", Title: "Data centers", Legend: []string{"× origin traffic, % on v2"}, Hint: []string{"click to include"}}
 	e.Cards.Draw(r, card, func(r shape.Rect) {
 		columns, rows := siteGrid(e, r.W)
 		r.H = min(r.H, float64(rows)*120)

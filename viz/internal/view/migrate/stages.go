@@ -83,7 +83,7 @@ func (v *View) stageRow(e *view.Env, row shape.Rect, p rollout.Plan, i int) {
 	if stage != p.Slots[i] {
 		usePlan(e)(currentPlan(e).Set(i, stage))
 	}
-	if e.UI.Button(cells.remove.Inset(0, 1), ui.Button{ID: id + ".remove", Label: "Remove " + name, Icon: ui.IconClose, Quiet: true}) {
+	if e.UI.Button(cells.remove.Inset(0, 1), ui.Button{ID: id + ".remove", Label: "Remove " + name, Icon: ui.IconClose, Quiet: true, Once: true}) {
 		usePlan(e)(currentPlan(e).Remove(i))
 	}
 }
