@@ -3,6 +3,7 @@
 package viz
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +35,12 @@ var namedKeys = map[ebiten.Key]string{
 	ebiten.KeyPageUp: "PageUp", ebiten.KeyPageDown: "PageDown",
 	ebiten.KeyArrowLeft: "ArrowLeft", ebiten.KeyArrowRight: "ArrowRight", ebiten.KeyArrowUp: "ArrowUp", ebiten.KeyArrowDown: "ArrowDown",
 }
+
+var (
+	ctrlKeys = []ebiten.Key{ebiten.KeyControlLeft, ebiten.KeyControlRight, ebiten.KeyMetaLeft, ebiten.KeyMetaRight}
+	// wordKeys move or delete by words with Ctrl, or with Alt as on a Mac.
+	wordKeys = []ebiten.Key{ebiten.KeyArrowLeft, ebiten.KeyArrowRight, ebiten.KeyBackspace, ebiten.KeyDelete}
+)
 
 func (p *poller) poll(scale float64, clipboard func() string) []ui.Event {
 	p.queue = p.queue[:0]
@@ -79,12 +86,12 @@ func modifierHeld(keys ...ebiten.Key) bool {
 }
 
 func (p *poller) pollKeys(clipboard func() string) {
-	// Ebitengine does not order a frame's keys. Assume Ctrl shortcuts, then typed text, then keys such as Enter.
 	typed := string(ebiten.AppendInputChars(nil))
-	var named []ui.Event
+	var chords, named []ui.Event
 	shift := modifierHeld(ebiten.KeyShiftLeft, ebiten.KeyShiftRight)
 	// AltGr arrives as Ctrl and Alt, and types characters.
-	ctrl := modifierHeld(ebiten.KeyControlLeft, ebiten.KeyControlRight, ebiten.KeyMetaLeft, ebiten.KeyMetaRight) && !modifierHeld(ebiten.KeyAltRight)
+	ctrl := modifierHeld(ctrlKeys...) && !modifierHeld(ebiten.KeyAltRight)
+	alt := modifierHeld(ebiten.KeyAltLeft, ebiten.KeyAltRight)
 
 	pressed := inpututil.AppendJustPressedKeys(nil)
 	if now := time.Now(); len(pressed) > 0 {
@@ -100,15 +107,36 @@ func (p *poller) pollKeys(clipboard func() string) {
 		switch {
 		case name == "" || strings.Contains(typed, name): // it was typed after Ctrl was released
 		case namedKeys[key] != "":
-			named = append(named, ui.Event{Kind: ui.KeyPress, Key: name, Shift: shift, Ctrl: ctrl && typed == ""})
+			named = append(named, ui.Event{Kind: ui.KeyPress, Key: name, Shift: shift, Ctrl: (ctrl || alt && slices.Contains(wordKeys, key)) && typed == ""})
 		case name == "v":
-			p.queue = append(p.queue, ui.Event{Kind: ui.Paste, Text: clipboard()})
+			chords = append(chords, ui.Event{Kind: ui.Paste, Text: clipboard()})
 		default:
-			p.queue = append(p.queue, ui.Event{Kind: ui.KeyPress, Key: name, Shift: shift, Ctrl: ctrl})
+			chords = append(chords, ui.Event{Kind: ui.KeyPress, Key: name, Shift: shift, Ctrl: ctrl})
+		}
+	}
+	wentDown, wentUp := slices.ContainsFunc(ctrlKeys, inpututil.IsKeyJustPressed), slices.ContainsFunc(ctrlKeys, inpututil.IsKeyJustReleased)
+	p.queue = append(p.queue, orderKeys(chords, typed, named, wentDown, wentUp)...)
+}
+
+// orderKeys orders a frame's Ctrl chords, typed text, and named keys such as Enter.
+// Ebitengine gives no order, but nothing is typed while Ctrl is down, so the text came
+// before Ctrl went down or after it went up. If it did both in this frame, the
+// likely order is taken: select all, type, and then any other chord.
+func orderKeys(chords []ui.Event, typed string, named []ui.Event, ctrlWentDown, ctrlWentUp bool) []ui.Event {
+	var events, late []ui.Event
+	for _, chord := range chords {
+		if !ctrlWentDown || ctrlWentUp && chord.Key == "a" {
+			events = append(events, chord)
+		} else {
+			late = append(late, chord)
 		}
 	}
 	for _, r := range typed {
-		p.queue = append(p.queue, ui.Event{Kind: ui.KeyPress, Key: string(r)})
+		events = append(events, ui.Event{Kind: ui.KeyPress, Key: string(r)})
 	}
-	p.queue = append(p.queue, named...)
+	// Enter or Backspace most likely followed a paste.
+	if slices.ContainsFunc(late, func(e ui.Event) bool { return e.Kind == ui.Paste }) && ctrlWentUp {
+		return slices.Concat(events, late, named)
+	}
+	return slices.Concat(events, named, late)
 }
