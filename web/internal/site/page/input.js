@@ -97,12 +97,14 @@ self.ringscopeInput = (() => {
   const namedKeys = /^(Tab|Enter|Escape|Backspace|Delete|Home|End|Page(Up|Down)|Arrow.+)$/;
   take("keydown", (/** @type {KeyboardEvent} */ event) => {
     const altGr = event.getModifierState("AltGraph");
-    const ctrl = (event.ctrlKey || event.metaKey) && !altGr;
+    // In a field, Ctrl or Alt makes these keys work by words. Elsewhere Alt and an arrow is the browser's Back.
+    const byWord = !editor.hidden && (event.ctrlKey || event.altKey) && /^(ArrowLeft|ArrowRight|Backspace|Delete)$/.test(event.key);
+    const ctrl = byWord || (event.ctrlKey || event.metaKey) && !altGr;
     const key = ctrl && event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const leaving = tabLeaves && key === "Tab";
     if (key !== "Shift") tabLeaves = false;
-    const ours = ctrl ? /^(z|y|Enter)$/.test(key) || /^[soa]$/.test(key) && !event.shiftKey : namedKeys.test(key) || [...key].length === 1;
-    keyTaken = ours && !leaving && !event.isComposing && (!event.altKey || altGr);
+    const ours = ctrl ? byWord || /^(z|y|Enter)$/.test(key) || /^[soa]$/.test(key) && !event.shiftKey : namedKeys.test(key) || [...key].length === 1;
+    keyTaken = ours && !leaving && !event.isComposing && (!event.altKey || altGr || byWord);
     if (!keyTaken) return;
     // Keys that only scroll still reach the page around an embedded app, unless a control has the focus.
     if (!embedded || document.activeElement !== document.body) event.preventDefault();
