@@ -40,13 +40,13 @@ type Env struct {
 	// ownRing is the user's v1, while a preset has replaced it by presetRing.
 	ownRing, presetRing scenario.Ring
 	roster, shownRoster *scenario.Roster
-	recalls             map[recallKey]*recall
+	recalls             map[recallKey]*Recall
 	oneTimeJobs         []oneTimeJob
 }
 
 // NewEnv returns an Env that shows a scenario.
 func NewEnv(shell Shell, jobs *job.Scheduler, s scenario.Scenario) *Env {
-	e := &Env{UI: ui.New(), Shell: shell, Jobs: jobs, Scenario: s, recalls: map[recallKey]*recall{}}
+	e := &Env{UI: ui.New(), Shell: shell, Jobs: jobs, Scenario: s, recalls: map[recallKey]*Recall{}}
 	e.Cards = &Cards{ui: e.UI, layout: &e.Layout, camera: &e.Scenario.Camera}
 	e.Selection = &Selection{camera: &e.Scenario.Camera}
 	return e

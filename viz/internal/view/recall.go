@@ -5,34 +5,34 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// A recall remembers what a ring's controls have taken away, so that setting
+// A Recall remembers what a ring's controls have taken away, so that setting
 // a control back restores it. It is no part of the scenario or its link.
-type recall struct {
+type Recall struct {
 	// longest is the ring with the servers that N has cut off, and resized what N made of it last.
 	longest, resized scenario.Ring
 	// settings holds each setting's value under the last system that accepted it.
 	settings scenario.Settings
 }
 
-// A recallKey names a ring. All views' controls of v1 share one recall.
+// A recallKey names a ring. All views' controls of v1 share one Recall.
 type recallKey struct {
 	isV1 bool
 	id   string
 }
 
-func (c RingControls) recall() *recall {
+func (c RingControls) recall() *Recall {
 	key := recallKey{isV1: c.Ring == &c.Scenario.Ring}
 	if !key.isV1 {
 		key.id = c.ID
 	}
 	if c.recalls[key] == nil {
-		c.recalls[key] = &recall{settings: scenario.Settings{}}
+		c.recalls[key] = &Recall{}
 	}
 	return c.recalls[key]
 }
 
-// withN returns r with n servers, first taking back those that it lost to a smaller N.
-func (m *recall) withN(r scenario.Ring, n int) scenario.Ring {
+// WithN returns r with n servers, first taking back those that it lost to a smaller N.
+func (m *Recall) WithN(r scenario.Ring, n int) scenario.Ring {
 	switch {
 	case r == m.resized:
 	case r.Fleet == "" && r.N != m.resized.N: // another generated fleet, though its names are the same
@@ -44,8 +44,11 @@ func (m *recall) withN(r scenario.Ring, n int) scenario.Ring {
 	return m.resized
 }
 
-// withSystem returns r on another system, with the earlier values of the settings that r's own system fixes.
-func (m *recall) withSystem(r scenario.Ring, system ring.System) scenario.Ring {
+// WithSystem returns r on another system, with the earlier values of the settings that r's own system fixes.
+func (m *Recall) WithSystem(r scenario.Ring, system ring.System) scenario.Ring {
+	if m.settings == nil {
+		m.settings = scenario.Settings{}
+	}
 	for _, key := range r.Info().Settings {
 		delete(m.settings, key)
 		if r.WithValue(key, "") != r {

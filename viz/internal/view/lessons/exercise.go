@@ -160,11 +160,18 @@ func (p *page) control(col *ui.Column, c lesson.Control) {
 	if value == was {
 		return
 	}
-	if next, err := c.Set(p.Scenario, value); err != nil {
+	next, err := c.Set(p.Scenario, value)
+	if err != nil {
 		p.Shell.Fail(err)
-	} else {
-		p.Scenario = next
+		return
 	}
+	switch c.Key {
+	case "n":
+		next.Ring = p.stepState.recall.WithN(p.Scenario.Ring, next.Ring.N)
+	case "system":
+		next.Ring = p.stepState.recall.WithSystem(p.Scenario.Ring, next.Ring.System)
+	}
+	p.Scenario = next
 }
 
 func (p *page) slider(col *ui.Column, id string, c lesson.Control, value string) string {

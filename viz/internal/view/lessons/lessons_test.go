@@ -372,3 +372,19 @@ func TestHalvingTheImbalanceKeepsTheAxis(t *testing.T) {
 	d.Sees("bars", "160")
 	d.Sees("1.4×")
 }
+
+func TestAStepsControlsBringBackWhatTheyTook(t *testing.T) {
+	d := viewtest.Open(t, "", 1440, 900)
+	d.Send(ui.Event{Kind: ui.Paste, Text: "ant:80 1\nbee:80 2\ncat:80 1\n"})
+	d.Settle()
+	want := d.Env.Scenario.Ring
+	d.Drop("mine.lesson", "lesson: Mine\nset: "+d.Link()+"\nstep: One\nText.\nslider: n | N | 1 to 9\nchoice: system | System | ideal = Ideal | nginx = nginx\n")
+	d.Env.Scenario.Lessons.Name, d.Env.Scenario.Lessons.Step = "1", 1
+	d.Press("r")
+	d.Type("lesson.control.n.field", "1")
+	d.Click("lesson.control.system.nginx")
+	d.Type("lesson.control.n.field", "3")
+	if d.Click("lesson.control.system.Ideal"); d.Env.Scenario.Ring != want {
+		t.Errorf("the ring is %+v, want %+v", d.Env.Scenario.Ring, want)
+	}
+}
