@@ -1,13 +1,9 @@
 package host
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
-
-	"github.com/natefinch/atomic"
 
 	"ringscope/viz/internal/model/fleet"
 )
@@ -31,16 +27,4 @@ func readLimited[F fs.File](open func(string) (F, error), path string, limitByte
 	// A pipe has no size; reading one extra byte lets the caller see that it is too long.
 	content, err := io.ReadAll(io.LimitReader(file, int64(limitBytes)+1))
 	return string(content), err
-}
-
-// WriteFile writes a temporary file and renames it to path, so that path is never half written.
-func WriteFile(path string, content []byte) error {
-	_, missing := os.Stat(path)
-	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
-		return fmt.Errorf("cannot save %s: %w", path, err)
-	}
-	if missing != nil {
-		return os.Chmod(path, 0o644) // temporary files are created private
-	}
-	return nil
 }
