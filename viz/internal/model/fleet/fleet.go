@@ -6,6 +6,10 @@ package fleet
 // MaxFileBytes limits a fleet or scenario file, and a link once unpacked.
 const MaxFileBytes = 16 << 20
 
+// MaxKeyFileBytes limits a file of keys in the app, and is enough for a million long keys.
+// The commands stream files of any size.
+const MaxKeyFileBytes = 96 << 20
+
 // MaxFeatures limits the distinct features of one pool.
 const MaxFeatures = 8
 

@@ -9,12 +9,18 @@ import (
 
 const digitGroupSpaces = " \u00a0\u202f'’_"
 
+// maxNumberBytes is enough to write any float64 in full.
+const maxNumberBytes = 1 << 10
+
 // ParseNumber reads a finite number as people and spreadsheets write it: 3.0,
 // 7,68, 1e6, 1 250 or 1,250,000. It refuses 1,250, which has two readings.
 func ParseNumber(text string) (float64, error) {
 	plain := strings.TrimSpace(text)
 	if whole, err := strconv.ParseUint(plain, 10, 53); err == nil {
 		return float64(whole), nil // the fast path, for long traffic files
+	}
+	if len(plain) > maxNumberBytes {
+		return 0, fmt.Errorf("%.60q is not a number", text)
 	}
 	if !isFloatText(plain) {
 		for _, space := range digitGroupSpaces {

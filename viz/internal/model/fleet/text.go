@@ -27,6 +27,9 @@ func Decode(data []byte) (string, error) {
 	if err := CheckSize(len(data)); err != nil {
 		return "", err
 	}
+	if err := CheckStart(string(data[:min(len(data), 16)])); err != nil {
+		return "", err
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	return string(text), err
 }

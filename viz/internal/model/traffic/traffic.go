@@ -3,248 +3,156 @@
 package traffic
 
 import (
-	"bufio"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"math"
 	"strings"
 	"unicode"
 
 	"ringscope/viz/internal/model/fleet"
 )
 
+// The first lines of a file decide its form: this many, or fewer if they are long.
 const (
-	// sampleLines is how many lines decide the form of a traffic file.
 	sampleLines = 200
-	// maxTitleLines is how many lines may come before a header.
-	maxTitleLines = 10
+	sampleBytes = 256 << 10
 )
 
-var (
-	keyWords   = []string{"key", "keys", "url", "uri", "path"}
-	countWords = []string{"count", "counts", "cnt", "n", "requests", "reqs", "hits", "frequency", "freq", "total", "rate", "rps", "qps", "weight"}
-)
+// fence opens and closes a block copied from Markdown.
+const fence = "```"
 
 // Read calls visit with each key of r and its count. The file holds bare
 // keys, which count 1 each; keys and counts between tabs, commas, semicolons or
-// spaces; or the output of uniq -c. Its first lines decide which, and a later
-// line in another form is an error. Blank lines and a Total that sums the lines
-// above it are skipped. A key that comes twice is visited twice.
+// spaces; a table with a header; or the output of uniq -c. Its first lines decide
+// which, and a later line in another form is an error. So is a file with two
+// readings. A key that comes twice is visited twice.
 //
-// readAs says what was understood, to follow "read as".
+// readAs says what was understood, to follow "read as". It names every column
+// that is not used, and every line that is skipped and not blank.
 func Read(r io.Reader, visit func(key string, count float64) error) (readAs string, err error) {
-	return "keys", read(r, visit)
+	lines := &lineReader{visit: visit}
+	err = fleet.ScanKeys(r, lines.add)
+	if err == nil && lines.form == nil {
+		err = lines.readSample()
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case lines.keys == 0:
+		return "", errors.New("the file holds no keys")
+	case lines.keys > 2 && lines.totalAsKey.line > 0 && nearly(2*lines.totalAsKey.count, lines.sum):
+		return "", fmt.Errorf("line %d: %.60q is the sum of all the other lines; remove it, or move it to the end", lines.totalAsKey.line, lines.totalAsKey.key)
+	}
+	return lines.readAs(), nil
 }
 
-func read(r io.Reader, visit func(key string, count float64) error) error {
-	var (
-		sample []string
-		form   *lineForm
-		blanks string
-		line   int
-		keys   int
-		sum    float64
-	)
-	read := func(text string) error {
-		line++
-		if line <= form.headerLine || strings.Trim(text, blanks) == "" || text == form.header {
-			return nil
-		}
-		key, count, err := form.split(text)
-		if err != nil {
-			return fmt.Errorf("line %d: %w (the file's first lines have the form %q)", line, err, form)
-		}
-		if keys > 1 && count == sum && strings.EqualFold(key, "total") {
-			return nil
-		}
-		keys, sum = keys+1, sum+count
-		return visit(key, count)
+// A lineReader holds lines back until it knows their form, and then passes each one on.
+type lineReader struct {
+	visit       func(key string, count float64) error
+	sample      []string
+	sampledSize int
+	form        *lineForm
+	blanks      string // the characters of a line with no content
+
+	line, keys int
+	// sum is of all counts, and subtotal of those since the last total.
+	sum, subtotal                              float64
+	titles, fences, headers, totals, emptyKeys lineCount
+	// totalAsKey is the first line that is labelled as a total, and is not the sum of those above it.
+	totalAsKey struct {
+		line  int
+		key   string
+		count float64
 	}
-	readSample := func() error {
-		var err error
-		if form, err = chooseForm(sample); err != nil {
-			return err
-		}
-		blanks = " \t" + form.separator
-		for i := 0; err == nil && i < len(sample); i++ {
-			err = read(sample[i])
-		}
+}
+
+func (r *lineReader) add(text string) error {
+	if r.form != nil {
+		return r.read(text)
+	}
+	if r.sample, r.sampledSize = append(r.sample, text), r.sampledSize+len(text); len(r.sample) < sampleLines && r.sampledSize < sampleBytes {
+		return nil
+	}
+	return r.readSample()
+}
+
+func (r *lineReader) readSample() (err error) {
+	if r.form, err = chooseForm(r.sample); err != nil {
 		return err
 	}
-	err := fleet.ScanKeys(r, func(text string) error {
-		if form != nil {
-			return read(text)
-		}
-		if sample = append(sample, text); len(sample) < sampleLines {
-			return nil
-		}
-		return readSample()
-	})
-	if err == nil && form == nil {
-		err = readSample()
-	}
-	if err == nil && keys == 0 {
-		return errors.New("the file holds no keys")
+	r.blanks = " \t" + r.form.separator
+	for i := 0; err == nil && i < len(r.sample); i++ {
+		err = r.read(r.sample[i])
 	}
 	return err
 }
 
-// A lineForm says where a line's key and count are. The zero form is bare keys.
-type lineForm struct {
-	separator  string
-	countFirst bool
-	header     string
-	headerLine int
-	// Where a header names the columns: how many it has, and which two matter.
-	// countColumn is -1 where there are no counts.
-	columns, keyColumn, countColumn int
-
-	quoted *bufio.Reader // reused, or encoding/csv would allocate one per line
-}
-
-func (f *lineForm) String() string {
-	switch {
-	case f.header != "":
-		return f.header
-	case f.countFirst:
-		return "count" + f.separator + "key"
+func (r *lineReader) read(text string) error {
+	switch r.line++; {
+	case r.line == r.form.headerLine || strings.Trim(text, r.blanks) == "":
+		return nil
+	case r.line <= r.form.titleLines:
+		r.titles.add(r.line)
+		return nil
+	case strings.HasPrefix(text, fence) && len(text) <= len(fence+"plaintext"):
+		r.fences.add(r.line)
+		return nil
+	case text == r.form.header:
+		r.headers.add(r.line)
+		return nil
 	}
-	return "key" + f.separator + "count"
-}
-
-func chooseForm(sample []string) (*lineForm, error) {
-	for i, text := range sample {
-		if strings.Contains(text, "\x00") {
-			return nil, fmt.Errorf("line %d: holds a zero byte; unpack the file, or save it as UTF-8 text", i+1)
-		}
-	}
-	for i, text := range sample[:min(len(sample), maxTitleLines+1)] {
-		if form := formOfHeader(text, i == 0); form != nil {
-			form.header, form.headerLine = text, i+1
-			return form, nil
-		}
-	}
-	// Take the first form that fits most lines. A damaged line is then reported
-	// as an error, instead of making the whole file read as bare keys.
-	for _, form := range []*lineForm{
-		{separator: " ", countFirst: true},
-		{separator: "\t"}, {separator: ";"}, {separator: ","},
-		{separator: "\t", countFirst: true}, {separator: ";", countFirst: true}, {separator: ",", countFirst: true},
-		{separator: " "},
-	} {
-		fits, others := 0, 0
-		for _, text := range sample {
-			if _, count, err := form.cut(text); err == nil && fleet.LooksNumeric(count) {
-				fits++
-			} else if strings.Trim(text, " \t"+form.separator) != "" {
-				others++
-			}
-		}
-		if fits == 0 || fits < others {
-			continue
-		}
-		if _, count, err := form.cut(sample[0]); err == nil && count != "" && !strings.ContainsFunc(count, unicode.IsDigit) {
-			form.header, form.headerLine = sample[0], 1
-		}
-		return form, nil
-	}
-	return &lineForm{}, nil
-}
-
-// formOfHeader returns the form that a header line describes, or nil if text is not a header.
-func formOfHeader(text string, firstLine bool) *lineForm {
-	if firstLine && slices.Contains(keyWords, strings.ToLower(strings.Trim(text, `" `))) {
-		return &lineForm{}
-	}
-	for _, separator := range []string{"\t", ";", ","} {
-		form := &lineForm{separator: separator}
-		cells, err := form.cells(text)
-		if err != nil || len(cells) < 2 || slices.ContainsFunc(cells, fleet.LooksNumeric) {
-			continue
-		}
-		form.columns, form.keyColumn, form.countColumn = len(cells), columnNamed(cells, keyWords), columnNamed(cells, countWords)
-		if form.keyColumn < 0 && form.countColumn >= 0 && len(cells) == 2 {
-			form.keyColumn = 1 - form.countColumn
-		}
-		if form.keyColumn < 0 || form.keyColumn == form.countColumn {
-			continue
-		}
-		if form.countColumn >= 0 || firstLine && len(cells) > 2 {
-			return form
-		}
-	}
-	return nil
-}
-
-// columnNamed finds the heading, such as "Request count", that ends in the earliest of words.
-func columnNamed(headings, words []string) int {
-	for _, word := range words {
-		for i, heading := range headings {
-			parts := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return strings.ContainsRune(" \u00a0_-()*", r) })
-			if len(parts) > 0 && parts[len(parts)-1] == word {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
-func (f *lineForm) split(text string) (key string, count float64, err error) {
-	if f.separator == "" {
-		return text, 1, nil
-	}
-	key, countText, err := f.cut(text)
+	key, count, err := r.form.split(text)
 	if err != nil {
-		return "", 0, err
+		return fmt.Errorf("line %d: %w (the file's first lines have the form %.80q)", r.line, err, r.form)
 	}
-	count, err = fleet.ParseNumber(countText)
-	// Tabs and semicolons suggest a locale with decimal commas, where 1.250 may mean 1250.
-	if err == nil && (f.separator == ";" || f.separator == "\t") {
-		err = fleet.CheckDecimalPoint(countText)
+	if r.form.separator != "" && (key == "" || fleet.IsTotal(key)) {
+		// Without counts there is no sum to check, so only a capital letter tells a label from a key.
+		isLabel := !r.form.counted() && key != "" && unicode.IsUpper(rune(key[0]))
+		if isLabel || r.form.counted() && r.keys > 0 && (nearly(count, r.sum) || nearly(count, r.subtotal)) {
+			r.totals.add(r.line)
+			r.subtotal = 0
+			return nil
+		}
+		if key == "" {
+			r.emptyKeys.add(r.line)
+		} else if t := &r.totalAsKey; t.line == 0 && r.form.counted() {
+			t.line, t.key, t.count = r.line, key, count
+		}
 	}
-	if err != nil {
-		return "", 0, fmt.Errorf("count %w", err)
+	r.keys, r.sum, r.subtotal = r.keys+1, r.sum+count, r.subtotal+count
+	if math.IsInf(r.sum, 0) {
+		return fmt.Errorf("line %d: the counts are too large to add up", r.line)
 	}
-	if count < 0 {
-		return "", 0, fmt.Errorf("count %s is negative", countText)
-	}
-	return key, count, nil
+	return r.visit(key, count)
 }
 
-func (f *lineForm) cut(text string) (key, count string, err error) {
-	if f.separator == " " {
-		text = strings.TrimLeft(text, " ")
+func nearly(a, b float64) bool { return math.Abs(a-b) <= 1e-9*b }
+
+func (r *lineReader) readAs() string {
+	text := r.form.describe() + r.titles.describe("skipped as a title") + r.fences.describe("skipped as Markdown") +
+		r.headers.describe("skipped as a repeated header") + r.totals.describe("skipped as a total") + r.emptyKeys.describe("read as the empty key")
+	if t := r.totalAsKey; t.line > 0 {
+		text += fmt.Sprintf("; %.60q on line %d counts as a key, since it is not the sum of the lines above", t.key, t.line)
 	}
-	cells, err := f.cells(text)
-	switch {
-	case err != nil:
-		return "", "", err
-	case len(cells) < 2 || len(cells) <= max(f.keyColumn, f.countColumn):
-		return "", "", fmt.Errorf("%.60q lacks a key or a count", text)
-	case f.columns > 2 && len(cells) > f.columns:
-		return "", "", fmt.Errorf("%d cells under %d headings; put a key that holds %q in quotes", len(cells), f.columns, f.separator)
-	case f.countColumn < 0:
-		return cells[f.keyColumn], "1", nil
-	case f.columns > 2:
-		return cells[f.keyColumn], cells[f.countColumn], nil
-	// With two columns, further separators can only be part of the key.
-	case f.countFirst || f.keyColumn == 1:
-		return strings.Join(cells[1:], f.separator), cells[0], nil
-	}
-	return strings.Join(cells[:len(cells)-1], f.separator), cells[len(cells)-1], nil
+	return text
 }
 
-func (f *lineForm) cells(text string) ([]string, error) {
-	if f.separator == " " || !strings.Contains(text, `"`) || text[0] != '"' && !strings.Contains(text, f.separator+`"`) {
-		return strings.Split(text, f.separator), nil
+// A lineCount counts the lines that one remark is about.
+type lineCount struct{ first, count int }
+
+func (s *lineCount) add(line int) {
+	if s.count++; s.count == 1 {
+		s.first = line
 	}
-	if f.quoted == nil {
-		f.quoted = bufio.NewReader(nil)
+}
+
+func (s lineCount) describe(what string) string {
+	switch s.count {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("; line %d is %s", s.first, what)
 	}
-	f.quoted.Reset(strings.NewReader(text))
-	reader := csv.NewReader(f.quoted)
-	reader.Comma, reader.LazyQuotes = rune(f.separator[0]), true
-	return reader.Read()
+	return fmt.Sprintf("; line %d and %d more are %s", s.first, s.count-1, what)
 }
