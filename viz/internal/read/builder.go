@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,6 +52,38 @@ func (b *builder) note(line int, wording string, args ...any) {
 		return
 	}
 	b.pool.Notes = append(b.pool.Notes, errorAt(line, wording, args...).Error())
+}
+
+// A lineList collects the lines that one note is about.
+type lineList struct {
+	first []int
+	count int
+}
+
+func (l *lineList) add(line int) {
+	const mostNamed = 10
+	if l.count++; l.count <= mostNamed {
+		l.first = append(l.first, line)
+	}
+}
+
+// noteLines writes one note for all the lines, if there are any, so that they cannot crowd out other notes.
+func (b *builder) noteLines(lines lineList, wording string) {
+	if lines.count == 0 {
+		return
+	}
+	for i, line := range lines.first[1:] {
+		if i == 0 {
+			wording += "; the same goes for line "
+		} else {
+			wording += ", "
+		}
+		wording += strconv.Itoa(line)
+	}
+	if more := lines.count - len(lines.first); more > 0 {
+		wording += " and " + format.Count(more) + " more"
+	}
+	b.note(lines.first[0], "%s", wording)
 }
 
 func checkServerCount(line, before int) error {

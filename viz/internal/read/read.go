@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/traffic"
 )
 
 // A file is the input that a format is recognised from.
@@ -30,7 +31,10 @@ type fileFormat struct {
 // formats is searched in order, so stronger evidence comes first. A header on the
 // first line is the strongest, since the cells below it may hold any text.
 // twemproxy and Envoy share the YAML rows, since only the parsed text tells them apart.
+// The last row takes what is left, and refuses any line outside the grammar of a list.
 var formats = []fileFormat{
+	{"not read", isUnread, refuseUnread},
+	{"counted traffic", hasEvidence(traffic.CountedKeys), refuseTraffic},
 	{"table", startsWithHeader, onePool(readTable)},
 	{"Envoy's /clusters page", looksLikeClustersPage, readClustersPage},
 	{nginxFormat, looksLikeNginx, readNginx},
@@ -38,7 +42,8 @@ var formats = []fileFormat{
 	{"YAML, by extension", hasYAMLExtension, readYAML},
 	{"table under a title", hasHeader, onePool(readTable)},
 	{"ketama list", looksLikeKetama, onePool(readKetamaList)},
-	{"list", func(file) bool { return true }, onePool(readList)},
+	{"traffic", hasEvidence(traffic.KeyLines), refuseTraffic},
+	{listFormat, func(file) bool { return true }, onePool(readList)},
 }
 
 func formatOf(f file) fileFormat {
@@ -55,6 +60,11 @@ func onePool(read func(b *builder, text string) error) func(string) ([]fleet.Poo
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+func newFile(name, text string) file {
+	text = lineEndings.Replace(strings.TrimPrefix(text, "\ufeff"))
+	return file{extension: strings.ToLower(path.Ext(name)), text: withoutFences(text)}
+}
+
 // Pools returns every pool in text, and detects the format from the content. The
 // file's name is only a hint and may be empty. An error in one of several pools
 // is in that pool's Err; if there is only one pool, Pools returns its error.
@@ -65,11 +75,13 @@ func PoolsOnDisk(name, text string, disk Disk) ([]fleet.Pool, error) {
 	if err := fleet.CheckSize(len(text)); err != nil {
 		return nil, err
 	}
-	text = lineEndings.Replace(strings.TrimPrefix(text, "\ufeff"))
-	if before, _, found := strings.Cut(text, "\x00"); found {
+	if err := fleet.CheckStart(text); err != nil {
+		return nil, err
+	}
+	f := newFile(name, text)
+	if before, _, found := strings.Cut(f.text, "\x00"); found {
 		return nil, errorAt(strings.Count(before, "\n")+1, "holds a zero byte, a control character; save the file as UTF-8 text, or a workbook as CSV")
 	}
-	f := file{extension: strings.ToLower(path.Ext(name)), text: withoutFences(text)}
 	found := formatOf(f)
 	if found.name == nginxFormat {
 		found.read = func(text string) ([]fleet.Pool, error) { return readNginxOnDisk(name, text, disk) }

@@ -1,9 +1,6 @@
 package read
 
 import (
-	"encoding/csv"
-	"errors"
-	"io"
 	"net"
 	"slices"
 	"strconv"
@@ -22,186 +19,13 @@ var (
 	downWords = []string{"down", "inactive", "disabled", "offline", "unhealthy", "failed", "dead", "stopped", "drained", "maintenance"}
 )
 
-const (
-	// maxHeaderLine is how many lines with content are searched for a header.
-	maxHeaderLine  = 20
-	maxHeaderBytes = 16 << 10
-)
-
-// A role is what a column means.
-type role int
-
-const (
-	nameRole role = iota
-	weightRole
-	portRole
-	zoneRole
-	featuresRole
-	downRole
-	upRole
-	statusRole
-	roleCount
-)
-
-// headings lists each role's headings, without case or punctuation. Where a
-// table has several for one role, the earliest here is used.
-var headings = [roleCount][]string{
-	nameRole: {"name", "server", "servername", "address", "serveraddress", "addr", "hostport", "endpoint", "host", "hostname",
-		"ip", "ipaddress", "serverip", "backend", "node", "nodename", "instance", "fqdn", "machine", "servers", "hosts"},
-	weightRole: {"weight", "weights", "serverweight",
-		"disk", "disksize", "diskcapacity", "diskspace", "size", "capacity", "storage", "cachesize", "memory", "mem", "ram"},
-	portRole:     {"port"},
-	zoneRole:     {"zone", "availabilityzone", "az", "datacenter", "datacentre", "dc", "site", "rack", "region"},
-	featuresRole: {"features", "feature", "capabilities", "tags"},
-	downRole:     {"down", "isdown", "disabled", "offline", "drained"},
-	upRole:       {"up", "isup", "enabled", "active", "online", "healthy"},
-	statusRole:   {"status", "state", "health"},
-}
-
-// A header is the line that names a table's columns.
-type header struct {
-	line      int
-	text      string
-	first     bool // it is the first line with content
-	separator rune
-	cells     []string
-}
-
-func headingWords(heading string) []string {
-	return strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// parseHeading turns "Disk size (TB)" into "disksize" and "tb".
-func parseHeading(heading string) (key, unit string) {
-	words := headingWords(heading)
-	if last := len(words) - 1; last > 0 && strings.Contains(words[last], "b") && unitBytes(words[last]) > 0 {
-		unit, words = words[last], words[:last]
-	}
-	return strings.Join(words, ""), unit
-}
-
-// columnsFor returns the columns that could have the role, the best first.
-func (h header) columnsFor(r role) []int {
-	var columns []int
-	rank := map[int]int{}
-	for i, cell := range h.cells {
-		key, _ := parseHeading(cell)
-		if place := slices.Index(headings[r], key); place >= 0 {
-			columns, rank[i] = append(columns, i), place
-		}
-	}
-	slices.SortStableFunc(columns, func(a, b int) int { return rank[a] - rank[b] })
-	return columns
-}
-
-// score rates how likely the line is to be a header; 0 means that it is not one.
-func (h header) score() int {
-	if len(h.columnsFor(nameRole)) == 0 {
-		return 0
-	}
-	known, filled := 0, 0
-	for r := range roleCount {
-		known += len(h.columnsFor(r))
-	}
-	for _, cell := range h.cells {
-		number, _ := splitUnit(cell)
-		if _, err := fleet.ParseNumber(number); err == nil {
-			return 0
-		}
-		if cell != "" {
-			filled++
-		}
-	}
-	// Prose and plain lists also contain words such as "server" and "down".
-	if filled == 1 && !h.first || h.separator == ' ' && (known < 2 || 2*known <= filled || len(h.columnsFor(downRole)) == filled-1) {
-		return 0
-	}
-	return known*maxHeaderBytes + filled
-}
-
-// findHeader returns the most likely header, or the zero header if there is none.
-// It searches several lines, since a title may come first.
-func findHeader(text string) (best header) {
-	bestScore, number, seen := 0, 0, 0
-	for line := range strings.Lines(text) {
-		number++
-		line = strings.TrimSuffix(line, "\n")
-		trimmed := strings.TrimSpace(line)
-		// A cell that is only # is the heading of row numbers, not a comment.
-		numbered := len(line) > 1 && line[0] == '#' && strings.ContainsRune(",;", rune(line[1]))
-		if strings.Trim(trimmed, ",;") == "" || isRule(trimmed) || trimmed[0] == '#' && !numbered {
-			continue
-		}
-		if seen++; seen > maxHeaderLine || len(line) > maxHeaderBytes {
-			break
-		}
-		if strings.ContainsAny(line, "{}") || strings.HasSuffix(strings.Fields(line)[0], ":") {
-			continue
-		}
-		separators := "\t,; "
-		if trimmed[0] == '|' {
-			separators = "|" // as in Markdown
-		}
-		for _, separator := range separators {
-			h := header{line: number, text: line, first: seen == 1, separator: separator, cells: splitCells(line, separator)}
-			if h.first && line == formatHeader {
-				return h
-			}
-			if score := h.score(); score > bestScore {
-				best, bestScore = h, score
-			}
-		}
-	}
-	return best
-}
-
-func newCellReader(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord = separator, -1
-	// With tabs, trimming would swallow empty cells; with spaces, it lets columns be aligned.
-	reader.TrimLeadingSpace = separator != '\t'
-	return reader
-}
-
-// splitCells returns the cells of one line.
-func splitCells(line string, separator rune) []string {
-	reader := newCellReader(line, separator)
-	reader.LazyQuotes = true
-	cells, _ := reader.Read() // with lazy quotes, only an empty line fails
-	return trimCells(cells)
-}
-
-func trimCells(cells []string) []string {
-	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
-	}
-	return cells
-}
-
-func isBlank(cells []string) bool { return strings.Join(cells, "") == "" }
-
-func isOneOf(words []string, cell string) bool {
-	return slices.Contains(words, strings.ToLower(cell))
-}
-
-type row struct {
-	line  int
-	cells []string
-}
-
-// cell is empty for a column that the row, or the table, does not have.
-func (r row) cell(column int) string {
-	if column < 0 || column >= len(r.cells) {
-		return ""
-	}
-	return r.cells[column]
-}
-
 type table struct {
 	header
 	rows         []row
 	column       [roleCount]int // -1 where there is none
 	yesNoColumns []int
+
+	comments, repeatedHeaders, totals, shortRows lineList
 }
 
 func hasHeader(f file) bool { return findHeader(f.text).line > 0 }
@@ -215,15 +39,25 @@ func readTable(b *builder, text string) error {
 	if !h.first {
 		b.note(h.line, "this is the header; the lines above it were skipped")
 	}
-	if err := t.readRows(text); err != nil {
-		return err
-	}
 	if err := t.assignColumns(b); err != nil {
 		return err
 	}
-	for last := len(t.rows) - 1; last > 0 && h.text != formatHeader && t.isTotal(t.rows[last]); last-- {
-		b.note(t.rows[last].line, "this row sums up the others, and was skipped")
-		t.rows = t.rows[:last]
+	if err := t.readRows(text); err != nil {
+		return err
+	}
+	if err := t.assignOtherColumns(b); err != nil {
+		return err
+	}
+	b.pool.ReadAs = t.describe()
+	b.noteLines(t.totals, "this row sums up others, and was skipped")
+	b.noteLines(t.comments, "this line starts with #, and was skipped as a comment")
+	b.noteLines(t.repeatedHeaders, "this row repeats the header, and was skipped")
+	b.noteLines(t.shortRows, "this row lacks cells; its last columns count as empty")
+	if i := slices.IndexFunc(t.rows, func(r row) bool { return strings.Contains(r.cell(0), " ") }); i >= 0 && len(h.cells) == 1 {
+		b.note(t.rows[i].line, "the header has one column, so all of %.60q is the name", t.rows[i].cell(0))
+	}
+	if i := slices.IndexFunc(t.rows, func(r row) bool { return slices.Contains(spreadsheetErrors, r.cell(t.column[zoneRole])) }); i >= 0 {
+		b.note(t.rows[i].line, "%s, a spreadsheet's error, counts as a zone of its own", t.rows[i].cell(t.column[zoneRole]))
 	}
 	if column := t.column[upRole]; column >= 0 {
 		if i := slices.IndexFunc(t.rows, func(r row) bool { return r.cell(column) == "" }); i >= 0 {
@@ -243,6 +77,7 @@ func readTable(b *builder, text string) error {
 		}
 		entries[i] = entry{line: r.line, server: server, weight: r.cell(t.column[weightRole])}
 	}
+	noteSimilarZones(b, entries)
 	var w weightColumn
 	if column := t.column[weightRole]; column >= 0 {
 		key, unit := parseHeading(h.cells[column])
@@ -254,59 +89,39 @@ func readTable(b *builder, text string) error {
 	return b.addEntries(entries, w)
 }
 
+// noteSimilarZones points out the first two zones that differ only in case or punctuation.
+func noteSimilarZones(b *builder, entries []entry) {
+	spelling := map[string]string{}
+	for _, e := range entries {
+		zone := e.server.Zone
+		key := strings.Join(headingWords(zone), "")
+		if other, seen := spelling[key]; seen && other != zone {
+			b.note(e.line, "%.60q and %.60q count as two zones", other, zone)
+			return
+		}
+		spelling[key] = zone
+	}
+}
+
 func isFeatureSeparator(r rune) bool { return strings.ContainsRune(featureSeparators, r) }
 
-func (t *table) isTotal(r row) bool {
-	totalWords := []string{"total", "totals", "total:", "sum", "grand total", "subtotal", "average", "mean"}
-	name := r.cell(t.column[nameRole])
-	return isOneOf(totalWords, name) || name == "" && isOneOf(totalWords, r.cell(0))
-}
-
-func (t *table) readRows(text string) error {
-	for range t.line {
-		_, text, _ = strings.Cut(text, "\n")
-	}
-	reader := newCellReader(text, t.separator)
-	reader.Comment = '#'
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-			return errorAt(t.line+fault.StartLine, "%v; put the whole cell in quotes, and double each quote inside it", fault.Err)
-		} else if err != nil {
-			return err
-		}
-		line, _ := reader.FieldPos(0)
-		line += t.line
-		if cells = trimCells(cells); isBlank(cells) || slices.Equal(cells, t.cells) || isRule(strings.Join(cells, "")) {
-			continue
-		}
-		if t.separator == ' ' {
-			cells = joinUnits(cells)
-		}
-		if len(cells) > len(t.cells) && !isBlank(cells[len(t.cells):]) {
-			return errorAt(line, "%d cells under the %d headings of line %d; put a cell that holds %q in quotes", len(cells), len(t.cells), t.line, t.separator)
-		}
-		// Allow one extra row, since the last may be a total.
-		if err := checkServerCount(line-1, len(t.rows)-1); err != nil {
-			return err
-		}
-		t.rows = append(t.rows, row{line, cells})
-	}
-}
-
-// joinUnits rejoins sizes such as 2 TB, which splitting at spaces cut in two.
-func joinUnits(cells []string) []string {
-	for i := len(cells) - 1; i > 0; i-- {
-		if _, err := fleet.ParseNumber(cells[i-1]); err == nil && len(cells[i]) > 1 && strings.HasSuffix(cells[i], "B") && unitBytes(cells[i]) > 0 {
-			cells = slices.Replace(cells, i-1, i+1, cells[i-1]+" "+cells[i])
+// describe says which column gave what, to follow "read as".
+func (t *table) describe() string {
+	gives := [roleCount]string{nameRole: "names", weightRole: "weights", portRole: "ports", zoneRole: "zones",
+		featuresRole: "features", downRole: "states", upRole: "states", statusRole: "states"}
+	var parts []string
+	for r, column := range t.column {
+		if column >= 0 {
+			parts = append(parts, gives[r]+" from "+t.columnName(column))
 		}
 	}
-	return cells
+	for _, column := range t.yesNoColumns {
+		parts = append(parts, "a feature from "+t.columnName(column))
+	}
+	return "a table: " + strings.Join(parts, ", ")
 }
 
+// assignColumns gives each role the column whose heading names it.
 func (t *table) assignColumns(b *builder) error {
 	for r := range roleCount {
 		t.column[r] = -1
@@ -324,15 +139,41 @@ func (t *table) assignColumns(b *builder) error {
 		}
 		b.note(t.line, "column %q is used, not %q; rename it to use the other", best, next)
 	}
+	return nil
+}
+
+// assignOtherColumns reads the columns of only yes and no as features, and says that the rest are not used.
+func (t *table) assignOtherColumns(b *builder) error {
+	counts := make([]struct{ yes, ones, filled, others int }, len(t.cells))
+	for _, r := range t.rows {
+		for i, cell := range r.cells {
+			if cell == "" {
+				continue
+			}
+			c := &counts[i]
+			switch c.filled++; {
+			case isOneOf(yesWords, cell):
+				if c.yes++; cell[0] == '1' {
+					c.ones++
+				}
+			case !isOneOf(noWords, cell):
+				c.others++
+			}
+		}
+	}
 	var features, ignored []string
 	for i, heading := range t.cells {
-		switch {
+		switch c := counts[i]; {
 		case slices.Contains(t.column[:], i):
-		case len(headingWords(heading)) > 0 && t.isYesNo(i):
-			t.yesNoColumns, features = append(t.yesNoColumns, i), append(features, strconv.Quote(heading))
-		case heading != "":
-			ignored = append(ignored, strconv.Quote(heading))
+		// A column of only 1s is more likely a quantity.
+		case len(headingWords(heading)) > 0 && c.yes > 0 && c.others == 0 && c.ones < len(t.rows):
+			t.yesNoColumns, features = append(t.yesNoColumns, i), append(features, t.columnName(i))
+		case heading != "" || c.filled > 0:
+			ignored = append(ignored, t.columnName(i))
 		}
+	}
+	if len(features) > fleet.MaxFeatures {
+		return errorAt(t.line, "the yes/no column %s is over the feature limit of %d; remove the columns that are not features", features[fleet.MaxFeatures], fleet.MaxFeatures)
 	}
 	if len(features) > 0 {
 		b.note(t.line, "yes/no columns read as features: %s", strings.Join(features, ", "))
@@ -341,20 +182,6 @@ func (t *table) assignColumns(b *builder) error {
 		b.note(t.line, "columns not used: %s", strings.Join(ignored, ", "))
 	}
 	return nil
-}
-
-// isYesNo reports whether a column holds only yes and no. A column of only 1s is more likely a quantity.
-func (t *table) isYesNo(column int) bool {
-	anyYes, onlyOnes := false, true
-	for _, r := range t.rows {
-		cell := r.cell(column)
-		yes := isOneOf(yesWords, cell)
-		if !yes && !isOneOf(noWords, cell) && !t.isTotal(r) {
-			return false
-		}
-		anyYes, onlyOnes = anyYes || yes, onlyOnes && strings.HasPrefix(cell, "1")
-	}
-	return anyYes && !onlyOnes
 }
 
 func (t *table) server(r row, separatesFeatures func(rune) bool) (fleet.Server, error) {
