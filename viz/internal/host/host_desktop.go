@@ -79,7 +79,7 @@ func (d *Desktop) Drop(files fs.FS) {
 		if err != nil || len(entries) == 0 {
 			return
 		}
-		content, err := readLimited(files.Open, entries[0].Name(), fleet.MaxFileBytes)
+		content, err := readLimited(files.Open, entries[0].Name(), fleet.MaxKeyFileBytes)
 		d.answer(Notice{Kind: Opened, Name: entries[0].Name(), Text: content}, err)
 	}()
 }

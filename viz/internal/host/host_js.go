@@ -36,7 +36,7 @@ func NewPage() *Page {
 			return Notice{Kind: Opened, Name: args[0].String(), Text: string(content)}
 		}),
 		"sizeProblem": js.FuncOf(func(_ js.Value, args []js.Value) any {
-			if err := checkSize(args[0].String(), int64(args[1].Float()), cmp.Or(args[2].Int(), fleet.MaxFileBytes)); err != nil {
+			if err := checkSize(args[0].String(), int64(args[1].Float()), cmp.Or(args[2].Int(), fleet.MaxKeyFileBytes)); err != nil {
 				return err.Error()
 			}
 			return ""
