@@ -4,13 +4,16 @@ package documents
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"ringscope/viz/internal/export/report"
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/model/traffic"
 	"ringscope/viz/internal/read"
 	"ringscope/viz/internal/result"
 )
@@ -18,7 +21,7 @@ import (
 // All implements result.Documents.
 type All struct{}
 
-// Open reads a scenario, a link or a fleet.
+// Open reads a scenario, a link or a fleet, or recognises traffic.
 func (All) Open(job result.Open) (*result.Opened, error) {
 	opened, err := open(job)
 	if err != nil {
@@ -37,11 +40,38 @@ func open(job result.Open) (*result.Opened, error) {
 	case scenario.IsFile(text):
 		s, err = scenario.ParseFile(text)
 	case scenario.IsLink(text):
-		s, err = scenario.ParseLink(text)
+		s, err = parseLink(text)
 	default:
-		return openFleet(job.Name, text)
+		return openFleetOrKeys(job, text)
 	}
 	return &result.Opened{Scenario: &s}, err
+}
+
+// parseLink refuses an address with no scenario in it, which would otherwise stand for the welcome scene.
+func parseLink(link string) (scenario.Scenario, error) {
+	s, err := scenario.ParseLink(link)
+	if _, fragment, _ := strings.Cut(link, "#"); (err != nil || s == scenario.Welcome()) && !strings.Contains(fragment, "=") {
+		err = fmt.Errorf("%.80q is not a Ringscope link: it has no settings after a #", strings.TrimSpace(link))
+	}
+	return s, err
+}
+
+func openFleetOrKeys(job result.Open, text string) (*result.Opened, error) {
+	opened, err := openFleet(job.Name, text)
+	if job.Keys != result.RefuseKeys && errors.Is(err, read.ErrTraffic) {
+		return &result.Opened{Keys: true}, nil
+	}
+	if job.Keys != result.ExpectKeys || !read.MayBeKeys(job.Name, text) {
+		return opened, err
+	}
+	if err != nil {
+		if _, notKeys := traffic.Read(strings.NewReader(text), func(string, float64) error { return nil }); notKeys != nil {
+			return nil, err
+		}
+		opened.Pools = []result.FoundPool{{Problem: err.Error()}}
+	}
+	opened.Keys = true
+	return opened, nil
 }
 
 // ReadPools reads a fleet. If the text holds none but looks like a damaged scenario, the error says that.

@@ -16,12 +16,27 @@ type Documents interface {
 }
 
 // Open reads a file or pasted text: a scenario, a link or a fleet.
-type Open struct{ Name, Content string }
+type Open struct {
+	Name, Content string
+	Keys          KeysPolicy
+}
 
-// Opened is what a file held: a Scenario, or else Pools.
+// A KeysPolicy says what Open does with a text that may hold keys.
+type KeysPolicy uint8
+
+// The policies for keys.
+const (
+	RefuseKeys KeysPolicy = iota // clear traffic is an error
+	AcceptKeys                   // clear traffic is reported as Keys
+	ExpectKeys                   // so is a text that could be either keys or servers
+)
+
+// Opened is what a file held: a Scenario, or else Pools. Only if the job allows it, it may be Keys.
 type Opened struct {
 	Scenario *scenario.Scenario
 	Pools    []FoundPool
+	// Keys says that the text is traffic. With Pools, it could be either, and the user must choose.
+	Keys bool
 }
 
 // A FoundPool is a fleet.Pool in a form that can cross from a worker.

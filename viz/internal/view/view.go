@@ -33,6 +33,12 @@ type FileOpener interface {
 	OpenFile(e *Env, name, content string)
 }
 
+// A KeysOpener is a View that replays traffic. The shell passes it the files of
+// keys that are dropped or pasted, and switches to its tab.
+type KeysOpener interface {
+	OpenKeys(name, content string)
+}
+
 // A Presenter is a View or Page that can replace the header while presenting.
 type Presenter interface {
 	// HasOwnHeader reports whether it is showing navigation of its own.

@@ -251,7 +251,7 @@ func TestTheFixForLargeWeightsPassesItsOwnReview(t *testing.T) {
 
 func TestAnotherFileDropsTheLastOnesChange(t *testing.T) {
 	d := open(t, "n=5&to-weight=7")
-	d.Drop("other.txt", "a 400\nb 800\n")
+	d.Drop("other.txt", "a:80 400\nb:80 800\n")
 	if d.Sees("v2", "dropped"); d.Env.Scenario.TargetChosen() {
 		t.Errorf("the scene is %s", d.Link())
 	}

@@ -75,7 +75,7 @@ func (a *App) fleetDialog(col *ui.Column, draft *fleetDraft) {
 		examples.Options = append(examples.Options, ui.Option[int]{Value: i, Label: example.Title})
 	}
 	ui.Select(e.UI, row.Column(1, 2, 8), -1, examples, func(i int) {
-		a.opened(assets.Examples[i].File, assets.Examples[i].Text)
+		a.open(result.Open{Name: assets.Examples[i].File, Content: assets.Examples[i].Text})
 		a.opening.example = &assets.Examples[i]
 	})
 	col.Gap(12)
@@ -86,7 +86,7 @@ func (a *App) fleetDialog(col *ui.Column, draft *fleetDraft) {
 	use := row.CutRight(160)
 	draft.undoButtons(e, row)
 	if e.UI.Button(use, ui.Button{ID: "fleet.use", Label: "Use these servers", Primary: true}) || e.UI.Key("Ctrl+Enter") {
-		a.opened("", draft.area.Text())
+		a.open(result.Open{Content: draft.area.Text()})
 	}
 	if event := e.UI.Event(); event.Kind == ui.Paste {
 		draft.area.Replace(event.Text)

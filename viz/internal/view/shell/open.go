@@ -10,6 +10,7 @@ import (
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/scenario"
+	"ringscope/viz/internal/model/traffic"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
@@ -24,19 +25,18 @@ type opening struct {
 	use func(name, content string)
 }
 
-func (o *opening) name() string { return cmp.Or(o.Job.Name, "the pasted text") }
+const pastedText = "the pasted text"
+
+func (o *opening) name() string { return cmp.Or(o.Job.Name, pastedText) }
 
 // PickFile lets the user choose a file, and passes it to use.
 func (a *App) PickFile(use func(name, content string)) { a.pick(fleet.MaxFileBytes, use) }
 
-// maxKeyFileBytes is enough for a million long keys. The commands stream files of any size.
-const maxKeyFileBytes = 96 << 20
-
 // PickKeys is PickFile for a file of keys, which may be larger.
-func (a *App) PickKeys(use func(name, content string)) { a.pick(maxKeyFileBytes, use) }
+func (a *App) PickKeys(use func(name, content string)) { a.pick(fleet.MaxKeyFileBytes, use) }
 
 // pickDocument lets the user choose a file of any type that opened recognises.
-func (a *App) pickDocument() { a.PickFile(nil) }
+func (a *App) pickDocument() { a.PickKeys(nil) }
 
 func (a *App) pick(limitBytes int, use func(name, content string)) {
 	a.opening.use = use
@@ -62,12 +62,32 @@ func (a *App) opened(name, content string) {
 			return
 		}
 	}
-	if scenario.IsLink(content) {
-		a.OpenLink(content)
+	policy := result.AcceptKeys
+	if _, ok := a.current().content.(view.KeysOpener); ok {
+		policy = result.ExpectKeys
+	}
+	// Only keys come in files this large, so the file need not go to the worker.
+	if err := fleet.CheckSize(len(content)); err != nil {
+		if policy == result.ExpectKeys || traffic.EvidenceIn(content) != traffic.NoEvidence {
+			a.useKeys(name, content)
+		} else {
+			a.Fail(fmt.Errorf("%s: %w; if it holds keys, drop it on Review", cmp.Or(name, pastedText), err))
+		}
 		return
 	}
-	o.example = nil
-	o.Start(a.Env, result.Open{Name: name, Content: content}, a.finishOpening)
+	a.open(result.Open{Name: name, Content: content, Keys: policy})
+}
+
+// open reads a link at once, and any other text in a job.
+func (a *App) open(job result.Open) {
+	// An address with no settings is a link only if it is the app's own. The job says what is wrong with any other.
+	address, fragment, _ := strings.Cut(strings.TrimSpace(job.Content), "#")
+	if scenario.IsLink(job.Content) && (strings.Contains(fragment, "=") || address == a.host.BaseURL()) {
+		a.OpenLink(job.Content)
+		return
+	}
+	a.opening.example = nil
+	a.opening.Start(a.Env, job, a.finishOpening)
 }
 
 func (a *App) finishOpening(opened *result.Opened) {
@@ -76,11 +96,53 @@ func (a *App) finishOpening(opened *result.Opened) {
 		a.load(*opened.Scenario)
 		a.closeDialog()
 		a.Say("Opened " + cmp.Or(a.opening.Job.Name, "the scenario"))
+	case opened.Keys && len(opened.Pools) == 0:
+		a.useKeys(a.opening.Job.Name, a.opening.Job.Content)
+	case opened.Keys:
+		a.askKeysOrServers(opened.Pools[0])
 	case len(opened.Pools) == 1:
 		a.usePool(opened.Pools[0])
 	default:
 		a.showPools(opened.Pools)
 	}
+}
+
+// useKeys shows a file of keys in the view that replays them.
+func (a *App) useKeys(name, content string) {
+	name = cmp.Or(name, pastedText)
+	for _, tab := range a.tabs {
+		if opener, ok := tab.content.(view.KeysOpener); ok {
+			opener.OpenKeys(name, content)
+			a.closeDialog()
+			a.showView(tab.name)
+			a.Say("Opened " + name + " as traffic. The servers stay as they are.")
+			return
+		}
+	}
+}
+
+// askKeysOrServers lets the user say what a text with both readings holds.
+func (a *App) askKeysOrServers(pool result.FoundPool) {
+	e, job, name := a.Env, a.opening.Job, a.opening.name()
+	question := fmt.Sprintf("The lines of %s could be keys to replay on this ring, or %s to replace its fleet.", name, format.Plural(pool.Servers, "server"))
+	servers := ui.Button{ID: "open.servers", Label: "Use as servers"}
+	if pool.Problem != "" {
+		question = fmt.Sprintf("The lines of %s could be keys to replay on this ring. They cannot be read as servers: %s.", name, pool.Problem)
+		servers.Disabled = "The text cannot be read as servers"
+	}
+	e.UI.Focus("open.keys")
+	a.showDialog("Keys or servers?", 440, func(col *ui.Column) {
+		e.UI.Prose(col, question, e.UI.Theme.Body())
+		col.Gap(12)
+		row := col.Next(e.UI.RowHeight())
+		if e.UI.Button(row.Column(0, 2, 8), ui.Button{ID: "open.keys", Label: "Use as keys", Primary: true}) {
+			a.useKeys(job.Name, job.Content)
+		}
+		if e.UI.Button(row.Column(1, 2, 8), servers) {
+			a.usePool(pool)
+		}
+		col.Gap(4)
+	})
 }
 
 func (a *App) usePool(pool result.FoundPool) {
