@@ -6,8 +6,11 @@ import (
 	"strings"
 )
 
-// searchedBytes is how much of a text is searched for the lines of another format.
-const searchedBytes = 64 << 10
+// How much of a text, and of each line, is searched for the lines of another format.
+const (
+	searchedBytes     = 64 << 10
+	searchedLineBytes = 4 << 10
+)
 
 const (
 	unpackIt    = "unpack it first"
@@ -67,7 +70,7 @@ func CheckLines(text string) error {
 	number := 0
 	for line := range strings.Lines(text[:min(len(text), searchedBytes)]) {
 		number++
-		line, _, _ = strings.Cut(line, "#")
+		line, _, _ = strings.Cut(line[:min(len(line), searchedLineBytes)], "#")
 		if line = strings.Join(strings.Fields(line), " "); line == "" {
 			continue
 		}

@@ -21,13 +21,16 @@ const (
 	CountedKeys
 )
 
+// judgedBytes is small, since the start of every fleet file is judged.
+const judgedBytes = 8 << 10
+
 var errSampled = errors.New("the sample is complete")
 
 // EvidenceIn judges a text by its first lines.
 func EvidenceIn(text string) Evidence {
 	var sample []string
 	// Whatever ends the scan, the lines before it are the sample.
-	_ = fleet.ScanKeys(strings.NewReader(text[:min(len(text), sampleBytes)]), func(line string) error {
+	_ = fleet.ScanKeys(strings.NewReader(text[:min(len(text), judgedBytes)]), func(line string) error {
 		if sample = append(sample, line); len(sample) == sampleLines {
 			return errSampled
 		}
@@ -62,7 +65,12 @@ func isUniqLine(line string) bool {
 
 // holdsURL reports whether a line's first or second cell is a URL with a path, or a path that is no socket's.
 func holdsURL(line string) bool {
-	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,;\"", r) })
+	cells := make([]string, 0, 2)
+	for cell := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t,;\"", r) }) {
+		if cells = append(cells, cell); len(cells) == 2 {
+			break
+		}
+	}
 	if len(cells) > 1 && (fleet.LooksNumeric(cells[0]) || cells[0] == "GET") {
 		cells = cells[1:]
 	}

@@ -80,7 +80,8 @@ func bestColumn(headings []string, rankOf func(string) int) int {
 func findHeader(sample []string) (found *lineForm) {
 	first := slices.IndexFunc(sample, func(text string) bool { return !isBlank(text) })
 	for i, text := range sample[:min(len(sample), maxTitleLines+1)] {
-		if len(text) > maxHeaderBytes {
+		// Braces are JSON's or a configuration's.
+		if len(text) > maxHeaderBytes || strings.ContainsAny(text, "{}") {
 			continue
 		}
 		if heading := strings.Trim(text, `" `); isKeyWord(heading) && found == nil && (i == first || isBlank(sample[i-1])) {
