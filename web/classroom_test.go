@@ -55,6 +55,24 @@ func TestWorksOfflineAndANewReleaseReplacesTheOld(t *testing.T) {
 	b.waitFor("ringscope.stats()?.servers.length === 2")
 }
 
+// Like many hosts, the real server redirects index.html to its folder.
+func TestWorksOfflineAfterAVisitToTheRealServer(t *testing.T) {
+	t.Parallel()
+	b := launch(t, 1024, 640)
+	server := startRealServer(t)
+	b.do(chromedp.Navigate(server.URL + "/#n=7"))
+	b.waitForOnlyCache(releaseOf(b.host.site))
+
+	server.Close()
+	b.do(chromedp.Reload())
+	if address := eval[string](b, "location.href"); !strings.HasPrefix(address, server.URL) {
+		t.Fatalf("the reload ended at %s", address)
+	}
+	b.waitFor("self.ringscope?.stats()?.servers.length === 7")
+	b.do(chromedp.Navigate(server.URL + "/index.html#n=8"))
+	b.waitFor("self.ringscope?.stats()?.servers.length === 8")
+}
+
 func TestEmbeddedItLeavesThePagesScrollingAlone(t *testing.T) {
 	t.Parallel()
 	b := launch(t, 900, 600)

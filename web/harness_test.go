@@ -65,6 +65,22 @@ func (h *host) replace(s site.Site) {
 	h.site = s
 }
 
+// startRealServer serves the site on loopback as ./build.sh serve does.
+func startRealServer(t testing.TB) *httptest.Server {
+	t.Helper()
+	built, err := builtSite()
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := t.TempDir()
+	if err := built.Write(folder); err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(serveFolder(folder))
+	t.Cleanup(server.Close)
+	return server
+}
+
 // A tab is the built page in Chromium.
 type tab struct {
 	t     testing.TB

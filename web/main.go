@@ -42,12 +42,16 @@ func run(args []string) error {
 	for _, address := range reachableAt(listener.Addr().(*net.TCPAddr)) {
 		fmt.Printf("Ringscope is at http://%s/\n", address)
 	}
+	server := http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: serveFolder(folder)}
+	return server.Serve(listener)
+}
+
+func serveFolder(folder string) http.Handler {
 	files := http.FileServer(http.Dir(folder))
-	server := http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-cache") // a rebuild shows on reload
 		files.ServeHTTP(w, r)
-	})}
-	return server.Serve(listener)
+	})
 }
 
 // reachableAt lists this machine's addresses when the server listens on them all.

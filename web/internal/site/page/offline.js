@@ -21,9 +21,16 @@ addEventListener("activate", (event) => event.waitUntil((async () => {
   await clients.claim();
 })()));
 
+/** @param {RequestInfo} request */
+async function cached(request) {
+  const response = await caches.match(request, { cacheName });
+  // Many hosts redirect index.html to its folder, and a browser refuses to navigate to a
+  // response that came through a redirect. A copy has no such mark.
+  return response?.redirected ? new Response(response.body, response) : response;
+}
+
 addEventListener("fetch", (event) => {
   const { request } = event;
-  const cached = (/** @type {RequestInfo} */ what) => caches.match(what, { cacheName });
   // The page itself comes from the network when it can, which is how a new release is noticed.
   event.respondWith(request.mode === "navigate"
     ? fetch(request).catch(() => cached("index.html"))
