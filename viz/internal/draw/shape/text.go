@@ -1,6 +1,10 @@
 package shape
 
-import "ringscope/viz/internal/draw/typeface"
+import (
+	"iter"
+
+	"ringscope/viz/internal/draw/typeface"
+)
 
 // Align places text left of, around or right of its anchor.
 type Align uint8
@@ -46,6 +50,9 @@ func (s Style) RightAligned() Style { s.Align = Right; return s }
 
 // Width returns how wide text is in this style.
 func (s Style) Width(text string) float64 { return typeface.Of(s.Bold).Width(text, s.Size) }
+
+// Clusters yields the grapheme clusters of text, between which a caret can stand.
+func Clusters(text string) iter.Seq[string] { return typeface.Clusters(text) }
 
 // Fit shortens text to a width, with an ellipsis.
 func (s Style) Fit(text string, width float64) string {

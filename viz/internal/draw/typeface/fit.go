@@ -1,8 +1,10 @@
 package typeface
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Fit shortens text to a width by putting an ellipsis in its middle, since the
@@ -11,19 +13,19 @@ func (f *Face) Fit(text string, size, width float64) string {
 	if f.Width(text, size) <= width {
 		return text
 	}
-	runes := []rune(text)
+	clusters := slices.AppendSeq(make([]string, 0, len(text)), Clusters(text))
 	room := width/size - f.Glyph('…').Advance
 	if room < 0 {
 		return ""
 	}
-	head, tail := 0, len(runes)
+	head, tail := 0, len(clusters)
 	for head < tail {
-		fromHead := head <= len(runes)-tail
-		next := runes[tail-1]
+		fromHead := head <= len(clusters)-tail
+		next := clusters[tail-1]
 		if fromHead {
-			next = runes[head]
+			next = clusters[head]
 		}
-		if room -= f.Glyph(next).Advance; room < 0 {
+		if room -= f.Width(next, 1); room < 0 {
 			break
 		}
 		if fromHead {
@@ -32,7 +34,18 @@ func (f *Face) Fit(text string, size, width float64) string {
 			tail--
 		}
 	}
-	return string(runes[:head]) + "…" + string(runes[tail:])
+	for {
+		short := strings.Join(clusters[:head], "") + "…" + strings.Join(clusters[tail:], "")
+		// Letters that join can be wider together than apart.
+		if !f.needsFallback(short) || f.Width(short, size) <= width {
+			return short
+		}
+		if head > len(clusters)-tail {
+			head--
+		} else {
+			tail++
+		}
+	}
 }
 
 // Wrap breaks text into lines no wider than width, at spaces and newlines. A
@@ -44,8 +57,12 @@ func (f *Face) Wrap(text string, size, width float64) []string {
 		line, used := "", 0.0
 		for _, word := range words(paragraph) {
 			w := f.Width(word, size)
-			if line != "" && used+space+w <= width {
-				line, used = line+" "+word, used+space+w
+			together := used + space + w
+			if line != "" && strings.ContainsFunc(word, isShaped) {
+				together = f.Width(line+" "+word, size) // the space may be the fallback's
+			}
+			if line != "" && together <= width {
+				line, used = line+" "+word, together
 				continue
 			}
 			if line != "" {
@@ -78,14 +95,21 @@ func words(paragraph string) []string {
 	return found
 }
 
-// prefixWithin returns as much of word as fits in a width in ems, and at least one character.
+// prefixWithin returns as much of word as fits in a width in ems, and at least one cluster.
 func (f *Face) prefixWithin(word string, ems float64) string {
-	var previous rune
-	for i, r := range word {
-		if ems -= f.Kern(previous, r) + f.Glyph(r).Advance; ems < 0 && i > 0 {
-			return word[:i]
+	var ends []int
+	end, room, previous := 0, ems, rune(0)
+	for cluster := range Clusters(word) {
+		first, _ := utf8.DecodeRuneInString(cluster)
+		if room -= f.Kern(previous, first) + f.Width(cluster, 1); room < 0 && end > 0 {
+			break
 		}
-		previous = r
+		end, previous = end+len(cluster), first
+		ends = append(ends, end)
 	}
-	return word
+	// Letters that join can be wider together than apart.
+	for i := len(ends) - 2; i >= 0 && f.Width(word[:end], 1) > ems; i-- {
+		end = ends[i]
+	}
+	return word[:end]
 }

@@ -6,6 +6,7 @@ import (
 	"image/draw"
 	"math"
 	"sync"
+	"unicode"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
@@ -18,7 +19,7 @@ import (
 // CapHeight is the height of a capital letter, in ems.
 const CapHeight = 0.727
 
-// missing is drawn for characters of scripts that the font lacks.
+// missing is drawn for characters that the font lacks, where there is no fallback.
 const missing = '□'
 
 // A Face is one weight of the font, at any size.
@@ -31,17 +32,21 @@ type Face struct {
 	mu      sync.Mutex // a report lays out text while the screen does
 	scratch sfnt.Buffer
 	glyphs  map[rune]Glyph
+
+	fallback       fallback // nil outside a browser
+	fallbackWidths map[string]float64
 }
 
 // A Glyph is a character's outline number and its advance in ems.
 type Glyph struct {
 	Index   sfnt.GlyphIndex
 	Advance float64
+	missing bool
 }
 
 var (
-	regular  = sync.OnceValue(func() *Face { return load(fonts.Regular) })
-	semiBold = sync.OnceValue(func() *Face { return load(fonts.SemiBold) })
+	regular  = sync.OnceValue(func() *Face { return load(fonts.Regular, systemFonts(400)) })
+	semiBold = sync.OnceValue(func() *Face { return load(fonts.SemiBold, systemFonts(600)) })
 )
 
 // Of returns the bold or the regular face.
@@ -52,12 +57,12 @@ func Of(bold bool) *Face {
 	return regular()
 }
 
-func load(file string) *Face {
+func load(file string, others fallback) *Face {
 	parsed, err := sfnt.Parse([]byte(file))
 	if err != nil {
 		panic("embedded font: " + err.Error())
 	}
-	f := &Face{font: parsed, glyphs: map[rune]Glyph{}}
+	f := &Face{font: parsed, glyphs: map[rune]Glyph{}, fallback: others, fallbackWidths: map[string]float64{}}
 	for r := range f.ascii {
 		f.ascii[r] = f.find(rune(r))
 	}
@@ -76,11 +81,13 @@ func (f *Face) unit() fixed.Int26_6 { return fixed.Int26_6(f.font.UnitsPerEm()) 
 
 func (f *Face) find(r rune) Glyph {
 	index, _ := f.font.GlyphIndex(&f.scratch, r)
+	// A control character stays a box, since other fonts would hide it.
+	lacking := index == 0 && !unicode.IsControl(r)
 	if index == 0 {
 		index, _ = f.font.GlyphIndex(&f.scratch, missing)
 	}
 	advance, _ := f.font.GlyphAdvance(&f.scratch, index, f.unit(), font.HintingNone)
-	return Glyph{index, float64(advance) / float64(f.unit())}
+	return Glyph{index, float64(advance) / float64(f.unit()), lacking}
 }
 
 // Glyph returns the glyph that draws r.
@@ -116,7 +123,11 @@ func (f *Face) Width(text string, size float64) float64 {
 	var ems float64
 	var previous rune
 	for _, r := range text {
-		ems += f.Kern(previous, r) + f.Glyph(r).Advance
+		g := f.Glyph(r)
+		if g.missing && f.fallback != nil {
+			return f.mixedWidth(text) * size
+		}
+		ems += f.Kern(previous, r) + g.Advance
 		previous = r
 	}
 	return ems * size
