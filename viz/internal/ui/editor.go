@@ -79,7 +79,7 @@ func (e *editor) commit() (text string, changed bool) {
 }
 
 func (e *editor) moveTo(at int, selecting bool) {
-	e.caret = min(max(at, 0), len(e.text))
+	e.caret = e.clusterEdge(min(max(at, 0), len(e.text)), at > e.caret)
 	if !selecting {
 		e.anchor = e.caret
 	}

@@ -109,12 +109,14 @@ func (c *Context) edit(state Response, value string, f Field) (string, bool) {
 
 // runeAt returns the caret position in line that is nearest to x.
 func runeAt(line []rune, x float64, style shape.Style) int {
-	for i, r := range line {
-		w := style.Width(expandTabs(r))
+	i := 0
+	for cluster := range shape.Clusters(string(line)) {
+		runes := []rune(cluster)
+		w := style.Width(expandTabs(runes...))
 		if x < w/2 {
 			return i
 		}
-		x -= w
+		x, i = x-w, i+len(runes)
 	}
 	return len(line)
 }
