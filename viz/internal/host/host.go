@@ -43,14 +43,14 @@ const (
 	NotPicked                   // the user closed the picker
 	LeftFullScreen
 	Copied
-	NotCopied // Text
+	NotCopied // Text, for a Reason if the host is a page
 	Failed    // because of Text
 )
 
 // A Notice is something that happened outside a frame.
 type Notice struct {
-	Kind       NoticeKind
-	Name, Text string
+	Kind               NoticeKind
+	Name, Text, Reason string
 }
 
 // A NoticeQueue collects notices from any goroutine.

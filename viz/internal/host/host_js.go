@@ -28,8 +28,14 @@ func NewPage() *Page {
 		"notPicked":      post(func([]js.Value) Notice { return Notice{Kind: NotPicked} }),
 		"leftFullScreen": post(func([]js.Value) Notice { return Notice{Kind: LeftFullScreen} }),
 		"copied":         post(func([]js.Value) Notice { return Notice{Kind: Copied} }),
-		"notCopied":      post(func(args []js.Value) Notice { return Notice{Kind: NotCopied, Text: args[0].String()} }),
 		"failed":         post(func(args []js.Value) Notice { return Notice{Kind: Failed, Text: args[0].String()} }),
+		"notCopied": post(func(args []js.Value) Notice {
+			reason := "The browser did not allow this page to use the clipboard."
+			if secure := args[1].Bool(); !secure {
+				reason = "This page may not use the clipboard, as it is not served over HTTPS."
+			}
+			return Notice{Kind: NotCopied, Text: args[0].String(), Reason: reason}
+		}),
 		"opened": post(func(args []js.Value) Notice {
 			content := make([]byte, args[1].Length())
 			js.CopyBytesToGo(content, args[1])

@@ -36,7 +36,7 @@ func TestADroppedFileIsRead(t *testing.T) {
 	for ; notices == nil; time.Sleep(time.Millisecond) {
 		notices = d.Poll()
 	}
-	if want := (Notice{Opened, "fleet.txt", "a 1"}); notices[0] != want {
+	if want := (Notice{Kind: Opened, Name: "fleet.txt", Text: "a 1"}); notices[0] != want {
 		t.Errorf("got %+v", notices)
 	}
 }

@@ -87,9 +87,9 @@ func (a *App) savePNG(p view.Picture) {
 }
 
 // showToCopy shows text for the user to copy, when the app cannot write to the clipboard.
-func (a *App) showToCopy(text string) {
+func (a *App) showToCopy(text, reason string) {
 	e := a.Env
-	explanation := "This page may not use the clipboard, as it is not served over HTTPS. The text is selected: copy it from here."
+	explanation := reason + " The text is selected: copy it from here."
 	if a.host.Folder() != "" {
 		explanation = "There is no clipboard program (xclip, xsel or wl-copy), so this was also printed in the terminal."
 	}

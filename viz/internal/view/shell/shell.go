@@ -226,7 +226,7 @@ func (a *App) receive(n host.Notice) {
 	case host.Copied:
 		a.Say("Copied")
 	case host.NotCopied:
-		a.showToCopy(n.Text)
+		a.showToCopy(n.Text, n.Reason)
 	case host.Failed:
 		a.opening.use = nil
 		a.show(n.Text, true)

@@ -69,7 +69,7 @@ self.ringscopePage = (() => {
         await navigator.clipboard.writeText(text);
         app.copied();
       } catch {
-        app.notCopied(text);
+        app.notCopied(text, isSecureContext);
       }
     },
     /** @param {number} limitBytes */
