@@ -5,6 +5,7 @@ package viz
 import (
 	"image"
 	"math"
+	"sync"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -32,6 +33,10 @@ type game struct {
 	platform platform
 	painter  *paint.Painter
 
+	// busy is held while the app is stepped or drawn. A page also steps it between frames,
+	// and such a step waits for the next frame if it exports a PNG.
+	busy sync.Mutex
+
 	start      time.Time
 	screen     shape.Rect
 	scale      float64
@@ -45,32 +50,45 @@ type game struct {
 // exportScale makes an exported picture sharp on a slide.
 const exportScale = 2
 
-func run(app *shell.App, p platform) error {
-	painter, err := paint.New()
-	if err != nil {
+func newGame(app *shell.App, p platform) *game {
+	return &game{app: app, platform: p, start: time.Now()}
+}
+
+func (g *game) run() (err error) {
+	if g.painter, err = paint.New(); err != nil {
 		return err
 	}
-	app.Rasterize = func(shapes []shape.Shape, bounds shape.Rect) image.Image {
-		return painter.Picture(shapes, bounds, exportScale)
+	g.app.Rasterize = func(shapes []shape.Shape, bounds shape.Rect) image.Image {
+		return g.painter.Picture(shapes, bounds, exportScale)
 	}
 	// Keep the last frame, so that Draw can skip what has not changed.
 	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	return ebiten.RunGameWithOptions(&game{app: app, platform: p, painter: painter, start: time.Now()},
-		&ebiten.RunGameOptions{X11ClassName: "Ringscope", X11InstanceName: "ringscope"})
+	return ebiten.RunGameWithOptions(g, &ebiten.RunGameOptions{X11ClassName: "Ringscope", X11InstanceName: "ringscope"})
 }
 
 func (g *game) Update() error {
-	began := time.Now()
-	if g.app.Step(g.platform.events(g.scale), g.screen, began.Sub(g.start)) {
-		g.dirty = true
-		g.platform.afterChange()
-		g.stepTime += time.Since(began)
+	if g.busy.TryLock() {
+		defer g.busy.Unlock()
+		g.step(g.platform.events(g.scale))
 	}
 	return nil
 }
 
+func (g *game) step(events []ui.Event) {
+	began := time.Now()
+	if g.app.Step(events, g.screen, began.Sub(g.start)) {
+		g.dirty = true
+		g.platform.afterChange()
+		g.stepTime += time.Since(began)
+	}
+}
+
 func (g *game) Draw(screen *ebiten.Image) {
+	if !g.busy.TryLock() {
+		return
+	}
+	defer g.busy.Unlock()
 	if !g.dirty && screen == g.drawnOn {
 		return
 	}

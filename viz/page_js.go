@@ -30,8 +30,9 @@ func RunPage() {
 		app.OpenLink(browser.Address()) // to say what is wrong with it
 	}
 	p := &page{app: app, input: js.Global().Get("ringscopeInput"), mirror: js.Global().Get("ringscopeMirror")}
-	p.connect()
-	if err := run(app, p); err != nil {
+	g := newGame(app, p)
+	p.connect(g)
+	if err := g.run(); err != nil {
 		js.Global().Call("ringscopeFail", "Ringscope could not start drawing: "+err.Error())
 	}
 }
@@ -47,7 +48,7 @@ type page struct {
 	editing ui.Editing
 }
 
-func (p *page) connect() {
+func (p *page) connect(g *game) {
 	jsonFunc := func(value func() any) js.Func {
 		return js.FuncOf(func(js.Value, []js.Value) any {
 			text, _ := json.Marshal(value()) // strings and finite numbers always encode
@@ -61,7 +62,24 @@ func (p *page) connect() {
 			zoom := p.app.Zoom()
 			return p.app.Env.UI.FieldAt(shape.Pt(args[0].Float()/zoom, args[1].Float()/zoom))
 		}),
+		"handleInput": js.FuncOf(func(js.Value, []js.Value) any {
+			// A callback must not block. The goroutine still runs before the browser's event returns.
+			go p.handleInput(g)
+			return nil
+		}),
 	})
+}
+
+// handleInput steps the app between frames, so that what a click or a key asks
+// of the browser happens within that gesture. If it cannot, the next frame takes the events.
+func (p *page) handleInput(g *game) {
+	if g.screen.Empty() || !g.busy.TryLock() {
+		return
+	}
+	defer g.busy.Unlock()
+	g.step(p.events(g.scale))
+	// Another event may come before the next frame, and must reach what this one opened or focused.
+	g.step([]ui.Event{{}})
 }
 
 var eventKinds = map[string]ui.EventKind{

@@ -46,7 +46,7 @@ func OpenWindow(link, baseURL string) error {
 		w, h := monitor.Size()
 		ebiten.SetWindowSize(min(1440, w*9/10), min(900, h*9/10))
 	}
-	if err := run(app, &window{app: app, desktop: desktop}); err != nil {
+	if err := newGame(app, &window{app: app, desktop: desktop}).run(); err != nil {
 		return fmt.Errorf("cannot open a window on the display (%w); %s", err, noDisplayAdvice)
 	}
 	return nil

@@ -12,7 +12,13 @@ self.ringscopeInput = (() => {
   let queue = [{ kind: "" }];
   /** @type {Map<number, {x: number, y: number}>} the fingers that are down */
   const fingers = new Map();
-  let pinching = false, tabLeaves = false, composing = false, keyTaken = false;
+  let pinching = false, tabLeaves = false, composing = false, keyTaken = false, releasedOnField = false;
+
+  /**
+   * Has the app handle the queued events now, and not in the next frame. WebKit allows
+   * the clipboard, the file picker and full screen only while it dispatches a click or a key.
+   */
+  const handleNow = () => self.ringscopeApp?.handleInput();
 
   /**
    * @param {string} type
@@ -58,10 +64,16 @@ self.ringscopeInput = (() => {
     }
   });
   take("pointerup", (/** @type {PointerEvent} */ event) => {
-    if (fingers.delete(event.pointerId) && !pinching) point("up", event);
+    // Asked first, since the click may open a dialog with a field at the same place.
+    releasedOnField = Boolean(self.ringscopeApp?.fieldAt(event.clientX, event.clientY));
+    if (fingers.delete(event.pointerId) && !pinching) {
+      point("up", event);
+      handleNow();
+    }
     pinching &&= fingers.size > 0;
   });
   take("pointercancel", (/** @type {PointerEvent} */ event) => {
+    releasedOnField = false;
     fingers.delete(event.pointerId);
     pinching &&= fingers.size > 0;
     point("cancel", event);
@@ -72,8 +84,7 @@ self.ringscopeInput = (() => {
   take("mousedown", (/** @type {MouseEvent} */ event) => editor.hidden || event.preventDefault());
   // A phone raises its keyboard only for a focus within the tap itself.
   take("touchend", (/** @type {TouchEvent} */ event) => {
-    const { clientX, clientY } = event.changedTouches[0];
-    if (event.cancelable && self.ringscopeApp?.fieldAt(clientX, clientY)) {
+    if (event.cancelable && releasedOnField) {
       event.preventDefault();
       editor.hidden = false;
       editor.focus({ preventScroll: true });
@@ -109,6 +120,7 @@ self.ringscopeInput = (() => {
     // Keys that only scroll still reach the page around an embedded app, unless a control has the focus.
     if (!embedded || document.activeElement !== document.body) event.preventDefault();
     queue.push({ kind: "key", key, shift: event.shiftKey, ctrl });
+    if (!event.repeat) handleNow();
   });
   // Some sources of keys type a character even after its keydown was cancelled, and it would count twice.
   take("keypress", (/** @type {KeyboardEvent} */ event) => keyTaken && !editor.hidden && event.preventDefault());
@@ -145,6 +157,7 @@ self.ringscopeInput = (() => {
   return {
     /** @param {Record<string, string>} event from the mirror */
     push(event) { queue.push(event); },
+    handleNow,
     /** @returns {string | null} the events since the last call, as JSON */
     drain() {
       if (queue.length === 0) return null;

@@ -15,7 +15,7 @@ self.ringscope = {
   stats: () => self.ringscopeApp ? JSON.parse(ringscopeApp.stats()) : null,
 };
 
-/** @param {{stats(): string, mirror(): string, fieldAt(x: number, y: number): boolean}} app */
+/** @param {{stats(): string, mirror(): string, fieldAt(x: number, y: number): boolean, handleInput(): void}} app */
 self.ringscopeConnect = (app) => { self.ringscopeApp = app; };
 
 /** @returns {string} what this browser lacks, if anything */
@@ -24,6 +24,7 @@ function missingFeature() {
   if (!self.WebAssembly) return "Ringscope needs WebAssembly, which is missing or switched off in this browser.";
   if (!self.Worker) return "Ringscope computes in a Web Worker, which this browser does not allow.";
   if (!self.DecompressionStream) return "This browser is too old to unpack Ringscope: it has no DecompressionStream.";
+  if (!self.OffscreenCanvas) return "This browser is too old to draw Ringscope's text: it has no OffscreenCanvas.";
   const gl = document.createElement("canvas").getContext("webgl2");
   if (!gl) return "Ringscope draws with WebGL2, which is missing or switched off in this browser. Turn on hardware acceleration, or use the desktop app.";
   gl.getExtension("WEBGL_lose_context")?.loseContext();

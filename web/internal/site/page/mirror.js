@@ -14,7 +14,10 @@ self.ringscopeMirror = (() => {
   let elements = new Map();
   let timer = 0, focused = "", lastText = "", tableText = "", updating = false;
 
-  root.addEventListener("click", (event) => ringscopeInput.push({ kind: "activate", text: event.target.dataset.id ?? "" }));
+  root.addEventListener("click", (event) => {
+    ringscopeInput.push({ kind: "activate", text: event.target.dataset.id ?? "" });
+    ringscopeInput.handleNow();
+  });
   root.addEventListener("focusin", (event) => {
     if (!updating && event.target.dataset.id) ringscopeInput.push({ kind: "focus", text: event.target.dataset.id });
   });
