@@ -94,7 +94,7 @@ func BenchmarkBrowserFrame(b *testing.B) {
 	page := launchUndrawn(b)
 	page.visit("")
 	for _, scene := range []string{
-		"n=6&k=4&key=a", "n=8&k=160", "n=6&k=40&bits=8", "n=100&span=0.002&samples=200", "n=2048&span=0.0001", "n=65536&k=16&table=true",
+		"n=6&k=4&key=a", "n=6&k=4&key=山田🙂", "n=8&k=160", "n=6&k=40&bits=8", "n=100&span=0.002&samples=200", "n=2048&span=0.0001", "n=65536&k=16&table=true",
 		"n=100&view=curves", "n=100&view=memory", "n=100&view=migrate", "n=100&view=review", "view=lessons",
 	} {
 		b.Run(scene, func(b *testing.B) {

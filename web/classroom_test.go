@@ -61,6 +61,7 @@ func TestWorksOfflineAfterAVisitToTheRealServer(t *testing.T) {
 	b := launch(t, 1024, 640)
 	server := startRealServer(t)
 	b.do(chromedp.Navigate(server.URL + "/#n=7"))
+	b.waitFor("self.ringscope?.stats()")
 	b.waitForOnlyCache(releaseOf(b.host.site))
 
 	server.Close()
