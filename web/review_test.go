@@ -15,7 +15,7 @@ func TestThePageSavesTheReportThatTheCommandWrites(t *testing.T) {
 	t.Parallel()
 	const fragment = "#v=1&view=review&system=envoy&n=4&to-n=3&max-moved=0.5&sites=2&catalogue=2000&request-rate=500"
 	b := open(t, fragment, 1440, 900)
-	b.waitForText("Within the limits", "servers that stayed")
+	b.waitForText("Within the limits", "removes capacity")
 	b.waitForText("Worst of 3")
 
 	folder := t.TempDir()

@@ -149,6 +149,14 @@ func TestOutputNeverReplacesAnInput(t *testing.T) {
 	}
 }
 
+func TestOutputNeverReplacesAnIncludedFile(t *testing.T) {
+	included := fileWith(t, "servers", "server 127.0.0.1:7;\n")
+	main := fileWith(t, "nginx.conf", "upstream u { hash $uri consistent; include "+filepath.ToSlash(included)+"; }")
+	if status, _, said := runReport(t, "", main, "-o", included); status != statusBadInput || !strings.Contains(said, "one of the inputs") {
+		t.Errorf("status %d and %q", status, said)
+	}
+}
+
 func TestALinkSavedInAFileIsALink(t *testing.T) {
 	if o := command(t, "", "stats", fileWith(t, "link.txt", "https://example.com/#v=1&n=7\n")); !strings.Contains(o.out, "7 servers") {
 		t.Errorf("got %+v", o)

@@ -59,7 +59,7 @@ func describeSystem(spec scenario.Ring) string {
 	text := fmt.Sprintf("%s, on %d bits: %s. A shared point goes to %s.", info.Title, spec.HashBits(), points, ties)
 	for _, pair := range spec.Changes(scenario.DefaultRing()) {
 		if spec.Accepts(pair.Key) && !slices.Contains([]string{ring.SettingK, ring.SettingBits, ring.SettingTies, ring.SettingMoves}, pair.Key) {
-			text += " Its " + pair.Key + " is " + pair.Value + "."
+			text += " The setting " + pair.Key + " is " + pair.Value + "."
 		}
 	}
 	return strings.TrimSpace(text + " " + info.ShareNote)

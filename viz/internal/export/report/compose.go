@@ -148,7 +148,7 @@ func (c composer) traffic() section {
 	bars := chart.TrafficBars(c.palette, traffic)
 	return section{
 		Title:   c.withVersion("Real traffic"),
-		Text:    []string{fmt.Sprintf("From %s, read as %s: %s. %s", c.Keys.Name, traffic.ReadAs, traffic.Size(), traffic.Summary())},
+		Text:    []string{fmt.Sprintf("%s holds %s. %s", c.Keys.Name, traffic.Size(), traffic.Summary()), "It was read as " + traffic.ReadAs + "."},
 		Figures: []figure{barsFigure("The busiest servers under these keys", "", fullWidth, bars)},
 		Tables:  []table{causes, keys},
 	}

@@ -146,14 +146,18 @@ func escapeMarkdown(text string) string {
 		if !markdownSyntax.MatchString(word) {
 			continue
 		}
-		fence := "`"
+				// The sentence's punctuation would look like part of the name.
+		if word = strings.TrimRight(word, ".,"); !strings.Contains(word, "(") {
+			word = strings.TrimSuffix(word, ")")
+		}
+		punctuation, fence := words[i][len(word):], "`"
 		for _, run := range backticks.FindAllString(word, -1) {
 			fence = max(fence, run+"`")
 		}
 		if len(fence) > 1 {
 			word = " " + word + " "
 		}
-		words[i] = fence + word + fence
+		words[i] = fence + word + fence + punctuation
 	}
 	return strings.Join(words, " ")
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -86,13 +87,14 @@ func IsFile(text string) bool {
 // Damaged returns why text is not valid JSON, if it has a scenario file's mark
 // anywhere. It explains a text that has failed to be read as a fleet.
 func Damaged(text string) error {
-	for _, after := range strings.Split(text, `"`+versionKey+`"`)[1:] {
-		if strings.HasPrefix(strings.TrimSpace(after), ":") && !json.Valid([]byte(text)) {
-			_, err := ParseFile(text)
-			return err
-		}
+	hasVersion := slices.ContainsFunc(strings.Split(text, `"`+versionKey+`"`)[1:], func(after string) bool {
+		return strings.HasPrefix(strings.TrimSpace(after), ":")
+	})
+	if !hasVersion || json.Valid([]byte(text)) {
+		return nil
 	}
-	return nil
+	_, err := ParseFile(text)
+	return err
 }
 
 // fileVersion reads 1, 1.0 and "1" alike.
