@@ -137,9 +137,9 @@ type clustersPage struct {
 	indexOf  map[[2]string]int // of a cluster's host
 }
 
-func readClustersPage(text string) ([]fleet.Pool, error) {
+func readClustersPage(f file) ([]fleet.Pool, error) {
 	page := clustersPage{byName: map[string]*envoyCluster{}, indexOf: map[[2]string]int{}}
-	for number, text := range contentLines(text) {
+	for number, text := range contentLines(f.text) {
 		if err := page.readLine(number, text); err != nil {
 			return nil, err
 		}

@@ -251,8 +251,8 @@ func FuzzEnvoyAndTwemproxy(f *testing.F) {
 	f.Add(twemproxySample)
 	f.Add(envoyText("metadata: &m {}", "hud", "h") + "    metadata: *m\n---\nroute: {cluster: c, hash_policy: {cookie: {name: s}}}")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, read := range []func(string) ([]fleet.Pool, error){readYAML, readClustersPage} {
-			pools, err := read(text)
+		for _, read := range []func(file) ([]fleet.Pool, error){readYAML, readClustersPage} {
+			pools, err := read(file{text: text})
 			for _, pool := range pools {
 				if err == nil && pool.Err == nil && (len(pool.Servers) == 0 || pool.ReadAs == "" || pool.Settings["system"] == "") {
 					t.Errorf("%q gave the incomplete pool %+v", text, pool)

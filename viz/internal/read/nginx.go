@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	nginxFormat  = "nginx"
 	maxDepth     = 200
 	maxUpstreams = 1 << 16
 )
@@ -49,8 +48,6 @@ func looksLikeNginx(f file) bool {
 	return false
 }
 
-func readNginx(text string) ([]fleet.Pool, error) { return readNginxOnDisk("", text, nil) }
-
 // An nginxReader goes through a configuration once, and keeps only its upstreams.
 type nginxReader struct {
 	includes  *nginxIncludes
@@ -67,11 +64,10 @@ type nginxBlock struct {
 	name string
 }
 
-// readNginxOnDisk reads the text of the file at path. The disk may be nil.
-func readNginxOnDisk(path, text string, disk Disk) ([]fleet.Pool, error) {
+func readNginx(input file) ([]fleet.Pool, error) {
 	r := nginxReader{declared: map[[2]string]nginxPlace{}}
 	var main *nginxFile
-	main, r.includes = newNginxIncludes(path, text, disk)
+	main, r.includes = newNginxIncludes(input.path, input.text, input.disk)
 	if first, bare := firstBareServer(main); bare {
 		r.startUpstream("", first, "").bare = true
 	}

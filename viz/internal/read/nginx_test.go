@@ -259,7 +259,7 @@ func TestNginxMemoryIsInProportion(t *testing.T) {
 	for name, text := range hardNginxTexts(bytes) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, _ = readNginx(text)
+		_, _ = readNginx(file{text: text})
 		runtime.ReadMemStats(&after)
 		if perByte := (after.TotalAlloc - before.TotalAlloc) / bytes; perByte > 100 {
 			t.Errorf("%s: %d bytes are allocated per byte of input", name, perByte)
@@ -283,7 +283,7 @@ func FuzzNginx(f *testing.F) {
 		f.Add(c[0])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		pools, err := readNginx(text)
+		pools, err := readNginx(file{text: text})
 		if (err == nil) == (len(pools) == 0) {
 			t.Fatalf("got %v and %v", pools, err)
 		}
@@ -300,7 +300,7 @@ func FuzzNginx(f *testing.F) {
 				plain += fmt.Sprintf("server \"%s\" weight=%d%s;\n", strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(s.Name), s.Weight, map[bool]string{true: " down"}[s.Down])
 			}
 			pool.Name, pool.Notes = "u", nil
-			if got, want := describeNginx(readNginx(nginxWith(plain))), describeNginx([]fleet.Pool{pool}, nil); got != want {
+			if got, want := describeNginx(readNginx(file{text: nginxWith(plain)})), describeNginx([]fleet.Pool{pool}, nil); got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
 		}

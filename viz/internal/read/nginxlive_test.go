@@ -250,7 +250,7 @@ func TestMutatedUpstreamsMatchNginx(t *testing.T) {
 		if !usesOnly(text, addresses) {
 			continue
 		}
-		read, err := readNginxOnDisk("upstream", text, disk)
+		read, err := readNginx(file{path: "upstream", text: text, disk: disk})
 		if err == nil {
 			err = read[0].Err
 		}

@@ -1,5 +1,5 @@
 // Package read reads server lists, spreadsheets and the configurations of
-// nginx, twemproxy and Envoy. It never touches the file system or the network.
+// nginx, twemproxy and Envoy. It reaches other files only through a Disk, and never the network.
 package read
 
 import (
@@ -15,8 +15,10 @@ import (
 	"ringscope/viz/internal/model/traffic"
 )
 
-// A file is the input that a format is recognised from.
+// A file is the input of a reader.
 type file struct {
+	path      string
+	disk      Disk   // for the files that it includes; may be nil
 	extension string // in lower case, with its dot; may be empty
 	text      string
 }
@@ -25,7 +27,7 @@ type file struct {
 type fileFormat struct {
 	name      string
 	recognise func(file) bool
-	read      func(text string) ([]fleet.Pool, error)
+	read      func(file) ([]fleet.Pool, error)
 }
 
 // formats is searched in order, so stronger evidence comes first. A header on the
@@ -37,7 +39,7 @@ var formats = []fileFormat{
 	{"counted traffic", hasEvidence(traffic.CountedKeys), refuseTraffic},
 	{"table", startsWithHeader, onePool(readTable)},
 	{"Envoy's /clusters page", looksLikeClustersPage, readClustersPage},
-	{nginxFormat, looksLikeNginx, readNginx},
+	{"nginx", looksLikeNginx, readNginx},
 	{"YAML", looksLikeYAML, readYAML},
 	{"YAML, by extension", hasYAMLExtension, readYAML},
 	{"table under a title", hasHeader, onePool(readTable)},
@@ -51,18 +53,18 @@ func formatOf(f file) fileFormat {
 }
 
 // onePool adapts the reader of a format that holds a single unnamed pool.
-func onePool(read func(b *builder, text string) error) func(string) ([]fleet.Pool, error) {
-	return func(text string) ([]fleet.Pool, error) {
+func onePool(read func(b *builder, text string) error) func(file) ([]fleet.Pool, error) {
+	return func(f file) ([]fleet.Pool, error) {
 		b := newBuilder("")
-		return []fleet.Pool{b.finish(read(b, text))}, nil
+		return []fleet.Pool{b.finish(read(b, f.text))}, nil
 	}
 }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-func newFile(name, text string) file {
+func newFile(name, text string, disk Disk) file {
 	text = lineEndings.Replace(strings.TrimPrefix(text, "\ufeff"))
-	return file{extension: strings.ToLower(path.Ext(name)), text: withoutFences(text)}
+	return file{path: name, disk: disk, extension: strings.ToLower(path.Ext(name)), text: withoutFences(text)}
 }
 
 // Pools returns every pool in text, and detects the format from the content. The
@@ -78,15 +80,11 @@ func PoolsOnDisk(name, text string, disk Disk) ([]fleet.Pool, error) {
 	if err := fleet.CheckStart(text); err != nil {
 		return nil, err
 	}
-	f := newFile(name, text)
+	f := newFile(name, text, disk)
 	if before, _, found := strings.Cut(f.text, "\x00"); found {
 		return nil, errorAt(strings.Count(before, "\n")+1, "holds a zero byte, a control character; save the file as UTF-8 text, or a workbook as CSV")
 	}
-	found := formatOf(f)
-	if found.name == nginxFormat {
-		found.read = func(text string) ([]fleet.Pool, error) { return readNginxOnDisk(name, text, disk) }
-	}
-	pools, err := found.read(f.text)
+	pools, err := formatOf(f).read(f)
 	if err != nil {
 		return nil, err
 	}

@@ -202,15 +202,15 @@ func BenchmarkReadLargest(b *testing.B) {
 
 func TestStrongerEvidenceChoosesTheFormat(t *testing.T) {
 	for f, want := range map[file]string{
-		{".yaml", "name,zone\nupstream u {,a\n"}: "table",
-		{".conf", "p:\n  servers:\n"}:            "YAML",
-		{".yaml", "upstream u {\n"}:              "nginx",
-		{".json", "Fleet\nname,zone\n"}:          "YAML, by extension",
-		{".servers", "Fleet\nname,zone\n"}:       "table under a title",
-		{".servers", "a:11211 600\n"}:            "ketama list",
-		{"", "#-- Server -- Mem --#\na 600\n"}:   "ketama list",
-		{".yaml", "\n"}:                          "list",
-		{"", "a 2\n"}:                            "list",
+		{extension: ".yaml", text: "name,zone\nupstream u {,a\n"}: "table",
+		{extension: ".conf", text: "p:\n  servers:\n"}:            "YAML",
+		{extension: ".yaml", text: "upstream u {\n"}:              "nginx",
+		{extension: ".json", text: "Fleet\nname,zone\n"}:          "YAML, by extension",
+		{extension: ".servers", text: "Fleet\nname,zone\n"}:       "table under a title",
+		{extension: ".servers", text: "a:11211 600\n"}:            "ketama list",
+		{extension: "", text: "#-- Server -- Mem --#\na 600\n"}:   "ketama list",
+		{extension: ".yaml", text: "\n"}:                          "list",
+		{extension: "", text: "a 2\n"}:                            "list",
 	} {
 		if got := formatOf(f).name; got != want {
 			t.Errorf("%q is read as %s, want %s", f, got, want)

@@ -20,19 +20,19 @@ func hasEvidence(grade traffic.Evidence) func(file) bool {
 	return func(f file) bool { return traffic.EvidenceIn(f.text) == grade }
 }
 
-func refuseTraffic(string) ([]fleet.Pool, error) { return nil, ErrTraffic }
+func refuseTraffic(file) ([]fleet.Pool, error) { return nil, ErrTraffic }
 
 // isUnread recognises the known formats that have no reader. A table that Format wrote may hold any text.
 func isUnread(f file) bool {
 	return !strings.HasPrefix(f.text, formatHeader+"\n") && fleet.CheckLines(f.text) != nil
 }
 
-func refuseUnread(text string) ([]fleet.Pool, error) { return nil, fleet.CheckLines(text) }
+func refuseUnread(f file) ([]fleet.Pool, error) { return nil, fleet.CheckLines(f.text) }
 
 // MayBeKeys reports whether a text that [Pools] takes for servers could as well be meant as keys:
 // a table with a column of keys, or a list in which nothing marks a line as a server's.
 func MayBeKeys(name, text string) bool {
-	f := newFile(name, text)
+	f := newFile(name, text, nil)
 	if formatOf(f).name != listFormat {
 		return hasHeader(f) && traffic.EvidenceIn(f.text) != traffic.NoEvidence
 	}

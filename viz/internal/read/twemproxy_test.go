@@ -67,7 +67,7 @@ func TestTwemproxyRefusesWhatNutcrackerRefuses(t *testing.T) {
 		}
 		theirs := exec.Command(nutcracker, "-t", "-c", path).Run()
 		// readYAML's own error is for an invalid file; what is only not modelled is in a pool's.
-		if _, ours := readYAML(text); (ours == nil) != (theirs == nil) {
+		if _, ours := readYAML(file{text: text}); (ours == nil) != (theirs == nil) {
 			t.Errorf("%s\nnutcracker: %v; Ringscope: %v", text, theirs, ours)
 		}
 	}

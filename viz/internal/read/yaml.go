@@ -40,13 +40,13 @@ func foldKey(key string) string {
 }
 
 // readYAML reads twemproxy's and Envoy's files, in YAML or JSON.
-func readYAML(text string) ([]fleet.Pool, error) {
-	documents, err := parseDocuments(text)
+func readYAML(f file) ([]fleet.Pool, error) {
+	documents, err := parseDocuments(f.text)
 	if err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(documents, isTwemproxyFile) {
-		return twemproxyPools(text, documents[0])
+		return twemproxyPools(f.text, documents[0])
 	}
 	pools, err := envoyPools(documents)
 	if err == nil && len(pools) == 0 {
