@@ -33,6 +33,15 @@ type Moves struct {
 	Enriched bool
 	// Example is a key worth following.
 	Example MovingKey
+
+	// Sample holds the first keys of the catalogue, whether or not they move, in their order on v1.
+	Sample []MovingKey
+	// Fates says of each of Diff.Servers whether it comes or goes.
+	Fates []Fate
+	// Givers lose keys, and Takers gain some.
+	Givers, Takers Ranking
+	// Description says what differs between the rings.
+	Description string
 }
 
 // Run implements Job.
@@ -64,6 +73,7 @@ func (j FindMoves) Run(w Work) (*Moves, error) {
 	}
 	m := &Moves{Comparison: *prepared.comparison}
 	m.describeServers(ring.MatchServers(v1, v2))
+	m.describeChange(v1, v2)
 	m.pairWhole()
 
 	candidates := rollout.MaxKeys // on huge rings a few take as long as all
@@ -75,6 +85,7 @@ func (j FindMoves) Run(w Work) (*Moves, error) {
 		return nil, err
 	}
 	m.chooseKeys(keys, j.Keys)
+	m.sampleKeys(keys)
 	return m, nil
 }
 
@@ -113,6 +124,7 @@ func (m *Moves) pairWhole() {
 	} else {
 		m.Whole.Moved = c.Diff.Bins
 	}
+	m.Whole.findPoints()
 	from.Regions, from.Lanes, to.Regions, to.Lanes = nil, nil, nil, nil
 	c.From, c.To = &from, &to
 }

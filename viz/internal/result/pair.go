@@ -18,6 +18,10 @@ type RingPair struct {
 	Sides [2]Side // by rollout.Version
 	// Changes are the ranges whose owner differs, if both Sides have Regions and can be compared.
 	Changes []Stretch
+	// Handovers are the Changes, split wherever either owner does.
+	Handovers []Handover
+	// Points are those of both rings in order, if both Sides have Regions.
+	Points []PairPoint
 	// Moved stands in for Changes otherwise: the fraction that moves in equal parts of the ring.
 	Moved []float32
 	Keys  []MovingKey
@@ -28,6 +32,29 @@ type Side struct {
 	Bits    int
 	Regions []ring.Region
 	Lanes   *Lanes
+}
+
+// A Handover is a range whose keys all go from one server to one other.
+type Handover struct {
+	Stretch
+	Owner [2]int
+}
+
+// A Fate says whether a point or a server takes keys on both rings, or on only one.
+type Fate uint8
+
+// The fates.
+const (
+	Kept Fate = iota
+	Added
+	Dropped
+)
+
+// A PairPoint is a point that takes keys on either ring, at a position out of 2⁶⁴.
+type PairPoint struct {
+	Position uint64
+	Server   int
+	Fate     Fate
 }
 
 // A MovingKey is a key to draw, with its position out of 2⁶⁴ and its owner on each ring.
@@ -41,7 +68,41 @@ type MovingKey struct {
 	Owner    [2]int
 }
 
-// findChanges fills in Changes, and leaves the regions in the order that ownersAt needs.
+// Moves reports whether the key changes server.
+func (k *MovingKey) Moves() bool { return k.Owner[rollout.V1] != k.Owner[rollout.V2] }
+
+// findPoints fills in Points. A point that a wider hash only makes more precise is the same point.
+func (p *RingPair) findPoints() {
+	if p.Sides[rollout.V1].Regions == nil || p.Sides[rollout.V2].Regions == nil {
+		return
+	}
+	type identity struct {
+		slot   uint64
+		server int
+	}
+	bits, onV1 := min(p.Sides[rollout.V1].Bits, p.Sides[rollout.V2].Bits), map[identity]int{}
+	for v, side := range p.Sides {
+		for _, region := range side.Regions {
+			if region.Owner != region.Server {
+				continue // a down server's point, which lookups skip
+			}
+			shift := 64 - side.Bits
+			point := PairPoint{region.Point<<shift + 1<<shift>>1, region.Server, Added}
+			id := identity{point.Position >> (64 - bits), point.Server}
+			if rollout.Version(v) == rollout.V1 {
+				point.Fate, onV1[id] = Dropped, len(p.Points)
+			} else if i, found := onV1[id]; found {
+				p.Points[i].Fate = Kept
+				delete(onV1, id)
+				continue
+			}
+			p.Points = append(p.Points, point)
+		}
+	}
+	slices.SortStableFunc(p.Points, func(a, b PairPoint) int { return cmp.Compare(a.Position, b.Position) })
+}
+
+// findChanges fills in Changes and Handovers, and leaves the regions in the order that ownersAt needs.
 func (p *RingPair) findChanges(s Stretch) {
 	offsets := []uint64{0}
 	for v, side := range p.Sides {
@@ -56,8 +117,14 @@ func (p *RingPair) findChanges(s Stretch) {
 	offsets = append(slices.Compact(offsets), s.Last-s.First+1)
 	for i, offset := range offsets[:len(offsets)-1] {
 		piece := Stretch{s.First + offset, s.First + offsets[i+1] - 1}
-		if owners := p.ownersAt(piece.First); owners[0] == owners[1] {
+		owners := p.ownersAt(piece.First)
+		if owners[0] == owners[1] {
 			continue
+		}
+		if last := len(p.Handovers) - 1; last >= 0 && p.Handovers[last].Last+1 == piece.First && p.Handovers[last].Owner == owners {
+			p.Handovers[last].Last = piece.Last
+		} else {
+			p.Handovers = append(p.Handovers, Handover{piece, owners})
 		}
 		if last := len(p.Changes) - 1; last >= 0 && p.Changes[last].Last+1 == piece.First {
 			p.Changes[last].Last = piece.Last
@@ -100,6 +167,7 @@ func (j PairWindow) Run(w Work) (*RingPair, error) {
 	}
 	p.Sides[rollout.V2].Regions = renumbered(p.Sides[rollout.V2].Regions, ring.MatchServers(v1, v2))
 	p.findChanges(j.Stretch)
+	p.findPoints()
 
 	// Each cell of a fixed grid has one hash value, so that they keep their places as the window moves.
 	for i := range (j.Stretch.Last-j.Stretch.First)>>j.KeyBits + 1 {

@@ -1,0 +1,59 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+
+	"ringscope/ring"
+	"ringscope/viz/internal/model/review"
+	"ringscope/viz/internal/model/rollout"
+)
+
+// describeChange fills in what is said of the change as a whole.
+func (m *Moves) describeChange(v1, v2 *ring.Ring) {
+	c := &m.Comparison
+	before, after := v1.Config().Servers, v2.Config().Servers
+	m.Fates = make([]Fate, len(c.Diff.Servers))
+	for i, s := range c.Diff.Servers {
+		switch was, is := s.From >= 0 && !before[s.From].Down, s.To >= 0 && !after[s.To].Down; {
+		case is && !was:
+			m.Fates[i] = Added
+		case was && !is:
+			m.Fates[i] = Dropped
+		}
+	}
+	m.Givers = rank(len(c.Diff.Servers), func(i int) float64 { return c.Diff.Servers[i].Lost })
+	m.Takers = rank(len(c.Diff.Servers), func(i int) float64 { return c.Diff.Servers[i].Gained })
+	m.Description = review.DescribeChange(c.From.Ring, c.To.Ring).Text
+}
+
+// sampleSize returns a round number of keys that gives each server's bin a few.
+func sampleSize(servers int) int {
+	switch {
+	case servers <= 12:
+		return 100
+	case servers <= 26:
+		return 200
+	}
+	return 500
+}
+
+func (m *Moves) sampleKeys(catalogue []rollout.Key) {
+	for i, key := range catalogue[:sampleSize(len(m.Fates))] {
+		k := m.Locate(key)
+		k.Rank, k.Serial = i+1, uint32(i)
+		m.Sample = append(m.Sample, k)
+	}
+	slices.SortStableFunc(m.Sample, func(a, b MovingKey) int { return cmp.Compare(a.Position[rollout.V1], b.Position[rollout.V1]) })
+}
+
+// SampleMoved returns how many keys of Sample change server.
+func (m *Moves) SampleMoved() int {
+	moved := 0
+	for i := range m.Sample {
+		if m.Sample[i].Moves() {
+			moved++
+		}
+	}
+	return moved
+}
