@@ -5,6 +5,9 @@ import "slices"
 // MaxNamedFlowServers is the most servers on one side of GroupedFlows.
 const MaxNamedFlowServers = 8
 
+// namedBesideGroup is how many servers are named where the others form a group.
+const namedBesideGroup = 4
+
 // negligibleShare is more than rounding leaves of a sum of shares, as a fraction of that sum.
 const negligibleShare = 1e-9
 
@@ -38,7 +41,7 @@ func rank(servers int, share func(server int) float64) (r Ranking) {
 func (r Ranking) grouped(most int, total float64) []FlowEnd {
 	named := len(r.Top)
 	if r.Count > min(most, named) {
-		named = min(most-1, named)
+		named = min(most-1, named, namedBesideGroup)
 	}
 	ends, rest := slices.Clone(r.Top[:named]), total
 	for _, end := range ends {

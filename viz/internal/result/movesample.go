@@ -32,10 +32,10 @@ func sampleSize(servers int) int {
 	switch {
 	case servers <= 12:
 		return 100
-	case servers <= 26:
+	case servers <= 100:
 		return 200
 	}
-	return 500
+	return 400
 }
 
 func (m *Moves) sampleKeys(catalogue []rollout.Key) {

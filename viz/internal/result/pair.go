@@ -168,6 +168,8 @@ func (j PairWindow) Run(w Work) (*RingPair, error) {
 	p.Sides[rollout.V2].Regions = renumbered(p.Sides[rollout.V2].Regions, ring.MatchServers(v1, v2))
 	p.findChanges(j.Stretch)
 	p.findPoints()
+	// A point beyond the stretch may be missing from one side only because its region does not reach in.
+	p.Points = slices.DeleteFunc(p.Points, func(point PairPoint) bool { return !j.Stretch.Covers(Stretch{point.Position, point.Position}) })
 
 	// Each cell of a fixed grid has one hash value, so that they keep their places as the window moves.
 	for i := range (j.Stretch.Last-j.Stretch.First)>>j.KeyBits + 1 {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,12 +21,16 @@ type Bin struct {
 	Staying int
 	// Rect is the bin with its label.
 	Rect shape.Rect
+	// KeySize is the room for one key, which is the same in every bin.
+	KeySize float64
 }
 
 const (
-	// minBinW is the narrowest bin of one lettered server, and groupBinW about that of a group.
-	minBinW, groupBinW = 13, 76
-	maxBinW            = 130
+	// minBinW is the narrowest bin of one lettered server, and groupBinW that of a group.
+	minBinW, groupBinW  = 13, 66
+	maxBinW, maxKeySize = 130, 24
+	// maxTrails is the most flying keys that get a trail.
+	maxTrails = 200
 	// flightPart is how much of the flights' time one key is in the air. At over half,
 	// all have left before the first lands, so that none lands on another.
 	flightPart = 0.55
@@ -46,7 +51,10 @@ func (k KeyMoves) newBins(width float64) []Bin {
 		if len(cuts) > 2*maxSingled {
 			cuts = nil
 		}
-		groups := int(shape.Clamp(width/groupBinW-float64(len(cuts)), 2, 8))
+		groups := 8 // halved to fit, so that pictures of about the same width have the same groups
+		for groups > 2 && float64(groups+len(cuts))*groupBinW > width {
+			groups /= 2
+		}
 		size = (n + groups - 1) / groups
 	}
 	var bins []Bin
@@ -84,8 +92,8 @@ type binGrid struct {
 }
 
 // newBinGrid returns the loosest grid that holds so many keys in a box.
-func newBinGrid(box shape.Rect, keys int) binGrid {
-	const maxPitch, padding = 26, 2
+func newBinGrid(box shape.Rect, keys int, maxPitch float64) binGrid {
+	const padding = 2
 	best := binGrid{columns: 1, floor: box.Bottom() - padding}
 	for columns := 1; columns <= max(keys, 1); columns++ {
 		rows := math.Ceil(float64(keys) / float64(columns))
@@ -127,7 +135,11 @@ func (k KeyMoves) DrawBins(c *shape.Canvas, r shape.Rect) []Bin {
 			c.Text(wording(b), shape.Pt(box.Center().X, counts.Center().Y+1), t.Small().Centered())
 		}
 	}
-	if grid := newBinGrid(r.Column(0, len(bins), gap), fullest); grid.pitch > 0 {
+	grid := newBinGrid(r.Column(0, len(bins), gap), fullest, cmp.Or(k.MaxKeySize, maxKeySize))
+	for i := range bins {
+		bins[i].KeySize = grid.pitch
+	}
+	if grid.pitch > 0 {
 		k.drawBinKeys(c, bins, grid, sky)
 	}
 	return bins
@@ -179,12 +191,12 @@ func (k KeyMoves) binLabel(c *shape.Canvas, b *Bin, r shape.Rect) {
 	case len(last) == 1:
 		names = []string{first + "–" + last}
 	default:
-		names = []string{first + "–" + last[1:], first + "…"}
+		names = []string{first + "–" + last[1:], first[1:] + "–" + last[1:], first + "…"}
 	}
 	if b.First != b.Last && fate == result.Kept || color == t.Grey {
 		color = t.PaleGrey
 	}
-	if fate != result.Kept {
+	if fate == result.Added || fate == result.Dropped && k.pointsChanged() > 0 {
 		word := "new"
 		if s := k.Moves.Comparison.Diff.Servers[b.First]; s.To < 0 {
 			word = "gone"
@@ -236,7 +248,7 @@ func (k KeyMoves) drawBinKeys(c *shape.Canvas, bins []Bin, grid binGrid, sky sha
 		if flown > 0 && slot >= from.Keys[1] && radius >= 3 {
 			c.Circle(f.from, radius, 1, k.keyColor(key).Alpha(0.55)) // the place that it left empty
 		}
-		if flown > 0 && flown < 1-1e-9 {
+		if flown > 0 && flown < 1-1e-9 && len(moving) <= maxTrails {
 			f.drawTrail(c, flown, min(radius/3, 2), k.keyColor(key).Alpha(0.4))
 		}
 		heads[i] = f.at(flown)

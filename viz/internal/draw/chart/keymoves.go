@@ -30,6 +30,8 @@ type KeyMoves struct {
 	BinsOnly bool
 	// BeforeAndAfter draws the bins twice, and ignores Progress.
 	BeforeAndAfter bool
+	// MaxKeySize, if set, limits the room for one key in a bin.
+	MaxKeySize float64
 }
 
 // Draw draws the picture in r, and returns its bins.
@@ -61,7 +63,7 @@ func (k KeyMoves) Draw(c *shape.Canvas, r shape.Rect) []Bin {
 func (k KeyMoves) cutRing(r *shape.Rect) shape.Rect {
 	const minSide, gap = 140, 12
 	c := &k.Moves.Comparison
-	beside, above := min(r.H, r.W*0.44), min(r.W, r.H*0.56)
+	beside, above := min(r.H, r.W*0.44), min(r.W, r.H*0.6)
 	switch {
 	case k.BinsOnly || !c.From.Ring.Info().HasPoints || !c.To.Ring.Info().HasPoints || max(beside, above) < minSide:
 		return shape.Rect{}
@@ -79,7 +81,7 @@ func (k KeyMoves) count() (figure string, style shape.Style, outOf, share []stri
 	if style = t.Title().Sized(34); d.Moved > 0.5 {
 		style.Color = t.Warning
 	}
-	verb, percent := " keys move", format.Percent(d.Moved)
+	verb, percent := " keys move", Share(d.Moved)
 	if moved == 1 {
 		verb = " keys moves"
 	}
@@ -120,6 +122,14 @@ func (k KeyMoves) pointsChanged() float64 {
 	return Smoothstep((k.Progress - pointsStart) / (pointsEnd - pointsStart))
 }
 
+// Share is format.Percent, with enough digits that nearly all keys never read as 100%.
+func Share(fraction float64) string {
+	if rest := 1 - fraction; rest > 1e-9 && rest < 1e-3 {
+		return format.Digits(100*fraction, int(math.Ceil(-math.Log10(rest/5)))) + "%"
+	}
+	return format.Percent(fraction)
+}
+
 // Smoothstep eases from 0 to 1 as x does, slowly at both ends.
 func Smoothstep(x float64) float64 {
 	x = shape.Clamp(x, 0, 1)
@@ -156,7 +166,10 @@ func (k KeyMoves) drawKey(c *shape.Canvas, key *result.MovingKey, at shape.Point
 	}
 	color := k.serverColor(key.Owner[0])
 	if !key.Moves() {
-		c.Dot(at, radius, color.Mix(t.Card, 0.5*changed))
+		if color != t.Grey { // which is pale enough
+			color = color.Mix(t.Card, 0.45*changed)
+		}
+		c.Dot(at, radius, color)
 		return
 	}
 	color = color.Mix(k.keyColor(key), changed)

@@ -18,11 +18,14 @@ func (k KeyMoves) drawRing(c *shape.Canvas, r shape.Rect) float64 {
 	}
 	radius := side/2 - margin
 	track, band := Circle(r.Center(), radius), shape.Clamp(radius*0.14, 8, 32)
+	if k.Moves.Whole.Points == nil {
+		band *= 0.6 // it has no regions to show
+	}
 	k.drawBand(c, track, band)
 	k.drawPins(c, track, head)
 
 	keys := k.Moves.Sample
-	dot := shape.Clamp(track.LengthAt(-1.8*band)/float64(len(keys))*0.58, 1.5, 5.5)
+	dot := shape.Clamp(track.LengthAt(-1.8*band)/float64(len(keys))*0.68, 1.5, 5.5)
 	pitch := 2*dot + 0.6
 	// A key whose hash changes slides to its new place, the short way round.
 	slide := Smoothstep((k.Progress - flightsStart) / (1 - flightsStart))
@@ -67,10 +70,16 @@ func (k KeyMoves) drawBand(c *shape.Canvas, track Track, band float64) {
 	}
 }
 
+// maxMarkedShare is the share of keys past which they move everywhere, so that marks would say nothing.
+const maxMarkedShare = 0.3
+
 // drawDenseBand marks where keys move on a ring whose regions are too thin to draw.
 func (k KeyMoves) drawDenseBand(c *shape.Canvas, track Track, band float64) {
 	t, bins := k.Palette.Theme, k.Moves.Whole.Moved
 	track.Fill(c, 0, 1, -band, 0, t.PaleGrey)
+	if k.Moves.Comparison.Diff.Moved > maxMarkedShare || k.Moves.Comparison.Diff.Sampled > 0 {
+		return
+	}
 	color := t.Servers[5]
 	if takers := k.Moves.Takers; takers.Count == 1 && k.serverColor(takers.Top[0].Server) != t.Grey {
 		color = k.serverColor(takers.Top[0].Server)
@@ -78,7 +87,7 @@ func (k KeyMoves) drawDenseBand(c *shape.Canvas, track Track, band float64) {
 	for i, moved := range bins {
 		if moved > 0 {
 			n := float64(len(bins))
-			track.Fill(c, float64(i)/n, float64(i+1)/n, -band, 0, t.PaleGrey.Mix(color, k.pointsChanged()*(0.25+0.75*float64(moved))))
+			track.Fill(c, float64(i)/n, float64(i+1)/n, -band, 0, t.PaleGrey.Mix(color, k.pointsChanged()*(0.65+0.35*float64(moved))))
 		}
 	}
 }
