@@ -57,6 +57,8 @@ type Source struct {
 	Ring  scenario.Ring
 	Name  string
 	Notes []string
+	// Pool is the name of the ring's pool in the file, if it has one.
+	Pool string
 }
 
 // PoolSource returns the ring of a pool in a file, with the settings that the file leaves open taken from base.
@@ -65,7 +67,7 @@ func PoolSource(pool result.FoundPool, file string, base scenario.Ring) (Source,
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", pool.Title(file), err)
 	}
-	return Source{Ring: r, Name: pool.Source(file), Notes: pool.Notes}, nil
+	return Source{Ring: r, Name: pool.Source(file), Notes: pool.Notes, Pool: pool.Name}, nil
 }
 
 // SourceOf returns the file that r was read from, or the zero Source if r was edited or has no file.
