@@ -44,6 +44,7 @@ func (s *Scenario) settings() []setting {
 			toggle("unrolled", &s.Camera.Unrolled),
 			toggle("hide-controls", &s.Camera.Bare),
 			decimal("at", &s.Camera.Moment, 0, 1e6),
+			choice("part", &s.Camera.Part, MovesPart, RolloutPart),
 		},
 		s.Curves.settings(), s.Memory.settings(), s.Migrate.settings(), s.Review.settings(), s.Lessons.settings(),
 	)

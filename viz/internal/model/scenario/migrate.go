@@ -17,6 +17,30 @@ const (
 	Custom    Strategy = "custom" // Migrate.Stages
 )
 
+// A Part is one half of the Migrate view.
+type Part string
+
+// The parts.
+const (
+	MovesPart   Part = "moves"
+	RolloutPart Part = "rollout"
+)
+
+// MigratePart returns the part that was chosen. If none was, it is the rollout
+// only where s has a choice that shows nowhere else.
+func (s Scenario) MigratePart() Part {
+	m, usual := s.Migrate, defaultMigrate()
+	usual.Change, usual.To, usual.BesideModulo = m.Change, m.To, m.BesideModulo
+	usual.Workload, usual.OwnWorkload = m.Workload, m.OwnWorkload // Review uses these too
+	switch {
+	case s.Camera.Part != "":
+		return s.Camera.Part
+	case m != usual || s.Camera.Moment > 0:
+		return RolloutPart
+	}
+	return MovesPart
+}
+
 // The limits of a Migrate's numbers.
 const (
 	MinCapacity   = 1.05
@@ -30,6 +54,8 @@ type Migrate struct {
 	// Scenario.Target reads them, and WithChange and WithTarget set them.
 	Change Change
 	To     string
+	// BesideModulo also shows the same change of servers under hash mod N.
+	BesideModulo bool
 
 	Strategy Strategy
 	// Stages is the custom plan, kept while another is chosen. Its own Rollback is 0.
@@ -61,6 +87,7 @@ func (m *Migrate) settings() []setting {
 	w := &m.Workload
 	return []setting{
 		choice("change", &m.Change, Changes...),
+		toggle("beside-mod-n", &m.BesideModulo),
 		choice("plan", &m.Strategy, Staged, Global, AllAtOnce, Custom),
 		{key: "stages", get: func() string { return m.Stages.String() }, set: func(value string) (err error) {
 			if m.Stages, err = rollout.ParsePlan(value); err != nil {

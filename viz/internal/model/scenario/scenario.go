@@ -43,6 +43,8 @@ type Camera struct {
 	Bare bool
 	// Moment is how many seconds into a rollout the playback is.
 	Moment float64
+	// Part is the part of Migrate that is shown. See Scenario.MigratePart.
+	Part Part
 }
 
 // Views are the values of Camera.View.
