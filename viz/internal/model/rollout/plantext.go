@@ -88,7 +88,10 @@ func parseStage(text string) (s Stage, err error) {
 }
 
 // ParseSites is the inverse of Sites.String.
-func ParseSites(text string) (Sites, error) {
+func ParseSites(text string) (Sites, error) { return ParseSitesAmong(text, MaxSites) }
+
+// ParseSitesAmong is ParseSites where only the first total data centers exist.
+func ParseSitesAmong(text string, total int) (Sites, error) {
 	switch text {
 	case allText:
 		return AllSites, nil
@@ -98,13 +101,13 @@ func ParseSites(text string) (Sites, error) {
 	var sites Sites
 	for part := range strings.SplitSeq(text, siteSeparator) {
 		from, to, isRange := strings.Cut(part, "-")
-		first, err := parseNumber("data center", from, "", 1, MaxSites)
+		first, err := parseNumber("data center", from, "", 1, total)
 		if err != nil {
 			return 0, err
 		}
 		last := first
 		if isRange {
-			if last, err = parseNumber("end of the data center range", to, "", first, MaxSites); err != nil {
+			if last, err = parseNumber("end of the data center range", to, "", first, total); err != nil {
 				return 0, err
 			}
 		}

@@ -60,6 +60,12 @@ func (s Sites) Toggle(site int) Sites { return s ^ 1<<uint(site) }
 // Count returns how many of the first total data centers are in the set.
 func (s Sites) Count(total int) int { return bits.OnesCount32(uint32(s & FirstSites(total))) }
 
+// FirstMissing returns the first data center of the set that is not among the first total, if there is one.
+func (s Sites) FirstMissing(total int) (site int, found bool) {
+	missing := s &^ FirstSites(total)
+	return bits.TrailingZeros32(uint32(missing)), s != AllSites && missing != 0
+}
+
 // Routing says which requests use v2. The zero value sends everything to v1.
 type Routing struct {
 	Sites Sites // where v2 is enabled
