@@ -10,6 +10,26 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+func TestMigrateComparesARingWithHashModN(t *testing.T) {
+	t.Parallel()
+	b := open(t, "#v=1&view=migrate&n=4&k=3&change=join", 1440, 900)
+	b.waitForText("Server E", "14.9%")
+	b.click("beside-mod-n")
+	b.waitForText("82 of 100")
+	b.saveScreenshot("migrate-before-and-after")
+
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
+	})
+	b.must(err)
+	b.waitFor(`location.hash.includes("beside-mod-n=true")`)
+	b.do(chromedp.Reload())
+	b.waitForText("82 of 100")
+	b.click("replay.position")
+	b.waitFor(element("replay") + `.ariaLabel === "Play"`)
+	b.saveScreenshot("migrate-keys-in-flight")
+}
+
 func TestMigratePlaysAndRollsBack(t *testing.T) {
 	t.Parallel()
 	b := open(t, "#v=1&view=migrate&n=6&k=10&to-k=3&plan=global&at=15", 1280, 800)
@@ -50,7 +70,7 @@ func BenchmarkMigrateDefaultComparison(b *testing.B) {
 				}
 				return performance.now() - start;
 			};
-			location.hash = "v=1&view=migrate";
+			location.hash = "v=1&view=migrate&part=rollout";
 			return [await shown("of keys change server"), await shown("peaks: all at once")];
 		})()`)
 		compared, simulated = compared+times[0], simulated+times[1]

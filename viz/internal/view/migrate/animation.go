@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"ringscope/viz/internal/draw/chart"
-	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/view"
@@ -71,14 +70,9 @@ func (a *animation) progressIn(k *result.MovingKey, site int) chart.KeyProgress 
 			continue
 		}
 		elapsed := a.changes[i].age - chart.Jitter(k)*float64(startSpread)/float64(moveTime)
-		f.Now += float64(next-version) * smoothstep(elapsed)
-		f.Before += float64(next-version) * smoothstep(elapsed-tailDelay)
+		f.Now += float64(next-version) * chart.Smoothstep(elapsed)
+		f.Before += float64(next-version) * chart.Smoothstep(elapsed-tailDelay)
 		version = next
 	}
 	return f
-}
-
-func smoothstep(x float64) float64 {
-	x = shape.Clamp(x, 0, 1)
-	return x * x * (3 - 2*x)
 }

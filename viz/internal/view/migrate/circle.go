@@ -14,7 +14,7 @@ import (
 const circleID = "moving"
 
 func (v *View) circleCard(e *view.Env, r shape.Rect) {
-	card := view.Card{ID: circleID, Title: "Keys moving", Legend: []string{"outer v1, inner v2"}}
+	card := view.Card{ID: circleID, Title: "Keys during the rollout", Brief: "Keys moving", Legend: []string{"outer v1, inner v2"}}
 	if v.shown != nil && v.shown.Enriched {
 		card.Legend = []string{"outer v1, inner v2; moving keys oversampled", "moving keys oversampled", "oversampled"}
 	}
@@ -28,7 +28,8 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, p *namedMoves) {
 		r.CutBottom(4)
 	}
 
-	from, span := v.line.window(e, p)
+	window := v.line.window(e, p).Axis
+	from, span := window.From, window.Span
 	placeLegend(e, &r, circleLegend(m, p))
 	radius := max(min(r.W, r.H)/2-3, 40)
 	m.Track, m.Depth, m.Band = chart.Circle(r.Center(), radius), radius*0.5, shape.Clamp(math.Round(radius*0.115), min(radius/5, 16), 34)
@@ -69,7 +70,7 @@ func circleCaption(e *view.Env, p *namedMoves, center shape.Point, room float64)
 	e.UI.Text(value, center.Add(0, -figure.Size*0.55), figure)
 	e.UI.Text(note.First(room*1.8, wordings...), center.Add(0, 12), note)
 	if !showsOnlyEndState(e) && dials.Coverage(sites) > 0 {
-		e.UI.Text(note.First(room*1.6, dialsText(dials, sites)), center.Add(0, 30), note)
+		e.UI.Text(note.First(room*1.6, dialsWordings(dials, sites)...), center.Add(0, 30), note)
 	}
 }
 

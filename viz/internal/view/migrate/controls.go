@@ -14,7 +14,7 @@ import (
 type page int
 
 const (
-	rolloutPage page = iota
+	partPage page = iota // the controls of the part that is shown
 	v1Page
 	v2Page
 	stagesPage
@@ -22,16 +22,31 @@ const (
 
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
-	ui.Segments(e.UI, col.Next(e.UI.RowHeight()), &v.page, ui.Choice[page]{ID: "page", Label: "Controls", Options: []ui.Option[page]{
-		{Value: rolloutPage, Label: "Rollout"}, {Value: v1Page, Label: "Ring v1"}, {Value: v2Page, Label: "Ring v2"}, {Value: stagesPage, Label: "Stages"},
-	}})
+	pages := []ui.Option[page]{{Value: partPage, Label: "Change"}, {Value: v1Page, Label: "Ring v1"}, {Value: v2Page, Label: "Ring v2"}}
+	inRollout := shownPart(e) == scenario.RolloutPart
+	if inRollout {
+		pages[0].Label = "Rollout"
+		pages = append(pages, ui.Option[page]{Value: stagesPage, Label: "Stages"})
+	} else if v.page == stagesPage {
+		v.page = partPage
+	}
+	ui.Segments(e.UI, col.Next(e.UI.RowHeight()), &v.page, ui.Choice[page]{ID: "page", Label: "Controls", Options: pages})
 	col.Gap(8)
 	switch v.page {
-	case rolloutPage:
+	case partPage:
 		e.UI.Heading(col, "From v1 to v2")
-		presetButtons(e, col)
+		if !inRollout {
+			presetButtons(e, col)
+		}
 		v.ringSummaries(e, col)
 		reviewButton(e, col)
+		if !inRollout {
+			e.UI.Heading(col, "Size of v1")
+			v1 := view.RingControls{Env: e, Ring: &e.Scenario.Ring, ID: "v1."}
+			v1.Servers(col)
+			v1.Points(col)
+			return
+		}
 		e.UI.Heading(col, "Rollout")
 		v.rolloutControls(e, col)
 		e.UI.Heading(col, "Workload")
@@ -126,10 +141,10 @@ func workloadControls(e *view.Env, col *ui.Column) {
 		w.CacheShare = percent / 100
 	}
 	ui.Slide(e.UI, col, &w.Catalogue, ui.Slider{ID: "catalogue", Label: "Keys in catalogue", Min: rollout.MinCatalogue, Max: rollout.MaxCatalogue, Log: true})
-	ui.Slide(e.UI, col, &w.Rate, ui.Slider{ID: "rate", Label: "Requests a DC", Min: rollout.MinRate, Max: rollout.MaxRate, Log: true, Unit: "/s"})
+	ui.Slide(e.UI, col, &w.Rate, ui.Slider{ID: "rate", Label: "Rate per data center", Min: rollout.MinRate, Max: rollout.MaxRate, Log: true, Unit: "/s"})
 	ui.Slide(e.UI, col, &w.Sites, ui.Slider{ID: "site-total", Label: "Data centers in all", Min: 1, Max: rollout.MaxSites})
 	ui.Slide(e.UI, col, &m.MovingKeys, ui.Slider{ID: "moving-keys", Label: "Keys drawn", Max: scenario.MaxMovingKeys, Step: 20})
-	if e.UI.Button(col.Next(e.UI.RowHeight()), ui.Button{ID: "reseed", Label: "Draw other requests", Tip: "Run the simulation with the next seed"}) {
+	if e.UI.Button(col.Next(e.UI.RowHeight()), ui.Button{ID: "reseed", Label: "Use other requests", Tip: "Run the simulation with the next seed"}) {
 		w.Seed++
 	}
 }

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ringscope/ring"
@@ -23,6 +24,8 @@ type ringEditor struct {
 	opening view.OneTimeJob[result.Open, result.Opened]
 	// pools are those of v2's fleet file, where it has several to choose from.
 	pools []result.FoundPool
+	// asking says that the user has yet to choose among them.
+	asking bool
 }
 
 func (ed *ringEditor) draw(e *view.Env, col *ui.Column, version rollout.Version) {
@@ -124,11 +127,58 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 // finishOpening makes the fleet file that was picked ring v2, once it has been read.
 func (ed *ringEditor) finishOpening(e *view.Env, opened *result.Opened) {
 	if ed.pools = opened.Pools; opened.Scenario == nil {
-		ed.usePool(e, ed.pools[0])
+		pool, found := poolForV2(e, ed.pools)
+		if ed.asking = !found; found {
+			ed.usePool(e, pool)
+		}
 		return
 	}
 	e.Scenario = e.Scenario.WithTarget(opened.Scenario.Ring)
 	e.Shell.Say("v2 is now the ring of " + ed.opening.Job.Name)
+}
+
+// poolForV2 returns the only pool, or else the only one that has the name of v1's pool.
+func poolForV2(e *view.Env, pools []result.FoundPool) (pool result.FoundPool, found bool) {
+	if len(pools) > 1 {
+		name := v1Pool(e)
+		pools = slices.DeleteFunc(slices.Clone(pools), func(p result.FoundPool) bool { return name == "" || p.Name != name })
+	}
+	if len(pools) != 1 {
+		return pool, false
+	}
+	return pools[0], true
+}
+
+// v1Pool returns the name of the pool that v1 was read from, or "". v1 may have been
+// edited since, but a v1 with none of the pool's servers is another fleet.
+func v1Pool(e *view.Env) string {
+	if source := e.Sources[0]; source.Pool != "" {
+		for _, server := range source.Ring.Roster().All() {
+			if e.Roster().Index(server.Name) >= 0 {
+				return source.Pool
+			}
+		}
+	}
+	return ""
+}
+
+func (ed *ringEditor) askForPool(e *view.Env) {
+	e.UI.Dialog("Which pool is v2?", 520, func() { ed.asking = false }, func(col *ui.Column) {
+		text := fmt.Sprintf("%s has %s.", ed.opening.Job.Name, format.Plural(len(ed.pools), "pool"))
+		if name := v1Pool(e); name != "" {
+			text += fmt.Sprintf(" v1 is the pool %s, and that name does not pick out one of them.", name)
+		}
+		e.UI.Prose(col, text, e.UI.Theme.Body())
+		col.Gap(8)
+		for i, pool := range ed.pools {
+			button := ui.Button{ID: fmt.Sprint("v2.pool.", i), Label: pool.Name + ", " + format.Plural(pool.Servers, "server"), Disabled: pool.Problem}
+			if e.UI.Button(col.Next(e.UI.RowHeight()+4), button) {
+				ed.asking = false
+				ed.usePool(e, pool)
+			}
+			col.Gap(8)
+		}
+	})
 }
 
 func (ed *ringEditor) usePool(e *view.Env, pool result.FoundPool) {

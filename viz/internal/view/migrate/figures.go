@@ -45,7 +45,7 @@ func (v *View) movedTile() view.Tile {
 func (v *View) soFarTile(e *view.Env) view.Tile {
 	dials, sites := dialsNow(e), e.Scenario.Migrate.Workload.Sites
 	tile := view.Tile{
-		Label: "Moved so far", Brief: "So far", Value: view.NoValue, Note: []string{dialsText(dials, sites)}, Stale: v.comparing,
+		Label: "Moved so far", Brief: "So far", Value: view.NoValue, Note: dialsWordings(dials, sites), Stale: v.comparing,
 		Tip: "The keys that change server, times the share of all traffic that is on v2.",
 	}
 	if v.shown != nil && v.problem() == "" {
@@ -58,7 +58,15 @@ func dialsText(d rollout.Routing, sites int) string {
 	if d.Coverage(sites) == 0 {
 		return "all traffic on v1"
 	}
-	return fmt.Sprintf("%d of %s at %d%%", d.Sites.Count(sites), format.Plural(sites, "DC"), d.Share)
+	return fmt.Sprintf("%d of %s at %d%%", d.Sites.Count(sites), format.Plural(sites, "data center"), d.Share)
+}
+
+// dialsWordings returns dialsText, and a shorter form of it.
+func dialsWordings(d rollout.Routing, sites int) []string {
+	if d.Coverage(sites) == 0 {
+		return []string{dialsText(d, sites), "all on v1"}
+	}
+	return []string{dialsText(d, sites), fmt.Sprintf("%d of %d at %d%%", d.Sites.Count(sites), sites, d.Share)}
 }
 
 func (v *View) peakTile(e *view.Env) view.Tile {
@@ -78,10 +86,10 @@ func (v *View) peakTile(e *view.Env) view.Tile {
 	against := format.Times(otherPeak) + " " + other.Strategy.Title()
 	tile.Value, tile.Warn, tile.Note = format.Times(peaks.Planned), peaks.Overloads(), []string{against}
 	if peaks.WorstSite > peaks.Planned*1.001 {
-		tile.Note = []string{"worst DC " + format.Times(peaks.WorstSite) + "; " + against, against}
+		tile.Note = []string{"worst data center " + format.Times(peaks.WorstSite) + "; " + against, "worst data center " + format.Times(peaks.WorstSite), against}
 	}
 	if !e.Scenario.Migrate.WorkloadGiven() {
-		tile.Note = []string{"illustration; " + against, "an illustration"}
+		tile.Note = []string{"illustration; " + against, "an illustration", "illustration"}
 		tile.Tip += " The workload is an example until you give your own."
 	}
 	return tile
@@ -90,7 +98,7 @@ func (v *View) peakTile(e *view.Env) view.Tile {
 func (v *View) memoryTile(e *view.Env) view.Tile {
 	tile := view.Tile{
 		Label: "Allocated memory", Brief: "Memory", Value: view.NoValue, Stale: v.simulating,
-		Tip: "One copy of each ring that is held: the points that it places, times its system's bytes a point.",
+		Tip: "One copy of each ring that is held: the points that it places, times its system's bytes per point.",
 	}
 	sim := v.simulated()
 	if sim == nil {
@@ -123,8 +131,8 @@ type footnote struct {
 func (f *footnote) draw(e *view.Env, col *ui.Column, o *rollout.Outcome) {
 	if f.outcome != o || f.width != col.W {
 		text := fmt.Sprintf("Simulated: Zipf requests go through the router into an LRU cache on each server, warmed first. "+
-			"Normal is a hit ratio of %s, or %s requests a second at the origin; chance moves one second's figure by about %s. "+
-			"Data centers are assumed alike, and objects of one size that never expire. "+
+			"Normal is a hit ratio of %s, or %s requests per second at the origin; chance moves one second's figure by about %s. "+
+			"It assumes that all data centers are alike, and that objects have one size and never expire. "+
 			"Real caches can take hours to refill: time scales with catalogue ÷ rate. %s",
 			format.Percent(o.NormalHitRatio), format.Digits(o.NormalOrigin(), 3), format.Digits(o.Noise(), 1)+"×", o.Scale.Note())
 		*f = footnote{o, text, col.W, e.UI.Theme.Small().Height(text, col.W)}

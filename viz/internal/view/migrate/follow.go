@@ -69,7 +69,7 @@ func (v *View) handlePointer(e *view.Env, state ui.Response, m chart.Moves, p *n
 		route = "goes from " + m.Palette.Tag(from) + " to " + m.Palette.Tag(to)
 	}
 	e.UI.Cursor = ui.CursorHand
-	e.UI.Tip(spot, fmt.Sprintf("%s in DC %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.animation.siteOf(nearest)+1, route))
+	e.UI.Tip(spot, fmt.Sprintf("%s in data center %d %s. Click to follow it.", rollout.Item(nearest.Rank), v.animation.siteOf(nearest)+1, route))
 	if state.Clicked {
 		v.follow(e, nearest)
 		e.Scenario.Migrate.FollowSite = v.animation.siteOf(nearest) + 1
@@ -88,16 +88,21 @@ func (v *View) followNext(e *view.Env) {
 		return
 	}
 	current, _ := v.followedKey(v.shown)
-	distance := func(k *result.MovingKey) uint64 { return k.Position[rollout.V1] - current.Position[rollout.V1] - 1 }
-	var next *result.MovingKey
-	for i := range v.shown.Whole.Keys {
-		if k := &v.shown.Whole.Keys[i]; k.Owner[rollout.V1] != k.Owner[rollout.V2] && (next == nil || distance(k) < distance(next)) {
+	if next := nextMove(e, v.shown, current.Position[rollout.V1]); next != nil {
+		v.follow(e, next)
+	}
+}
+
+// nextMove returns the first drawn key after a position that changes server. If there is none, it says so.
+func nextMove(e *view.Env, p *namedMoves, after uint64) (next *result.MovingKey) {
+	distance := func(k *result.MovingKey) uint64 { return k.Position[rollout.V1] - after - 1 }
+	for i := range p.Whole.Keys {
+		if k := &p.Whole.Keys[i]; k.Moves() && (next == nil || distance(k) < distance(next)) {
 			next = k
 		}
 	}
 	if next == nil {
 		e.Shell.Say("None of the keys that are drawn changes server")
-		return
 	}
-	v.follow(e, next)
+	return next
 }

@@ -1,10 +1,13 @@
-// Package migrate is the view of a change from ring v1 to v2: which keys move,
-// and what each way of rolling it out costs the origin.
+// Package migrate is the view of a change from ring v1 to v2. Its first part shows
+// which keys move and why, and its second what each way of rolling it out costs the origin.
 package migrate
 
 import (
+	"slices"
+
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
+	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
@@ -14,10 +17,19 @@ type View struct {
 	results
 	page      page
 	editor    ringEditor
+	replay    replay
 	player    player
 	animation animation
-	line      line
+	// why is the window of the first part's number line, and line that of the rollout's.
+	why, line line
 	footnote  footnote
+	// details says that the cards behind the button at the end of a part are shown.
+	details bool
+	// lastFollowed is Migrate.Follow as of the last pass.
+	lastFollowed string
+	// keySize is that of the keys in the main picture, as drawn in the pass keySizePass.
+	keySize     float64
+	keySizePass int
 	// originScale is the origin chart's last scale, which is kept during a drag.
 	originScale chart.Scale
 	// serverRow and flowRow are the keyboard's rows in the two lists.
@@ -27,79 +39,81 @@ type View struct {
 // New returns the view.
 func New() *View { return &View{} }
 
-// Scene lays out the figures, the playback bar and the cards. What is needed to
-// watch a rollout fills r; the details follow below it.
+// Scene lays out the headline and one part. For another view, which borrows its cards, it lays out both.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
-	v.player.advance(e)
-	v.want(e)
-	v.animation.update(e)
+	if borrowed(e) {
+		v.wantMoves(e)
+		v.movesScene(e, r)
+		v.rolloutScene(e, r)
+		return r.H
+	}
+	if v.editor.asking {
+		v.editor.askForPool(e)
+	}
+	v.wantMoves(e)
+	top, part := r.Y, shownPart(e)
+	v.header(e, &r)
+	if part == scenario.RolloutPart {
+		return v.rolloutScene(e, r) - top
+	}
+	v.player.playing = false
+	return v.movesScene(e, r) - top
+}
 
-	top := r.Y
-	e.Cards.Tiles(&r, v.tiles(e)...)
-	v.playbackBar(e, &r)
+func borrowed(e *view.Env) bool { return e.Scenario.Camera.View != "migrate" }
+
+// The IDs of each part's cards, and of those among them that are details.
+var (
+	movesCards   = []string{binsID, moduloID, whyID, flowDiagramID, "gains", "flows"}
+	rolloutCards = []string{circleID, lineID, originID, "sites", "trace", "hit-ratio", "versions", "ring-memory"}
+	detailCards  = []string{"gains", "flows", "trace", "hit-ratio", "versions", "ring-memory"}
+)
+
+// shownPart returns the part to show, which is that of the enlarged card if there is one.
+// It records a part that was only implied, so that undoing what implied it does not switch parts.
+func shownPart(e *view.Env) scenario.Part {
+	camera, part := &e.Scenario.Camera, e.Scenario.MigratePart()
+	switch {
+	case slices.Contains(rolloutCards, camera.Enlarged):
+		camera.Part = scenario.RolloutPart
+	case slices.Contains(movesCards, camera.Enlarged) && part != scenario.MovesPart:
+		camera.Part = scenario.MovesPart
+	case part == scenario.RolloutPart:
+		camera.Part = part
+	}
+	return e.Scenario.MigratePart()
+}
+
+func showPart(e *view.Env, part scenario.Part) {
+	if shownPart(e) != part {
+		e.Scenario.Camera.Part, e.Scenario.Camera.Enlarged = part, ""
+		e.UI.Redraw()
+	}
+}
+
+// setStage lets an enlarged card fill r, which leaves the controls above it in view, unless that is too little room.
+func setStage(e *view.Env, r shape.Rect) {
 	if !e.Layout.Narrow || r.H > 320 {
 		e.Cards.SetStage(r)
 	}
-	rest := r
-	next := func(h float64) shape.Rect { return e.Layout.CutRow(&rest, h) }
-	if e.Layout.OneColumn(r) || r.W < 640 {
-		v.stackCards(e, r, next)
-	} else {
-		v.gridCards(e, r, next)
-	}
-	col := ui.ColumnIn(rest)
-	if sim := v.simulated(); sim != nil && !e.Cards.Enlarged() {
-		v.footnote.draw(e, col, &sim.Chosen.Outcome)
-	}
-	return col.Y - top
 }
 
-func (v *View) stackCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
-	v.circleCard(e, next(e.Layout.CircleHeight(room)))
-	v.originCard(e, next(380))
-	v.sitesCard(e, next(sitesHeight(e, room.W)))
-	v.lineCard(e, next(220))
-	v.traceCard(e, next(traceHeight(e, room.W)))
-	v.gainsCard(e, next(320))
-	v.flowsCard(e, next(320))
-	for _, card := range seriesCards {
-		v.seriesCard(e, next(220), card)
+// detailsButton cuts a button from the top of r, and reports whether to draw the cards behind it.
+func (v *View) detailsButton(e *view.Env, r *shape.Rect, what string) bool {
+	if borrowed(e) {
+		return true
 	}
-}
-
-func (v *View) gridCards(e *view.Env, room shape.Rect, next func(h float64) shape.Rect) {
-	const leastOrigin = 280
-	gap, lineH := e.Layout.Gap(), shape.Clamp(room.H*0.25, 164, 240)
-	circleW := room.W * 0.45
-	var main, sites shape.Rect
-	if e.Layout.Short {
-		main, sites = next(max(room.H, leastOrigin)), next(sitesHeight(e, room.W))
-	} else {
-		sitesH := sitesHeight(e, room.W-circleW-gap)
-		main = next(max(min(room.H-lineH-gap, circleW+60), leastOrigin+gap+sitesH))
-		sites = shape.Box(main.X+circleW+gap, main.Bottom()-sitesH, main.W-circleW-gap, sitesH)
+	v.details = v.details || slices.Contains(detailCards, e.Scenario.Camera.Enlarged)
+	row := e.Layout.CutRow(r, e.UI.RowHeight())
+	button := ui.Button{ID: "details", Label: "Show " + what}
+	if v.details {
+		button.Label = "Hide " + what
 	}
-	v.circleCard(e, main.CutLeft(circleW))
-	main.CutLeft(gap)
-	main.H = min(main.H, sites.Y-gap-main.Y)
-	v.originCard(e, main)
-	v.sitesCard(e, sites)
-
-	v.lineCard(e, next(lineH))
-	v.traceCard(e, next(traceHeight(e, room.W)))
-	gains := next(320)
-	flows := gains.Column(1, 2, gap)
-	if room.W < 860 {
-		flows = next(320)
-	} else {
-		gains = gains.Column(0, 2, gap)
+	if e.Scenario.Camera.Enlarged == "" && e.UI.Button(row.CutLeft(min(e.UI.ButtonWidth("Show "+what), row.W)), button) {
+		v.details = !v.details
+		e.UI.Redraw()
 	}
-	v.gainsCard(e, gains)
-	v.flowsCard(e, flows)
-	row := next(230)
-	for i, card := range seriesCards {
-		v.seriesCard(e, row.Column(i, len(seriesCards), gap), card)
-	}
+	return v.details
 }
 
 // cardVisible reports whether the card being drawn is on screen, or could be exported
@@ -108,16 +122,40 @@ func cardVisible(e *view.Env) bool { return !e.UI.Visible().Empty() || !e.UI.Rea
 
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
+	inRollout := func(do func(e *view.Env)) func() {
+		return func() {
+			showPart(e, scenario.RolloutPart)
+			do(e)
+		}
+	}
+	byPart := func(moves, rollout func(e *view.Env)) func() {
+		return func() {
+			if shownPart(e) == scenario.RolloutPart {
+				rollout(e)
+			} else {
+				moves(e)
+			}
+		}
+	}
+	zoom := func(factor float64) func() {
+		return byPart(func(e *view.Env) { v.why.zoomBy(e, v.shown, factor) }, func(e *view.Env) { v.line.zoomBy(e, v.shown, factor) })
+	}
 	return []view.Shortcut{
-		{Chords: []string{" "}, Label: "Play or pause", Do: func() { v.player.toggle(e) }},
-		{Chords: []string{"."}, Label: "Step to the next stage", Do: func() { v.player.stepForward(e) }},
-		{Chords: []string{","}, Label: "Step to the stage before", Do: func() { v.player.stepBack(e) }},
-		{Chords: []string{"r"}, Label: "Roll back now, or cancel that", Do: func() { toggleRollback(e) }},
-		{Chords: []string{"w"}, Label: "Chart the worst data center, or all", Do: func() { e.Scenario.Migrate.WorstSite = !e.Scenario.Migrate.WorstSite }},
-		{Chords: []string{"n"}, Label: "Follow the next key that moves", Do: func() { v.followNext(e) }},
-		{Chords: []string{"/"}, Label: "Type a key to follow", Do: func() { e.UI.Focus("follow") }},
-		{Chords: []string{"c"}, Label: "Enlarge the circle", Do: func() { e.Cards.ToggleEnlarged(circleID) }},
-		{Chords: []string{"l"}, Label: "Enlarge the number line", Do: func() { e.Cards.ToggleEnlarged(lineID) }},
+		{Chords: []string{" "}, Label: "Play or pause", Do: byPart(v.replay.toggle, v.player.toggle)},
+		{Chords: []string{"m"}, Label: "Compare with hash mod N", Do: func() { v.toggleModulo(e) }},
+		{Chords: []string{"+", "="}, Label: "Zoom the number line in; − out", Do: zoom(0.5)},
+		{Chords: []string{"-"}, Do: zoom(2)},
+		{Chords: []string{"."}, Label: "Step to the next stage", Do: inRollout(v.player.stepForward)},
+		{Chords: []string{","}, Label: "Step to the stage before", Do: inRollout(v.player.stepBack)},
+		{Chords: []string{"r"}, Label: "Roll back now, or cancel that", Do: inRollout(toggleRollback)},
+		{Chords: []string{"w"}, Label: "Chart the worst data center, or all", Do: inRollout(toggleWorstSite)},
+		{Chords: []string{"n"}, Label: "Go to the next key that moves", Do: byPart(v.magnifyNext, v.followNext)},
+		{Chords: []string{"/"}, Label: "Type a key to follow", Do: inRollout(func(e *view.Env) {
+			v.details = true
+			e.UI.Focus("follow")
+		})},
+		{Chords: []string{"c"}, Label: "Enlarge the rollout's circle", Do: func() { e.Cards.ToggleEnlarged(circleID) }},
+		{Chords: []string{"l"}, Label: "Enlarge the rollout's number line", Do: func() { e.Cards.ToggleEnlarged(lineID) }},
 		{Chords: []string{"o"}, Label: "Enlarge the origin chart", Do: func() { e.Cards.ToggleEnlarged(originID) }},
 		{Chords: []string{"← →"}, Label: "On a chart: a second; Shift ten"},
 	}

@@ -21,6 +21,8 @@ const light = "#v=1&view=migrate&catalogue=5000&request-rate=300&"
 
 func open(t testing.TB, keys string) *viewtest.Driver { return viewtest.Open(t, light+keys, 1440, 900) }
 
+func openRollout(t testing.TB, keys string) *viewtest.Driver { return open(t, "part=rollout&"+keys) }
+
 func wantPlan(t *testing.T, d *viewtest.Driver, want string) {
 	t.Helper()
 	if got := d.Env.Scenario.Migrate.Plan().String(); got != want {
@@ -58,12 +60,15 @@ func TestEachChangeTakesOneClick(t *testing.T) {
 	d := open(t, "n=9&k=50")
 	own := d.Env.Scenario.Ring
 	for _, id := range []string{"post", "join", "fail", "modulo", "weights", "widen", "system", "points"} {
+		d.Click("part.What moves")
 		d.Click("change." + id)
 		s := d.Env.Scenario
 		c, err := result.Run(t.Context(), result.SimulationOf(s, s.Target()).Migration.Rings, nil, nil)
 		if err != nil || s.Target() == s.Ring || !d.Control("change."+id).On {
 			t.Fatalf("%s: %s, %v", id, s.Fragment(), err)
 		}
+		d.Shows("headline", format.Percent(c.Diff.Moved))
+		d.Click("part.Rollout")
 		d.Shows("tile.Keys that change server", format.Percent(c.Diff.Moved))
 		d.Shows("tile.Keys that change server", format.Percent(c.Predicted))
 		switch {
@@ -79,7 +84,7 @@ func TestEachChangeTakesOneClick(t *testing.T) {
 }
 
 func TestPlayStepScrubAndRollBack(t *testing.T) {
-	d := open(t, "n=6")
+	d := openRollout(t, "n=6")
 	d.Shows("tile.Allocated memory", "7.68 kB", "v1")
 	if d.Control("rollback").Disabled == "" {
 		t.Error("a rollout that has not begun can be rolled back")
@@ -178,7 +183,9 @@ func TestStagesCanBeEdited(t *testing.T) {
 	d.Type("stage.2.hold", "400")
 	wantPlan(t, d, "1-3.9_15p_30s~all_100p_400s")
 	d.Type("stage.2.sites", "40")
-	d.Sees("stage 2", "40", "1", "32")
+	d.Sees("stage 2", "40", "1", "12")
+	d.Type("stage.2.sites", "11-13")
+	wantPlan(t, d, "1-3.9_15p_30s~all_100p_400s")
 	d.Click("stage.1.remove")
 	d.Click("stage.1.remove")
 	wantPlan(t, d, "none")
@@ -199,6 +206,7 @@ func TestTheOfferedPlanFitsTheCapacity(t *testing.T) {
 
 func TestFollowedKeyMissesOnceOnItsNewServer(t *testing.T) {
 	d := open(t, "n=6&plan=at-once&cache-share=0.9")
+	d.Click("details")
 	old := strings.Split(d.Control("trace.Server").Value, ", v2: ")
 	d.Shows("trace.Ring chosen", "v1")
 	d.Shows("trace.Cache", "hit")
@@ -254,17 +262,19 @@ func TestTheLinkShowsTheSameScene(t *testing.T) {
 	d.Click("site.9")
 	d.Press(".", "r")
 	again := viewtest.Open(t, d.Link(), 1440, 900)
-	for _, id := range []string{"moving", "origin", "moment", "trace.Server", "gains", "tile.Allocated memory"} {
+	for _, id := range []string{"headline", "moving", "origin", "moment", "trace.Server", "tile.Allocated memory"} {
 		again.Shows(id, d.Control(id).Value)
 	}
 }
 
 func TestScalingAndLimitsAreSaidOnScreen(t *testing.T) {
-	d := viewtest.Open(t, light+"n=2048", 1440, 2400)
+	d := viewtest.Open(t, light+"n=2048&part=rollout", 1440, 2400)
 	d.Sees("scaled down")
 	d.Sees("2,048", "pooled")
 	d = open(t, "n=1000&k=1000000")
 	d.Sees("limit", "500,000,000")
+	d.Shows("headline", "theory", "89.9%")
+	d.Click("part.Rollout")
 	d.Shows("tile.Keys that change server", "≈ 89.9%", "theory")
 }
 
@@ -273,26 +283,34 @@ func TestLayoutHolds(t *testing.T) {
 	long := strings.Repeat("a-very-long-name.", 8)
 	for _, keys := range []string{
 		"n=1&k=1&sites=1", "n=3&k=4&at=150&rollback=140", "n=8&change=widen&bits=4&sites=32&at=299", "system=modulo&worst-site=true",
+		"n=4&k=2&change=join&beside-mod-n=true", "n=25&k=3&change=leave&beside-mod-n=true", "system=jump&n=300&to-n=400&beside-mod-n=true",
 		"n=2048&k=8&change=join&select=10.0.0.7:443&at=60", "n=65536&k=1&change=fail", "change=system&plan=custom&stages=1_5p_3000s&rollback=3500&at=3600", "long",
 	} {
 		t.Run(keys, func(t *testing.T) {
 			t.Parallel()
-			viewtest.SkipIfShort(t, strings.HasPrefix(keys, "n=65536"))
+			viewtest.SkipIfShort(t, strings.HasPrefix(keys, "n=65536") || strings.HasPrefix(keys, "system=jump"))
 			d := open(t, strings.TrimPrefix(keys, "long"))
 			if keys == "long" {
 				d.Drop("long.txt", long+"a 1\n"+long+"b 2\n")
 				d.LongNames = true
 			}
-			for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {1024, 2400}, {780, 3600}, {390, 844}, {390, 3600}, {320, 3600}} {
-				d.Resize(size[0], size[1], size[0] < 800)
-				d.CheckLayout()
+			for _, part := range []string{"What moves", "Rollout"} {
+				d.Resize(1440, 900, false)
+				d.Click("part." + part)
+				if part == "What moves" {
+					d.Click("details")
+				}
+				for _, size := range [][2]float64{{1440, 900}, {1024, 640}, {1024, 2400}, {780, 3600}, {390, 844}, {390, 3600}, {320, 3600}} {
+					d.Resize(size[0], size[1], size[0] < 800)
+					d.CheckLayout()
+				}
 			}
 			d.Resize(1024, 1200, false)
 			for _, page := range []string{"Ring v1", "Ring v2", "Stages"} {
 				d.Click("page." + page)
 				d.CheckLayout()
 			}
-			for _, card := range []string{"moving", "moving-line", "origin", "sites", "trace", "gains", "flows", "hit-ratio"} {
+			for _, card := range []string{"moving", "moving-line", "origin", "sites", "trace", "gains", "flows", "hit-ratio", "bins", "bins-mod-n", "why", "flow-diagram"} {
 				d.Env.Scenario.Camera.Enlarged = card
 				d.Env.UI.Redraw()
 				d.Settle()
@@ -306,7 +324,7 @@ func TestLayoutHolds(t *testing.T) {
 func BenchmarkPass(b *testing.B) {
 	for _, keys := range []string{"n=6&k=10", "n=6", "n=100", "n=6&k=10&moving-keys=5000", "n=100&moving-keys=5000", "n=65536&k=16"} {
 		b.Run(keys, func(b *testing.B) {
-			d := open(b, keys)
+			d := openRollout(b, keys)
 			d.Send(ui.Event{Kind: ui.KeyPress, Key: " "})
 			for b.Loop() {
 				if d.Env.Scenario.Camera.Moment > 250 {

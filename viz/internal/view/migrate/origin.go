@@ -24,8 +24,12 @@ const (
 func (v *View) originCard(e *view.Env, r shape.Rect) {
 	m := &e.Scenario.Migrate
 	card := view.Card{ID: originID, Title: "Origin traffic", Legend: []string{"simulated"}, Tools: func(header *shape.Rect) {
-		if e.Cards.Tool(header, ui.Button{ID: "worst-site", Label: "Worst DC", On: m.WorstSite, Tip: "Chart each plan's worst data center"}) {
-			m.WorstSite = !m.WorstSite
+		label := "Worst data center"
+		if header.W < 380 {
+			label = "Worst"
+		}
+		if e.Cards.Tool(header, ui.Button{ID: "worst-site", Label: label, On: m.WorstSite, Tip: "Chart each plan's worst data center"}) {
+			toggleWorstSite(e)
 		}
 	}}
 	sim := v.simulated()
@@ -33,6 +37,9 @@ func (v *View) originCard(e *view.Env, r shape.Rect) {
 		_, now := originNow(e, sim)
 		scaling := scaleLegend(sim.Chosen.Scale)
 		card.Legend = append([]string{now + "; " + scaling[0], now + "; " + scaling[len(scaling)-1]}, scaling...)
+	}
+	if !m.WorkloadGiven() {
+		card.Legend = []string{"an illustration; " + card.Legend[0], "an illustration; " + card.Legend[len(card.Legend)-1], "an illustration", "illustration"}
 	}
 	e.Cards.DrawResult(r, card, v.simulationStatus(), func(r shape.Rect) {
 		footer := r.CutBottom(max(e.UI.RowHeight(), 36))
@@ -52,6 +59,8 @@ func (v *View) originCard(e *view.Env, r shape.Rect) {
 		v.originFooter(e, footer, &sim.Chosen.Outcome)
 	})
 }
+
+func toggleWorstSite(e *view.Env) { e.Scenario.Migrate.WorstSite = !e.Scenario.Migrate.WorstSite }
 
 // originNow returns the chosen plan's series, and its current value as text.
 func originNow(e *view.Env, sim *result.Rollouts) (rollout.Series, string) {
@@ -92,9 +101,9 @@ func (v *View) originFooter(e *view.Env, r shape.Rect, o *rollout.Outcome) {
 	for _, span := range o.WorstOrigin.Above(m.Capacity) {
 		over += span.To - span.From
 	}
-	style, wordings := t.Small().Strong().In(t.Good), []string{"Within capacity in every DC", "Within capacity"}
+	style, wordings := t.Small().Strong().In(t.Good), []string{"Within capacity in every data center", "Within capacity"}
 	if over > 0 {
-		style.Color, wordings = t.Warning, []string{fmt.Sprintf("A DC is over capacity for %d s (shaded)", over), fmt.Sprintf("Over capacity for %d s", over)}
+		style.Color, wordings = t.Warning, []string{fmt.Sprintf("A data center is over capacity for %d s (shaded)", over), fmt.Sprintf("Over capacity for %d s", over)}
 	}
 	costs := costOf(o)
 	lines := shape.Around(r.Center(), r.W, 32)

@@ -12,25 +12,27 @@ import (
 // results holds the view's jobs and their latest results.
 type results struct {
 	moves    result.Slot[result.FindMoves, result.Moves]
+	modulo   result.Slot[result.FindMoves, result.Moves]
 	rollouts result.Slot[result.Simulate, result.Rollouts]
 	trace    result.Slot[result.TraceKey, rollout.Trace]
 	fastest  result.Slot[result.FindFastestPlan, rollout.SearchResult]
 
-	// shown is the latest result of moves that has a Diff, or nil.
-	shown *namedMoves
+	// shown is the latest result of moves that has a Diff, or nil, and shownModulo that of modulo.
+	shown, shownModulo *namedMoves
 	// comparing and simulating say that the user is waiting for newer results.
 	comparing, simulating bool
 }
 
-// want asks for each result only when the earlier ones are ready, so that the
+func (r *results) wantMoves(e *view.Env) {
+	r.comparing = view.Await(e, &r.moves, result.FindMoves{Rings: result.Compare{From: e.Scenario.Ring, To: e.Target()}, Keys: e.Scenario.Migrate.MovingKeys})
+	r.shown = r.shown.updated(r.moves.Result)
+}
+
+// wantRollout asks for each result only when the earlier ones are ready, so that the
 // rings are drawn first when all jobs share one worker.
-func (r *results) want(e *view.Env) {
+func (r *results) wantRollout(e *view.Env) {
 	m, migration := &e.Scenario.Migrate, e.Simulation().Migration
-	r.comparing = view.Await(e, &r.moves, result.FindMoves{Rings: migration.Rings, Keys: m.MovingKeys})
 	r.simulating = r.comparing
-	if moves := r.moves.Result; moves != nil && moves.Comparison.Diff != nil && (r.shown == nil || r.shown.Moves != moves) {
-		r.shown = &namedMoves{moves, moves.Fleet.Roster(), moves.Comparison.From.Ring.Roster(), moves.Comparison.To.Ring.Roster()}
-	}
 	if r.moves.Ready() == nil || r.problem() != "" {
 		return
 	}
@@ -98,6 +100,14 @@ func followedSite(e *view.Env) int {
 type namedMoves struct {
 	*result.Moves
 	all, v1, v2 *scenario.Roster
+}
+
+// updated returns moves with their names, or p, which may be nil, if they are not new or have no Diff.
+func (p *namedMoves) updated(moves *result.Moves) *namedMoves {
+	if moves == nil || moves.Comparison.Diff == nil || p != nil && p.Moves == moves {
+		return p
+	}
+	return &namedMoves{moves, moves.Fleet.Roster(), moves.Comparison.From.Ring.Roster(), moves.Comparison.To.Ring.Roster()}
 }
 
 func (p *namedMoves) rings() result.Compare {

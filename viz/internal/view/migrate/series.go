@@ -22,11 +22,13 @@ type seriesCard struct {
 	legend func(o *rollout.Outcome, m rollout.Moment) []string
 	// rest shades the area above the series, when the two add up to 100%.
 	rest bool
+	// simulated says that the series depends on the workload.
+	simulated bool
 }
 
 var seriesCards = []seriesCard{
 	{
-		id: "hit-ratio", title: "Hit ratio",
+		id: "hit-ratio", title: "Hit ratio", simulated: true,
 		series: func(o *rollout.Outcome) rollout.Series { return o.HitRatio },
 		scale: func(s rollout.Series) chart.Scale {
 			return chart.Scale{Min: max(math.Floor(slices.Min(s)*5-0.2)/5, 0), Max: 1, Title: "of requests", Format: chart.TickPercent}
@@ -45,7 +47,7 @@ var seriesCards = []seriesCard{
 		now: func(m rollout.Moment) string {
 			return "v1 " + format.Short(m.Requests[rollout.V1]) + "/s, v2 " + format.Short(m.Requests[rollout.V2]) + "/s"
 		},
-		legend: func(*rollout.Outcome, rollout.Moment) []string { return []string{"v1 grey, v2 in colour", "v1 grey"} },
+		legend: func(*rollout.Outcome, rollout.Moment) []string { return []string{"v1 grey, v2 in color", "v1 grey"} },
 	},
 	{
 		id: "ring-memory", title: "Ring memory",
@@ -63,6 +65,9 @@ func (v *View) seriesCard(e *view.Env, r shape.Rect, s seriesCard) {
 	sim := v.simulated()
 	if sim != nil {
 		card.Legend = s.legend(&sim.Chosen.Outcome, sim.Chosen.At(currentSecond(e)))
+	}
+	if s.simulated && sim != nil && !e.Scenario.Migrate.WorkloadGiven() {
+		card.Legend = []string{"an illustration; " + card.Legend[0], "an illustration"}
 	}
 	e.Cards.DrawResult(r, card, v.simulationStatus(), func(r shape.Rect) {
 		series, color := s.series(&sim.Chosen.Outcome), chart.PlanColor(e.UI.Theme, sim.Chosen.Strategy)

@@ -36,6 +36,9 @@ func sitesHeight(e *view.Env, width float64) float64 {
 
 func (v *View) sitesCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "sites", Title: "Data centers", Legend: []string{"× origin traffic, % on v2"}, Hint: []string{"click to include"}}
+	if !e.Scenario.Migrate.WorkloadGiven() {
+		card.Legend = []string{"× origin traffic (an illustration), % on v2", "an illustration"}
+	}
 	e.Cards.Draw(r, card, func(r shape.Rect) {
 		columns, rows := siteGrid(e, r.W)
 		r.H = min(r.H, float64(rows)*120)
@@ -77,8 +80,8 @@ func (v *View) siteCell(e *view.Env, r shape.Rect, site int, dials rollout.Routi
 
 	inner, name := shape.Around(r.Center(), r.W-12, 32), t.Small().Strong().In(t.Ink)
 	top := inner.CutTop(16)
-	if name.Width(fmt.Sprint("DC ", e.Scenario.Migrate.Workload.Sites))+max(style.Width("8.8×"), style.Width(traffic))+2 < top.W {
-		number = "DC " + number
+	if name.Width(fmt.Sprint("Data center ", e.Scenario.Migrate.Workload.Sites))+max(style.Width("8.8×"), style.Width(traffic))+2 < top.W {
+		number = "Data center " + number
 	}
 	e.UI.Label(number, top, name)
 	e.Cards.Dimmed(v.simulating, func() { e.UI.Label(traffic, top, style.RightAligned()) })

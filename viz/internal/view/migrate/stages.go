@@ -25,13 +25,21 @@ func cellsOf(e *view.Env, row shape.Rect) (c stageCells) {
 func (v *View) stageControls(e *view.Env, col *ui.Column) {
 	t, p := e.UI.Theme, currentPlan(e)
 	head := cellsOf(e, col.Next(20))
-	e.UI.Label("DCs", head.sites.Inset(4, 0), t.Small())
+	e.UI.Text("Data centers", shape.Pt(head.number.X+4, head.sites.Center().Y), t.Small())
 	e.UI.Label("Share", head.share.Inset(6, 0), t.Small().RightAligned())
 	e.UI.Label("Hold", head.hold.Inset(6, 0), t.Small().RightAligned())
 	for i := range p.Len() {
 		v.stageRow(e, col.Next(e.UI.RowHeight()), p, i)
 	}
 	col.Gap(8)
+	for i, stage := range p.Slots[:p.Len()] {
+		// A link, or fewer data centers, can leave a stage with one that does not exist.
+		if site, found := stage.Sites.FirstMissing(e.Scenario.Migrate.Workload.Sites); found {
+			e.UI.Prose(col, fmt.Sprintf("Stage %d names data center %d, which does not exist. The simulation leaves it out.", i+1, site+1), t.Small().In(t.Warning))
+			col.Gap(8)
+			break
+		}
+	}
 	add := ui.Button{ID: "stage.add", Label: "Add a stage"}
 	if p.Len() == rollout.MaxStages {
 		add.Disabled = fmt.Sprintf("A plan has at most %d stages", rollout.MaxStages)
@@ -48,8 +56,8 @@ func (v *View) stageControls(e *view.Env, col *ui.Column) {
 		usePlan(e)(p.Insert(at, stage))
 	}
 	col.Gap(10)
-	e.UI.Prose(col, "Data centers (DCs) are all, none, or numbers and ranges such as 1-4, 7. One that joins takes the stage's whole share at once. "+
-		"A new stage follows the one in force. v1 is retired when the last hold ends, if nothing uses it.", t.Small())
+	e.UI.Prose(col, "For the data centers, type all, none, or numbers and ranges such as 1-4, 7. A data center that joins takes the stage's whole share at once. "+
+		"A new stage follows the current one. v1 is retired when the last hold ends, if nothing uses it.", t.Small())
 }
 
 // usePlan returns a function that makes an edited plan the custom one, or shows why not.
@@ -72,7 +80,7 @@ func (v *View) stageRow(e *view.Env, row shape.Rect, p rollout.Plan, i int) {
 	}
 	if text, changed := e.UI.Field(cells.sites, strings.ReplaceAll(stage.Sites.String(), ".", ", "), ui.Field{ID: id + ".sites", Label: "Data centers of " + name}); changed {
 		parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ' ' })
-		if sites, err := rollout.ParseSites(strings.Join(parts, ".")); err != nil {
+		if sites, err := rollout.ParseSitesAmong(strings.Join(parts, "."), e.Scenario.Migrate.Workload.Sites); err != nil {
 			e.Shell.Fail(fmt.Errorf("%s: %w", name, err))
 		} else {
 			stage.Sites = sites

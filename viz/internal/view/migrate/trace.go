@@ -51,9 +51,9 @@ func (v *View) traceFields(e *view.Env, r shape.Rect) {
 	r.W = min(r.W, 460)
 	sites := ui.Choice[int]{ID: "follow-site", Label: "Data center of the trace"}
 	for site := range m.Workload.Sites {
-		sites.Options = append(sites.Options, ui.Option[int]{Value: site, Label: "DC " + strconv.Itoa(site+1)})
+		sites.Options = append(sites.Options, ui.Option[int]{Value: site, Label: "Data center " + strconv.Itoa(site+1)})
 	}
-	box := r.CutRight(96)
+	box := r.CutRight(150)
 	r.CutRight(6)
 	if key, changed := e.UI.Field(r, v.followed(e), ui.Field{ID: "follow", Label: "Key to follow", Placeholder: rollout.Item(1)}); changed {
 		m.Follow = key
@@ -73,7 +73,7 @@ func (v *View) traceLine(e *view.Env, r shape.Rect, p *namedMoves) {
 	// Room is always left for "miss", so that the line does not move.
 	outcome := t.Small().Strong().In(cache.color)
 	room := r.W - 22 - outcome.Width("miss")
-	text := t.Small().First(room, fmt.Sprintf("%s in DC %d: %s", trace.Key.Name, trace.Site+1, route), trace.Key.Name+": "+route, route)
+	text := t.Small().First(room, fmt.Sprintf("%s in data center %d: %s", trace.Key.Name, trace.Site+1, route), trace.Key.Name+": "+route, route)
 	if text == "" {
 		return
 	}
