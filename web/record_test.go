@@ -39,7 +39,7 @@ func TestRecord(t *testing.T) {
 	show(180, explore, 0.00003, 2048, 160)
 	show(220, "view=curves&n=256&bits=24&curves-budget=20")
 	for at := 10; at < 290; at += 20 {
-		show(30, "view=migrate&n=6&k=10&to-k=3&at=%d", at)
+		show(30, "view=migrate&part=rollout&n=6&k=10&to-k=3&at=%d", at)
 	}
 	delays[len(delays)-1] = 200
 

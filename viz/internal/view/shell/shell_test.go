@@ -212,7 +212,7 @@ func TestNoKeyHasTwoMeanings(t *testing.T) {
 }
 
 func TestAFlickGlidesOnAndATouchStopsIt(t *testing.T) {
-	d := viewtest.Open(t, "#view=migrate&n=4&k=3"+viewtest.Light, 390, 844)
+	d := viewtest.Open(t, "#view=migrate&part=rollout&n=4&k=3"+viewtest.Light, 390, 844)
 	top := func() float64 {
 		return d.Env.UI.Controls[slices.IndexFunc(d.Env.UI.Controls, func(c ui.Control) bool { return c.ID == "play" })].Rect.Y
 	}
