@@ -249,7 +249,7 @@ func (k KeyMoves) drawBinKeys(c *shape.Canvas, bins []Bin, grid binGrid, sky sha
 			c.Circle(f.from, radius, 1, k.keyColor(key).Alpha(0.55)) // the place that it left empty
 		}
 		if flown > 0 && flown < 1-1e-9 && len(moving) <= maxTrails {
-			f.drawTrail(c, flown, min(radius/3, 2), k.keyColor(key).Alpha(0.4))
+			f.drawTrail(c, flown, min(radius/3, 2), k.keyColor(key).Mix(k.Palette.Theme.Card, 0.58))
 		}
 		heads[i] = f.at(flown)
 	}

@@ -31,7 +31,9 @@ func (v *View) sameServers() bool {
 func (v *View) moduloButton(e *view.Env, on bool) ui.Button {
 	b := ui.Button{ID: "beside-mod-n", Label: "Compare with hash mod N", On: on, Tip: "Show the same servers and the same keys without a ring"}
 	switch {
-	case on || !v.sameServers():
+	case on:
+		b.Tip = "" // it would cover the picture
+	case !v.sameServers():
 	case e.Scenario.Migrate.To == "":
 		b.Label, b.Tip = "Add a server, and compare with hash mod N", "Hash mod N has no points to change, so this chooses the change in which a server joins"
 	default:

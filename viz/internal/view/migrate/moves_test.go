@@ -114,7 +114,11 @@ func TestOldLinksOpenOnTheirPart(t *testing.T) {
 			t.Errorf("%s does not come to rest on %s", keys, id)
 		}
 	}
-	d := open(t, "n=5&at=30")
+	d := open(t, "n=5")
+	if d.Press("o"); !d.Env.Cards.Enlarged() || !d.Has("origin") {
+		t.Error("the origin chart cannot be enlarged from the first part")
+	}
+	d = open(t, "n=5&at=30")
 	d.Click("moment")
 	if d.Press("Home"); !d.Has("moment") {
 		t.Error("going back to the start left the rollout")
