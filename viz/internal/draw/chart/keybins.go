@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/draw/theme"
@@ -190,8 +191,10 @@ func (k KeyMoves) binLabel(c *shape.Canvas, b *Bin, r shape.Rect) {
 	case b.First == b.Last:
 	case len(last) == 1:
 		names = []string{first + "–" + last}
+	case t.Small().Strong().Width("#–"+strings.Repeat(strconv.Itoa(len(k.Moves.Fates)), 2)) <= r.W-4: // all groups' ranges fit
+		names = []string{first + "–" + last[1:], first + "…"}
 	default:
-		names = []string{first + "–" + last[1:], first[1:] + "–" + last[1:], first + "…"}
+		names = []string{first + "…"}
 	}
 	if b.First != b.Last && fate == result.Kept || color == t.Grey {
 		color = t.PaleGrey

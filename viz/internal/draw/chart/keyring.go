@@ -84,10 +84,12 @@ func (k KeyMoves) drawDenseBand(c *shape.Canvas, track Track, band float64) {
 	if takers := k.Moves.Takers; takers.Count == 1 && k.serverColor(takers.Top[0].Server) != t.Grey {
 		color = k.serverColor(takers.Top[0].Server)
 	}
+	// A few marks must be strong to be seen. Many strong ones would overstate what moves.
+	faintest := shape.Clamp(0.65-5*k.Moves.Comparison.Diff.Moved, 0.1, 0.65)
 	for i, moved := range bins {
 		if moved > 0 {
 			n := float64(len(bins))
-			track.Fill(c, float64(i)/n, float64(i+1)/n, -band, 0, t.PaleGrey.Mix(color, k.pointsChanged()*(0.65+0.35*float64(moved))))
+			track.Fill(c, float64(i)/n, float64(i+1)/n, -band, 0, t.PaleGrey.Mix(color, k.pointsChanged()*shape.Lerp(faintest, 1, float64(moved))))
 		}
 	}
 }
