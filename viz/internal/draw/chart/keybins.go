@@ -27,8 +27,8 @@ type Bin struct {
 }
 
 const (
-	// minBinW is the narrowest bin of one lettered server, and groupBinW that of a group.
-	minBinW, groupBinW  = 13, 66
+	// minBinW is the narrowest bin of one lettered server.
+	minBinW             = 13
 	maxBinW, maxKeySize = 130, 24
 	// maxTrails is the most flying keys that get a trail.
 	maxTrails = 200
@@ -52,7 +52,8 @@ func (k KeyMoves) newBins(width float64) []Bin {
 		if len(cuts) > 2*maxSingled {
 			cuts = nil
 		}
-		groups := 8 // halved to fit, so that pictures of about the same width have the same groups
+		groupBinW := 16 + k.Palette.Theme.Small().Strong().Width("#–"+strings.Repeat(strconv.Itoa(n), 2)) // for the longest label
+		groups := 8                                                                                       // halved to fit, so that pictures of about the same width have the same groups
 		for groups > 2 && float64(groups+len(cuts))*groupBinW > width {
 			groups /= 2
 		}
@@ -191,10 +192,8 @@ func (k KeyMoves) binLabel(c *shape.Canvas, b *Bin, r shape.Rect) {
 	case b.First == b.Last:
 	case len(last) == 1:
 		names = []string{first + "–" + last}
-	case t.Small().Strong().Width("#–"+strings.Repeat(strconv.Itoa(len(k.Moves.Fates)), 2)) <= r.W-4: // all groups' ranges fit
-		names = []string{first + "–" + last[1:], first + "…"}
 	default:
-		names = []string{first + "…"}
+		names = []string{first + "–" + last[1:], first + "…"}
 	}
 	if b.First != b.Last && fate == result.Kept || color == t.Grey {
 		color = t.PaleGrey

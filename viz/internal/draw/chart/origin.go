@@ -92,7 +92,7 @@ func (o Origin) Legend(t *theme.Theme) []Entry {
 	chosen := &o.Rollouts.Chosen
 	peak := chosen.Origin.Peak()
 	if worst := chosen.WorstOrigin.Peak(); !o.WorstSite && worst > peak*1.001 {
-		entries = append(entries, Entry{worstSiteColor(t, chosen), "its worst DC " + format.Times(worst)})
+		entries = append(entries, Entry{worstSiteColor(t, chosen), "its worst data center " + format.Times(worst)})
 	}
 	return entries
 }
