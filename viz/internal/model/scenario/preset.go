@@ -39,6 +39,8 @@ func (s Scenario) With(p Preset) Scenario {
 func Welcome() Scenario {
 	s := Default().With(Presets[0])
 	s.Key = "/img/dog.png"
-	s.Camera.From = 3 << 60
+		s.Camera.From = 3 << 60
+	s.Migrate.BesideModulo = true
+
 	return s
 }

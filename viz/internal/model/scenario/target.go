@@ -85,6 +85,14 @@ func (s Scenario) withTargetFlags(base Ring, flags Settings) (Scenario, error) {
 	return s.WithTarget(to), nil
 }
 
+// shownChange returns the chosen change, or else the default. Beside hash mod N, which has no points to change, that is a join.
+func (m Migrate) shownChange() Change {
+	if m.BesideModulo {
+		return cmp.Or(m.Change, Join)
+	}
+	return cmp.Or(m.Change, Changes[0])
+}
+
 // targetInputs are all that v2 depends on.
 type targetInputs struct {
 	from   Ring
@@ -101,7 +109,7 @@ func (in targetInputs) resolve() target {
 	if in.flags != "" {
 		return target{ring: in.withFlags()}
 	}
-	for _, change := range append([]Change{cmp.Or(in.change, Changes[0])}, Changes...) {
+	for _, change := range append([]Change{in.change}, Changes...) {
 		if to, err := change.Apply(in.from); err == nil {
 			return target{to, change}
 		}

@@ -103,6 +103,18 @@ func TestHashModNIsOneClickAway(t *testing.T) {
 	}
 }
 
+func TestTheWelcomeSceneOpensOnAJoinBesideHashModN(t *testing.T) {
+	s := scenario.Welcome()
+	s.Camera.View = "migrate"
+	d := viewtest.Open(t, s.Link(""), 1440, 900)
+	d.Shows("headline", "is added")
+	d.Shows("bins-mod-n", "of 100")
+	d.Click("beside-mod-n")
+	if d.Shows("headline", "is added"); d.Has("bins-mod-n") {
+		t.Error("hash mod N is still shown")
+	}
+}
+
 func TestOldLinksOpenOnTheirPart(t *testing.T) {
 	for keys, id := range map[string]string{
 		"n=5": "bins", "change=join": "bins", "enlarge=gains&at=30": "gains", "enlarge=flows": "flows",
