@@ -17,7 +17,7 @@ func preset(title, story string, span float64, flags string) Preset {
 // Presets are offered in this order; the first is the welcome scene.
 var Presets = []Preset{
 	preset("Six servers", "A ring small enough to see every point", 0.375, "n=6 k=4"),
-	preset("One point each", "With one point a server, load is wildly uneven", 0.375, "n=8 k=1"),
+	preset("One point each", "With one point per server, the load is very uneven", 0.375, "n=8 k=1"),
 	preset("Two tiers", "A heavier server gets more points, and so more keys", 1.0/32, "n=8 k=40 weights=tiers"),
 	preset("8-bit collisions", "With 256 slots, points land on each other", 0.125, "n=6 k=16 bits=8"),
 	preset("nginx, 100 × 160", "The ring that nginx builds for 100 servers", 1.0/512, "system=nginx"),
@@ -31,16 +31,15 @@ var FullScale = preset("2,048 × 100,000", "Full scale: 204.8 million points, co
 // With returns s showing a preset.
 func (s Scenario) With(p Preset) Scenario {
 	s.Ring = p.Ring
-	s.Camera.Span, s.Camera.Selected = p.Span, ""
+	s.Camera.Span, s.Camera.Selected, s.Camera.Magnified = p.Span, "", 0
 	return s
 }
 
 // Welcome returns the scene that the app opens on.
 func Welcome() Scenario {
 	s := Default().With(Presets[0])
-	s.Key = "/img/dog.png"
-		s.Camera.From = 3 << 60
+	s.Key, s.Samples = "/img/dog.png", 60
+	s.Camera.From = 3 << 60
 	s.Migrate.BesideModulo = true
-
 	return s
 }

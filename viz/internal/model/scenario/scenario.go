@@ -37,6 +37,12 @@ type Camera struct {
 	Span float64
 	// Table shows the servers as a table in place of bars.
 	Table bool
+	// Sizes shows the sizes of the regions in place of the loads.
+	Sizes bool
+	// Lanes draws a dense ring as one lane per server.
+	Lanes bool
+	// Magnified is where a dense ring is magnified, out of 2⁶⁴. At 0 the magnifier follows the key.
+	Magnified uint64
 	// Unrolled shows the circle as the line that it is bent from.
 	Unrolled bool
 	// Bare hides the header and the side panel, for an exercise or an iframe.
