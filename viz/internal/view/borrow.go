@@ -23,6 +23,9 @@ func (e *Env) Borrow(name string) *Borrowed {
 	return b
 }
 
+// Borrowing reports whether the scene is being run by Borrow.
+func (c *Cards) Borrowing() bool { return c.borrower != nil }
+
 // Card draws the card with an ID in r, if the view has it.
 func (b *Borrowed) Card(id string, r shape.Rect) {
 	if found, ok := b.cards[id]; ok {

@@ -2,7 +2,6 @@ package view
 
 import (
 	"ringscope/ring"
-	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 )
@@ -62,11 +61,12 @@ func WeightSlider(id, label string, value int) ui.Slider {
 
 // Weight adds the slider for the weight of every server, or of the light tier.
 func (c RingControls) Weight(col *ui.Column, label string) {
-	slider := WeightSlider(c.ID+"weight", c.Prefix+label, c.Ring.Weight)
 	if c.Ring.Weights == scenario.Own {
-		slider.Fixed, slider.Shown = "each of the "+format.Plural(c.Ring.N, "server")+" has its own weight", "–"
+		c.UI.FixedNote(col, "Each server has its own weight.")
+		col.Gap(4)
+		return
 	}
-	ui.Slide(c.UI, col, &c.Ring.Weight, slider)
+	ui.Slide(c.UI, col, &c.Ring.Weight, WeightSlider(c.ID+"weight", c.Prefix+label, c.Ring.Weight))
 }
 
 // Weights adds the choice of where weights come from, and the sliders for it.
@@ -83,7 +83,7 @@ func (c RingControls) Weights(col *ui.Column) {
 	col.Gap(8)
 	switch c.Ring.Weights {
 	case scenario.Equal:
-		c.Weight(col, "Weight of each")
+		c.Weight(col, "Weight per server")
 	case scenario.Tiers:
 		ui.Slide(c.UI, col, &c.Ring.HeavyPercent, ui.Slider{ID: c.ID + "heavy", Label: c.Prefix + "Heavy servers", Max: 100, Unit: "%"})
 		ui.Slide(c.UI, col, &c.Ring.HeavyWeight, WeightSlider(c.ID+"heavy-weight", c.Prefix+"Heavy weight", c.Ring.HeavyWeight))

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/ui"
 )
@@ -15,21 +16,99 @@ var commonSettings = []string{ring.SettingK, ring.SettingBits, ring.SettingSeed,
 
 // SystemSettings adds a control for each setting that is particular to the ring's system.
 func (c RingControls) SystemSettings(col *ui.Column) {
+	for _, s := range c.ownSettings() {
+		c.setting(col, s)
+	}
+}
+
+func (c RingControls) ownSettings() (settings []ring.Setting) {
 	for _, key := range c.Ring.Info().Settings {
-		switch s, _ := c.Ring.System.Setting(key); {
-		case slices.Contains(commonSettings, key):
-		case s.Type == ring.Number:
-			c.number(col, s, c.Ring.Number(key), c.slider(s))
-		case s.Type == ring.Toggle:
-			on := c.Ring.Value(key) == "true"
-			if c.UI.Checkbox(col.Next(c.UI.RowHeight()), c.ID+key, s.Label, on) {
-				*c.Ring = c.Ring.WithValue(key, strconv.FormatBool(!on))
-			}
-			col.Gap(4)
-		default:
-			c.labelled(col, s)
+		if s, _ := c.Ring.System.Setting(key); !slices.Contains(commonSettings, key) {
+			settings = append(settings, s)
 		}
 	}
+	return settings
+}
+
+func (c RingControls) setting(col *ui.Column, s ring.Setting) {
+	switch s.Type {
+	case ring.Number:
+		c.number(col, s, c.Ring.Number(s.Key), c.slider(s))
+	case ring.Toggle:
+		on := c.Ring.Value(s.Key) == "true"
+		if c.UI.Checkbox(col.Next(c.UI.RowHeight()), c.ID+s.Key, s.Label, on) {
+			*c.Ring = c.Ring.WithValue(s.Key, strconv.FormatBool(!on))
+		}
+		col.Gap(4)
+	default:
+		c.labelled(col, s)
+	}
+}
+
+func rarelyUsed(s ring.Setting) bool { return s.Type == ring.Toggle || s.Key == ring.SettingHashedKey }
+
+// MainSettings adds the controls for k, the hash width and the system's own usual
+// settings. Where the system fixes k or the width, one line says so instead.
+func (c RingControls) MainSettings(col *ui.Column) {
+	for _, s := range c.ownSettings() {
+		if !rarelyUsed(s) {
+			c.setting(col, s)
+		}
+	}
+	freeK, freeWidth := c.Ring.Accepts(ring.SettingK), c.Ring.Accepts(ring.SettingBits)
+	if freeK {
+		c.Points(col)
+	}
+	if freeWidth {
+		c.Width(col)
+	}
+	switch why := c.Ring.System.WhyFixed; {
+	case freeK && freeWidth:
+		return
+	case freeK:
+		c.UI.FixedNote(col, why(ring.SettingBits)+".")
+	case freeWidth:
+		c.UI.FixedNote(col, why(ring.SettingK)+".")
+	default:
+		c.UI.FixedNote(col, why(ring.SettingK)+", and hashes to "+format.Plural(c.Ring.HashBits(), "bit")+".")
+	}
+	col.Gap(4)
+}
+
+// RareSettings adds the controls that MainSettings leaves out: the tie rule, the direction and the system's own.
+func (c RingControls) RareSettings(col *ui.Column) {
+	info := c.Ring.Info()
+	if c.Ring.Accepts(ring.SettingTies) {
+		c.Ties(col)
+	} else if info.HasPoints {
+		c.UI.FixedNote(col, "In "+info.Name+", a key goes to the next point, and a shared point goes to "+info.TieRule+".")
+		col.Gap(4)
+	}
+	if c.Ring.Accepts(ring.SettingDirection) {
+		c.Direction(col)
+	}
+	for _, s := range c.ownSettings() {
+		if rarelyUsed(s) {
+			c.setting(col, s)
+		}
+	}
+}
+
+// HasRareSettings reports whether RareSettings would add anything.
+func (c RingControls) HasRareSettings() bool {
+	return c.Ring.Info().HasPoints || slices.ContainsFunc(c.ownSettings(), rarelyUsed)
+}
+
+// RareChanges counts the settings of RareSettings that differ from their defaults.
+func (c RingControls) RareChanges() (changed int) {
+	defaults := scenario.DefaultRing().WithSystem(c.Ring.System)
+	for _, key := range c.Ring.Info().Settings {
+		s, _ := c.Ring.System.Setting(key)
+		if (rarelyUsed(s) || key == ring.SettingTies || key == ring.SettingDirection) && c.Ring.Value(key) != defaults.Value(key) {
+			changed++
+		}
+	}
+	return changed
 }
 
 // Points adds the slider for k.

@@ -35,6 +35,17 @@ func (c *Cards) Tiles(r *shape.Rect, tiles ...Tile) {
 	}
 }
 
+// TileGrid cuts tiles in pairs from the top of r, for a column beside the main picture.
+func (c *Cards) TileGrid(r *shape.Rect, tiles ...Tile) {
+	height := 92.0
+	if c.layout.Short {
+		height = TileStripHeight
+	} else if c.layout.Dense() {
+		height = 74
+	}
+	c.tileRows(r, tiles, height, r.W)
+}
+
 // TileStripHeight is the height of a row of TileStrip.
 const TileStripHeight = 46
 
@@ -69,7 +80,7 @@ func (c *Cards) tile(r shape.Rect, tile Tile) {
 	switch {
 	case strip:
 		inner, note, figure = r.Inset(min(r.W/12, 10), 4), t.Small(), figure.Sized(18)
-	case c.layout.Dense() || r.W < 210:
+	case c.layout.Dense() || r.W < 200:
 		inner, note, figure = r.Inset(12, 6), t.Small(), figure.Sized(22)
 	}
 	if tile.Warn {
