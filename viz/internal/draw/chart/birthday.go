@@ -67,7 +67,7 @@ func (b Birthday) Draw(c *shape.Canvas, p Plot) {
 	even := EvenOdds(b.Bits)
 	at := p.At(even, theory.Collisions(even, b.Bits))
 	bottom := labels.dropLine(at, t.Muted)
-	labels.labelPoint("even odds of one: "+format.Rough(even), t.Small().In(t.Ink), 6, at, bottom)
+	labels.labelPoint("50% chance of a collision: "+format.Rough(even), t.Small().In(t.Ink), 6, at, bottom)
 	labels.labelLine(format.Plural(b.Bits, "bit"), t.Small().Strong().In(t.Accent), own)
 	for i, o := range b.Others {
 		labels.labelLine(o.Label, t.Small().Strong().In(t.Legible(o.Color)), others[i][:len(own)*2/3])

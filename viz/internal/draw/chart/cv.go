@@ -206,7 +206,7 @@ func (v CVCurves) legend(c *shape.Canvas, p Plot, labels *labeller) {
 			at.Y -= 19
 		}
 	}
-	row(anySpread, func() { v.errorBar(c, at.Add(0, -5), at.Add(0, 5)) }, "range of up to 10 rolls of the ideal ring", "range of ideal rolls", "spread")
-	row(anyIdeal, func() { p.measuredDot(c, at, 4, true) }, "ideal ring, where this system cannot go", "ideal ring standing in", "stand-in")
+	row(anySpread, func() { v.errorBar(c, at.Add(0, -5), at.Add(0, 5)) }, "range of up to 10 random rings", "range of random rings", "spread")
+	row(anyIdeal, func() { p.measuredDot(c, at, 4, true) }, "ideal ring, where this system has no such setting", "measured on an ideal ring", "ideal ring")
 	row(anyReal, func() { p.measuredDot(c, at, 4, false) }, "measured on the actual ring", "measured")
 }

@@ -54,9 +54,9 @@ func (h TrialHistogram) Draw(c *shape.Canvas, r shape.Rect) {
 	for _, v := range h.Outcomes.Values {
 		counts[min(int((v-low)/width), trialBins-1)]++
 	}
-	planned, title := float64(h.Planned), "Rolls"
+	planned, title := float64(h.Planned), "Trials"
 	if h.Planned == 0 {
-		planned, title = result.MaxTrials, "Rolls expected in 100"
+		planned, title = result.MaxTrials, "Trials expected in 100"
 	}
 	// A density may be unbounded, but no bar can hold more than all the trials.
 	peak := min(slices.Max(append([]float64{0}, odds.Density...))*width, 1) * planned
@@ -111,7 +111,7 @@ func (h TrialHistogram) table(c *shape.Canvas, r shape.Rect) {
 		c.Label(text, r.Row(row, 3, 0).Column(column, 4, 0), style)
 	}
 	cell(0, 0, "Percentile", t.Small())
-	cell(1, 0, format.Plural(len(h.Outcomes.Values), "roll"), t.Small().Strong().In(t.Ink))
+	cell(1, 0, format.Plural(len(h.Outcomes.Values), "trial"), t.Small().Strong().In(t.Ink))
 	cell(2, 0, "Theory", t.Small().Strong().In(t.Accent))
 	for i, q := range advice.Percentiles {
 		measured := "–"

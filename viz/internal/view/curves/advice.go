@@ -13,7 +13,7 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// adviceControls adds the limit, the fewest points that meet it, and a button that plans the change.
+// adviceControls adds the limit, the fewest points that meet it, and buttons that apply or plan the change.
 func (v *View) adviceControls(e *view.Env, col *ui.Column) {
 	c := &e.Scenario.Curves
 	e.UI.Heading(col, "Find the smallest k")
@@ -48,7 +48,7 @@ func (v *View) adviceControls(e *view.Env, col *ui.Column) {
 	default:
 		waiting := ""
 		if asked.Ring != job.Ring || asked.Target != job.Target {
-			waiting = "The advice is being worked out"
+			waiting = "The advice is being computed"
 		}
 		e.Cards.Dimmed(waiting != "" && v.advise.Slow(e.Jobs), func() { showAdvice(e, col, checked, asked, waiting) })
 	}
@@ -57,22 +57,29 @@ func (v *View) adviceControls(e *view.Env, col *ui.Column) {
 
 func goalText(goal scenario.Goal, value float64) string {
 	if goal == scenario.GoalCV {
-		return "CV " + format.Percent(value)
+		return "a CV of " + format.Percent(value)
 	}
 	if value < 2 {
-		return "busiest " + format.Digits(value, 4) + "×"
+		return "a highest load of " + format.Digits(value, 4) + "×"
 	}
-	return "busiest " + format.Times(value)
+	return "a highest load of " + format.Times(value)
 }
 
 func showAdvice(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked result.Advise, waiting string) {
-	plan := func(id, label string, option advice.Option, primary bool) {
-		button := ui.Button{ID: id, Label: label, Primary: primary, Disabled: waiting}
+	actions := func(idSuffix, applyLabel string, option advice.Option) {
+		disabled := waiting
 		if option.Ring == e.Scenario.Ring {
-			button.Disabled = "This ring already has that setting"
+			disabled = "This ring already has that setting"
 		}
+		plan := ui.Button{ID: "plan" + idSuffix, Label: "Plan migration", Tip: "Open this change in Migrate", Disabled: disabled}
 		col.Gap(8)
-		if e.UI.Button(col.Next(e.UI.RowHeight()), button) {
+		row := col.Next(e.UI.RowHeight())
+		planBox := row.CutRight(e.UI.ButtonWidth(plan.Label) - 8)
+		row.CutRight(6)
+		if e.UI.Button(row, ui.Button{ID: "apply" + idSuffix, Label: applyLabel, Primary: c.Met, Disabled: disabled}) {
+			e.SetRing(option.Ring, nil)
+		}
+		if e.UI.Button(planBox, plan) {
 			e.Scenario = e.Scenario.Migrating(option.Ring)
 		}
 	}
@@ -80,8 +87,13 @@ func showAdvice(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked resu
 	if c.Met {
 		title := c.Option.Setting() + " is enough"
 		if c.Outcome == result.Missed {
-			title = c.Option.Setting() + " only in theory"
+			title += " only in theory"
 		}
+		smallest := "This"
+		if c.RaisedFrom > 0 {
+			smallest = c.Option.Control.Describe(c.RaisedFrom)
+		}
+		lines = append(lines, smallest+" is the smallest setting that meets the limit in 95% of random rings.", checkLine(c, goal))
 		if control := c.Option.Control; control.By != scenario.ByK || control.Step != 1 {
 			lines = append(lines, pointsLine(c.Option))
 		}
@@ -89,25 +101,25 @@ func showAdvice(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked resu
 		if c.StandIn {
 			cost = pointCountLine(e.Measured.Result, c.Points, asked.Target)
 		}
-		adviceBox(e, col, title, c.Outcome == result.Missed, append(lines, cost, checkLine(c, goal))...)
-		plan("plan", "Plan this migration", c.Option, true)
+		adviceBox(e, col, title, c.Outcome == result.Missed, append(lines, cost)...)
+		actions("", "Apply", c.Option)
 		return
 	}
-	lines = append(lines, "The closest is "+c.Option.Setting()+": "+goalText(goal, c.Option.Bound)+" with 95% confidence.")
+	lines = append(lines, "The closest is "+c.Option.Setting()+", where 95% of random rings stay within "+goalText(goal, c.Option.Bound)+".")
 	alternatives := alternativesOf(c, asked.Ring)
 	for _, alt := range alternatives {
 		where := ""
 		if alt.option.Ring.System != asked.Ring.System {
 			where = " on " + alt.option.Ring.Info().Name
 		}
-		lines = append(lines, "With "+alt.change+where+", "+alt.option.Setting()+" would.")
+		lines = append(lines, "With "+alt.change+where+", "+alt.option.Setting()+" is enough.")
 	}
 	if alternatives == nil {
-		lines = append(lines, "No width or tie rule would either, with k up to "+format.Count(advice.MaxK)+".")
+		lines = append(lines, "No hash width or tie rule meets it either, with k up to "+format.Count(advice.MaxK)+".")
 	}
-	adviceBox(e, col, "No "+c.Option.Control.Name()+" can do it", true, lines...)
+	adviceBox(e, col, "No "+c.Option.Control.Name()+" meets the limit", true, lines...)
 	for _, alt := range alternatives {
-		plan(alt.id, "Plan the move to "+alt.change, alt.option, false)
+		actions(alt.id, "Apply "+alt.change, alt.option)
 	}
 }
 
@@ -121,12 +133,12 @@ func alternativesOf(c *result.CheckedAdvice, spec scenario.Ring) (alternatives [
 	if c.Wider != nil {
 		change := format.Plural(c.Wider.Ring.HashBits(), "bit")
 		if c.Wider.Ring.HashBits() == spec.HashBits() {
-			change = "a free choice of k"
+			change = "a free k"
 		}
-		alternatives = append(alternatives, alternative{"plan-wider", change, *c.Wider})
+		alternatives = append(alternatives, alternative{"-wider", change, *c.Wider})
 	}
 	if c.Fairer != nil {
-		alternatives = append(alternatives, alternative{"plan-fairer", "fair ties", *c.Fairer})
+		alternatives = append(alternatives, alternative{"-fairer", "fair ties", *c.Fairer})
 	}
 	return alternatives
 }
@@ -135,7 +147,7 @@ func alternativesOf(c *result.CheckedAdvice, spec scenario.Ring) (alternatives [
 func systemNote(spec scenario.Ring, option advice.Option) []string {
 	switch {
 	case option.Ring.System != spec.System:
-		return []string{"On " + option.Ring.Info().Name + ", as " + spec.Info().Name + " has no k to set."}
+		return []string{"This is for " + option.Ring.Info().Name + ", because " + spec.Info().Name + " has no k to set."}
 	case option.Control.By == scenario.ByWeights:
 		return []string{"In " + spec.Info().Name + " k is fixed, so the weights are scaled together."}
 	case option.Control.By == scenario.ByRingSize:
@@ -146,7 +158,7 @@ func systemNote(spec scenario.Ring, option advice.Option) []string {
 
 // pointsLine gives a setting in points per server, the unit of the chart's axis.
 func pointsLine(option advice.Option) string {
-	text := "That is " + format.Plural(int(math.Round(float64(option.Position)*option.Control.Step)), "point") + " a server"
+	text := "That is " + format.Plural(int(math.Round(float64(option.Position)*option.Control.Step)), "point") + " per server"
 	if !option.Control.Equal {
 		text += " on average"
 	}
@@ -156,17 +168,17 @@ func pointsLine(option advice.Option) string {
 // memoryLine compares the advised ring's memory with that of the ring on screen.
 func memoryLine(m *result.Measurement, advised float64) string {
 	if m == nil || m.Prediction.Generated == 0 {
-		return format.Bytes(advised) + " a ring."
+		return format.Bytes(advised) + " per ring."
 	}
 	now := m.Bytes()
-	both := format.Bytes(advised) + " a ring instead of " + format.Bytes(now)
+	both := format.Bytes(advised) + " per ring instead of " + format.Bytes(now)
 	switch {
 	case format.Bytes(advised) == format.Bytes(now):
-		return format.Bytes(advised) + " a ring, as now."
+		return format.Bytes(advised) + " per ring, the same as now."
 	case advised < now:
-		return both + ": saves " + format.Percent(1-advised/now) + "."
+		return both + ", which saves " + format.Percent(1-advised/now) + "."
 	}
-	return both + ": " + format.Times(advised/now) + " as much."
+	return both + ", which is " + format.Times(advised/now) + " as much."
 }
 
 // pointCountLine replaces memoryLine for a system whose points cannot be set. The
@@ -180,22 +192,21 @@ func pointCountLine(m *result.Measurement, points int64, target advice.Target) s
 	if found > target.Limit {
 		outcome = "misses"
 	}
-	return text + " instead of " + format.Short(float64(m.Stats.Generated)) + ". As it is, this ring " + outcome + " the limit: " + goalText(target.Goal, found) + "."
+	return text + " instead of " + format.Short(float64(m.Stats.Generated)) + ". As it is, this ring " + outcome + " the limit, with " + goalText(target.Goal, found) + "."
 }
 
 func checkLine(c *result.CheckedAdvice, goal scenario.Goal) string {
-	const holds = "Holds for 95% of rings"
 	switch {
 	case c.Outcome == result.Unmeasurable:
-		return holds + " in theory; too many points to check."
+		return "This is theory only: there are too many points to check."
 	case c.Outcome == result.Unchecked:
-		return holds + "; checking the actual one…"
+		return "Checking your own ring…"
 	case c.Outcome == result.Missed:
-		return "The actual ring has " + goalText(goal, c.Found) + ", and the larger ones tried miss too."
+		return "But your own ring has " + goalText(goal, c.Found) + ". The larger settings that were tried also miss the limit."
 	case c.RaisedFrom > 0:
-		return "At theory’s " + c.Option.Control.Describe(c.RaisedFrom) + " the actual ring misses. Checked at this one: " + goalText(goal, c.Found) + "."
+		return "Your own ring needs more. It was checked, and then has " + goalText(goal, c.Found) + "."
 	}
-	return holds + ". Checked on the actual one: " + goalText(goal, c.Found) + "."
+	return "Your own ring was checked, and has " + goalText(goal, c.Found) + "."
 }
 
 // adviceBox adds a shaded box with a title and some sentences.

@@ -88,9 +88,9 @@ func (t *tieOrder) conclusion() string {
 func otherTieRule(spec scenario.Ring) (other scenario.Ring, label string) {
 	switch {
 	case spec.Accepts(ring.SettingTies) && spec.TieRule() == ring.TiesFair:
-		return spec.WithValue(ring.SettingTies, string(ring.TiesFirst)), "Try fixed"
+		return spec.WithValue(ring.SettingTies, string(ring.TiesFirst)), "Fixed ties"
 	case spec.Accepts(ring.SettingTies):
-		return spec.WithValue(ring.SettingTies, string(ring.TiesFair)), "Try fair"
+		return spec.WithValue(ring.SettingTies, string(ring.TiesFair)), "Fair ties"
 	}
 	if other := spec.WithSystem(spec.Info().OtherVersion); other.System != "" && other.PointsPerWeight() == spec.PointsPerWeight() {
 		return other, "Try " + other.Info().Version
@@ -177,9 +177,9 @@ func (v *View) collisionsCard(e *view.Env, r shape.Rect) {
 			text = "This ring loses " + format.Count(m.Stats.Collisions) + " of " + format.Short(points) + " points (theory " + expected + ")."
 		}
 		if m.Prediction.Collisions < 0.9*theory.Collisions(points, bits) {
-			text += " That is under the curve, as a CRC chain does not collide with itself."
+			text += " That is below the curve, because a CRC chain does not collide with itself."
 		} else {
-			text += " Until the " + format.PowerOfTwo(bits) + " slots fill, ten times the points lose a hundred times as many."
+			text += " Until the " + format.PowerOfTwo(bits) + " hash values fill up, 10 times the points give 100 times the collisions."
 		}
 		caption(e, &r, text)
 		plot := b.Plot(r)
@@ -190,7 +190,7 @@ func (v *View) collisionsCard(e *view.Env, r shape.Rect) {
 			at, _ := plot.Values(e.UI.Pointer())
 			at = format.Rounded(at, 2)
 			e.UI.VLine(e.UI.Pointer().X, plot.Area.Y, plot.Area.Bottom(), e.UI.Theme.Grey)
-			e.UI.Tip(shape.Around(e.UI.Pointer(), 0, 24), "Of "+format.Rough(at)+" points, theory loses "+format.Expected(theory.Collisions(at, bits))+".")
+			e.UI.Tip(shape.Around(e.UI.Pointer(), 0, 24), "Of "+format.Rough(at)+" points, theory expects to lose "+format.Expected(theory.Collisions(at, bits))+".")
 		}
 	})
 }

@@ -20,7 +20,7 @@ func otherCurveColor(e *view.Env, i int) shape.Color {
 
 func otherCurveControls(e *view.Env, col *ui.Column) {
 	c := &e.Scenario.Curves
-	e.UI.Heading(col, "Overlay other curves")
+	e.UI.Heading(col, "Compare with other curves")
 	otherCurveRow(e, col, "overlay-n", "servers", &c.OtherSizes, 4, 100, 2048, 65536)
 	otherCurveRow(e, col, "overlay-bits", "bits", &c.OtherWidths, 16, 24, 32, 64)
 }
@@ -35,7 +35,7 @@ func otherCurveRow(e *view.Env, col *ui.Column, id, unit string, set *scenario.N
 		}
 	}
 	slices.Sort(shown)
-	e.UI.Label("With this many "+unit, col.Next(24), e.UI.Theme.Body())
+	e.UI.Label("Number of "+unit, col.Next(24), e.UI.Theme.Body())
 	row := col.Next(e.UI.RowHeight())
 	for i, n := range shown {
 		button := ui.Button{ID: id + "." + strconv.Itoa(n), Label: format.Count(n), Tip: "A curve for " + format.Count(n) + " " + unit, On: slices.Contains(chosen, n)}
@@ -47,12 +47,12 @@ func otherCurveRow(e *view.Env, col *ui.Column, id, unit string, set *scenario.N
 }
 
 func budgetControl(e *view.Env, col *ui.Column) {
-	e.UI.Heading(col, "Budget for dots and rolls")
+	e.UI.Heading(col, "Measuring")
 	ui.Slide(e.UI, col, &e.Scenario.Curves.Budget, ui.Slider{
-		ID: "curves-budget", Label: "Million points", Min: 1, Max: scenario.MaxBudget, Log: true,
+		ID: "curves-budget", Label: "Points (millions)", Min: 1, Max: scenario.MaxBudget, Log: true,
 		Stops: []float64{100}, Ticks: []float64{1, 100, scenario.MaxBudget},
 	})
-	e.UI.Prose(col, "The dots may place this many points, and the rolls as many again. More reaches larger rings, and takes longer.", e.UI.Theme.Small())
+	e.UI.Prose(col, "A higher limit measures larger rings for the dots and the trials, and takes longer.", e.UI.Theme.Small())
 }
 
 // postPresetButton loads the ring from Cloudflare's post, where more points raised the error.
@@ -66,8 +66,8 @@ func postPresetButton(e *view.Env, col *ui.Column) {
 	}
 	col.Gap(6)
 	if e.AtRest.Ring == scenario.FullScale.Ring { // removing the text during a drag would move the slider
-		e.UI.Prose(col, "The post's old size, under v2's fixed tie order, which makes the error rise. Memory starts from v1, which has no rise. "+
-			"Without collisions, the last 90,000 points buy "+format.Digits(100*(theory.CV(2048, 1e4)-theory.CV(2048, 1e5)), 1)+" of a percentage point.", e.UI.Theme.Small())
+		e.UI.Prose(col, "This is the post's old ring size on Pingora v2, whose fixed tie order makes the error rise. Memory starts from v1, which has no rise. "+
+			"Without collisions, the last 90,000 points lower the CV by only "+format.Digits(100*(theory.CV(2048, 1e4)-theory.CV(2048, 1e5)), 1)+" of a percentage point.", e.UI.Theme.Small())
 		col.Gap(6)
 	}
 }

@@ -30,6 +30,7 @@ type View struct {
 	dotsFor  result.MeasureCurve
 	axes     cvAxes
 	tieOrder tieOrder
+	more     view.MoreSettings
 }
 
 // New returns the view.
@@ -39,17 +40,18 @@ func New() *View { return &View{} }
 func (v *View) Controls(e *view.Env, col *ui.Column) {
 	c := e.RingControls()
 	postPresetButton(e, col)
-	e.UI.Heading(col, "Ring")
 	c.System(col)
 	c.Servers(col)
-	c.Points(col)
-	c.Weights(col)
+	c.MainSettings(col)
 	v.adviceControls(e, col)
-	e.UI.Heading(col, "Collisions")
-	c.Width(col)
-	c.Ties(col)
-	otherCurveControls(e, col)
-	budgetControl(e, col)
+	e.UI.Heading(col, "Weights")
+	c.Weights(col)
+	overlays := len(e.Scenario.Curves.OtherSizes.List()) + len(e.Scenario.Curves.OtherWidths.List())
+	if v.more.Open(e, col, c.RareChanges()+overlays) {
+		c.RareSettings(col)
+		otherCurveControls(e, col)
+		budgetControl(e, col)
+	}
 }
 
 // Scene fills r. The main chart fills the window, except for the top of the cards below.
@@ -59,6 +61,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.predicted.Want(e.Jobs, result.PredictCurve{Ring: e.Scenario.Ring.WithUsualPoints(), Decades: v.decades()})
 	v.keepDots()
 	rest := r
+	e.Cards.Lead(&rest, v.lead(e))
 	e.Cards.Tiles(&rest, v.tiles(e)...)
 	mainH, across := shape.Clamp(rest.H-nextRowVisibleH-e.Layout.Gap(), 380, max(0.7*r.W, 440)), 2
 	if e.Layout.Short {
@@ -82,7 +85,7 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 // Shortcuts lists the view's keys.
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	return []view.Shortcut{
-		{Chords: []string{"r"}, Label: "Roll another 100 times", Do: func() { nextBatch(e) }},
+		{Chords: []string{"r"}, Label: "Run 100 new trials", Do: func() { nextBatch(e) }},
 		{Chords: []string{"b"}, Label: "Go to the best number of points", Do: func() { v.goToBest(e) }},
 	}
 }
@@ -99,8 +102,8 @@ func canRunBackgroundJobs(e *view.Env) bool {
 func whyNoCurves(m *result.Measurement) string {
 	switch {
 	case !m.Ring.Info().HasPoints:
-		return format.Sentence(m.Ring.Info().Name) + " places no points, so it has no curve, no collisions and nothing to roll. " +
-			"Its price is paid when a server joins or leaves: see Migrate."
+		return format.Sentence(m.Ring.Info().Name) + " places no points, so it has no curve and no collisions. " +
+			"Migrate shows how many keys it moves when a server joins or leaves."
 	case m.Up == 1:
 		return "One server takes every key, however many points it has. Add a second to see imbalance."
 	}

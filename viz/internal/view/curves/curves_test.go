@@ -49,7 +49,8 @@ func TestFiguresStandBesideTheory(t *testing.T) {
 	d.Sees("160", "default", "7.87%")
 	d.Sees("best", "222,000")
 	d.Sees("measured", "actual")
-	d.Sees("100 ideal rings", "1.6M")
+	d.Shows("lead", "160 points", "7.15%", "2.49%")
+	d.Sees("100 trials")
 	d.Sees("busiest", "1.204×")
 	var ids []string
 	for _, p := range d.Env.Cards.Pictures() {
@@ -115,14 +116,14 @@ func TestFairTiesLevelTheSlope(t *testing.T) {
 	d.Shows("tie-order.plot", "level")
 	d.Click("tie-order.other")
 	d.Shows("tie-order.plot", "1.00×", "last")
-	d.Sees("No upturn")
+	d.Sees("No limit")
 
 	d = open(t, "system=pingora-v2&n=8")
 	d.Click("tie-order.other")
 	d.Shows("tie-order.plot", "no order")
 }
 
-func TestTheSelectedServerIsTheOneRolled(t *testing.T) {
+func TestTheSelectedServerIsTheOneInTheTrials(t *testing.T) {
 	d := open(t, "n=8&k=10")
 	d.Send(ui.Event{Kind: ui.FocusOn, Text: "tie-order.plot"})
 	d.Press("ArrowRight", "ArrowRight", "ArrowRight")
@@ -131,12 +132,13 @@ func TestTheSelectedServerIsTheOneRolled(t *testing.T) {
 	}
 	before := d.Control("busiest-rolls.plot").Value
 	if d.Click("busiest-rolls.roll"); d.Control("busiest-rolls.plot").Value == before {
-		t.Errorf("rolling again still gives %s", before)
+		t.Errorf("new trials still give %s", before)
 	}
 }
 
 func TestOverlaysComeAndGo(t *testing.T) {
 	d := open(t, "n=8&curves-n=300")
+	d.Click("more-settings")
 	d.Click("overlay-bits.16")
 	d.Sees("300 servers")
 	d.Sees("16 bits")
@@ -156,6 +158,19 @@ func TestTheAdviserOpensItsChangeInMigrate(t *testing.T) {
 	want := d.Env.Scenario.Ring
 	if want = want.WithPointScale(18); d.Env.Scenario.Camera.View != "migrate" || d.Env.Scenario.Target() != want {
 		t.Errorf("the button led to %s", d.Env.Scenario.Fragment())
+	}
+}
+
+func TestTheAdviserAppliesItsSetting(t *testing.T) {
+	d := open(t, "system=pingora-v2&n=32&weight=50&curves-load=1.1")
+	d.Shows("advice", "smallest", "95%")
+	d.Click("apply")
+	if s := d.Env.Scenario; s.Camera.View != "curves" || s.Ring.PointsPerWeight() != 18 || d.Env.Shown.Stats.MaxLoad > 1.1 || d.Control("apply").Disabled == "" {
+		t.Errorf("Apply led to %s", s.Fragment())
+	}
+	d = open(t, "n=64&bits=16&curves-goal=cv&curves-cv=6")
+	if d.Click("apply-wider"); d.Env.Scenario.Ring.HashBits() != 19 {
+		t.Errorf("Apply led to %s", d.Env.Scenario.Fragment())
 	}
 }
 

@@ -32,7 +32,7 @@ func (v *View) cvCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: "cv", Title: "Imbalance against points"}
 	predicted := v.predicted.Result
 	if predicted != nil && predicted.Curve.Servers > 1 && e.Scenario.Ring.Info().HasPoints {
-		card.Title = "Each tenfold of points buys less"
+		card.Title = "More points help less and less"
 		if predicted.Ties == ring.TiesFirst && predicted.Curve.Best < max(v.axes.mostPoints, 1e6) {
 			card.Title = "More points stop helping, then hurt"
 		}
@@ -74,7 +74,7 @@ func (v *View) cvChart(e *view.Env, r shape.Rect, m *result.Measurement, predict
 	}
 	curves.Samples, curves.SampleOpacity = v.samples(e)
 
-	summary := "From this ring, " + tenfoldText(predicted, mark.X, m.Prediction.PointBytes)
+	summary := "For this ring, " + tenfoldText(predicted, mark.X, m.Prediction.PointBytes)
 	if r.H > 240 {
 		note, longest := summary, 1000.0 // in pixels; a fixed length keeps the plot from moving
 		if tieNote := m.Ring.Info().TieNote; tieNote != "" {
@@ -155,7 +155,7 @@ func (v *View) goToBest(e *view.Env) {
 	case predicted.Control.By == scenario.ByNothing:
 		e.Shell.Say("The points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK))
 	case predicted.Ties == ring.TiesFair:
-		e.Shell.Say("With fair ties there is no best: the CV only levels off")
+		e.Shell.Say("With fair ties there is no best number of points: the CV only levels off")
 	default:
 		v.setPoints(e, predicted.Curve.Best)
 	}
@@ -176,11 +176,11 @@ func tenfoldText(predicted *result.PredictedCurve, perServer float64, pointBytes
 	case after > before:
 		change = "raises the CV from " + format.Percent(before) + " to "
 	}
-	return "ten times the points " + change + format.Percent(after) + " in theory, and takes " + bytes(10*perServer) + " in place of " + bytes(perServer) + "."
+	return "using ten times the points " + change + format.Percent(after) + " in theory, and takes " + bytes(10*perServer) + " instead of " + bytes(perServer) + "."
 }
 
 func pointerTip(e *view.Env, predicted *result.PredictedCurve, perServer float64, pointBytes int) string {
-	text := "From " + format.Rough(perServer) + " per server, " + tenfoldText(predicted, perServer, pointBytes)
+	text := "At " + format.Rough(perServer) + " points per server, " + tenfoldText(predicted, perServer, pointBytes)
 	switch {
 	case predicted.Control.By == scenario.ByNothing:
 		return text + "\nThe points cannot be set: " + e.Scenario.Ring.System.WhyFixed(ring.SettingK) + "."

@@ -71,17 +71,15 @@ func (v *View) samples(e *view.Env) ([]result.CurveSample, float64) {
 	return v.dots.Samples, 1
 }
 
-// dotsStatus says how much of the budget the dots used, longest wording first.
+// dotsStatus says why dots are missing, longest wording first, or returns nil if none are.
 func (v *View) dotsStatus(e *view.Env) []string {
-	budget := format.Short(float64(e.Scenario.Curves.BudgetPoints()))
-	spent := format.Short(float64(v.dots.Spent))
 	switch {
 	case v.measured.Err != nil:
-		return []string{"no dots: " + v.measured.Err.Error(), "no dots"}
+		return []string{"not measured: " + v.measured.Err.Error(), "not measured"}
 	case !v.measured.Fresh() || v.dotsFor.Ring != curveRing(e.Scenario.Ring):
-		return []string{"measuring dots, within a budget of " + budget + " points…", "measuring…"}
+		return []string{"measuring…"}
 	case len(v.dots.Samples) == 0:
-		return []string{"no dot fits the budget of " + budget + " points", "over budget"}
+		return []string{"theory only"}
 	}
-	return []string{"dots took " + spent + " of a budget of " + budget + " points", spent + " of " + budget + " points"}
+	return nil
 }

@@ -10,8 +10,8 @@ import (
 func (v *View) tiles(e *view.Env) []view.Tile {
 	tiles := []view.Tile{
 		{Label: "Imbalance (CV)", Brief: "CV", Tip: "The root mean square of each server’s distance from its fair load."},
-		{Label: "Without collisions", Brief: "Formula", Tip: "The CV that theory gives if no two points ever shared a slot: the post’s formula, with h points on each server."},
-		{Label: "Points lost", Brief: "Lost", Tip: "Points that fell on a slot already taken."},
+		{Label: "Without collisions", Brief: "Formula", Tip: "The CV that theory gives if no two points ever had the same hash value: the post’s formula, with h points on each server."},
+		{Label: "Points lost to collisions", Brief: "Lost", Tip: "Points whose hash value was already taken by another point."},
 		{Label: "Best points per server", Brief: "Best points", Tip: "Where theory puts the lowest CV. Past it, the servers that lose every tie lose too many points."},
 	}
 	m, predicted := e.Measured.Result, v.predicted.Result
@@ -31,7 +31,7 @@ func (v *View) tiles(e *view.Env) []view.Tile {
 	lostTile(&tiles[2], m)
 	if predicted != nil {
 		tiles[1].Value, tiles[1].Note = format.Percent(predicted.Curve.Clean(v.pointsPerServer(m))), []string{
-			"√((N−1) / (Nh+1)), h = points a server", "√((N−1)/(Nh+1)), h points each", "theory, from the points a server", "theory",
+			"√((N−1) / (Nh+1)), h = points per server", "theory: √((N−1) / (Nh+1))", "theory",
 		}
 		if predicted.Curve.Fixed != nil {
 			tiles[1].Note = []string{"theory, with these weights", "theory"}
@@ -77,7 +77,7 @@ func bestTile(tile *view.Tile, predicted *result.PredictedCurve) {
 	case predicted.Curve.Servers == 1:
 		tile.Value, tile.Note = "1", []string{"one server needs no more"}
 	case predicted.Ties == ring.TiesFair:
-		tile.Value, tile.Note = "No upturn", []string{"with fair ties the CV only levels off", "the CV only levels off"}
+		tile.Value, tile.Note = "No limit", []string{"with fair ties the CV only levels off", "the CV only levels off"}
 	default:
 		cv := format.Percent(predicted.CV(predicted.Curve.Best))
 		tile.Value = format.Rough(predicted.Curve.Best)

@@ -17,16 +17,16 @@ func nextBatch(e *view.Env) {
 	e.Scenario.Curves.Batch = (e.Scenario.Curves.Batch + 1) % (scenario.MaxBatch + 1)
 }
 
-// trialsCostText says how many points the trials place, compared with the budget.
-func trialsCostText(trials *result.Trials, budget int64) string {
-	points, limit := format.Short(float64(trials.Points)), format.Short(float64(budget))
+// trialsText says what a trial is, and why there are fewer than usual if there are.
+func trialsText(trials *result.Trials) string {
+	const trial, raise = "Each trial is a random ring with the same numbers of points and the same tie order.", " To run more, raise the limit under More settings."
 	switch trials.Planned {
 	case 0:
-		return "Theory only: one roll takes " + points + " points, and the budget is " + limit + "."
+		return "Theory only: a ring of " + format.Short(float64(trials.Points)) + " points is too large for trials." + raise
 	case result.MaxTrials:
-		return "100 ideal rings with these counts and tie order take " + format.Short(float64(trials.Points*result.MaxTrials)) + " of a budget of " + limit + " points."
+		return trial
 	}
-	return "The budget of " + limit + " points allows " + format.Plural(trials.Planned, "roll") + " of an ideal ring with these " + points + " points and tie order."
+	return "Each trial is a random ring like this one." + raise
 }
 
 // A histogramSetup fills in the fields that differ between histograms, and returns
@@ -35,12 +35,12 @@ type histogramSetup func(h *chart.TrialHistogram, trials *result.Trials, own *re
 
 func (v *View) trialsCard(e *view.Env, r shape.Rect, card view.Card, setup histogramSetup) {
 	card.Tools = func(header *shape.Rect) {
-		button := ui.Button{ID: card.ID + ".roll", Label: "Roll 100 times"}
+		button := ui.Button{ID: card.ID + ".roll", Label: "New trials"}
 		if header.W < 400 {
-			button.Label = "Roll"
+			button.Label = "Rerun"
 		}
 		if trials := v.trials.Result; trials != nil && trials.Planned == 0 {
-			button.Disabled = "One roll of this ring is over the budget"
+			button.Disabled = "This ring is too large for trials"
 		}
 		if e.Cards.Tool(header, button) {
 			nextBatch(e)
@@ -73,7 +73,7 @@ func (v *View) trialsCard(e *view.Env, r shape.Rect, card view.Card, setup histo
 
 // describePercentiles puts a histogram's table into words.
 func describePercentiles(h chart.TrialHistogram) string {
-	text := h.Title + " over " + format.Plural(len(h.Outcomes.Values), "roll")
+	text := h.Title + " over " + format.Plural(len(h.Outcomes.Values), "trial")
 	for i, q := range advice.Percentiles {
 		text += "; percentile " + format.Trim(100*q) + ": "
 		if len(h.Outcomes.Values) >= chart.FewestForPercentiles {
@@ -110,7 +110,7 @@ func (v *View) shareCard(e *view.Env, r shape.Rect) {
 		if own != nil {
 			h.Own = own.Stats.Servers[trials.Server].Share
 		}
-		return trialsCostText(trials, v.trials.For.Budget)
+		return trialsText(trials)
 	})
 }
 
@@ -124,10 +124,10 @@ func (v *View) busiestCard(e *view.Env, r shape.Rect) {
 			h.Own = own.Stats.MaxLoad
 		}
 		odds := trials.Busiest.Odds.Percentiles
-		text := "In theory a CV of " + format.Percent(trials.CV) + " hides a busiest server near " + h.Figure(odds[1]) +
+		text := "With a CV of " + format.Percent(trials.CV) + ", theory puts the busiest server near " + h.Figure(odds[1]) +
 			", and above " + h.Figure(odds[2]) + " in one ring of twenty."
 		if trials.Servers < 10 {
-			text += " With so few servers theory errs low."
+			text += " With so few servers, theory is too low."
 		}
 		return text
 	})
