@@ -43,7 +43,7 @@ func layoutNotes(layout ring.Layout, p footprint.Point) []string {
 	case ring.LayoutPlain:
 		return []string{fmt.Sprintf("u%d hash, u32 index", 8*p.Hash), "u32 index"}
 	case footprint.LayoutPadded:
-		return []string{"alignment pads it back", "padded back"}
+		return []string{"alignment adds padding", "padded"}
 	case ring.LayoutPacked:
 		return []string{"raw bytes, no padding", "no padding"}
 	case ring.LayoutCompact:
@@ -51,13 +51,13 @@ func layoutNotes(layout ring.Layout, p footprint.Point) []string {
 			return []string{"too few points for a directory", "no directory"}
 		}
 		top := fmt.Sprintf("top %d bits in a directory", p.DirectoryBits)
-		return []string{top + ", at " + format.Bytes(p.Directory) + " a point", top, "with a directory", "directory"}
+		return []string{top + ", at " + format.Bytes(p.Directory) + " per point", top, "with a directory", "directory"}
 	}
 	return []string{"a pointer or an address, padded", "no index"}
 }
 
 func (s *scene) bytesCard(r shape.Rect) {
-	card := view.Card{ID: "bytes", Title: "One point", Legend: []string{"a cell is one byte", "cell: 1 B"}}
+	card := view.Card{ID: "bytes", Title: "One point", Legend: []string{"each cell is one byte", "1 byte per cell"}}
 	s.Cards.DrawResult(r, card, s.status, func(r shape.Rect) {
 		t, size := s.UI.Theme, s.set.Rings[0].Before.Size
 		legend := chart.BytesLegend(t)
@@ -99,7 +99,7 @@ func (s *scene) layoutRow(r shape.Rect, size footprint.Size, layout ring.Layout,
 	before, after := size.Resolve(m.Before) == layout, size.Resolve(m.After) == layout
 	control := ui.Control{
 		ID: "bytes." + string(layout), Role: ui.RoleRadio, Label: name, Rect: r, On: after,
-		Value: fmt.Sprintf("%s a point: %d of hash, %d of server, %d of padding; %s", cost, point.Hash, point.Server, point.Padding, notes[0]),
+		Value: fmt.Sprintf("%s per point: %d of hash, %d of server, %d of padding; %s", cost, point.Hash, point.Server, point.Padding, notes[0]),
 	}
 	if layout == footprint.LayoutPadded {
 		control.Role, control.SkipTab = ui.RolePicture, true

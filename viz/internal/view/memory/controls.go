@@ -2,7 +2,6 @@ package memory
 
 import (
 	"ringscope/ring"
-	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/footprint"
@@ -28,9 +27,12 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 		p.set = nil
 	}
 	p.preset(e.AtRest)
-	for _, group := range []func(){p.change, p.features, p.ring, p.measuring} {
+	for _, group := range []func(){p.change, p.ring, p.features} {
 		col.Gap(8)
 		group()
+	}
+	if v.more.Open(e, col, 0) {
+		p.measuring()
 	}
 }
 
@@ -56,7 +58,7 @@ func (p panel) preset(atRest scenario.Scenario) {
 			format.Plural(m.Features.Count, "feature")+" on "+format.Count(m.Features.Percent)+"% of them each, "+
 			format.Count(m.Processes)+" processes.", p.UI.Theme.Small().In(p.UI.Theme.Warning))
 		p.col.Gap(4)
-		p.note("This is the old ring, on Pingora v1, whose fair ties hide the post's rise in error. Curves shows that rise on v2.", 0)
+		p.note("This is the old ring, on Pingora v1, where fair ties keep the error from rising. Curves shows that rise on v2.", 0)
 	}
 }
 
@@ -66,26 +68,11 @@ func (p panel) change() {
 	p.layout("before", "Before", &m.Before, ring.LayoutPlain, ring.LayoutPacked)
 	if info := p.Scenario.Ring.Info(); m.Before != ring.LayoutPacked && info.OtherVersion != "" && int64(info.PointBytes) == ring.LayoutPacked.Bytes(1, 1, info.Bits) {
 		other, _ := info.OtherVersion.Info()
-		p.note("That is "+other.Version+"'s point: "+info.Version+" is already packed.", 6)
+		p.note("That is "+other.Version+"'s point, because "+info.Version+" is already packed.", 6)
 	}
 	p.layout("after", "After", &m.After, ring.LayoutPlain, ring.LayoutPacked, ring.LayoutCompact)
 	p.col.Gap(4)
-	ui.Slide(p.UI, p.col, &m.CutPercent, ui.Slider{
-		ID: "memory.cut", Label: "Fewer points", Max: scenario.MaxCutPercent, Unit: "%", Stops: []float64{90},
-	})
-	if p.set == nil {
-		return
-	}
-	p.col.Gap(-4)
-	p.note(describeCut(p.job, p.set)+" These sizes are allocated memory, for every point placed. Explore's ring memory counts distinct points.", 6)
-	button := ui.Button{ID: "memory.migrate", Label: "Open the cut in Migrate"}
-	if p.set.AfterCut == p.job.Ring {
-		button.Disabled = "No points are cut"
-	}
-	if p.UI.Button(p.col.Next(p.UI.RowHeight()), button) {
-		p.Scenario = p.Scenario.Migrating(p.Scenario.Ring.WithPointsCut(m.CutPercent))
-	}
-	p.col.Gap(4)
+	p.cutControls()
 }
 
 func (p panel) layout(id, label string, chosen *ring.Layout, layouts ...ring.Layout) {
@@ -104,30 +91,6 @@ func (p panel) layout(id, label string, chosen *ring.Layout, layouts ...ring.Lay
 	p.col.Gap(6)
 }
 
-// describeCut says which setting of the ring's system the cut in points changes.
-func describeCut(job result.FeatureRings, set *result.RingSet) string {
-	from, to := job.Ring, set.AfterCut
-	fromK, toK := from.PointsPerWeight(), to.PointsPerWeight()
-	k := "k from " + format.Count(fromK) + " to " + format.Count(toK)
-	switch {
-	case job.CutPercent == 0:
-		return "Every point stays."
-	case from.System != to.System:
-		return "Moves to " + string(to.System) + ", with " + k + "."
-	case fromK != toK && 100*toK != (100-job.CutPercent)*fromK:
-		return "k is a whole number, so the cut is " + chart.TickPercent(1-float64(toK)/float64(fromK)) + ": " + k + "."
-	case fromK != toK:
-		return "Lowers " + k + "."
-	case from.Accepts(ring.SettingK):
-		return "k is a whole number of at least 1, and stays " + format.Count(fromK) + "."
-	case from.PointsBy() == scenario.ByRingSize:
-		return "Lowers " + from.Info().Name + "'s minimum ring size to " + format.Count(to.PointScale().Value) + "."
-	case set.Rings[0].After.Points < set.Rings[0].Before.Points:
-		return "k is fixed, so all the weights shrink in proportion."
-	}
-	return "No point can go: " + from.System.WhyFixed(ring.SettingK) + "."
-}
-
 func (p panel) features() {
 	m := &p.Scenario.Memory
 	p.UI.Heading(p.col, "Assumptions")
@@ -136,11 +99,11 @@ func (p panel) features() {
 		p.col.Gap(4)
 	} else {
 		ui.Slide(p.UI, p.col, &m.Features.Count, ui.Slider{ID: "memory.features", Label: "Features", Max: fleet.MaxFeatures})
-		ui.Slide(p.UI, p.col, &m.Features.Percent, ui.Slider{ID: "memory.share", Label: "Servers with each", Min: 1, Max: 100, Unit: "%"})
+		ui.Slide(p.UI, p.col, &m.Features.Percent, ui.Slider{ID: "memory.share", Label: "Servers per feature", Min: 1, Max: 100, Unit: "%"})
 		p.col.Gap(-4)
-		p.note("Dealt at random by name and seed. A fleet file can give the real ones.", 6)
+		p.note("Features are assigned at random. A fleet file can give the real ones.", 6)
 		row := p.col.Next(p.UI.RowHeight())
-		if p.UI.Button(row.Column(0, 2, 8), ui.Button{ID: "memory.deal", Label: "Deal again"}) {
+		if p.UI.Button(row.Column(0, 2, 8), ui.Button{ID: "memory.deal", Label: "Reassign"}) {
 			m.Features.Seed++
 		}
 		if p.UI.Button(row.Column(1, 2, 8), ui.Button{ID: "memory.fleet", Label: "Open fleet…"}) {
@@ -149,7 +112,7 @@ func (p panel) features() {
 		p.col.Gap(12)
 	}
 	ui.Slide(p.UI, p.col, &m.Processes, ui.Slider{
-		ID: "memory.processes", Label: "Fleet processes", Min: 1, Max: scenario.MaxProcesses, Log: true,
+		ID: "memory.processes", Label: "Processes", Min: 1, Max: scenario.MaxProcesses, Log: true,
 	})
 }
 
@@ -158,20 +121,19 @@ func (p panel) ring() {
 	p.UI.Heading(p.col, "Ring")
 	controls.System(p.col)
 	controls.Servers(p.col)
-	controls.Weight(p.col, "Weight of each")
-	controls.Points(p.col)
-	controls.Width(p.col)
+	controls.MainSettings(p.col)
+	controls.Weight(p.col, "Weight per server")
 }
 
 func (p panel) measuring() {
 	p.UI.Heading(p.col, "Measuring")
 	ui.Slide(p.UI, p.col, &p.Scenario.Memory.BudgetMillions, ui.Slider{
-		ID: "memory.budget", Label: "Budget of points", Min: 1, Max: scenario.MaxBudgetMillions, Log: true, Unit: " million",
+		ID: "memory.budget", Label: "Points at most", Min: 1, Max: scenario.MaxBudgetMillions, Log: true, Unit: " million",
 	})
 	if p.set == nil {
 		return
 	}
 	p.col.Gap(-4)
-	p.note("Small rings are measured first, and ≈ marks a prediction. All of them take "+
-		format.Short(float64(p.set.Needed))+" points, besides the whole ring.", 0)
+	p.note("Small rings are measured first, and ≈ marks a prediction. Measuring all of them takes "+
+		format.Short(float64(p.set.Needed))+" points.", 0)
 }

@@ -21,7 +21,7 @@ func (s *scene) featuresCard(r shape.Rect) {
 		s.measureAllTool(header)
 	}}
 	if s.set != nil {
-		card.Legend = s.budgetNotes()
+		card.Legend = s.predictionNotes()
 	}
 	s.Cards.DrawResult(r, card, s.status, s.features)
 }
@@ -67,7 +67,7 @@ func (s *scene) measureAllTool(header *shape.Rect) {
 		return
 	}
 	millions := int((s.set.Needed + 1e6 - 1) / 1e6)
-	button := ui.Button{ID: "features.measure", Label: "Measure all", Quiet: true, Tip: "Sweeps " + format.Short(float64(s.set.Needed)) + " points"}
+	button := ui.Button{ID: "features.measure", Label: "Measure all", Quiet: true, Tip: "Measures " + format.Short(float64(s.set.Needed)) + " points"}
 	if millions <= scenario.MaxBudgetMillions && s.Cards.Tool(header, button) {
 		s.Scenario.Memory.BudgetMillions = millions
 	}
@@ -90,23 +90,19 @@ func (s *scene) shownVariant(r footprint.Ring) (footprint.Variant, float64) {
 	return r.Before, sizes.Before
 }
 
-// budgetNotes says how many of the CVs on show are measured, longest wording first.
-func (s *scene) budgetNotes() []string {
+// predictionNotes says how many of the CVs on show are measured, if some are not, longest wording first.
+func (s *scene) predictionNotes() []string {
 	measured := 0
 	for _, r := range s.set.Rings {
 		if v, _ := s.shownVariant(r); v.Measured {
 			measured++
 		}
 	}
-	budget := format.Short(float64(s.job.Budget))
 	if measured == s.totals.Rings {
-		return []string{"CVs all measured"}
+		return nil
 	}
 	count := format.Count(measured) + " of " + format.Count(s.totals.Rings) + " CVs measured"
-	return []string{
-		count + "; ≈ predicted, past a budget of " + budget + " points", count + "; ≈ predicted",
-		"≈ CV predicted, past " + budget + " points", "≈ CV predicted", "≈ predicted",
-	}
+	return []string{count + "; ≈ predicted", "≈ predicted"}
 }
 
 // beforeAfterChoice cuts the choice of before or after from the right of a row.

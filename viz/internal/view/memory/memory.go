@@ -22,6 +22,7 @@ type View struct {
 	// example finds a real point for the bytes card to show.
 	example    result.Slot[result.Lookup, result.Route]
 	transition transition
+	more       view.MoreSettings
 }
 
 // New returns the view.
@@ -50,7 +51,7 @@ func (v *View) sceneFor(e *view.Env) *scene {
 	slow := view.Await(e, &v.rings, job)
 	switch {
 	case v.rings.Err != nil:
-		s.status.Notice = "The rings cannot be worked out: " + v.rings.Err.Error() + "."
+		s.status.Notice = "The rings cannot be computed: " + v.rings.Err.Error() + "."
 	case v.rings.Result == nil:
 		s.status.Notice = "Counting the rings…"
 	default:
@@ -65,24 +66,23 @@ func (v *View) sceneFor(e *view.Env) *scene {
 	return s
 }
 
-// Scene fills r.
+// Scene fills r. The waterfall is the main picture, and the cards that explain it follow below.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
+	const nextRowVisibleH, tallestWaterfall = 44, 620
 	s, gap, rest := v.sceneFor(e), e.Layout.Gap(), r
 	rest.H = 1e4 // the scene scrolls
+	e.Cards.Lead(&rest, s.lead())
 	e.Cards.Tiles(&rest, s.tiles()...)
-	fallH := waterfallHeight(r.W)
+	s.waterfallCard(e.Layout.CutRow(&rest, max(waterfallHeight(r.W), min(r.Bottom()-rest.Y-gap-nextRowVisibleH, tallestWaterfall))))
 	if r.W < 700 {
 		s.bytesCard(e.Layout.CutRow(&rest, 380))
-		s.featuresCard(e.Layout.CutRow(&rest, 500))
+		s.featuresCard(rest.CutTop(500))
 	} else {
-		left := r.Bottom() - rest.Y - gap
-		fallH = max(fallH, left*0.38)
-		row := e.Layout.CutRow(&rest, max(left-fallH, 372))
+		row := rest.CutTop(460)
 		s.bytesCard(row.CutLeft(shape.Clamp(row.W*0.36, 300, 520)))
 		row.CutLeft(gap)
 		s.featuresCard(row)
 	}
-	s.waterfallCard(rest.CutTop(fallH))
 	return rest.Y - r.Y
 }
 
@@ -91,10 +91,10 @@ const poorCV = 0.1
 
 func (s *scene) tiles() []view.Tile {
 	tiles := []view.Tile{
-		{Label: "Rings in a process", Tip: "One ring for each combination of features that some server has"},
-		{Label: "Memory of a process", Tip: "All its rings, before and after packing and the cut in points"},
+		{Label: "Rings per process", Tip: "One ring for each combination of features that some server has"},
+		{Label: "Memory per process", Tip: "All its rings, before and after the change. This is allocated memory, for every point placed; Explore counts only distinct points."},
 		{Label: "Saved in the fleet", Tip: "What one process saves, times the assumed number of processes"},
-		{Label: "Imbalance (CV)", Tip: "Of the ring of all servers, before and after the cut; ≈ marks a prediction"},
+		{Label: "Imbalance (CV)", Tip: "For the ring of all servers, before and after the cut. ≈ marks a prediction"},
 	}
 	for i := range tiles {
 		tiles[i].Value, tiles[i].Stale = view.NoValue, s.status.Stale
@@ -111,7 +111,7 @@ func (s *scene) tiles() []view.Tile {
 	tiles[0].Note = []string{"from " + features, features}
 
 	tiles[1].Value = bytesBeforeAfter(totals.Process)
-	tiles[1].Note = []string{chart.Change(totals.Process.Together()) + " in all"}
+	tiles[1].Note = []string{chart.Change(totals.Process.Together()) + " in total"}
 
 	processes := format.Count(s.Scenario.Memory.Processes)
 	tiles[2].Value = format.Bytes(math.Abs(totals.Fleet.Saved()))

@@ -3,6 +3,7 @@ package memory_test
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -51,6 +52,31 @@ func TestWaterfallFollowsTheControls(t *testing.T) {
 	d.Type("memory.processes.field", "20,000")
 	d.Shows("waterfall.Fleet", "20,000", "assumed", "2.56 GB", "−25%", "−50%", "960 MB", "−62.5%")
 	d.Shows("tile.Saved in the fleet", "1.6 GB")
+}
+
+func TestEveryFigureGivesTheCutThatIsMade(t *testing.T) {
+	for keys, cut := range map[string]string{"&k=4": "75%", "&k=3": "66.7%", "&k=160": "90%", "&system=nginx&weight=2": "50%", "&system=envoy": "81.8%"} {
+		d := open(t, keys)
+		d.Shows("lead", cut, "fewer points")
+		d.Shows("waterfall.Ring", "−"+cut, "fewer points")
+		percent, _ := strconv.ParseFloat(strings.TrimSuffix(cut, "%"), 64)
+		d.Shows("memory.cut.field", fmt.Sprintf("%.0f%%", percent))
+		if cut != "90%" && viewtest.Matches(d.Text(), "90%") {
+			t.Errorf("%s shows 90%% beside a cut of %s", keys, cut)
+		}
+	}
+	if open(t, "&k=1").Has("memory.cut") {
+		t.Error("a cut is offered where none can be made")
+	}
+}
+
+func TestArrowKeysStepThroughThePossibleCuts(t *testing.T) {
+	d := open(t, "&k=4")
+	d.Send(ui.Event{Kind: ui.FocusOn, Text: "memory.cut"})
+	for _, step := range [][2]string{{"ArrowLeft", "50%"}, {"ArrowLeft", "25%"}, {"ArrowLeft", "0%"}, {"ArrowRight", "25%"}} {
+		d.Press(step[0])
+		d.Shows("memory.cut.field", step[1])
+	}
 }
 
 func TestSurprisingFiguresAreExplained(t *testing.T) {
@@ -152,7 +178,7 @@ func TestAFleetsOwnFeaturesAreNotAssumed(t *testing.T) {
 	d := open(t, "")
 	d.Drop("fleet.csv", featuredFleet)
 	d.Sees("α video β pci γ images")
-	d.Shows("tile.Rings in a process", "5", "3 features")
+	d.Shows("tile.Rings per process", "5", "3 features")
 	if d.Has("memory.features") {
 		t.Error("the rule's slider is offered")
 	}

@@ -64,11 +64,12 @@ func waterfallHeight(cardWidth float64) float64 {
 }
 
 func (s *scene) waterfallCard(r shape.Rect) {
-	card := view.Card{ID: "waterfall", Title: "From point to fleet"}
+	card := view.Card{ID: "waterfall", Title: "Memory, from one point to the fleet", Brief: "From point to fleet"}
 	if s.set != nil {
 		f := s.totals.Fleet
 		together := chart.Change(f.Together()) + " together"
 		card.Legend = []string{
+			"allocated memory: " + chart.Change(f.Packing()) + " from packing, then " + chart.Change(f.Thinning()) + " from fewer points, " + together,
 			chart.Change(f.Packing()) + " from packing, then " + chart.Change(f.Thinning()) + " from fewer points: " + together, together,
 		}
 	}
