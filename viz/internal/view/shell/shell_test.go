@@ -81,7 +81,8 @@ func TestSavedScenariosAndCopiedLinksOpenAgain(t *testing.T) {
 		"paste":   func() { d.Send(ui.Event{Kind: ui.Paste, Text: d.Host.Clipboard + "\n"}) },
 		"address": func() { d.Host.Post(host.Notice{Kind: host.Navigated, Text: d.Host.Clipboard}) },
 	} {
-		d.Click("preset.4")
+		d.Click("presets")
+		d.Click("presets.item4")
 		open()
 		if d.Settle(); d.Env.Scenario != edited {
 			t.Errorf("by %s: got %+v", way, d.Env.Scenario)
@@ -168,7 +169,7 @@ func TestPresenting(t *testing.T) {
 
 func TestWhatAnEnlargedCardCoversTakesNoInput(t *testing.T) {
 	d := viewtest.Open(t, "#n=5&k=2&enlarge=line", 390, 844)
-	if d.Click("key"); d.Env.UI.Focused() != "key" || d.Has("presets") {
+	if d.Click("key"); d.Env.UI.Focused() != "key" || d.Has("bend") {
 		t.Errorf("the tap went to %q", d.Env.UI.Focused())
 	}
 }
@@ -192,7 +193,7 @@ func TestADroppedLessonGoesToTheLessons(t *testing.T) {
 
 func TestALinkCanHideTheControls(t *testing.T) {
 	d := viewtest.Open(t, "#n=5&k=2&hide-controls=true", 800, 600)
-	if d.CheckLayout(); d.Has("n") || d.Has("copy-link") || d.Has("presets") || d.Has("preset.0") || !d.Has("circle") {
+	if d.CheckLayout(); d.Has("n") || d.Has("copy-link") || d.Has("presets") || !d.Has("circle") {
 		t.Error("the controls show, or the picture does not")
 	}
 }
