@@ -65,12 +65,16 @@ func Arrow(c *shape.Canvas, from, to shape.Point, color shape.Color) {
 }
 
 // Dots scatters keys between two heights, each in its owner's colour.
+// Dots that lie on the strip have the card's colour, since the region under them has the owner's.
 func (s Strip) Dots(c *shape.Canvas, hashes []uint64, owners []int, low, high float64) {
+	onStrip := high < 0 && low > -s.Thickness
 	radius := shape.Clamp(3.2-float64(len(hashes))*s.Axis.Span/500, 1.6, 3)
 	for i, hash := range hashes {
 		if t := s.Axis.Middle(hash); t <= 1 {
 			color := s.Palette.Theme.Grey
-			if s.Palette.Marked(owners[i]) {
+			if onStrip {
+				color = s.Palette.Theme.Card
+			} else if s.Palette.Marked(owners[i]) {
 				color = s.Palette.Color(owners[i])
 			}
 			// Multiples of the golden ratio spread evenly, however many there are.

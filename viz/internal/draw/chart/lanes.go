@@ -98,12 +98,12 @@ func (s Strip) Heat(c *shape.Canvas, b Bins) {
 	})
 }
 
-// Overview draws a whole measured ring in one thin strip: its regions or, if they are too many, Heat.
+// Overview draws a whole measured ring in one thin strip: its regions or, if they are too many, Stripes.
 func (s Strip) Overview(c *shape.Canvas, m *result.Measurement) {
 	if m.Lanes == nil {
 		s.Regions(c, m.Regions, false)
 	} else {
-		s.Heat(c, WholeBins(m.Lanes))
+		s.Stripes(c, WholeBins(m.Lanes))
 	}
 }
 

@@ -23,9 +23,15 @@ type Loads struct {
 // LoadReach returns a round distance from fair load that holds every server and the band.
 func LoadReach(m *result.Measurement) float64 {
 	needed := max(m.Stats.MaxLoad-1, 1-m.Stats.MinLoad, m.Prediction.CV, 1e-4) * 1.02
+	if m.Stats.MaxLoad-m.Stats.MinLoad < evenLoads {
+		needed = max(needed, 0.1) // there is nothing to magnify
+	}
 	step := RoundUp(needed) / 5
 	return math.Ceil(needed/step) * step
 }
+
+// evenLoads is the spread of loads under which no server is called the busiest.
+const evenLoads = 1e-6
 
 const rowsAxisH, minRowH = 20, 15
 
@@ -107,7 +113,8 @@ func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	spread := l.eased(-1, "band", m.Prediction.CV)
 	c.Fill(shape.Box(a.X, y(1+spread), a.W, y(1-spread)-y(1+spread)), 0, t.Tint(t.Accent))
 	plot.Axes(c)
-	c.Label(format.Plural(m.Up, "server")+", busiest first", shape.Box(a.X, a.Bottom()+6, a.W, 14), t.Small().Centered())
+	servers := format.Plural(m.Up, "server")
+	c.Label(t.Small().First(a.W, servers+", busiest first", servers), shape.Box(a.X, a.Bottom()+6, a.W, 14), t.Small().Centered())
 
 	columns, gap := min(m.Up, int(a.W/2), 240), 0.0
 	if a.W/float64(columns) >= 4 {
@@ -133,6 +140,13 @@ func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	}
 	plot.level(c, 1, t.Ink)
 
+	serverAt := func(at shape.Point) int { return l.serverAtRank((at.X - a.X) / a.W) }
+	if m.Stats.MaxLoad-m.Stats.MinLoad < evenLoads {
+		style := t.Small().Strong().In(t.Ink).Centered()
+		c.Text(style.First(a.W, "every server has its fair share", "all equal"), shape.Pt(a.Center().X, y(1)-11), style)
+		return serverAt
+	}
+
 	mark := func(rank int, labelY float64) {
 		server := int(m.ByLoad[rank])
 		tip := bar(rank, max(width, 3), p.Own(server))
@@ -157,5 +171,5 @@ func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 		// The label goes on the side of the fair line opposite the bar.
 		mark(rank, y(1)+math.Copysign(11, m.Stats.Servers[p.Lit].Load-1))
 	}
-	return func(at shape.Point) int { return l.serverAtRank((at.X - a.X) / a.W) }
+	return serverAt
 }

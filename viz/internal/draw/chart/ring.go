@@ -8,19 +8,21 @@ import (
 )
 
 // A Ring is the large picture of a whole measured ring: labelled regions and
-// pins while the points are few, and lanes when they are many.
+// pins while the points are few, and stripes or lanes when they are many.
 type Ring struct {
 	Strip
 	Measured *result.Measurement
 	// Depth is how far the picture extends below the track.
 	Depth float64
 	Pins  Pins
+	// InLanes is set if a dense ring is drawn as one lane per server.
+	InLanes bool
 }
 
-// NewRing lays a ring out in r, bent by a fraction of a full circle.
-func NewRing(r shape.Rect, bend float64, m *result.Measurement, p Palette) Ring {
+// NewRing lays a ring out in r, bent by a fraction of a full circle. With lanes, a dense one is InLanes.
+func NewRing(r shape.Rect, bend float64, m *result.Measurement, p Palette, lanes bool) Ring {
 	size := min(r.W, r.H)
-	g := Ring{Measured: m, Pins: Pins{Radius: 4, Height: 10, Stack: 2}}
+	g := Ring{Measured: m, Pins: Pins{Radius: 4, Height: 10, Stack: 2}, InLanes: lanes && m.Lanes != nil}
 	if perPoint := math.Pi * size / float64(max(len(m.Regions), 1)); perPoint < 14 || size < 260 {
 		g.Pins.Radius, g.Pins.Height, g.Pins.MarkedOnly = 3, 7, perPoint < 7
 	}
@@ -30,8 +32,10 @@ func NewRing(r shape.Rect, bend float64, m *result.Measurement, p Palette) Ring 
 	}
 	radius := max(size/2-margin, 20)
 	g.Depth = shape.Clamp(radius*0.2, 16, 56)
-	if m.Lanes != nil {
+	if g.InLanes {
 		g.Depth = radius * 0.42
+	} else if m.Lanes != nil {
+		g.Depth = shape.Clamp(radius*0.14, 12, 44) // the hole holds a magnifier
 	}
 	inner := r.Inset(margin, margin)
 	inner.Y -= (1 - bend) * g.Depth / 2
@@ -56,10 +60,13 @@ func (g Ring) parts() (heat, lanes Strip, laneCount int) {
 // Draw draws the ring, with a mark where the hash values wrap to zero.
 func (g Ring) Draw(c *shape.Canvas) {
 	m, t := g.Measured, g.Palette.Theme
-	if m.Lanes == nil {
+	switch {
+	case m.Lanes == nil:
 		g.Regions(c, m.Regions, true)
 		g.Strip.Pins(c, m.Regions, g.Pins)
-	} else {
+	case !g.InLanes:
+		g.Stripes(c, WholeBins(m.Lanes))
+	default:
 		heat, lanes, laneCount := g.parts()
 		if heat.Thickness > 0 {
 			heat.Heat(c, WholeBins(m.Lanes))
@@ -78,6 +85,9 @@ func (g Ring) ServerAt(t, height float64) int {
 		if region := RegionAt(g.Measured.Regions, g.Axis.Slot(t)); region != nil {
 			return region.Owner
 		}
+		return -1
+	}
+	if !g.InLanes {
 		return -1
 	}
 	_, lanes, laneCount := g.parts()

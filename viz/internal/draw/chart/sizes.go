@@ -26,11 +26,11 @@ func RegionSizes(c *shape.Canvas, r shape.Rect, t *theme.Theme, m *result.Measur
 		return theory.RegionFraction((center-0.5)*barSlots, (center+0.5)*barSlots, points, bits)
 	}
 
-	x := Scale{Max: float64(bars), Title: "size of a region, against the mean"}
+	x := Scale{Max: float64(bars), Title: "Region size, relative to the mean"}
 	mean := math.Ldexp(1, bits) / regions / barSlots
 	countable := barSlots == 1
 	if countable {
-		x.Title = "size of a region, in slots"
+		x.Title = "Region size, in hash values"
 		for bar := 0; bar < bars; bar += max(bars/10, 1) {
 			x.Ticks = append(x.Ticks, float64(bar)+0.5)
 		}

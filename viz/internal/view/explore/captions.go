@@ -16,7 +16,11 @@ import (
 // layOutCircle splits a card's body into the circle and the caption row. cornerW is
 // the width free for a caption on each side of the circle.
 func layOutCircle(e *view.Env, body shape.Rect) (circle, caption shape.Rect, cornerW float64) {
-	const captionH, captionW, toolsW = 34, 112, 96
+	const captionH, captionW = 34, 112
+	toolsW := 96.0
+	if e.Shown.Lanes != nil {
+		toolsW += 64
+	}
 	caption = body
 	caption = caption.CutBottom(captionH)
 	// corner returns the free width on each side of the circle that fills r, at height y.
@@ -61,32 +65,42 @@ func labelEnds(e *view.Env, g chart.Ring, bend float64) {
 // drawCaptions explains the picture in the two lower corners, each at most width wide.
 func drawCaptions(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 	style, m := e.UI.Theme.Small(), g.Measured
-	left, right := [2]string{"Pins are", "the servers' points"}, [2]string{"A key walks", "to the next pin"}
-	const hint = "drag one to move it"
+	const dragHint, magnifyHint = "drag one to move it", "to magnify there"
+	left, right := [2]string{"Each pin is", "a server's point"}, [2]string{"A key goes to", "the next point"}
 	if movable(m) {
-		left = [2]string{"Pins are points", hint}
+		left = [2]string{"Pins are points", dragHint}
 	}
 	switch {
+	case m.Lanes != nil && !g.InLanes:
+		left, right = [2]string{"Regions are too", "thin to see here"}, [2]string{"Click the ring", magnifyHint}
+		if e.UI.Touch {
+			right[0] = "Tap the ring"
+		}
 	case m.Lanes != nil && g.Palette.Colourful():
-		left, right = [2]string{"One lane a server,", "from " + g.Palette.Tag(0) + " inward"}, [2]string{"Bars: the part", "that it owns"}
+		left, right = [2]string{"A lane per server,", "from " + g.Palette.Tag(0) + " inward"}, [2]string{"Bars: the part", "that it owns"}
 	case m.Lanes != nil:
 		right = [2]string{"Grey: all servers", "Bars: part owned"}
 	case m.Stats.Collisions > 0:
-		right = [2]string{"Struck-out pins", "lost their slot"}
+		right = [2]string{"Crossed-out points", "lost a collision"}
 	case m.Ring.Direction() == ring.Previous:
-		right = [2]string{"A key walks back", "to the last pin"}
+		right = [2]string{"A key goes to", "the previous point"}
+	}
+	if e.Scenario.Samples > 0 && m.Lanes == nil && m.Stats.Collisions == 0 {
+		right = [2]string{"Dots are keys,", "colored by server"}
 	}
 	write := func(lines [2]string, style shape.Style) {
-		if max(style.Width(lines[0]), style.Width(lines[1])) <= width {
-			e.UI.Label(lines[0], r.Row(0, 2, 0), style)
-			if second := func() { e.UI.Label(lines[1], r.Row(1, 2, 0), style) }; lines[1] == hint {
-				e.UI.ScreenOnly(second)
+		if max(style.Width(lines[0]), style.Width(lines[1])) > width {
+			return
+		}
+		for i, line := range lines {
+			if draw := func() { e.UI.Label(line, r.Row(i, 2, 0), style) }; line == dragHint || lines[1] == magnifyHint {
+				e.UI.ScreenOnly(draw)
 			} else {
-				second()
+				draw()
 			}
 		}
 	}
-	if write(right, style.RightAligned()); g.Palette.Colourful() {
+	if write(right, style.RightAligned()); g.Palette.Colourful() || m.Lanes != nil && !g.InLanes {
 		write(left, style)
 	} else {
 		// The third entry, the highlighted server, goes on top, where the circle leaves less space.
@@ -111,7 +125,7 @@ func (v *View) centerLines(e *view.Env, m *result.Measurement) []centerLine {
 		return []centerLine{
 			{dropRank: 0, style: t.Title(), wordings: []string{format.Plural(m.Ring.N, "server")}},
 			{dropRank: 1, style: t.Note(), wordings: []string{format.Plural(m.Stats.Generated, "point"), format.Short(float64(m.Stats.Generated)) + " points"}},
-			{dropRank: 2, style: t.Note(), wordings: []string{format.PowerOfTwo(m.Ring.HashBits()) + " slots"}},
+			{dropRank: 2, style: t.Note(), wordings: []string{format.PowerOfTwo(m.Ring.HashBits()) + " hash values"}},
 		}
 	}
 	firstFailover, _, _ := strings.Cut(s.failover, ",")

@@ -15,7 +15,9 @@ import (
 
 const (
 	circleID = "circle"
-	bendTime = 1100 * time.Millisecond
+	// minMagnifierHole is the smallest radius of a hole that has room for the magnifier.
+	minMagnifierHole = 48
+	bendTime         = 1100 * time.Millisecond
 )
 
 // A circle holds the animation and keyboard state of the circle card.
@@ -31,22 +33,26 @@ type circle struct {
 	focused pointRef // the point with the keyboard focus
 }
 
-func (v *View) circleCard(e *view.Env, r shape.Rect) {
+func (v *View) circleCard(e *view.Env, r shape.Rect, offstage bool) {
 	camera := &e.Scenario.Camera
-	card := view.Card{ID: circleID, Title: "Circle", Tools: func(header *shape.Rect) {
-		button := ui.Button{ID: "bend", Label: "Unroll", Tip: "The circle is the number line, bent until its ends meet"}
+	card := view.Card{ID: circleID, Title: "Ring", Offstage: offstage, Tools: func(header *shape.Rect) {
+		button := ui.Button{ID: "bend", Quiet: true, Label: "Unroll", Tip: "The ring is the number line, bent until its ends meet"}
 		if camera.Unrolled {
 			button.Label = "Bend"
 		}
 		if e.Cards.Tool(header, button) {
 			camera.Unrolled = !camera.Unrolled
 		}
+		lanes := ui.Button{ID: "lanes", Label: "Lanes", On: camera.Lanes, Quiet: true, Tip: "One lane per server, showing where it owns the most"}
+		if e.Shown != nil && e.Shown.Lanes != nil && e.Cards.Tool(header, lanes) {
+			camera.Lanes = !camera.Lanes
+		}
 	}}
 	if camera.Unrolled {
-		card.Title = "Circle, unrolled"
+		card.Title = "Ring, unrolled"
 	}
 	e.Cards.Draw(r, card, func(r shape.Rect) {
-		whenHasPoints(e, r, func(m *result.Measurement) { v.drawCircle(e, r, m) })
+		v.whenHasPoints(e, r, func(m *result.Measurement) { v.drawCircle(e, r, m) })
 	})
 }
 
@@ -78,12 +84,12 @@ func (c *circle) animate(e *view.Env, m *result.Measurement) (fadeIn float64) {
 }
 
 func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
-	c, p := &v.circle, e.Palette()
+	c, p, lanes := &v.circle, e.Palette(), e.Scenario.Camera.Lanes
 	fadeIn := c.animate(e, m)
 	r, caption, cornerW := layOutCircle(e, r)
-	g := chart.NewRing(r, c.bend, m, p)
+	g := chart.NewRing(r, c.bend, m, p, lanes)
 	if c.previous != nil {
-		e.UI.Faded(1-fadeIn*fadeIn, func() { chart.NewRing(r, c.bend, c.previous, e.PaletteFor(c.previous.Ring)).Draw(&e.UI.Canvas) })
+		e.UI.Faded(1-fadeIn*fadeIn, func() { chart.NewRing(r, c.bend, c.previous, e.PaletteFor(c.previous.Ring), lanes).Draw(&e.UI.Canvas) })
 	}
 	e.UI.Faded(fadeIn, func() { g.Draw(&e.UI.Canvas) })
 	labelEnds(e, g, c.bend)
@@ -108,20 +114,28 @@ func (v *View) drawCircle(e *view.Env, r shape.Rect, m *result.Measurement) {
 		}
 	} else {
 		v.keys.drawSamples(e, g.Strip, 5, 17)
-		v.keys.drawKey(e, g.Strip, 16, 0)
+		if g.InLanes || hole == 0 || e.Scenario.Camera.Magnified != 0 {
+			v.keys.drawKey(e, g.Strip, 16, 0)
+		}
 	}
-	if hole > 0 {
+	striped := m.Lanes != nil && !g.InLanes
+	switch {
+	case striped && hole >= minMagnifierHole:
+		v.drawMagnifier(e, g, hole)
+	case hole > 0:
 		v.centerText(e, g.Track.Center(), hole-18, m)
 	}
 	drawCaptions(e, caption, g, cornerW)
 
 	value := format.Plural(m.Ring.N, "server") + ", " + format.Plural(m.Stats.Generated, "point") + ". " + v.keys.describe(e).String()
-	state := e.UI.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Circle", Value: value, Rect: r})
+	state := e.UI.Interact(ui.Control{ID: circleID, Role: ui.RolePicture, Label: "Ring", Value: value, Rect: r})
 	e.UI.FocusRing(state, r.Inset(3, 3), ui.Corner)
 	if e.UI.KeyboardOn(state) && m.Regions != nil {
 		c.handlePointKeys(e, g)
 	}
-	if !v.drag.handlePins(e, state, g.Strip, m.Regions, g.Pins) {
+	if striped {
+		v.moveMagnifier(e, state, g)
+	} else if !v.drag.handlePins(e, state, g.Strip, m.Regions, g.Pins) {
 		hoverServer(e, state, p, g.ServerAt(g.Track.Locate(e.UI.Pointer())))
 	}
 }

@@ -15,32 +15,33 @@ import (
 
 // Controls fills the side panel.
 func (v *View) Controls(e *view.Env, col *ui.Column) {
-	if e.Layout.Short && !e.Layout.Narrow {
-		presets(e, col.Next(e.UI.RowHeight()+2)) // the scene is too short for them
-		col.Gap(8)
-	}
+	presets(e, col.Next(e.UI.RowHeight()+2))
+	col.Gap(8)
 	controls := e.RingControls()
 	controls.System(col)
 	controls.Servers(col)
-	controls.SystemSettings(col)
-	controls.Points(col)
-	controls.Width(col)
-	controls.Ties(col)
-	controls.Direction(col)
+	controls.MainSettings(col)
+	if controls.HasRareSettings() && v.more.Open(e, col, controls.RareChanges()) {
+		controls.RareSettings(col)
+	}
 
 	e.UI.Heading(col, "Weights")
 	controls.Weights(col)
 
-	row := col.Next(e.UI.RowHeight())
-	if e.UI.Button(row.Column(0, 3, 6), ui.Button{ID: "add", Label: "Add", Tip: "Add a server"}) {
+	row, buttons := col.Next(e.UI.RowHeight()), 2
+	canShuffle := e.Scenario.Ring.Accepts(ring.SettingSeed)
+	if canShuffle {
+		buttons++
+	}
+	if e.UI.Button(row.Column(0, buttons, 6), ui.Button{ID: "add", Label: "Add", Tip: "Add a server"}) {
 		if e.SetRing(e.Scenario.Ring.WithNewServer()) {
 			v.list.scrollTo = e.Scenario.Ring.N
 		}
 	}
-	if e.UI.Button(row.Column(1, 3, 6), ui.Button{ID: "fleet", Label: "Fleet…", Tip: "Open, paste or edit a list of servers"}) {
+	if e.UI.Button(row.Column(1, buttons, 6), ui.Button{ID: "fleet", Label: "Fleet…", Tip: "Open, paste or edit a list of servers"}) {
 		e.Shell.OpenFleet()
 	}
-	if e.UI.Button(row.Column(2, 3, 6), ui.Button{ID: "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: e.Scenario.Ring.System.WhyFixed(ring.SettingSeed)}) {
+	if canShuffle && e.UI.Button(row.Column(2, buttons, 6), ui.Button{ID: "reroll", Label: "Shuffle", Tip: "Put every point in a new random place"}) {
 		reroll(e)
 	}
 	col.Gap(8)
@@ -49,7 +50,7 @@ func (v *View) Controls(e *view.Env, col *ui.Column) {
 
 func reroll(e *view.Env) {
 	if why := e.Scenario.Ring.System.WhyFixed(ring.SettingSeed); why != "" {
-		e.Shell.Fail(errors.New("there is nothing to re-roll: " + why))
+		e.Shell.Fail(errors.New("the points cannot be shuffled: " + why))
 		return
 	}
 	e.Scenario.Ring = e.Scenario.Ring.Rerolled()

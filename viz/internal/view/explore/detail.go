@@ -19,6 +19,7 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *result.Measurement, pin
 		s, regions, bins = l.requestDetail(e, s, m)
 	}
 	if bins.Lanes == nil {
+		s = l.keys.withOwnerLit(e, s)
 		s.Regions(&e.UI.Canvas, regions, true)
 		s.Pins(&e.UI.Canvas, regions, pins)
 		return s, regions, nil
@@ -36,17 +37,17 @@ func (l *line) drawDetail(e *view.Env, s chart.Strip, m *result.Measurement, pin
 	return s, nil, servers
 }
 
-// tooDense reports whether regions would be too narrow to read in a window width pixels wide.
-func tooDense(m *result.Measurement, window chart.Axis, width float64) bool {
+// tooDense reports whether lanes replace the regions, which would be too narrow to read in a window width pixels wide.
+func tooDense(e *view.Env, m *result.Measurement, window chart.Axis, width float64) bool {
 	const narrowestRegion = 6
-	return m.Regions == nil && float64(m.Stats.Distinct)*window.Span*narrowestRegion > width
+	return e.Scenario.Camera.Lanes && m.Regions == nil && float64(m.Stats.Distinct)*window.Span*narrowestRegion > width
 }
 
 // requestDetail requests the window of a dense ring, and returns the best data available so far.
 func (l *line) requestDetail(e *view.Env, s chart.Strip, m *result.Measurement) (chart.Strip, []ring.Region, chart.Bins) {
-	target := windowAxis(e)
+	target := l.window(e).Axis
 	job := result.Window{Ring: m.Ring, Stretch: result.StretchOf(target.From, target.Span).WithMargins()}
-	job.Lanes = tooDense(m, target, s.Track.Length)
+	job.Lanes = tooDense(e, m, target, s.Track.Length)
 	if job.Lanes && job.Stretch.Whole() {
 		return s, nil, chart.WholeBins(m.Lanes)
 	}
@@ -67,7 +68,7 @@ func (l *line) requestDetail(e *view.Env, s chart.Strip, m *result.Measurement) 
 		return stripFor(e, s, loaded.Ring), nil, chart.Bins{Lanes: detail.Lanes, Stretch: loaded.Stretch, Servers: loaded.Servers[:]}
 	case current && !loaded.Lanes && (covered || !job.Lanes):
 		return stripFor(e, s, loaded.Ring), detail.Regions, chart.Bins{}
-	case s.Axis.Span*float64(m.Lanes.Bins) >= 4:
+	case e.Scenario.Camera.Lanes && s.Axis.Span*float64(m.Lanes.Bins) >= 4:
 		return s, nil, chart.WholeBins(m.Lanes)
 	}
 	return s, nil, chart.Bins{}

@@ -8,71 +8,103 @@ import (
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/format"
 	"ringscope/viz/internal/result"
-	"ringscope/viz/internal/ui"
 	"ringscope/viz/internal/view"
 )
 
 // View is the Explore view.
 type View struct {
-	circle  circle
-	line    line
-	loads   loads
-	keys    keys
-	list    serverList
-	drag    pointRef
-	welcome welcome
+	circle    circle
+	magnifier magnifier
+	line      line
+	loads     loads
+	keys      keys
+	list      serverList
+	drag      pointRef
+	welcome   welcome
+	change    serverChange
+	more      view.MoreSettings
 }
 
 // New returns the view.
-func New() *View { return &View{loads: loads{column: result.ByLoad, descending: true}} }
+func New() *View {
+	v := &View{loads: loads{column: result.ByLoad, descending: true}}
+	v.line.keys = &v.keys
+	return v
+}
 
-// allCardsH is the minimum height in which all four cards can be read.
-const allCardsH = 400
+// allCardsH is the minimum height in which the circle and the number line can both be read.
+const allCardsH = 480
 
-// Scene lays out the presets, the figures and the four cards.
+// Scene lays out the lead, the circle with the figures and loads beside it, and the number line.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.keys.requestJobs(e)
+	v.change.follow(e)
 	gap, top := e.Layout.Gap(), r.Y
-	if !e.Scenario.Camera.Bare && !e.Layout.Short {
-		v.welcome.draw(e, &r)
-		presets(e, r.CutTop(e.UI.SmallRowHeight()))
-		r.CutTop(gap)
-	}
-	e.Cards.Tiles(&r, figures(e)...)
+	e.Cards.Lead(&r, v.lead(e))
 	if !e.Layout.Narrow && !e.Scenario.Camera.Bare {
 		e.Cards.SetStage(r)
 	}
-
-	var circle, line, loads, sizes shape.Rect
-	col := ui.ColumnIn(r)
-	next := func(h float64) shape.Rect { return shape.Box(r.X, col.Next(h+gap).Y, r.W, h) }
-	switch {
-	case e.Layout.OneColumn(r):
-		circle, line, loads, sizes = next(e.Layout.CircleHeight(r)), next(300), next(280), next(220)
-	case e.Layout.Short || r.H < allCardsH:
-		// Leave the number line's header visible, so that the user knows to scroll.
-		loads = next(max(r.H-gap-36, 250))
-		circle = loads.CutLeft(r.W * 0.52)
-		loads.CutLeft(gap)
-		line, sizes = next(210), next(190)
-	default:
-		rest := next(r.H)
-		line = rest.CutBottom(shape.Clamp(r.H*0.3, 164, 280))
-		rest.CutBottom(gap)
-		circle = rest.CutLeft(shape.Clamp(rest.H*1.25, rest.W*0.42, rest.W*0.52))
-		rest.CutLeft(gap)
-		sizes = rest.CutBottom(max(rest.H*0.42, 124))
-		rest.CutBottom(gap)
-		loads = rest
+	hasPoints := e.Scenario.Ring.Info().HasPoints
+	if e.Shown != nil && !e.Stale() {
+		hasPoints = e.Shown.Ring.Info().HasPoints
 	}
-	v.circleCard(e, circle)
-	v.loadsCard(e, loads)
-	sizesCard(e, sizes)
-	v.lineCard(e, line)
+
+	var circle, line, loads shape.Rect
+	rest := r
+	rest.H = 1e4 // the scene scrolls
+	cutLine := func(height float64) {
+		if hasPoints {
+			line = e.Layout.CutRow(&rest, height)
+		}
+	}
+	oneColumn := e.Layout.Narrow || r.W < 500
+	if oneColumn {
+		if e.Layout.Short {
+			// Above a phone's open controls, the figures and the circle must both follow a drag.
+			e.Cards.TileStrip(&rest, figures(e)...)
+			r.CutTop(rest.Y - r.Y)
+		}
+		circle = e.Layout.CutRow(&rest, e.Layout.CircleHeight(r))
+		if !e.Layout.Short {
+			e.Cards.TileGrid(&rest, figures(e)...)
+		}
+		cutLine(280)
+		loads = e.Layout.CutRow(&rest, 280)
+	} else {
+		mainH, lineH := max(r.H, 250), 210.0
+		if hasPoints && r.H >= allCardsH {
+			lineH = shape.Clamp(r.H*0.26, 164, 280)
+			mainH -= lineH + gap
+		}
+		loads = e.Layout.CutRow(&rest, mainH)
+		cutLine(lineH)
+		circle = loads.CutLeft(shape.Clamp(mainH*1.25, r.W*0.5, r.W*0.54))
+		loads.CutLeft(gap)
+		e.Cards.TileGrid(&loads, figures(e)...)
+	}
+	// Moving keys take the loads' place or, where that is small or out of view, the circle's.
+	playing := v.change.playing(e)
+	overCircle := playing && (oneColumn || e.Layout.Short)
+	if overCircle {
+		v.change.card(e, circle)
+	} else if !hasPoints {
+		v.routeCard(e, circle)
+	}
+	v.circleCard(e, circle, !hasPoints || overCircle)
+	overLoads, showSizes := playing && !overCircle, e.Scenario.Camera.Sizes && hasPoints
+	if overLoads {
+		v.change.card(e, loads)
+	}
+	v.loadsCard(e, loads, overLoads || showSizes)
+	v.sizesCard(e, loads, overLoads || !showSizes)
+	if !hasPoints {
+		line = circle
+	}
+	v.lineCard(e, line, !hasPoints)
 	if !e.UI.Gesture() {
 		v.drag = pointRef{}
 	}
-	return col.Y - gap - top
+	return rest.Y - gap - top
 }
 
 // whenMeasured draws a card's picture of the ring, dimmed while a newer one is
@@ -83,7 +115,7 @@ func whenMeasured(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	case e.Measured.Err != nil:
 		e.Cards.Notice(r, "The ring could not be computed: "+e.Measured.Err.Error())
 	case latest != nil && latest.TooLarge():
-		e.Cards.Notice(r, fmt.Sprintf("%s points are past the limit of %s, so the figures above are theory alone.",
+		e.Cards.Notice(r, fmt.Sprintf("%s points are more than the limit of %s, so the figures are theory only.",
 			format.Count(latest.Prediction.Generated), format.Count(ring.MaxPoints)))
 	case e.Shown == nil:
 		e.Cards.Notice(r, "Computing…")
@@ -93,12 +125,15 @@ func whenMeasured(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 }
 
 // whenHasPoints is whenMeasured for a picture of regions, which a system without points lacks.
-func whenHasPoints(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
+func (v *View) whenHasPoints(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) {
 	whenMeasured(e, r, func(m *result.Measurement) {
-		if info := m.Ring.Info(); !info.HasPoints {
-			e.Cards.Notice(r, format.Sentence(info.Name)+" has no points and no regions: "+info.OwnerRule+".")
-		} else {
+		switch s := v.keys.describe(e); {
+		case m.Ring.Info().HasPoints:
 			draw(m)
+		case s.key != "":
+			e.Cards.Notice(r, noRegions(m)+" The key "+s.owner+".")
+		default:
+			e.Cards.Notice(r, noRegions(m))
 		}
 	})
 }
@@ -107,18 +142,18 @@ func whenHasPoints(e *view.Env, r shape.Rect, draw func(m *result.Measurement)) 
 func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 	camera := &e.Scenario.Camera
 	return []view.Shortcut{
-		{Chords: []string{"r"}, Label: "Re-roll the points", Do: func() { reroll(e) }},
+		{Chords: []string{"r"}, Label: "Shuffle the points", Do: func() { reroll(e) }},
 		{Chords: []string{"a"}, Label: "Add a server", Do: func() { e.SetRing(e.Scenario.Ring.WithNewServer()) }},
 		{Chords: []string{"]"}, Label: "Select the next server; [ the one before", Do: func() { v.list.step(e, 1) }},
 		{Chords: []string{"["}, Do: func() { v.list.step(e, -1) }},
 		{Chords: []string{"x"}, Label: "Take the selected server down, or up", Do: func() { withSelected(e, toggleDown) }},
 		{Chords: []string{"Delete"}, Label: "Remove the selected server", Do: func() { withSelected(e, remove) }},
 		{Chords: []string{"/"}, Label: "Type a key", Do: func() { e.UI.Focus("key") }},
-		{Chords: []string{"s"}, Label: "Scatter sample keys", Do: func() { toggleSamples(e) }},
+		{Chords: []string{"s"}, Label: "Show sample keys", Do: func() { toggleSamples(e) }},
 		{Chords: []string{"+", "="}, Label: "Zoom the number line in; − out", Do: func() { v.line.zoomBy(e, 0.5) }},
 		{Chords: []string{"-"}, Do: func() { v.line.zoomBy(e, 2) }},
-		{Chords: []string{"0"}, Label: "Show the whole number line", Do: func() { camera.From, camera.Span = 0, 1 }},
-		{Chords: []string{"g"}, Label: "Move the number line to the key", Do: func() { v.line.centerOnKey(e, &v.keys) }},
+		{Chords: []string{"0"}, Label: "Zoom the number line out fully", Do: func() { camera.From, camera.Span = 0, 1 }},
+		{Chords: []string{"g"}, Label: "Move the number line to the key", Do: func() { v.line.centerOnKey(e) }},
 		{Chords: []string{"b"}, Label: "Unroll the circle, or bend the line", Do: func() { camera.Unrolled = !camera.Unrolled }},
 		{Chords: []string{"c"}, Label: "Enlarge the circle", Do: func() { e.Cards.ToggleEnlarged(circleID) }},
 		{Chords: []string{"l"}, Label: "Enlarge the number line", Do: func() { e.Cards.ToggleEnlarged(lineID) }},

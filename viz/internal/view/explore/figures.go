@@ -16,8 +16,8 @@ func figures(e *view.Env) []view.Tile {
 	tiles := []view.Tile{
 		{Label: "Imbalance (CV)", Brief: "CV", Tip: "How far a typical server's load is from its fair share: the root mean square of load − 1."},
 		{Label: "Busiest server", Brief: "Busiest", Tip: "The highest load: a server's share of the keys divided by its fair share. The prediction is the median over random rings."},
-		{Label: "Collisions", Brief: "Collisions", Tip: "Points that fell on a slot that was already taken, and so count for nothing."},
-		{Label: "Ring memory", Brief: "Memory", Tip: "The distinct points, at the bytes that this system takes for one."},
+		{Label: "Collisions", Brief: "Collisions", Tip: "Points whose hash value was already taken by another point. They get no keys."},
+		{Label: "Ring memory", Brief: "Memory", Tip: "The number of distinct points times this system's bytes per point."},
 	}
 	switch m := e.Measured.Result; {
 	case m == nil || e.Measured.Err != nil:
@@ -29,13 +29,16 @@ func figures(e *view.Env) []view.Tile {
 	default:
 		measuredFigures(tiles, m, e)
 	}
+	if m := e.Measured.Result; m != nil && !m.Ring.Info().HasPoints {
+		return tiles[:2] // without points there are no collisions and no ring
+	}
 	return tiles
 }
 
 func predictedFigures(tiles []view.Tile, m *result.Measurement) {
 	p, note := m.Prediction, []string{"theory; being measured", "theory"}
 	if m.TooLarge() {
-		note = []string{"theory alone: too many points", "theory alone"}
+		note = []string{"theory only: too many points", "theory only"}
 	}
 	for i, value := range []string{format.Percent(p.CV), format.Times(p.MaxLoad), format.Expected(p.Collisions), format.Bytes(p.DistinctBytes())} {
 		tiles[i].Value, tiles[i].Note = "≈ "+value, note
@@ -70,7 +73,7 @@ func measuredFigures(tiles []view.Tile, m *result.Measurement, e *view.Env) {
 	tiles[2].Note = []string{
 		fmt.Sprintf("of %s; %s expected", format.Plural(s.Generated, "point"), expected),
 		fmt.Sprintf("of %s; %s expected", format.Short(float64(s.Generated)), expected),
-		expected + " expected",
+		"theory " + expected,
 	}
 	if s.ContestedShare > 0 {
 		tiles[2].Tip += " " + format.Percent(s.ContestedShare) + " of keys go to a point that several servers contest."
@@ -78,7 +81,8 @@ func measuredFigures(tiles []view.Tile, m *result.Measurement, e *view.Env) {
 
 	tiles[3].Value = format.Bytes(m.Bytes())
 	tiles[3].Note = []string{
-		fmt.Sprintf("at %d B a point; theory %s", p.PointBytes, format.Bytes(p.DistinctBytes())),
+		fmt.Sprintf("%d bytes per point; theory %s", p.PointBytes, format.Bytes(p.DistinctBytes())),
+		fmt.Sprintf("%d B per point; theory %s", p.PointBytes, format.Bytes(p.DistinctBytes())),
 		"theory " + format.Bytes(p.DistinctBytes()),
 	}
 	for i := range tiles {

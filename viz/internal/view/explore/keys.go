@@ -14,7 +14,7 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// sampleKeyCount is how many sample keys the Scatter button shows.
+// sampleKeyCount is how many sample keys the Sample keys button shows.
 const sampleKeyCount = 200
 
 // keys looks up the typed key and the sample keys on the ring that is shown.
@@ -49,6 +49,33 @@ func (k *keys) route(e *view.Env) *result.Route {
 		return nil
 	}
 	return k.lookup.Result
+}
+
+// position returns where the typed key is on the ring, out of 2⁶⁴, if that is known.
+func (k *keys) position(e *view.Env) (uint64, bool) {
+	route := k.route(e)
+	if route == nil {
+		return 0, false
+	}
+	return chart.WholeRing(k.lookup.For.Ring.HashBits()).Start(route.Hash), true
+}
+
+// walkSpan returns the fraction of the ring between the typed key and its point, if that is known.
+func (k *keys) walkSpan(e *view.Env) (float64, bool) {
+	route := k.route(e)
+	if route == nil || route.Point == nil {
+		return 0, false
+	}
+	axis := chart.WholeRing(k.lookup.For.Ring.HashBits())
+	return math.Ldexp(math.Abs(float64(int64(axis.Start(route.Point.Point-route.Hash)))), -64), true
+}
+
+// withOwnerLit gives the typed key's server a colour in a large fleet, unless another server is highlighted.
+func (k *keys) withOwnerLit(e *view.Env, s chart.Strip) chart.Strip {
+	if route, p := k.route(e), &s.Palette; route != nil && p.Lit < 0 && !p.Colourful() && route.Owner < p.Roster.Len() {
+		p.Lit = route.Owner
+	}
+	return s
 }
 
 // stripFor returns s with the hash width and colours of r, since a result may be for a slightly older ring.
@@ -97,7 +124,7 @@ func (k *keys) describe(e *view.Env) routeText {
 	}
 	s.owner, s.names = "goes to "+p.Tag(route.Owner), p.Roster.ShortNames(route.Owner)
 	if route.Point != nil {
-		s.walk = "walks to " + format.Hash(route.Point.Point, bits)
+		s.walk = "point " + format.Hash(route.Point.Point, bits)
 	}
 	var next []string
 	for _, server := range route.Failover {
@@ -107,6 +134,14 @@ func (k *keys) describe(e *view.Env) routeText {
 		s.failover = "failover: " + strings.Join(next, ", ")
 	}
 	return s
+}
+
+// sentences says where the key goes, longest wording first.
+func (s routeText) sentences() []string {
+	if s.key == "" {
+		return nil
+	}
+	return []string{"The key “" + s.key + "” " + s.owner + ".", "Your key " + s.owner + "."}
 }
 
 func (s routeText) String() string {

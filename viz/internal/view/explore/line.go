@@ -17,7 +17,8 @@ const lineID = "line"
 
 // A line is the number line: an overview of the whole ring, and a window on it.
 type line struct {
-	zoom
+	zoom   view.Zoom
+	keys   *keys
 	detail result.Slot[result.Window, result.Detail]
 	// points are the positions of the pins in the window.
 	points []uint64
@@ -27,11 +28,11 @@ type line struct {
 	occupied []shape.Rect
 }
 
-func (v *View) lineCard(e *view.Env, r shape.Rect) {
+func (v *View) lineCard(e *view.Env, r shape.Rect, offstage bool) {
 	stacked := e.Layout.OneColumn(r)
 	card := view.Card{
-		ID: lineID, Title: "Number line",
-		Hint: []string{"scroll or pinch to zoom, down to single hash values", "scroll or pinch to zoom"},
+		ID: lineID, Title: "Number line", Offstage: offstage,
+		Hint: []string{"scroll or pinch to zoom"},
 		Tools: func(header *shape.Rect) {
 			if e.Cards.Tool(header, ui.Button{ID: "zoom-in", Label: "Zoom in", Icon: ui.IconPlus}) {
 				v.line.zoomBy(e, 0.25)
@@ -50,36 +51,40 @@ func (v *View) lineCard(e *view.Env, r shape.Rect) {
 			v.keyTools(e, r.CutTop(e.UI.RowHeight()))
 			r.CutTop(8)
 		}
-		whenHasPoints(e, r, func(m *result.Measurement) { v.drawLine(e, r, m) })
+		v.whenHasPoints(e, r, func(m *result.Measurement) { v.drawLine(e, r, m) })
 	})
 }
 
 func (v *View) keyTools(e *view.Env, r shape.Rect) {
-	scatter := r.CutRight(e.UI.ButtonWidth("Scatter keys"))
+	scatter := r.CutRight(e.UI.ButtonWidth("Sample keys"))
 	r.CutRight(4)
-	if key, changed := e.UI.Field(r, e.Scenario.Key, ui.Field{ID: "key", Label: "Key", Placeholder: "Type a key", Live: true}); changed {
-		e.Scenario.Key, v.line.followKey = key, true
-	}
-	if e.UI.Button(scatter, ui.Button{ID: "scatter", Label: "Scatter keys", On: e.Scenario.Samples > 0}) {
+	v.keyField(e, r)
+	if e.UI.Button(scatter, ui.Button{ID: "scatter", Label: "Sample keys", On: e.Scenario.Samples > 0}) {
 		toggleSamples(e)
+	}
+}
+
+func (v *View) keyField(e *view.Env, r shape.Rect) {
+	if key, changed := e.UI.Field(r, e.Scenario.Key, ui.Field{ID: "key", Label: "Key", Placeholder: "Type a key", Live: true}); changed {
+		e.Scenario.Key, e.Scenario.Camera.Magnified, v.line.followKey = key, 0, true
 	}
 }
 
 func (v *View) drawLine(e *view.Env, r shape.Rect, m *result.Measurement) {
 	l, t := &v.line, e.UI.Theme
 	if route := v.keys.lookup.Ready(); l.followKey && route != nil && v.keys.lookup.For.Key == e.Scenario.Key {
-		if l.followKey = false; windowAxis(e).Middle(route.Hash) > 1 {
-			l.centerOnKey(e, &v.keys)
+		if l.followKey = false; l.window(e).Axis.Middle(route.Hash) > 1 {
+			l.centerOnKey(e)
 		}
 	}
-	axis, p := l.axis(e), e.Palette()
+	axis, p := l.zoom.Toward(e, l.window(e).Axis), e.Palette()
 	r.CutTop(4)
 	whole := r.CutTop(shape.Clamp(math.Round(r.H*0.12), 14, 40))
 	above := r // the window, with its pins and its ruler
 	r.CutBottom(20)
 	bandH := shape.Clamp(math.Round(r.H*0.42), 30, 200)
 	gutter := 0.0
-	if tooDense(m, windowAxis(e), r.W) {
+	if tooDense(e, m, l.window(e).Axis, r.W) {
 		bandH, gutter = r.H-26, laneNameWidth(p, r.W) // lanes have no pins above them, and names beside them
 	}
 	band := r.CutBottom(bandH)
@@ -99,7 +104,7 @@ func (v *View) drawLine(e *view.Env, r shape.Rect, m *result.Measurement) {
 
 	state := e.UI.Interact(ui.Control{ID: "overview", Role: ui.RolePicture, Label: "Whole number line", Rect: whole.Inset(0, -6), Drags: true, SkipTab: true})
 	if at, _ := overview.Track.Locate(e.UI.Pointer()); state.Held {
-		setWindow(e, overview.Axis.Position(at), 0.5, axis.Span)
+		l.centerOn(e, overview.Axis.Position(at))
 	} else if state.Hovered {
 		e.UI.Cursor = ui.CursorHand
 	}
@@ -155,8 +160,10 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	floor := pins.Height + pins.Radius + 2
 	if lanes != nil {
 		floor, keyHeight = 2, 14
+		v.keys.drawSamples(e, s, floor+2, max(headroom-20, floor+8))
+	} else {
+		v.keys.drawSamples(e, s, 4-s.Thickness, -0.78*s.Thickness) // below the regions' letters
 	}
-	v.keys.drawSamples(e, s, floor+2, max(headroom-20, floor+8))
 	if at, inView := v.keys.drawKey(e, s, keyHeight, floor); inView {
 		style := t.Body().Sized(13).Strong().RightAligned()
 		text := style.Fit(v.keys.lookup.For.Key, min(160, area.W/2-20))

@@ -25,17 +25,37 @@ type loads struct {
 	row        int // the row with the keyboard focus
 }
 
-func (v *View) loadsCard(e *view.Env, r shape.Rect) {
+// sizesTool returns the button that swaps the loads and the region sizes, which share
+// one place. A card that is enlarged or borrowed cannot be swapped, and has no such button.
+func sizesTool(e *view.Env) func(header *shape.Rect) {
+	camera := &e.Scenario.Camera
+	offered := camera.Enlarged == "" && !e.Cards.Borrowing() && e.Scenario.Ring.Info().HasPoints
+	return func(header *shape.Rect) {
+		button := ui.Button{ID: "region-sizes", Label: "Region sizes", Quiet: true, On: camera.Sizes}
+		if header.W < 330 {
+			button.Label, button.Tip = "Sizes", "Region sizes"
+		}
+		if offered && e.Cards.Tool(header, button) {
+			camera.Sizes = !camera.Sizes
+		}
+	}
+}
+
+const loadsID, sizesID = "loads", "sizes"
+
+func (v *View) loadsCard(e *view.Env, r shape.Rect, offstage bool) {
 	table := &e.Scenario.Camera.Table
-	card := view.Card{ID: "loads", Title: "Load against fair share", Brief: "Load", Tools: func(header *shape.Rect) {
-		if e.Cards.Tool(header, ui.Button{ID: "table", Label: "Table", On: *table}) {
+	sizesTool := sizesTool(e)
+	card := view.Card{ID: loadsID, Title: "Load per server", Brief: "Load", Offstage: offstage, Tools: func(header *shape.Rect) {
+		sizesTool(header)
+		if e.Cards.Tool(header, ui.Button{ID: "table", Label: "Table", Quiet: true, On: *table}) {
 			*table = !*table
 		}
 	}}
 	if *table {
 		card.Title, card.Hint = "Servers", []string{"click a heading to sort"}
 	} else {
-		card.Legend = []string{"band: predicted ±1 SD", "band: ±1 SD", "±1 SD"}
+		card.Legend = []string{"band: theory ± 1 SD", "band: ±1 SD"}
 	}
 	e.Cards.Draw(r, card, func(r shape.Rect) {
 		whenMeasured(e, r, func(m *result.Measurement) {
@@ -66,14 +86,14 @@ func (l *loads) bars(e *view.Env, r shape.Rect, m *result.Measurement) {
 	serverAt := bars.Draw(&e.UI.Canvas, r)
 	value := fmt.Sprintf("busiest %s at %s, idlest %s at %s",
 		p.Name(m.Stats.Busiest), format.Times(m.Stats.MaxLoad), p.Name(m.Stats.Idlest), format.Times(m.Stats.MinLoad))
-	state := e.UI.Interact(ui.Control{ID: "loads", Role: ui.RolePicture, Label: "Load against fair share", Value: value, Rect: r, SkipTab: true})
+	state := e.UI.Interact(ui.Control{ID: "loads", Role: ui.RolePicture, Label: "Load per server", Value: value, Rect: r, SkipTab: true})
 	hoverServer(e, state, p, serverAt(e.UI.Pointer()))
 }
 
-func sizesCard(e *view.Env, r shape.Rect) {
-	card := view.Card{ID: "sizes", Title: "Region sizes", Legend: []string{"bars: share of regions; line: theory", "line: theory"}}
+func (v *View) sizesCard(e *view.Env, r shape.Rect, offstage bool) {
+	card := view.Card{ID: sizesID, Title: "Region sizes", Offstage: offstage, Tools: sizesTool(e), Legend: []string{"bars: share of regions; line: theory", "line: theory"}}
 	e.Cards.Draw(r, card, func(r shape.Rect) {
-		whenHasPoints(e, r, func(m *result.Measurement) {
+		v.whenHasPoints(e, r, func(m *result.Measurement) {
 			chart.RegionSizes(&e.UI.Canvas, r, e.UI.Theme, m, func(bar int, target float64) float64 { return e.UI.Ease("size"+strconv.Itoa(bar), target) })
 			e.UI.Describe(r, "Histogram of the sizes of "+format.Plural(m.Stats.Distinct, "region")+", against theory")
 		})

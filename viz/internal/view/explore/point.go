@@ -60,7 +60,7 @@ func describePoint(region *ring.Region, p chart.Palette, bits int) string {
 		if size &= 1<<bits - 1; size < math.MaxUint64 {
 			size++
 		}
-		return fmt.Sprintf("Point %s of %s\nanswers for %s", slot, p.Name(region.Server), format.Plural(size, "slot"))
+		return fmt.Sprintf("Point %s of %s\nIts region has %s", slot, p.Name(region.Server), format.Plural(size, "hash value"))
 	}
 	var losers []string
 	for _, loser := range region.Losers {
@@ -69,7 +69,7 @@ func describePoint(region *ring.Region, p chart.Palette, bits int) string {
 	if more := region.Lost - len(losers); more > 0 {
 		losers = append(losers, format.Count(more)+" more")
 	}
-	return fmt.Sprintf("%s fell on slot %s\nWon by %s\nLost by %s",
+	return fmt.Sprintf("%s have the hash value %s\nWon by %s\nLost by %s",
 		format.Plural(region.Lost+1, "point"), slot, p.Name(region.Server), strings.Join(losers, ", "))
 }
 
