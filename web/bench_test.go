@@ -146,7 +146,7 @@ func BenchmarkBrowserFullScale(b *testing.B) {
 	b.ReportMetric(inBrowser.Seconds()/time.Since(start).Seconds(), "×native")
 	b.ReportMetric(grown/1e6, "MB-more")
 	for _, next := range []struct{ keys, sign, unit string }{
-		{"&key=a&span=1e-8", "walks to 0x", "s-zoom"}, {"&view=migrate&to-k=16", "exact", "s-compare"},
+		{"&key=a&span=1e-8", "point 0x", "s-zoom"}, {"&view=migrate&to-k=16", "exact", "s-compare"},
 	} {
 		start = time.Now()
 		eval[string](page, `location.hash = `+quoted(scene+next.keys))

@@ -221,3 +221,16 @@ func TestPartialRepaintsLeaveWhatAWholeOneWould(t *testing.T) {
 		t.Error("the two screenshots differ")
 	}
 }
+
+func TestADenseRingIsMagnifiedAndANewServersKeysMove(t *testing.T) {
+	t.Parallel()
+	b := open(t, "#n=6&k=160&key=a", 1440, 900)
+	b.waitForText("Magnified regions", "0xD1")
+	b.saveScreenshot("explore-dense")
+
+	b.click("add")
+	b.waitForText("G joins", "to G", "14.3%")
+	b.waitForText("of 100 sample keys move")
+	eventually(t, "drawing stops", func() bool { return b.idleFor(500) })
+	b.saveScreenshot("explore-moved")
+}

@@ -6,7 +6,7 @@ import "testing"
 
 func TestMemoryOpensARingAndReachesThePostsFigures(t *testing.T) {
 	t.Parallel()
-	b := open(t, "#v=1&view=memory&memory-ring=5", 1440, 900)
+	b := open(t, "#v=1&view=memory&memory-ring=5&enlarge=features", 1440, 900)
 	b.waitForText("α + γ", "36 servers", "5.76k", "46.1 kB", "3.46 kB", "6.76%")
 	b.click("features.open")
 	b.waitFor(`ringscope.stats()?.servers.length === 36 && location.hash.includes("view=explore")`)

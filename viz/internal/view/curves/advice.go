@@ -89,14 +89,14 @@ func showAdvice(e *view.Env, col *ui.Column, c *result.CheckedAdvice, asked resu
 		if c.Outcome == result.Missed {
 			title += " only in theory"
 		}
-		smallest := "This"
+		if control := c.Option.Control; control.By != scenario.ByK || control.Step != 1 {
+			lines = append(lines, pointsLine(c.Option))
+		}
+		smallest := "It"
 		if c.RaisedFrom > 0 {
 			smallest = c.Option.Control.Describe(c.RaisedFrom)
 		}
 		lines = append(lines, smallest+" is the smallest setting that meets the limit in 95% of random rings.", checkLine(c, goal))
-		if control := c.Option.Control; control.By != scenario.ByK || control.Step != 1 {
-			lines = append(lines, pointsLine(c.Option))
-		}
 		cost := memoryLine(e.Measured.Result, c.Bytes)
 		if c.StandIn {
 			cost = pointCountLine(e.Measured.Result, c.Points, asked.Target)

@@ -82,7 +82,6 @@ func measuredFigures(tiles []view.Tile, m *result.Measurement, e *view.Env) {
 	tiles[3].Value = format.Bytes(m.Bytes())
 	tiles[3].Note = []string{
 		fmt.Sprintf("%d bytes per point; theory %s", p.PointBytes, format.Bytes(p.DistinctBytes())),
-		fmt.Sprintf("%d B per point; theory %s", p.PointBytes, format.Bytes(p.DistinctBytes())),
 		"theory " + format.Bytes(p.DistinctBytes()),
 	}
 	for i := range tiles {
