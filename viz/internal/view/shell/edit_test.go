@@ -152,7 +152,8 @@ func TestServersCutOffByNComeBack(t *testing.T) {
 	if d.Type("n.field", "3"); servers(d) != "A ant 5, B bee 2, C cat 1" {
 		t.Errorf("after an edit, the servers are %s", servers(d))
 	}
-	d.Click("preset.0")
+	d.Click("presets")
+	d.Click("presets.item0")
 	if d.Type("n.field", "7"); d.Env.Scenario.Ring.Fleet != "" {
 		t.Errorf("another fleet grew to %s", servers(d))
 	}
