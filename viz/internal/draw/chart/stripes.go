@@ -18,6 +18,11 @@ func (s Strip) Stripes(c *shape.Canvas, b Bins) {
 	s.cells(b, int(length/2.5), func(first, n int, t0, t1 float64) {
 		draw := scatter(first)
 		color := p.Theme.PaleGrey.Mix(p.Theme.Grey, draw)
+		total := 0.0 // the parts are rounded, so they do not add up to exactly 1
+		for _, server := range servers {
+			total += b.Owned(server, first, n)
+		}
+		draw *= total
 		for _, server := range servers {
 			if draw -= b.Owned(server, first, n); draw < 0 {
 				color = p.Color(server)

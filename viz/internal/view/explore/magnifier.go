@@ -112,7 +112,9 @@ func (v *View) keyCaptions(e *view.Env, box shape.Rect, hole float64, m *result.
 	y := box.H/2 + style.LineHeight()*0.8
 	edge := y + style.Size/2
 	chord := 2 * math.Sqrt(max(hole*hole-edge*edge, 0))
-	if chord < 160 {
+	if named := "The key “" + s.key + "”"; s.key != "" && style.Width(named) <= chord {
+		above = named
+	} else if chord < 160 {
 		above = style.First(chord, above) // too little of a shortened key would be left
 	}
 	e.UI.Label(above, shape.Around(box.Center().Add(0, -y), chord, 20), style)
