@@ -146,7 +146,7 @@ func escapeMarkdown(text string) string {
 		if !markdownSyntax.MatchString(word) {
 			continue
 		}
-				// The sentence's punctuation would look like part of the name.
+		// The sentence's punctuation would look like part of the name.
 		if word = strings.TrimRight(word, ".,"); !strings.Contains(word, "(") {
 			word = strings.TrimSuffix(word, ")")
 		}

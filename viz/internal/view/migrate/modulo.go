@@ -49,7 +49,7 @@ func (v *View) toggleModulo(e *view.Env) {
 		return
 	}
 	showPart(e, scenario.MovesPart)
-		s.Camera.Enlarged = ""
+	s.Camera.Enlarged = ""
 	if s.Migrate.BesideModulo && !s.TargetChosen() {
 		*s = s.WithChange(s.TargetChange()) // the default would change with it
 	}
