@@ -18,8 +18,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// coloursIn counts the distinct colours of a PNG.
-func coloursIn(t testing.TB, file []byte) int {
+// colorsIn counts the distinct colors of a PNG.
+func colorsIn(t testing.TB, file []byte) int {
 	t.Helper()
 	picture, err := png.Decode(bytes.NewReader(file))
 	if err != nil {
@@ -40,8 +40,8 @@ func TestDraggingAndTypingChangeTheFigures(t *testing.T) {
 	b := launchDrawn(t, 1440, 900)
 	b.visit("")
 	b.saveScreenshot("explore")
-	if colours := coloursIn(t, b.screenshot()); colours < 500 {
-		t.Errorf("the canvas has only %d colours", colours)
+	if colors := colorsIn(t, b.screenshot()); colors < 500 {
+		t.Errorf("the canvas has only %d colors", colors)
 	}
 	b.waitFor("ringscope.stats().generated === 24")
 
@@ -140,7 +140,7 @@ func TestAChartExportsAsPNG(t *testing.T) {
 	b.waitFor(id)
 	b.click(eval[string](b, id))
 	picture, err := os.ReadFile(b.download("circle.png", func() { b.click("export.circle.png") }))
-	if b.must(err); coloursIn(t, picture) < 500 {
+	if b.must(err); colorsIn(t, picture) < 500 {
 		t.Error("the picture is blank")
 	}
 }
@@ -212,7 +212,7 @@ func TestPartialRepaintsLeaveWhatAWholeOneWould(t *testing.T) {
 		return b.screenshot()
 	}
 	partial := settled()
-	if coloursIn(t, partial) < 500 {
+	if colorsIn(t, partial) < 500 {
 		t.Fatal("the canvas is blank")
 	}
 	b.press("d")

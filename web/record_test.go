@@ -48,8 +48,8 @@ func TestRecord(t *testing.T) {
 	b.must(os.WriteFile("../docs/images/ringscope.gif", file.Bytes(), 0o644))
 }
 
-// commonColours returns a transparent colour and the 255 that frames use most, near ones counted together.
-func commonColours(frames []image.Image) color.Palette {
+// commonColors returns a transparent color and the 255 that frames use most, near ones counted together.
+func commonColors(frames []image.Image) color.Palette {
 	counts := map[color.RGBA]int{}
 	for _, frame := range frames {
 		for y := range frame.Bounds().Dy() {
@@ -69,7 +69,7 @@ func commonColours(frames []image.Image) color.Palette {
 
 // animation keeps only what changes from each frame to the next.
 func animation(frames []image.Image, delays []int) *gif.GIF {
-	palette, nearest := commonColours(frames), map[color.Color]uint8{}
+	palette, nearest := commonColors(frames), map[color.Color]uint8{}
 	result := &gif.GIF{Delay: delays}
 	shown := image.NewPaletted(frames[0].Bounds(), palette)
 	for _, frame := range frames {

@@ -125,7 +125,7 @@ func TestWindowDrawsTakesInputAndSaves(t *testing.T) {
 		window = strings.TrimSpace(string(found))
 		return window != ""
 	})
-	eventually(t, "the window is drawn", func() bool { return coloursIn(t, run("import", "-window", "root", "png:-")) > 500 })
+	eventually(t, "the window is drawn", func() bool { return colorsIn(t, run("import", "-window", "root", "png:-")) > 500 })
 
 	// The keys of one frame reach the app in no order, so each must show before the next is sent.
 	pixels := func() []byte { return run("import", "-window", "root", "ppm:-") }

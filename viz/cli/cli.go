@@ -54,7 +54,7 @@ func (t terminal) warn(lists ...[]ring.Warning) {
 type commandLine struct {
 	Open   openCommand   `cmd:"" default:"withargs" help:"Open the window. This is what runs when no command is given."`
 	Stats  statsCommand  `cmd:"" help:"Print a ring's exact figures."`
-	Lookup lookupCommand `cmd:"" help:"Read keys from standard input, one a line, and print each with its server."`
+	Lookup lookupCommand `cmd:"" help:"Read keys from standard input, one per line, and print each with its server."`
 	Diff   diffCommand   `cmd:"" help:"Print what moves from ring v1 to v2, which is v1 with the --to- flags applied."`
 	Report reportCommand `cmd:"" help:"Write a design-review report on a ring, or on a change to it."`
 

@@ -105,7 +105,7 @@ func TestBadInputExits2AndNamesTheCause(t *testing.T) {
 		"stats --fleet missing.txt":           "missing.txt",
 		"stats --n 3 --fleet missing.txt":     "cannot both be given",
 		"stats --pool a":                      "needs a --fleet",
-		"stats --colour":                      "--colour",
+		"stats --color":                       "--color",
 		"--base-url ring.invalid":             "--base-url must be",
 		"stats #view=lessons&lesson=nine":     `the link: there is no lesson named "nine"`,
 		"stats #view=lessons&lesson=one-point&lesson-step=99": "has no step 99",

@@ -113,7 +113,7 @@ var (
 	jsonListItem = regexp.MustCompile(`\{(\n {6,}".*)+\n +\}`)
 )
 
-// normalize shortens the output, and takes out what may differ without a change in behaviour.
+// normalize shortens the output, and takes out what may differ without a change in behavior.
 func normalize(text string) string {
 	// The list grows with each new system. help.txtar checks it by a pattern.
 	text = systemList.ReplaceAllString(text, "$1 [the systems]$2")

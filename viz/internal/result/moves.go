@@ -19,7 +19,7 @@ type FindMoves struct {
 // Moves is a Comparison ready to draw. Without a Diff it has nothing else.
 type Moves struct {
 	Comparison Comparison
-	// Fleet has a server for each of Diff.Servers, to give it a tag and a colour.
+	// Fleet has a server for each of Diff.Servers, to give it a tag and a color.
 	Fleet scenario.Ring
 	// Places holds the place in Diff.Servers of each server of v2; v1's keep their own.
 	Places   []int
@@ -90,7 +90,7 @@ func (j FindMoves) Run(w Work) (*Moves, error) {
 }
 
 func (m *Moves) describeServers(places []int) {
-	const lettered = 26 // a larger fleet's tags and colours do not depend on its names
+	const lettered = 26 // a larger fleet's tags and colors do not depend on its names
 	servers := m.Comparison.Diff.Servers
 	m.Places, m.ByChange, m.Loser, m.Gainer = places, m.Comparison.ByChange(), -1, -1
 	m.Fleet = scenario.Ring{N: len(servers)}

@@ -142,10 +142,10 @@ func (e *Env) UsePresetRing(r scenario.Ring) {
 // SetRing is RingControls.Set for the scenario's ring.
 func (e *Env) SetRing(r scenario.Ring, err error) bool { return e.RingControls().Set(r, err) }
 
-// Palette returns the colours for the servers of Shown, which must not be nil.
+// Palette returns the colors for the servers of Shown, which must not be nil.
 func (e *Env) Palette() chart.Palette { return e.PaletteOf(e.shownRoster, e.Shown.Stats) }
 
-// PaletteFor returns the colours for any ring, such as one slightly older or newer than Shown.
+// PaletteFor returns the colors for any ring, such as one slightly older or newer than Shown.
 func (e *Env) PaletteFor(r scenario.Ring) chart.Palette {
 	if e.Shown == nil || e.Shown.Ring.N != r.N {
 		return e.PaletteOf(e.Roster().For(r), nil)
@@ -153,7 +153,7 @@ func (e *Env) PaletteFor(r scenario.Ring) chart.Palette {
 	return e.PaletteOf(e.Roster().For(r), e.Shown.Stats)
 }
 
-// PaletteOf returns the colours for any ring's servers. If stats is nil, none is marked as busiest or idlest.
+// PaletteOf returns the colors for any ring's servers. If stats is nil, none is marked as busiest or idlest.
 func (e *Env) PaletteOf(roster *scenario.Roster, stats *ring.Stats) chart.Palette {
 	p := chart.Palette{Theme: e.UI.Theme, Roster: roster, Busiest: -1, Idlest: -1, Lit: roster.Index(e.Selection.Lit())}
 	if stats != nil {

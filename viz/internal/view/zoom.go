@@ -48,7 +48,7 @@ func (w Window) Set(e *Env, position uint64, t, span float64) {
 func (w Window) ZoomBy(e *Env, factor float64) {
 	axis := w.Axis
 	center := axis.Position(0.5)
-	// Centre on the nearest point, so that a deep zoom does not end in an empty stretch.
+	// Center on the nearest point, so that a deep zoom does not end in an empty stretch.
 	if factor < 1 && len(w.Points) > 0 {
 		center = slices.MinFunc(w.Points, func(a, b uint64) int {
 			return cmp.Compare(math.Abs(axis.Place(a)-0.5), math.Abs(axis.Place(b)-0.5))

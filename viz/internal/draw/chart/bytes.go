@@ -17,7 +17,7 @@ type Bytes struct {
 	Known        bool
 }
 
-// BytesLegend returns what the colours of Bytes stand for: hash, server, padding and directory.
+// BytesLegend returns what the colors of Bytes stand for: hash, server, padding and directory.
 func BytesLegend(t *theme.Theme) [4]Entry {
 	return [...]Entry{{t.Servers[0], "hash"}, {t.Servers[1], "server"}, {t.PaleGrey, "padding"}, {t.Servers[6], "directory"}}
 }

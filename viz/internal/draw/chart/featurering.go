@@ -9,7 +9,7 @@ import (
 )
 
 // A FeatureRing is a small picture of the ring for a combination of features: an arc
-// in the colour of each feature that it needs, around discs for its memory.
+// in the color of each feature that it needs, around discs for its memory.
 type FeatureRing struct {
 	Theme    *theme.Theme
 	Features int

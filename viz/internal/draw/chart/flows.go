@@ -84,10 +84,10 @@ func flowHeight(ends []result.FlowEnd, scale float64) (height float64) {
 }
 
 func flowColor(p Palette, end result.FlowEnd) shape.Color {
-	if end.Server >= 0 && p.Colourful() {
+	if end.Server >= 0 && p.Colorful() {
 		return p.Own(end.Server)
 	}
-	if end.Server < 0 && p.Colourful() {
+	if end.Server < 0 && p.Colorful() {
 		return p.Theme.Grey
 	}
 	return p.Theme.Servers[5]

@@ -73,7 +73,7 @@ func (h *Handovers) color(server int) (color shape.Color, marked bool) {
 	switch {
 	case server < 0:
 		return p.Theme.Well, false
-	case p.Colourful():
+	case p.Colorful():
 		return p.Color(server), true
 	case server == p.Lit:
 		return p.Theme.Accent, true
@@ -97,7 +97,7 @@ func (h *Handovers) drawSide(c *shape.Canvas, side result.Side, top float64, old
 	for _, region := range side.Regions {
 		axis.Pieces(region.First, region.Last, func(t0, t1 float64) {
 			color, marked := h.color(region.Owner)
-			if old && marked && !h.Palette.Colourful() && h.Palette.Lit < 0 && h.handedOver(axis.Start(region.Point)) {
+			if old && marked && !h.Palette.Colorful() && h.Palette.Lit < 0 && h.handedOver(axis.Start(region.Point)) {
 				color = h.grey(region.Owner) // it gains keys elsewhere, but loses these
 			}
 			gap := min((t1-t0)/6, 0.5/h.track.Length)
@@ -123,7 +123,7 @@ func (h *Handovers) drawMiddle(c *shape.Canvas) {
 	}
 	for _, handover := range h.Pair.Handovers {
 		color := t.Servers[5]
-		if h.Palette.Colourful() && handover.Owner[0] >= 0 {
+		if h.Palette.Colorful() && handover.Owner[0] >= 0 {
 			color = h.Palette.Color(handover.Owner[0])
 		}
 		h.Axis.Pieces(handover.First, handover.Last, func(t0, t1 float64) {
@@ -159,7 +159,7 @@ func (h *Handovers) drawPins(c *shape.Canvas, room float64) {
 			continue
 		}
 		color, marked := h.color(point.Server)
-		if !marked || point.Fate == result.Dropped && !h.Palette.Colourful() {
+		if !marked || point.Fate == result.Dropped && !h.Palette.Colorful() {
 			color = t.Grey
 		}
 		radius := usual

@@ -142,7 +142,7 @@ func (k KeyMoves) serverColor(server int) shape.Color {
 	switch {
 	case server < 0:
 		return t.Grey
-	case p.Colourful():
+	case p.Colorful():
 		return p.Color(server)
 	case server == p.Lit:
 		return t.Accent
@@ -152,7 +152,7 @@ func (k KeyMoves) serverColor(server int) shape.Color {
 
 // keyColor returns the color of a key's old server. Where that is grey, a key that moves gets the warning color.
 func (k KeyMoves) keyColor(key *result.MovingKey) shape.Color {
-	if from := key.Owner[0]; key.Moves() && !k.Palette.Colourful() && (from < 0 || from != k.Palette.Lit) {
+	if from := key.Owner[0]; key.Moves() && !k.Palette.Colorful() && (from < 0 || from != k.Palette.Lit) {
 		return k.Palette.Theme.Servers[5]
 	}
 	return k.serverColor(key.Owner[0])

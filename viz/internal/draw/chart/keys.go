@@ -64,8 +64,8 @@ func Arrow(c *shape.Canvas, from, to shape.Point, color shape.Color) {
 	c.Line(1.5, color, to.Add(-dx-dy, -dy+dx), to, to.Add(-dx+dy, -dy-dx))
 }
 
-// Dots scatters keys between two heights, each in its owner's colour.
-// Dots that lie on the strip have the card's colour, since the region under them has the owner's.
+// Dots scatters keys between two heights, each in its owner's color.
+// Dots that lie on the strip have the card's color, since the region under them has the owner's.
 func (s Strip) Dots(c *shape.Canvas, hashes []uint64, owners []int, low, high float64) {
 	onStrip := high < 0 && low > -s.Thickness
 	radius := shape.Clamp(3.2-float64(len(hashes))*s.Axis.Span/500, 1.6, 3)

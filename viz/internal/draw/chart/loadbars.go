@@ -100,7 +100,7 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 		scale.Max = max(slices.MaxFunc(rows, func(a, b LoadBar) int { return cmp.Compare(a.Part, b.Part) }).Part, 1e-9)
 	}
 	bars := r
-	if l.Palette.Colourful() {
+	if l.Palette.Colorful() {
 		bars.CutLeft(32)
 	}
 	names := bars.CutLeft(min(nameW+1, r.W*0.36))
@@ -125,7 +125,7 @@ func (l LoadBars) Draw(c *shape.Canvas, r shape.Rect) (serverAt func(shape.Point
 		}
 		l.bar(c, shape.Box(bars.X, line.Y, bars.W, pitch).Inset(0, math.Round(pitch*0.2)), scale, row)
 		c.Label(l.Palette.FitName(row.Server, text, names.W), shape.Box(names.X, line.Y, names.W, pitch), text)
-		if l.Palette.Colourful() {
+		if l.Palette.Colorful() {
 			c.Dot(shape.Pt(r.X+5, line.Center().Y), 5, l.Palette.Own(row.Server))
 			c.Text(l.Palette.Tag(row.Server), shape.Pt(r.X+15, line.Center().Y), text.Strong())
 		}
@@ -158,7 +158,7 @@ func (l LoadBars) bar(c *shape.Canvas, r shape.Rect, scale Scale, row LoadBar) {
 	c.Fill(base.CutRight(min(base.W/2, 3)), 0, t.Grey) // square corners where the two parts meet
 }
 
-// shortfallColor is the colour of the gap between a load and a larger base.
+// shortfallColor is the color of the gap between a load and a larger base.
 func (l LoadBars) shortfallColor() shape.Color {
 	return l.Palette.Theme.PaleGrey.Mix(l.Palette.Theme.Card, 0.35)
 }

@@ -130,7 +130,7 @@ func (l Loads) columns(c *shape.Canvas, r shape.Rect) func(shape.Point) int {
 	for column := range columns {
 		rank := column * m.Up / columns
 		color := t.Grey
-		if server := int(m.ByLoad[rank]); p.Colourful() {
+		if server := int(m.ByLoad[rank]); p.Colorful() {
 			color = p.Color(server)
 		}
 		if gap == 0 {

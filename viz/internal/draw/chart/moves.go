@@ -22,10 +22,10 @@ type Moves struct {
 	Palette Palette
 }
 
-// Shade returns the colour of a range whose owner changes: grey if servers have colours, and orange if they are grey.
+// Shade returns the color of a range whose owner changes: grey if servers have colors, and orange if they are grey.
 func (m *Moves) Shade() shape.Color {
 	t := m.Palette.Theme
-	if m.Palette.Colourful() {
+	if m.Palette.Colorful() {
 		return t.Card.Mix(t.Muted, 0.17)
 	}
 	return t.Card.Mix(t.Servers[1], 0.22)
@@ -78,7 +78,7 @@ func (m *Moves) drawSide(c *shape.Canvas, v rollout.Version, side result.Side) {
 	switch {
 	case side.Regions != nil:
 		strip.Regions(c, side.Regions, true)
-	case side.Lanes != nil && m.Palette.Colourful():
+	case side.Lanes != nil && m.Palette.Colorful():
 		strip.Stacked(c, WholeBins(side.Lanes))
 	default:
 		strip.Track.Fill(c, 0, 1, -m.Band, 0, m.Palette.Theme.PaleGrey)
@@ -148,16 +148,16 @@ type KeyProgress struct{ Now, Before float64 }
 // maxKeysWithTrails is the most keys in view for which moving keys get a trail and an outline.
 const maxKeysWithTrails = 600
 
-// Keys draws each key in the colour of the owner that it is nearer to.
+// Keys draws each key in the color of the owner that it is nearer to.
 func (m *Moves) Keys(c *shape.Canvas, keys []result.MovingKey, inView float64, progress func(k *result.MovingKey) KeyProgress) {
 	t := m.Palette.Theme
 	area := m.Track.LengthAt(-m.Depth/2) * (m.Depth - 2*m.Band)
 	radius := shape.Clamp(0.2*math.Sqrt(area/max(inView, 1)), 1.2, 3.8)
 	staying := max(radius*0.7, 1)
-	// Looking a server's colour up costs more than drawing its key.
+	// Looking a server's color up costs more than drawing its key.
 	var colors [len(t.Servers)]shape.Color
-	colourful := m.Palette.Colourful()
-	for server := 0; colourful && server < m.Palette.Roster.Len(); server++ {
+	colorful := m.Palette.Colorful()
+	for server := 0; colorful && server < m.Palette.Roster.Len(); server++ {
 		colors[server] = m.Palette.Color(server)
 	}
 	for i := range keys {
@@ -168,7 +168,7 @@ func (m *Moves) Keys(c *shape.Canvas, keys []result.MovingKey, inView float64, p
 		f := progress(k)
 		at, _ := m.KeyAt(k, f.Now)
 		var color shape.Color
-		if owner := nearerOwner(k, f.Now); colourful && owner >= 0 {
+		if owner := nearerOwner(k, f.Now); colorful && owner >= 0 {
 			color = colors[owner]
 		} else {
 			color = m.KeyColor(k, f.Now)
@@ -194,8 +194,8 @@ func nearerOwner(k *result.MovingKey, travelled float64) int {
 	return k.Owner[rollout.V1]
 }
 
-// KeyColor returns the colour of a key that has travelled so far. In a large fleet,
-// where servers are grey, a key that has changed server gets the accent colour.
+// KeyColor returns the color of a key that has travelled so far. In a large fleet,
+// where servers are grey, a key that has changed server gets the accent color.
 func (m *Moves) KeyColor(k *result.MovingKey, travelled float64) shape.Color {
 	switch owner := nearerOwner(k, travelled); {
 	case m.Palette.Marked(owner):

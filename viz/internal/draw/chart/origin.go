@@ -49,7 +49,7 @@ type Origin struct {
 	Low, High float64
 }
 
-// PlanColor returns the colour of a strategy's line.
+// PlanColor returns the color of a strategy's line.
 func PlanColor(t *theme.Theme, s scenario.Strategy) shape.Color {
 	switch s {
 	case scenario.AllAtOnce:

@@ -31,7 +31,7 @@ func (o Outages) labels(width float64) []string {
 	}
 	tooWide := func(label string) bool { return o.Palette.Theme.Small().Width(label) > width }
 	switch {
-	case o.Drill.Loss == scenario.LoseServer && o.Palette.Colourful() && !slices.ContainsFunc(tags, tooWide):
+	case o.Drill.Loss == scenario.LoseServer && o.Palette.Colorful() && !slices.ContainsFunc(tags, tooWide):
 		return tags
 	case !slices.ContainsFunc(names, tooWide):
 		return names

@@ -23,21 +23,21 @@ type Palette struct {
 // A theme has one color for each that a roster can give.
 var _ [scenario.Colors]shape.Color = theme.Theme{}.Servers
 
-// Colourful reports whether the fleet is small enough for a colour each.
-func (p Palette) Colourful() bool { return p.Roster.Len() <= scenario.Colors }
+// Colorful reports whether the fleet is small enough for a color each.
+func (p Palette) Colorful() bool { return p.Roster.Len() <= scenario.Colors }
 
-// Marked reports whether a server has a colour, and not a grey.
+// Marked reports whether a server has a color, and not a grey.
 func (p Palette) Marked(server int) bool {
-	return server >= 0 && (p.Colourful() || server == p.Lit || server == p.Busiest || server == p.Idlest)
+	return server >= 0 && (p.Colorful() || server == p.Lit || server == p.Busiest || server == p.Idlest)
 }
 
-// Own returns a server's colour, whichever server is lit.
+// Own returns a server's color, whichever server is lit.
 func (p Palette) Own(server int) shape.Color {
 	t := p.Theme
 	switch {
 	case server < 0:
 		return t.Well
-	case p.Colourful():
+	case p.Colorful():
 		return t.Servers[p.Roster.Color(server)]
 	case server == p.Busiest:
 		return t.Servers[5]
@@ -46,13 +46,13 @@ func (p Palette) Own(server int) shape.Color {
 	case server == p.Lit:
 		return t.Accent
 	}
-	// A few shades, so that neighbouring regions can be told apart.
+	// A few shades, so that neighboring regions can be told apart.
 	return t.PaleGrey.Mix(t.Grey, float64(server*7%4)/4)
 }
 
-// Color returns a server's colour, paler while another of a small fleet is lit.
+// Color returns a server's color, paler while another of a small fleet is lit.
 func (p Palette) Color(server int) shape.Color {
-	if p.Lit >= 0 && server != p.Lit && p.Colourful() {
+	if p.Lit >= 0 && server != p.Lit && p.Colorful() {
 		return p.Own(server).Mix(p.Theme.Card, 0.62)
 	}
 	return p.Own(server)
@@ -86,7 +86,7 @@ func (p Palette) FitName(server int, style shape.Style, width float64) string {
 // Role returns a server's tag, followed in a large fleet by "busiest" or "idlest" if it is.
 func (p Palette) Role(server int) string {
 	switch {
-	case p.Colourful():
+	case p.Colorful():
 	case server == p.Busiest:
 		return p.Tag(server) + " busiest"
 	case server == p.Idlest:
@@ -98,7 +98,7 @@ func (p Palette) Role(server int) string {
 // LaneServers returns the servers that get a lane of their own.
 func (p Palette) LaneServers() []int {
 	var servers []int
-	if p.Colourful() {
+	if p.Colorful() {
 		for i := range p.Roster.Len() {
 			servers = append(servers, i)
 		}

@@ -46,7 +46,7 @@ func NewRing(r shape.Rect, bend float64, m *result.Measurement, p Palette, lanes
 // parts splits a dense picture into the heat strip of a large fleet, and the lanes.
 func (g Ring) parts() (heat, lanes Strip, laneCount int) {
 	heat, lanes = g.Strip, g.Strip
-	if g.Palette.Colourful() {
+	if g.Palette.Colorful() {
 		heat.Thickness = 0
 		return heat, lanes, g.Palette.Roster.Len()
 	}
@@ -98,7 +98,7 @@ func (g Ring) ServerAt(t, height float64) int {
 	return -1
 }
 
-// Legend returns what the picture's colours stand for.
+// Legend returns what the picture's colors stand for.
 func (g Ring) Legend() []Entry {
 	p := g.Palette
 	var entries []Entry

@@ -23,7 +23,7 @@ func (s Strip) SlotWidth() float64 { return s.Track.Length / s.Axis.Slots() }
 // minMarkedSlotWidth is the width from which single hash values are marked off.
 const minMarkedSlotWidth = 3
 
-// Regions draws each region in its owner's colour and, if labelled, its tag and its slots where they fit.
+// Regions draws each region in its owner's color and, if labelled, its tag and its slots where they fit.
 func (s Strip) Regions(c *shape.Canvas, regions []ring.Region, labelled bool) {
 	length := s.Track.LengthAt(-s.Thickness / 2)
 	gap := 1 / length
@@ -55,7 +55,7 @@ func (s Strip) Regions(c *shape.Canvas, regions []ring.Region, labelled bool) {
 
 func (s Strip) regionTags(c *shape.Canvas, regions []ring.Region, length float64) {
 	style := shape.Style{Size: 12, Align: shape.Center}
-	if s.Palette.Colourful() {
+	if s.Palette.Colorful() {
 		style.Bold, style.Size = true, shape.Clamp(math.Floor(s.Thickness*0.36), 13, 20)
 	}
 	for i := range regions {

@@ -5,13 +5,13 @@ import (
 )
 
 // Stripes draws a ring whose regions are too thin to see, as one band. In a small fleet each
-// stripe has the colour of one of its owners, picked by share, so a server colours about its share
+// stripe has the color of one of its owners, picked by share, so a server colors about its share
 // of the band. A large fleet is grey, with a line wherever the highlighted server owns something.
 func (s Strip) Stripes(c *shape.Canvas, b Bins) {
 	p := s.Palette
 	length := s.Track.LengthAt(-s.Thickness / 2)
 	var servers []int
-	if p.Colourful() {
+	if p.Colorful() {
 		servers = p.LaneServers()
 	}
 	s.Track.Fill(c, 0, 1, -s.Thickness, 0, p.Theme.PaleGrey)
@@ -31,7 +31,7 @@ func (s Strip) Stripes(c *shape.Canvas, b Bins) {
 		}
 		s.Track.Fill(c, t0, t1, -s.Thickness, 0, color)
 	})
-	if p.Lit < 0 || p.Colourful() || b.Peaks[p.Lit] == 0 {
+	if p.Lit < 0 || p.Colorful() || b.Peaks[p.Lit] == 0 {
 		return
 	}
 	s.cells(b, b.Bins, func(bin, n int, t0, t1 float64) {

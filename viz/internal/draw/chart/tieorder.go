@@ -69,7 +69,7 @@ func (o TieOrder) Draw(c *shape.Canvas, p Plot) {
 		radius := shape.Clamp(p.Area.W/float64(len(o.Order))/2, 1.6, 4.5)
 		for place := 0; place <= last; place += o.Stride() {
 			color, server := t.Muted.Alpha(0.7), o.Order[place]
-			if o.Palette.Colourful() {
+			if o.Palette.Colorful() {
 				color = o.Palette.Color(server)
 			}
 			c.Dot(at(place, m.Stats.Servers[server].Load), radius, color)

@@ -25,7 +25,7 @@ func Circle(center shape.Point, radius float64) Track {
 	return Track{center.Add(0, -radius), 2 * math.Pi * radius, 2 * math.Pi}
 }
 
-// Bent returns the largest track centred in r that is bent by a fraction of a full circle.
+// Bent returns the largest track centered in r that is bent by a fraction of a full circle.
 func Bent(r shape.Rect, bend float64) Track {
 	unit := Track{Length: 1, Turn: 2 * math.Pi * bend}
 	var left, right, bottom float64
@@ -49,7 +49,7 @@ func (k Track) Straight() bool { return k.Turn < 1e-3 }
 // Radius returns the radius of a track that is not Straight.
 func (k Track) Radius() float64 { return k.Length / k.Turn }
 
-// Center returns the centre of a track that is not Straight.
+// Center returns the center of a track that is not Straight.
 func (k Track) Center() shape.Point { return k.Origin.Add(0, k.Radius()) }
 
 // LengthAt returns the track's length at a height.

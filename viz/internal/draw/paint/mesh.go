@@ -46,7 +46,7 @@ func (m *mesh) pixels(r shape.Rect) image.Rectangle {
 	return image.Rectangle{image.Pt(int(x0), int(y0)), image.Pt(int(x1), int(y1))}
 }
 
-// pair adds two vertices in the current colour, and unless they start a strip
+// pair adds two vertices in the current color, and unless they start a strip
 // joins them to the two before. Calls are slow in WebAssembly, so callers fill them in place.
 func (m *mesh) pair(joined bool) *[2]ebiten.Vertex {
 	n := len(m.vertices)
@@ -63,7 +63,7 @@ func (m *mesh) pair(joined bool) *[2]ebiten.Vertex {
 	return v
 }
 
-// place puts a vertex at (x, y), lying (u, v) from the centre of a box.
+// place puts a vertex at (x, y), lying (u, v) from the center of a box.
 func place(p *ebiten.Vertex, x, y, srcX, srcY, u, v, halfW, halfH float64) {
 	p.DstX, p.DstY, p.SrcX, p.SrcY = float32(x), float32(y), float32(srcX), float32(srcY)
 	p.Custom0, p.Custom1, p.Custom2, p.Custom3 = float32(u), float32(v), float32(halfW), float32(halfH)

@@ -5,7 +5,7 @@ import "math"
 // A Color is sRGB with straight alpha.
 type Color struct{ R, G, B, A uint8 }
 
-// RGB returns the opaque colour 0xRRGGBB.
+// RGB returns the opaque color 0xRRGGBB.
 func RGB(hex uint32) Color { return Color{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255} }
 
 // Alpha returns c with its opacity multiplied by a.
@@ -14,7 +14,7 @@ func (c Color) Alpha(a float64) Color {
 	return c
 }
 
-// Mix returns the colour a fraction t of the way from c to d.
+// Mix returns the color a fraction t of the way from c to d.
 func (c Color) Mix(d Color, t float64) Color {
 	mix := func(a, b uint8) uint8 { return uint8(Lerp(float64(a), float64(b), t) + 0.5) }
 	return Color{mix(c.R, d.R), mix(c.G, d.G), mix(c.B, d.B), mix(c.A, d.A)}
@@ -35,7 +35,7 @@ func (c Color) luminance() float64 {
 	return 0.2126*linearLight[c.R] + 0.7152*linearLight[c.G] + 0.0722*linearLight[c.B]
 }
 
-// Contrast returns the WCAG contrast ratio of two opaque colours, from 1 to 21.
+// Contrast returns the WCAG contrast ratio of two opaque colors, from 1 to 21.
 func (c Color) Contrast(d Color) float64 {
 	a, b := c.luminance()+0.05, d.luminance()+0.05
 	return max(a/b, b/a)

@@ -40,7 +40,7 @@ type Rect struct{ X, Y, W, H float64 }
 // Box is short for Rect{x, y, w, h}.
 func Box(x, y, w, h float64) Rect { return Rect{x, y, w, h} }
 
-// Around returns the rectangle of a size whose centre is p.
+// Around returns the rectangle of a size whose center is p.
 func Around(p Point, w, h float64) Rect { return Rect{p.X - w/2, p.Y - h/2, w, h} }
 
 // Right returns the right edge.
@@ -49,7 +49,7 @@ func (r Rect) Right() float64 { return r.X + r.W }
 // Bottom returns the bottom edge.
 func (r Rect) Bottom() float64 { return r.Y + r.H }
 
-// Center returns the centre.
+// Center returns the center.
 func (r Rect) Center() Point { return Point{r.X + r.W/2, r.Y + r.H/2} }
 
 // Empty reports whether r has no area.

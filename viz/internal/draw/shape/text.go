@@ -27,7 +27,7 @@ type Style struct {
 // Strong returns s in bold.
 func (s Style) Strong() Style { s.Bold = true; return s }
 
-// In returns s in another colour.
+// In returns s in another color.
 func (s Style) In(c Color) Style { s.Color = c; return s }
 
 // Sized returns s at another size.
@@ -42,7 +42,7 @@ func (s Style) Shrunk(text string, width float64) Style {
 	return s
 }
 
-// Centered returns s aligned to the centre.
+// Centered returns s aligned to the center.
 func (s Style) Centered() Style { s.Align = Center; return s }
 
 // RightAligned returns s aligned to the right.
@@ -97,7 +97,7 @@ func (s Style) place(w float64, anchor Point) Rect {
 	return Rect{anchor.X - w*float64(s.Align)/2, anchor.Y - s.Size/2, w, s.Size}
 }
 
-// Text draws one line with its capitals centred on anchor.Y, and returns its bounds.
+// Text draws one line with its capitals centered on anchor.Y, and returns its bounds.
 func (c *Canvas) Text(text string, anchor Point, style Style) Rect {
 	return c.textIn(style.Bounds(text, anchor), text, style)
 }

@@ -1,9 +1,9 @@
-// Package theme holds the colours and text styles, light and dark.
+// Package theme holds the colors and text styles, light and dark.
 package theme
 
 import "ringscope/viz/internal/draw/shape"
 
-// A Theme names every colour that the app draws with.
+// A Theme names every color that the app draws with.
 type Theme struct {
 	Dark bool
 
@@ -56,7 +56,7 @@ func (t *Theme) Body() shape.Style { return shape.Style{Size: 14, Color: t.Ink} 
 // Title is the style of a card's heading.
 func (t *Theme) Title() shape.Style { return shape.Style{Size: 15, Color: t.Ink, Bold: true} }
 
-// Tint returns the card colour mixed with a little of c, for shading an area.
+// Tint returns the card color mixed with a little of c, for shading an area.
 func (t *Theme) Tint(c shape.Color) shape.Color {
 	if t.Dark {
 		return t.Card.Mix(c, 0.14)
@@ -64,7 +64,7 @@ func (t *Theme) Tint(c shape.Color) shape.Color {
 	return t.Card.Mix(c, 0.08)
 }
 
-// On returns the colour for text that lies on a fill.
+// On returns the color for text that lies on a fill.
 func On(fill shape.Color) shape.Color {
 	white, black := rgb(0xffffff), rgb(0x000000)
 	if fill.Contrast(white) >= 4.5 {

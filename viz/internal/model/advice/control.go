@@ -16,7 +16,7 @@ var MaxK = scenario.DefaultRing().PointScale().Max
 type Control struct {
 	By   scenario.PointsBy
 	Most int
-	// Step is the mean points a server that each position adds.
+	// Step is the mean points per server that each position adds.
 	Step float64
 	// Lightest is the least fair share of any server.
 	Lightest float64

@@ -48,7 +48,7 @@ func ScanKeys(r io.Reader, visit func(key string) error) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d: over the line length limit of %d MB; keys go one a line", line, maxKeyLineBytes>>20)
+		return fmt.Errorf("line %d: over the line length limit of %d MB; write one key per line", line, maxKeyLineBytes>>20)
 	}
 	return lines.Err()
 }

@@ -13,10 +13,10 @@ import (
 
 // controlExamples shows how each kind of control is written.
 var controlExamples = map[ControlKind]string{
-	Slider:  "k | Points a server | 1 to 1000",
+	Slider:  "k | Points per server | 1 to 1000",
 	Choice:  "ties | A tie goes to | first = First listed | fair = Anyone",
 	Field:   "key | Key",
-	Counter: "seed | Re-roll",
+	Counter: "seed | Shuffle",
 }
 
 func parseControl(kind ControlKind, source string) (Control, error) {

@@ -101,7 +101,7 @@ var Figures = []Figure{
 	{Name: "slots", Label: "Slots", Read: func(f *Facts) Value { return count(math.Ldexp(1, f.Scenario.Ring.HashBits())) }},
 
 	{Name: "points", Label: "Points", Source: FromPrediction, Note: "on the whole ring", Read: func(f *Facts) Value { return count(float64(f.Prediction.Generated)) }},
-	{Name: "points-each", Label: "Points a server", Source: FromPrediction, Read: func(f *Facts) Value { return count(f.pointsPerServer()) }},
+	{Name: "points-each", Label: "Points per server", Source: FromPrediction, Read: func(f *Facts) Value { return count(f.pointsPerServer()) }},
 	{Name: "cv-formula", Label: "CV without collisions", Source: FromPrediction, Read: func(f *Facts) Value { return percent(theory.CV(f.Up, f.pointsPerServer())) }},
 	{Name: "cv-theory", Label: "Predicted CV", Source: FromPrediction, Read: func(f *Facts) Value { return percent(f.Prediction.CV) }},
 	{Name: "busiest-theory", Label: "Predicted busiest", Source: FromPrediction, Read: func(f *Facts) Value { return times(f.Prediction.MaxLoad) }},

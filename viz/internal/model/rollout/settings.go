@@ -97,7 +97,7 @@ func (s Scale) Note() string {
 		notes = append(notes, fmt.Sprintf("Catalogue, caches and rate are simulated at 1/%s size.", format.Count(s.Factor)))
 	}
 	if s.RateCapped {
-		notes = append(notes, fmt.Sprintf("The simulated rate is capped at %s a second, which overstates spikes.", format.Count(s.Rate)))
+		notes = append(notes, fmt.Sprintf("The simulated rate is capped at %s requests per second, which overstates spikes.", format.Count(s.Rate)))
 	}
 	if s.Caches < s.Servers {
 		notes = append(notes, fmt.Sprintf("%s are pooled into %s; a key that changes server still misses.", format.Plural(s.Servers, "server"), format.Plural(s.Caches, "cache")))

@@ -46,7 +46,7 @@ func TestBadLinksNameTheCause(t *testing.T) {
 		"#system=maglev":                     "system must be one of ideal, nginx",
 		"#system=nginx&k=5":                  "k cannot be set: nginx always places 160",
 		"#system=envoy&bits=32":              "bits cannot be set",
-		"#colour=red":                        `"colour" is not a known key`,
+		"#color=red":                         `"color" is not a known key`,
 		"#v=2&n=3":                           `format version "2" is unknown`,
 		"#n=3&n=4":                           "given twice",
 		"#n":                                 "key=value",

@@ -12,8 +12,8 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// otherCurveColor returns the colour of the i-th other curve, counting sizes before
-// widths. Colours close to those of the theory lines are used last.
+// otherCurveColor returns the color of the i-th other curve, counting sizes before
+// widths. Colors close to those of the theory lines are used last.
 func otherCurveColor(e *view.Env, i int) shape.Color {
 	return e.UI.Theme.Servers[[...]int{1, 3, 7, 0, 6, 4, 5, 2}[i]]
 }

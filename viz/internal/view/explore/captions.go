@@ -76,7 +76,7 @@ func drawCaptions(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 		if e.UI.Touch {
 			right[0] = "Tap the ring"
 		}
-	case m.Lanes != nil && g.Palette.Colourful():
+	case m.Lanes != nil && g.Palette.Colorful():
 		left, right = [2]string{"A lane per server,", "from " + g.Palette.Tag(0) + " inward"}, [2]string{"Bars: the part", "that it owns"}
 	case m.Lanes != nil:
 		right = [2]string{"Grey: all servers", "Bars: part owned"}
@@ -100,7 +100,7 @@ func drawCaptions(e *view.Env, r shape.Rect, g chart.Ring, width float64) {
 			}
 		}
 	}
-	if write(right, style.RightAligned()); g.Palette.Colourful() || m.Lanes != nil && !g.InLanes {
+	if write(right, style.RightAligned()); g.Palette.Colorful() || m.Lanes != nil && !g.InLanes {
 		write(left, style)
 	} else {
 		// The third entry, the highlighted server, goes on top, where the circle leaves less space.

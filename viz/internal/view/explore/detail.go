@@ -79,7 +79,7 @@ func laneNameStyle(p chart.Palette) shape.Style { return p.Theme.Small().Strong(
 // laneNameWidth returns the width needed for the longest lane name.
 func laneNameWidth(p chart.Palette, lineW float64) float64 {
 	longest := p.Tag(p.Roster.Len() - 1)
-	if !p.Colourful() && lineW > 500 {
+	if !p.Colorful() && lineW > 500 {
 		longest += " busiest"
 	}
 	return laneNameStyle(p).Width(longest) + 12

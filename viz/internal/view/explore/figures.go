@@ -8,7 +8,7 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// warningLoad is the load from which the busiest server's figure has the warning colour.
+// warningLoad is the load from which the busiest server's figure has the warning color.
 const warningLoad = 1.25
 
 // figures returns the four tiles, with predicted values until measured ones are available.

@@ -70,15 +70,15 @@ func (k *keys) walkSpan(e *view.Env) (float64, bool) {
 	return math.Ldexp(math.Abs(float64(int64(axis.Start(route.Point.Point-route.Hash)))), -64), true
 }
 
-// withOwnerLit gives the typed key's server a colour in a large fleet, unless another server is highlighted.
+// withOwnerLit gives the typed key's server a color in a large fleet, unless another server is highlighted.
 func (k *keys) withOwnerLit(e *view.Env, s chart.Strip) chart.Strip {
-	if route, p := k.route(e), &s.Palette; route != nil && p.Lit < 0 && !p.Colourful() && route.Owner < p.Roster.Len() {
+	if route, p := k.route(e), &s.Palette; route != nil && p.Lit < 0 && !p.Colorful() && route.Owner < p.Roster.Len() {
 		p.Lit = route.Owner
 	}
 	return s
 }
 
-// stripFor returns s with the hash width and colours of r, since a result may be for a slightly older ring.
+// stripFor returns s with the hash width and colors of r, since a result may be for a slightly older ring.
 func stripFor(e *view.Env, s chart.Strip, r scenario.Ring) chart.Strip {
 	s.Axis.Bits, s.Palette = r.HashBits(), e.PaletteFor(r)
 	return s

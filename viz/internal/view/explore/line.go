@@ -139,7 +139,7 @@ func (v *View) drawWindow(e *view.Env, s chart.Strip, area shape.Rect, headroom 
 	pins := chart.Pins{Radius: 4.5, Height: 11, MarkedOnly: regionWidth < 12}
 	if m.Stats.Collisions > 0 && s.SlotWidth() >= 19 && s.Palette.Roster.Len() <= 26 {
 		pins.Radius, pins.Height = 8, 12
-	} else if regionWidth < 9 || !s.Palette.Colourful() && regionWidth < 40 {
+	} else if regionWidth < 9 || !s.Palette.Colorful() && regionWidth < 40 {
 		pins.Radius, pins.Height = 3, 8
 	}
 	pins.Stack = max(int((headroom-4-pins.Height-pins.Radius)/pins.Pitch()), 1)

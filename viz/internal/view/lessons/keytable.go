@@ -126,13 +126,13 @@ func headings(r scenario.Ring, side, sides int) []string {
 	return []string{"Before", "After"}[side : side+1]
 }
 
-// ownerCell draws a server's tag on its colour, after the number that chose it, and returns its name.
+// ownerCell draws a server's tag on its color, after the number that chose it, and returns its name.
 func ownerCell(e *view.Env, r shape.Rect, spec scenario.Ring, p chart.Palette, owner int, style shape.Style) string {
 	if owner < 0 {
 		e.UI.Label("none", r, style)
 		return p.Tag(owner)
 	}
-	if !spec.Info().HasPoints && p.Colourful() {
+	if !spec.Info().HasPoints && p.Colorful() {
 		r.CutLeft(e.UI.Label(fmt.Sprint(owner, " →"), r, style.In(e.UI.Theme.Muted)).W + 6)
 	}
 	height, fill := min(r.H-6, style.Size+11), p.Color(owner)

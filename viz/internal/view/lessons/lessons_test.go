@@ -172,7 +172,7 @@ func TestASliderKeepsTheArrowsButNotThePageKeys(t *testing.T) {
 	isAt(t, d, "more-points", 2)
 }
 
-func TestNamesHaveTheirColourAndFiguresAreLive(t *testing.T) {
+func TestNamesHaveTheirColorAndFiguresAreLive(t *testing.T) {
 	d := viewtest.Open(t, linkTo("more-points", 1), 1440, 900)
 	name := d.Env.UI.Shapes[slices.IndexFunc(d.Env.UI.Shapes, func(s shape.Shape) bool { return s.Text == "D" })]
 	if theme := d.Env.UI.Theme; name.Color != theme.Legible(theme.Servers[3]) {

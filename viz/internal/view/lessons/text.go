@@ -21,7 +21,7 @@ type run struct {
 
 func (r run) width() float64 { return r.style.Width(r.words) }
 
-// runs gives each span its style: a figure is bold, and a server's name has its colour.
+// runs gives each span its style: a figure is bold, and a server's name has its color.
 func (p *page) runs(text lesson.Text, style shape.Style) []run {
 	runs := make([]run, len(text))
 	for i, span := range text {
@@ -42,7 +42,7 @@ func (p *page) runs(text lesson.Text, style shape.Style) []run {
 	return runs
 }
 
-// colorOf returns the colour of a server of either ring.
+// colorOf returns the color of a server of either ring.
 func (p *page) colorOf(server string) shape.Color {
 	palette := p.PaletteFor(p.Scenario.Ring)
 	if palette.Roster.Index(server) < 0 {

@@ -39,7 +39,7 @@ func (s *scene) features(r shape.Rect) {
 	if cell := fit().cell(0); !s.Scenario.Memory.Listed && fitsFigures(cell) && !layOutCell(cell).labelled {
 		s.cvLegend(&top, &r)
 	}
-	// Shaded cells use no feature colours, and random features have no names, so these need no legend.
+	// Shaded cells use no feature colors, and random features have no names, so these need no legend.
 	if !shaded() || s.set.Features.Named {
 		s.featureLegend(top, &r)
 	}
@@ -124,7 +124,7 @@ func (s *scene) cvLegend(beside, r *shape.Rect) {
 	}
 }
 
-// featureLegend names the features' colours: in beside if they all fit, or else in lines cut from the top of r.
+// featureLegend names the features' colors: in beside if they all fit, or else in lines cut from the top of r.
 func (s *scene) featureLegend(beside shape.Rect, r *shape.Rect) {
 	const swatchAndGap = 28
 	t, features := s.UI.Theme, s.set.Features

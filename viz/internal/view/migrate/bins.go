@@ -37,7 +37,7 @@ func binsLegend(e *view.Env, p *namedMoves) []string {
 	if regions := regionCount(p); regions > 0 && regions < fewPoints {
 		theory += " on average"
 	}
-	if !p.palette(e).Colourful() {
+	if !p.palette(e).Colorful() {
 		colors = "orange keys change server"
 	}
 	return []string{colors + "; " + theory, theory, "theory " + chart.Share(p.Comparison.Predicted)}

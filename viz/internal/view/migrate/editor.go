@@ -106,7 +106,7 @@ func (ed *ringEditor) ringButtons(c view.RingControls, col *ui.Column, version r
 			ed.opening.Start(c.Env, result.Open{Name: name, Content: content}, func(opened *result.Opened) { ed.finishOpening(c.Env, opened) })
 		})
 	}
-	if c.UI.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Re-roll", Tip: "Put every point in a new place", Disabled: c.Ring.System.WhyFixed(ring.SettingSeed)}) {
+	if c.UI.Button(row.Column(1, 3, 6), ui.Button{ID: c.ID + "reroll", Label: "Shuffle", Tip: "Put every point in a new place", Disabled: c.Ring.System.WhyFixed(ring.SettingSeed)}) {
 		*c.Ring = c.Ring.Rerolled()
 	}
 	if c.UI.Button(row.Column(2, 3, 6), ui.Button{ID: c.ID + "swap", Label: "Swap", Tip: "Exchange v1 and v2"}) {

@@ -21,7 +21,7 @@ func circleLegend(m chart.Moves, p *namedMoves) legend {
 			servers = append(servers, chart.Entry{Color: palette.Own(server), Label: p.all.Tag(server) + role})
 		}
 	}
-	if palette.Colourful() {
+	if palette.Colorful() {
 		// Regions have their own labels, so only lanes need a legend.
 		if slices.ContainsFunc(p.Whole.Sides[:], func(s result.Side) bool { return s.Regions == nil }) {
 			for _, server := range palette.LaneServers() {

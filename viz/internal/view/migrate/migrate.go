@@ -41,7 +41,7 @@ func New() *View { return &View{} }
 
 // Scene lays out the headline and one part. For another view, which borrows its cards, it lays out both.
 func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
-	if borrowed(e) {
+	if e.Cards.Borrowing() {
 		v.wantMoves(e)
 		v.movesScene(e, r)
 		v.rolloutScene(e, r)
@@ -59,8 +59,6 @@ func (v *View) Scene(e *view.Env, r shape.Rect) float64 {
 	v.player.playing = false
 	return v.movesScene(e, r) - top
 }
-
-func borrowed(e *view.Env) bool { return e.Scenario.Camera.View != "migrate" }
 
 // The IDs of each part's cards, and of those among them that are details.
 var (
@@ -100,7 +98,7 @@ func setStage(e *view.Env, r shape.Rect) {
 
 // detailsButton cuts a button from the top of r, and reports whether to draw the cards behind it.
 func (v *View) detailsButton(e *view.Env, r *shape.Rect, what string) bool {
-	if borrowed(e) {
+	if e.Cards.Borrowing() {
 		return true
 	}
 	v.details = v.details || slices.Contains(detailCards, e.Scenario.Camera.Enlarged)
@@ -157,6 +155,6 @@ func (v *View) Shortcuts(e *view.Env) []view.Shortcut {
 		{Chords: []string{"c"}, Label: "Enlarge the rollout's circle", Do: func() { e.Cards.ToggleEnlarged(circleID) }},
 		{Chords: []string{"l"}, Label: "Enlarge the rollout's number line", Do: func() { e.Cards.ToggleEnlarged(lineID) }},
 		{Chords: []string{"o"}, Label: "Enlarge the origin chart", Do: func() { e.Cards.ToggleEnlarged(originID) }},
-		{Chords: []string{"← →"}, Label: "On a chart: a second; Shift ten"},
+		{Chords: []string{"← →"}, Label: "On a chart, move by one second; with Shift, by ten"},
 	}
 }

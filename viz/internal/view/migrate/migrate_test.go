@@ -127,7 +127,7 @@ func TestPlaybackStopsAtTheEnd(t *testing.T) {
 	}
 }
 
-// keyDistances returns how far each key is from the centre of the circle, in the order drawn.
+// keyDistances returns how far each key is from the center of the circle, in the order drawn.
 func keyDistances(d *viewtest.Driver) (distances []float64) {
 	circle := d.Control("moving").Rect
 	for _, s := range d.Env.UI.Shapes {

@@ -10,7 +10,7 @@ import (
 // movesScene lays out the pictures of what moves, and returns where they end.
 func (v *View) movesScene(e *view.Env, r shape.Rect) (bottom float64) {
 	gap, stacked := e.Layout.Gap(), e.Layout.OneColumn(r)
-	beside := borrowed(e) || e.Scenario.Camera.Enlarged == moduloID || e.Scenario.Migrate.BesideModulo && !onModulo(e)
+	beside := e.Cards.Borrowing() || e.Scenario.Camera.Enlarged == moduloID || e.Scenario.Migrate.BesideModulo && !onModulo(e)
 	if enlarged := e.Scenario.Camera.Enlarged; enlarged == binsID || enlarged == moduloID || !slices.Contains(movesCards, enlarged) {
 		v.replayBar(e, &r, beside)
 	}
@@ -38,7 +38,7 @@ func (v *View) movesScene(e *view.Env, r shape.Rect) (bottom float64) {
 	}
 	if beside {
 		// On a phone both pictures must be in view together, which leaves no room for the ring.
-		binsOnly, part := !borrowed(e) && r.W < 900, 0.62
+		binsOnly, part := !e.Cards.Borrowing() && r.W < 900, 0.62
 		if binsOnly || !hasRing(e) {
 			part = 0.5
 		}
@@ -52,7 +52,7 @@ func (v *View) movesScene(e *view.Env, r shape.Rect) (bottom float64) {
 		v.binsCard(e, next(max(mainH, leastH)), false)
 	}
 
-	if borrowed(e) || hasRing(e) || e.Scenario.Camera.Enlarged == whyID {
+	if e.Cards.Borrowing() || hasRing(e) || e.Scenario.Camera.Enlarged == whyID {
 		why, flows := pair(r.W >= 860, 0.62, shape.Clamp(rest.H, lowerH, 340))
 		v.whyCard(e, why)
 		v.flowDiagramCard(e, flows)
@@ -75,7 +75,7 @@ func hasRing(e *view.Env) bool {
 // replayBar cuts the replay's controls and the button for hash mod N from the top of r.
 func (v *View) replayBar(e *view.Env, r *shape.Rect, beside bool) {
 	offered, moving := !onModulo(e), !e.UI.ReducedMotion
-	if borrowed(e) || !offered && !moving {
+	if e.Cards.Borrowing() || !offered && !moving {
 		return
 	}
 	row := e.Layout.CutRow(r, e.UI.RowHeight())

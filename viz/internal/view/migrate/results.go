@@ -96,7 +96,7 @@ func followedSite(e *view.Env) int {
 	return min(m.FollowSite, m.Workload.Sites) - 1
 }
 
-// namedMoves is a Moves with the rosters that name and colour its servers.
+// namedMoves is a Moves with the rosters that name and color its servers.
 type namedMoves struct {
 	*result.Moves
 	all, v1, v2 *scenario.Roster

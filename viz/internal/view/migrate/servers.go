@@ -48,7 +48,7 @@ func (l serverList) show(e *view.Env, r shape.Rect, p *namedMoves) {
 	}
 }
 
-// serverName draws a server's colour, tag and name.
+// serverName draws a server's color, tag and name.
 func serverName(e *view.Env, r shape.Rect, p *namedMoves, palette chart.Palette, server int) {
 	e.UI.Dot(r.CutLeft(10).Center(), 4.5, palette.Own(server))
 	r.CutLeft(5)

@@ -12,7 +12,7 @@ import (
 	"ringscope/viz/internal/view"
 )
 
-// cautionColor is the colour between those for good and for failed.
+// cautionColor is the color between those for good and for failed.
 func cautionColor(t *theme.Theme) shape.Color { return t.Servers[1] }
 
 // verdictBanner cuts the verdict and a gap from the top of r.
