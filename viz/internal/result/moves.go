@@ -6,6 +6,7 @@ import (
 	"ringscope/ring"
 	"ringscope/viz/internal/job"
 	"ringscope/viz/internal/model/fleet"
+	"ringscope/viz/internal/model/review"
 	"ringscope/viz/internal/model/rollout"
 	"ringscope/viz/internal/model/scenario"
 )
@@ -40,8 +41,8 @@ type Moves struct {
 	Fates []Fate
 	// Givers lose keys, and Takers gain some.
 	Givers, Takers Ranking
-	// Description says what differs between the rings.
-	Description string
+	// Differences says what differs between the rings.
+	Differences []review.Difference
 }
 
 // Run implements Job.

@@ -24,7 +24,7 @@ func (m *Moves) describeChange(v1, v2 *ring.Ring) {
 	}
 	m.Givers = rank(len(c.Diff.Servers), func(i int) float64 { return c.Diff.Servers[i].Lost })
 	m.Takers = rank(len(c.Diff.Servers), func(i int) float64 { return c.Diff.Servers[i].Gained })
-	m.Description = review.DescribeChange(c.From.Ring, c.To.Ring).Text
+	m.Differences = review.DescribeChange(c.From.Ring, c.To.Ring).Differences
 }
 
 // sampleSize returns a round number of keys that gives each server's bin a few.

@@ -20,10 +20,19 @@ type Change struct {
 	Origin *Origin
 }
 
+// A Difference is one thing that a change does.
+type Difference struct {
+	// Text is a clause, such as "k becomes 16".
+	Text string
+	// Setting is the key, or Server the name, that Text is about, if there is just one.
+	Setting, Server string
+}
+
 // A Description puts a change in words.
 type Description struct {
-	// Text lists what differs, such as "k becomes 16".
-	Text string
+	// Text lists the Differences, of which there is at least one.
+	Text        string
+	Differences []Difference
 	// Ratios gives the weights of the servers that stay up, if they are no longer in the same proportions.
 	Ratios string
 	// KeyChange says how the hashed key differs, if it does.
@@ -48,19 +57,25 @@ func (o *Origin) Overloads() bool { return max(o.Planned, o.WorstSite) > o.Capac
 
 // DescribeChange says what differs between two rings.
 func DescribeChange(from, to scenario.Ring) Description {
-	var changes []string
+	var changes []Difference
 	for _, pair := range to.Changes(from) {
 		if slices.Contains([]string{"n", "fleet", "weights", "weight", "heavy", "heavy-weight"}, pair.Key) {
 			continue
 		}
 		if pair.Key == ring.SettingMoves {
-			changes = append(changes, "points are moved by hand")
+			changes = append(changes, Difference{Text: "points are moved by hand"})
 		} else {
-			changes = append(changes, pair.Key+" becomes "+cmp.Or(pair.Value, "the default"))
+			changes = append(changes, Difference{Text: pair.Key + " becomes " + cmp.Or(pair.Value, "the default"), Setting: pair.Key})
 		}
 	}
 	ofServers, staying := serverChanges(from.Roster(), to.Roster())
-	d := Description{Text: cmp.Or(strings.Join(append(changes, ofServers...), "; "), "the list of servers is rearranged")}
+	if changes = append(changes, ofServers...); changes == nil {
+		changes = []Difference{{Text: "the list of servers is rearranged"}}
+	}
+	d := Description{Text: changes[0].Text, Differences: changes}
+	for _, change := range changes[1:] {
+		d.Text += "; " + change.Text
+	}
 	if !staying.proportional() {
 		d.Ratios = staying.String()
 	}
@@ -133,7 +148,7 @@ func withoutPort(c ring.Config) ring.Config {
 }
 
 // serverChanges also returns the weights of the servers that are up on both rings.
-func serverChanges(from, to *scenario.Roster) (changes []string, staying weightSteps) {
+func serverChanges(from, to *scenario.Roster) (changes []Difference, staying weightSteps) {
 	left := map[string]fleet.Server{}
 	for _, server := range from.All() {
 		left[server.Name] = server
@@ -164,14 +179,14 @@ func serverChanges(from, to *scenario.Roster) (changes []string, staying weightS
 		if n == 0 {
 			continue
 		}
-		text := format.Plural(n, "server") + " are " + what
+		change := Difference{Text: format.Plural(n, "server") + " are " + what}
 		if n == 1 {
-			text = "server " + names[what][0] + " is " + what
+			change = Difference{Text: "server " + names[what][0] + " is " + what, Server: names[what][0]}
 		}
 		if what == "reweighted" {
-			text += " (" + reweighted.String() + ")"
+			change.Text += " (" + reweighted.String() + ")"
 		}
-		changes = append(changes, text)
+		changes = append(changes, change)
 	}
 	return changes, staying
 }

@@ -87,23 +87,23 @@ func (v *View) headline() string {
 	return cause + ", so " + amount + " of the keys move" + route + "."
 }
 
-// cause is Description in the terms of the pictures: servers have their tags, and settings their plain names.
+// cause lists the Differences in the terms of the pictures: servers have their tags, and settings their plain names.
 func (p *namedMoves) cause() string {
 	const mostListed = 2
 	from, to := p.Comparison.From.Ring, p.Comparison.To.Ring
-	changes := strings.Split(p.Description, "; ")
-	for i, change := range changes {
-		switch subject, rest, _ := strings.Cut(change, " "); {
-		case subject == ring.SettingK && from.PointsPerWeight() > 0 && to.PointsPerWeight() > 0:
+	changes := make([]string, len(p.Differences))
+	for i, d := range p.Differences {
+		switch server := p.index(d.Server); {
+		case d.Setting == ring.SettingK && from.PointsPerWeight() > 0 && to.PointsPerWeight() > 0:
 			changes[i] = fmt.Sprintf("the points per %s go from %s to %s", p.pointsUnit(), format.Count(from.PointsPerWeight()), format.Count(to.PointsPerWeight()))
-		case subject == ring.SettingBits:
+		case d.Setting == ring.SettingBits:
 			changes[i] = fmt.Sprintf("the hash goes from %d to %d bits", from.HashBits(), to.HashBits())
-		case subject == "server":
-			if end := strings.LastIndex(rest, " is "); end > 0 && p.index(rest[:end]) >= 0 {
-				changes[i] = "server " + p.all.Tag(p.index(rest[:end])) + p.bracketedName(p.index(rest[:end])) + rest[end:]
-			}
-		case strings.HasPrefix(rest, "becomes "):
-			changes[i] = "the " + change
+		case d.Setting != "":
+			changes[i] = "the " + d.Text
+		case server >= 0:
+			changes[i] = strings.Replace(d.Text, "server "+d.Server, "server "+p.all.Tag(server)+p.bracketedName(server), 1)
+		default:
+			changes[i] = d.Text
 		}
 	}
 	if len(changes) > mostListed+1 {
