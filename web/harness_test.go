@@ -224,6 +224,15 @@ func eval[T any](b *tab, expression string) T {
 	return value
 }
 
+// reloadWithMotion ends the reduced motion that tests start with.
+func (b *tab) reloadWithMotion() {
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
+	})
+	b.must(err)
+	b.do(chromedp.Reload())
+}
+
 // waitFor waits until a JavaScript expression is truthy.
 func (b *tab) waitFor(condition string) {
 	b.t.Helper()

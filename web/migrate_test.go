@@ -18,12 +18,8 @@ func TestMigrateComparesARingWithHashModN(t *testing.T) {
 	b.waitForText("82 of 100")
 	b.saveScreenshot("migrate-before-and-after")
 
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
-	})
-	b.must(err)
 	b.waitFor(`location.hash.includes("beside-mod-n=true")`)
-	b.do(chromedp.Reload())
+	b.reloadWithMotion()
 	b.waitForText("82 of 100")
 	b.click("replay.position")
 	b.waitFor(element("replay") + `.ariaLabel === "Play"`)

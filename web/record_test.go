@@ -14,21 +14,26 @@ import (
 	"os"
 	"slices"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 // TestRecord makes the README's animation from the real page; ./build.sh pictures runs it.
 func TestRecord(t *testing.T) {
-	b := launchDrawn(t, 1200, 750)
+	b := launchDrawn(t, 1280, 800)
 	b.visit("")
 	var frames []image.Image
 	var delays []int
-	show := func(hundredths int, keys string, values ...any) {
-		eval[string](b, "location.hash = "+quoted(fmt.Sprintf(keys, values...)))
+	record := func(hundredths int) {
 		b.frames()
 		eventually(t, "drawing stops", func() bool { return b.idleFor(900) })
 		frame, err := png.Decode(bytes.NewReader(b.screenshot()))
 		b.must(err)
 		frames, delays = append(frames, frame), append(delays, hundredths)
+	}
+	show := func(hundredths int, keys string, values ...any) {
+		eval[string](b, "location.hash = "+quoted(fmt.Sprintf(keys, values...)))
+		record(hundredths)
 	}
 	const explore = "key=/img/dog.png&from=3&span=%g&n=%d&k=%d"
 	show(220, explore, 0.375, 6, 4)
@@ -38,10 +43,18 @@ func TestRecord(t *testing.T) {
 	show(130, explore, 0.01, 6, 160)
 	show(180, explore, 0.00003, 2048, 160)
 	show(220, "view=curves&n=256&bits=24&curves-budget=20")
-	for at := 10; at < 290; at += 20 {
-		show(30, "view=migrate&part=rollout&n=6&k=10&to-k=3&at=%d", at)
+	eval[string](b, `location.hash = "view=migrate&n=4&k=3&change=join&beside-mod-n=true"`)
+	b.reloadWithMotion()
+	b.waitForText("82 of 100")
+	b.click("replay.position")
+	b.press(kb.Home)
+	record(120)
+	for range 24 {
+		b.press(kb.ArrowRight + kb.ArrowRight)
+		record(14)
 	}
-	delays[len(delays)-1] = 200
+	b.press(kb.End)
+	record(300)
 
 	var file bytes.Buffer
 	b.must(gif.EncodeAll(&file, animation(frames, delays)))
