@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -226,10 +225,7 @@ func TestPartialRepaintsLeaveWhatAWholeOneWould(t *testing.T) {
 func TestADenseRingIsMagnifiedAndANewServersKeysMove(t *testing.T) {
 	t.Parallel()
 	b := launch(t, 1440, 900)
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
-	})
-	b.must(err)
+	b.allowMotion()
 	b.visit("#n=6&k=160&key=a")
 	b.waitForText("Magnified regions", "0xD1")
 	b.saveScreenshot("explore-dense")

@@ -224,13 +224,12 @@ func eval[T any](b *tab, expression string) T {
 	return value
 }
 
-// reloadWithMotion ends the reduced motion that tests start with.
-func (b *tab) reloadWithMotion() {
+// allowMotion ends the reduced motion that tests start with. The page sees that when it next loads.
+func (b *tab) allowMotion() {
 	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
 	})
 	b.must(err)
-	b.do(chromedp.Reload())
 }
 
 // waitFor waits until a JavaScript expression is truthy.

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
@@ -19,7 +18,8 @@ func TestMigrateComparesARingWithHashModN(t *testing.T) {
 	b.saveScreenshot("migrate-before-and-after")
 
 	b.waitFor(`location.hash.includes("beside-mod-n=true")`)
-	b.reloadWithMotion()
+	b.allowMotion()
+	b.do(chromedp.Reload())
 	b.waitForText("82 of 100")
 	b.click("replay.position")
 	b.waitFor(element("replay") + `.ariaLabel === "Play"`)
@@ -81,10 +81,7 @@ func BenchmarkMigrateFrame(b *testing.B) {
 	for _, keys := range []string{"n=100", "n=100&moving-keys=5000", "n=6&k=10&moving-keys=5000"} {
 		b.Run(keys, func(b *testing.B) {
 			page := launchUndrawn(b)
-			_, err := chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-				Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
-			})
-			page.must(err)
+			page.allowMotion()
 			page.visit("#v=1&view=migrate&at=20&catalogue=5000&request-rate=300&" + keys)
 			page.waitForText("peaks: ")
 			page.click("play")

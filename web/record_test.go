@@ -15,6 +15,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -44,7 +45,8 @@ func TestRecord(t *testing.T) {
 	show(180, explore, 0.00003, 2048, 160)
 	show(220, "view=curves&n=256&bits=24&curves-budget=20")
 	eval[string](b, `location.hash = "view=migrate&n=4&k=3&change=join&beside-mod-n=true"`)
-	b.reloadWithMotion()
+	b.allowMotion()
+	b.do(chromedp.Reload())
 	b.waitForText("82 of 100")
 	b.click("replay.position")
 	b.press(kb.Home)
