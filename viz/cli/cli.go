@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -86,6 +87,7 @@ func run(t terminal, args []string) (status int) {
 		*flags = newRingFlags()
 	}
 	parser := kong.Must(&line,
+		kong.NamedMapper("nonempty", kong.MapperFunc(decodeNonEmpty)),
 		kong.Name("ringscope"), kong.Description("An exact, interactive picture of consistent hashing."),
 		kong.Writers(t.out, t.err), kong.Exit(func(code int) { panic(exit(code)) }),
 		kong.Groups{
@@ -134,4 +136,17 @@ func version() string {
 		return info.Main.Version
 	}
 	return cmp.Or(release, "development build")
+}
+
+// decodeNonEmpty refuses the empty name that an unset shell variable gives, which would otherwise mean no file.
+func decodeNonEmpty(ctx *kong.DecodeContext, target reflect.Value) error {
+	var name string
+	if err := ctx.Scan.PopValueInto("string", &name); err != nil {
+		return err
+	}
+	if name == "" {
+		return errors.New("the name is empty")
+	}
+	target.SetString(name)
+	return nil
 }

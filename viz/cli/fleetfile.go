@@ -3,7 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"ringscope/viz/internal/documents"
 	"ringscope/viz/internal/host"
@@ -90,4 +92,28 @@ func (f *fleetFile) notes() (lines string) {
 		lines += filepath.Base(f.path) + ": " + note + "\n"
 	}
 	return lines
+}
+
+// changesTo returns how the files of v1 and v2 differ outside their rings. Either may be nil.
+func (f *fleetFile) changesTo(to *fleetFile) []string {
+	if f == nil || to == nil {
+		return nil
+	}
+	changes := f.used.Facts.ChangesTo(to.used.Facts)
+	// Files in one folder may share a part on purpose. Those in two are likely to be two checkouts.
+	if sameFile(filepath.Dir(f.path), filepath.Dir(to.path)) {
+		return changes
+	}
+	for _, path := range f.used.OwnIncluded {
+		if slices.Contains(to.used.OwnIncluded, path) {
+			return append(changes, "both versions include the same "+path+", so a change to that file does not show")
+		}
+	}
+	return changes
+}
+
+func sameFile(a, b string) bool {
+	infoA, _ := os.Stat(a) // a missing file equals none
+	infoB, _ := os.Stat(b)
+	return os.SameFile(infoA, infoB)
 }

@@ -11,7 +11,7 @@ import (
 // sourceFlags say which scenario a command works on.
 type sourceFlags struct {
 	Ring   ringFlags `embed:"" group:"Ring"`
-	Source string    `arg:"" optional:"" name:"file-or-link" help:"A saved scenario, a link or a fleet file to start from."`
+	Source string    `arg:"" optional:"" type:"nonempty" name:"file-or-link" help:"A saved scenario, a link or a fleet file to start from."`
 }
 
 // An input is a scenario with the files that it came from.

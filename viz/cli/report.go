@@ -21,13 +21,14 @@ type reportCommand struct {
 	To    ringFlags   `embed:"" prefix:"to-" group:"Ring v2"`
 	Links linkFlags   `embed:""`
 
-	Output      string  `short:"o" placeholder:"FILE" help:"Write the report to a file, and not to standard output."`
-	Format      string  `placeholder:"html|markdown|json" help:"Default: by the ending of the output file, and otherwise html."`
-	Keys        string  `placeholder:"FILE" help:"Real traffic: one key per line, with an optional count. - is standard input."`
-	MaxLoad     *string `placeholder:"1.25" help:"Exit 1 if the busiest server, after any change, has more than this times its fair share."`
-	MaxMoved    *string `placeholder:"0.1" help:"Exit 1 if the change moves more than this fraction of the keys; 10% works too."`
-	MaxLossLoad *string `placeholder:"1.75" help:"Warn if losing one server or zone takes a server past this. Default: --max-load, or else 2."`
-	FailOn      string  `enum:"fail,warning" default:"fail" placeholder:"warning" help:"With warning, exit 1 on a warning too."`
+	Output      string   `short:"o" placeholder:"FILE" help:"Write the report to a file, and not to standard output."`
+	Format      string   `placeholder:"html|markdown|json" help:"Default: by the ending of the output file, and otherwise html."`
+	Keys        string   `type:"nonempty" placeholder:"FILE" help:"Real traffic: one key per line, with an optional count. - is standard input."`
+	MaxLoad     *string  `placeholder:"1.25" help:"Exit 1 if the busiest server, after any change, has more than this times its fair share."`
+	MaxMoved    *string  `placeholder:"0.1" help:"Exit 1 if the change moves more than this fraction of the keys; 10% works too."`
+	MaxLossLoad *string  `placeholder:"1.75" help:"Warn if losing one server or zone takes a server past this. Default: --max-load, or else 2."`
+	FailOn      string   `enum:"fail,warning" default:"fail" placeholder:"warning" help:"With warning, exit 1 on a warning too."`
+	Accept      []string `placeholder:"ID" help:"Findings that --fail-on warning lets pass, such as unstable. They stay in the report."`
 
 	Workload workloadFlags `embed:"" group:"Workload"`
 }
@@ -102,7 +103,7 @@ func (c *reportCommand) Run(t terminal) error {
 	switch {
 	case err == nil && written.Grade == review.Failed:
 		return fmt.Errorf("%w: %s", errCheckFailed, written.Failures)
-	case err == nil && written.Grade == review.Caution && c.FailOn == "warning":
+	case err == nil && c.FailOn == "warning" && slices.ContainsFunc(written.Reasons, func(k review.Kind) bool { return !slices.Contains(c.Accept, string(k)) }):
 		return fmt.Errorf("%w: %s", errCheckFailed, written.Headline)
 	}
 	return err
@@ -163,6 +164,7 @@ func (c *reportCommand) job(t terminal) (job result.Report, err error) {
 		return job, err
 	}
 	job.Source, job.TargetSource, job.Notes = in.title(), toFile.title(), in.fleet.notes()+toFile.notes()
+	job.FileChanges = strings.Join(in.fleet.changesTo(toFile), "\n")
 	job.Scenario, job.Link = s, s.Link(c.Links.BaseURL)
 	return job, nil
 }

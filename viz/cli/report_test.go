@@ -162,3 +162,56 @@ func TestALinkSavedInAFileIsALink(t *testing.T) {
 		t.Errorf("got %+v", o)
 	}
 }
+
+func TestTheStrictGateSeesWhatTheRingDoesNot(t *testing.T) {
+	const servers = "server 127.0.0.1:1; server 127.0.0.1:2; server 127.0.0.1:3;"
+	const nginx = "map $uri $a { default $uri; }\nupstream u { hash $k consistent; " + servers + " }\nserver { set $k $host$a; proxy_pass http://u/; }"
+	const twemproxy = "p:\n  listen: 127.0.0.1:9\n  auto_eject_hosts: true\n  servers:\n    - 127.0.0.1:1:1 a\n    - 127.0.0.1:2:1 b\n    - 127.0.0.1:3:1 c\n"
+	envoy := "name: c\nlb_policy: RING_HASH\nload_assignment:\n  endpoints:\n  - lb_endpoints:\n"
+	for _, n := range "123" {
+		envoy += strings.ReplaceAll("    - {endpoint: {address: {socket_address: {address: 127.0.0.N, port_value: 80}}}, metadata: {filter_metadata: {envoy.lb: {hash_key: hN}}}}\n", "N", string(n))
+	}
+	for _, c := range []struct{ file, was, is, id, detail string }{
+		{nginx, "default $uri", "default $remote_addr", "outside-ring", "definition of $a"},
+		{nginx, "$host$a", "$host", "outside-ring", "definition of $k"},
+		{nginx, "http://u/", "http://other/", "outside-ring", "from named to not named"},
+		{nginx, "hash $k", "hash ${scheme}x", "few-keys", "${scheme}x"},
+		{twemproxy, "127.0.0.1:2:1", "127.0.0.2:2:1", "outside-ring", "address of b changes from 127.0.0.1:2 to 127.0.0.2:2"},
+		{twemproxy, "true", "false", "lost-failover", "errors"},
+		{envoy, "127.0.0.2", "127.0.0.9", "outside-ring", "address of h2"},
+		{"name,disk\na,8 TB\nb,8 TB\nc,8 TB\n", "8 TB", "1 TB", "outside-ring", "from 8 TB to 1 TB"},
+	} {
+		from := fileWith(t, "fleet", c.file)
+		gate := func(to string, args ...string) (int, string) {
+			status, out, _ := runReport(t, "", append(args, from, "--to-fleet", fileWith(t, "fleet", to), "--format", "json", "--fail-on", "warning")...)
+			return status, out
+		}
+		if status, out := gate("# a comment\n"+c.file, "--accept", "unstable"); status != 0 {
+			t.Errorf("an unchanged fleet exits %d: %.600s", status, out)
+		}
+		status, out := gate(strings.ReplaceAll(c.file, c.was, c.is), "--accept", "unstable")
+		if status != 1 || !strings.Contains(out, `"`+c.id+`"`) || !strings.Contains(out, c.detail) {
+			t.Errorf("%s to %s exits %d without %s: %.900s", c.was, c.is, status, c.id, out)
+		}
+	}
+}
+
+func TestTwoCheckoutsThatShareTheirServersAreAWarning(t *testing.T) {
+	shared := fileWith(t, "servers", "server 127.0.0.1:1; server 127.0.0.1:2; server 127.0.0.1:3;")
+	text := "upstream u { hash $uri consistent; include " + filepath.ToSlash(shared) + "; }"
+	args := []string{fileWith(t, "nginx.conf", text), "--to-fleet", fileWith(t, "nginx.conf", text), "--fail-on", "warning"}
+	if status, _, said := runReport(t, "", args...); status != 1 {
+		t.Errorf("status %d and %q", status, said)
+	}
+	if status, _, said := runReport(t, "", append(args, "--accept", "outside-ring")...); status != 0 {
+		t.Errorf("with the finding accepted, status %d and %q", status, said)
+	}
+}
+
+func TestAnEmptyFileNameIsRefused(t *testing.T) {
+	for _, args := range [][]string{{""}, {"--keys", ""}} {
+		if status, _, said := runReport(t, "", args...); status != statusBadInput || !strings.Contains(said, "empty") {
+			t.Errorf("%q: status %d and %q", args, status, said)
+		}
+	}
+}

@@ -97,7 +97,7 @@ func openFleet(name, text string) (*result.Opened, error) {
 	pools, err := ReadPools(name, text, nil)
 	opened := &result.Opened{}
 	for _, pool := range pools {
-		found := result.FoundPool{Name: pool.Name, Servers: len(pool.Servers), ReadAs: pool.ReadAs, Notes: pool.Notes}
+		found := result.FoundPool{Name: pool.Name, Servers: len(pool.Servers), ReadAs: pool.ReadAs, Notes: pool.Notes, Facts: pool.Facts}
 		if pool.Err != nil {
 			found.Problem = pool.Err.Error()
 		} else {

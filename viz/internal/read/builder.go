@@ -54,6 +54,20 @@ func (b *builder) note(line int, wording string, args ...any) {
 	b.pool.Notes = append(b.pool.Notes, errorAt(line, wording, args...).Error())
 }
 
+func (b *builder) addFact(subject, value string) {
+	if b.pool.Facts == nil {
+		b.pool.Facts = fleet.Facts{}
+	}
+	b.pool.Facts[strings.Map(printable, subject)] = strings.Map(printable, value)
+}
+
+// addAddress records which machine a server's name stands for.
+func (b *builder) addAddress(name, address string) {
+	if address != "" && address != name {
+		b.addFact("the address of "+name, address)
+	}
+}
+
 // A lineList collects the lines that one note is about.
 type lineList struct {
 	first []int

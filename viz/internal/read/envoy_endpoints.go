@@ -92,6 +92,8 @@ func (c *envoyCluster) readEndpoint(endpoint node, host envoyHostState) (err err
 		if host.name, err = c.hashedName(endpoint); err != nil {
 			return err
 		}
+		address, _ := envoyAddress(endpoint.get("endpoint", "address"), endpoint.Line) // a DNS name gives none
+		c.addAddress(host.name, address)
 	}
 	c.hosts = append(c.hosts, host)
 	return nil

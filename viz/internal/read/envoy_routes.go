@@ -8,13 +8,10 @@ import (
 	"strings"
 
 	"ringscope/ring"
+	"ringscope/viz/internal/model/fleet"
 )
 
-const (
-	// noHashPolicy is a hashed key like any other, so that a review sees a policy being removed.
-	noHashPolicy      = "nothing (random hosts)"
-	maxHashedKeyBytes = 500
-)
+const maxHashedKeyBytes = 500
 
 // envoyRoutes is what the routes and proxies that lead to one cluster hash.
 type envoyRoutes struct {
@@ -82,7 +79,7 @@ func describeHashPolicies(list node, message string) (string, error) {
 	if len(text) > maxHashedKeyBytes {
 		return "", errorAt(list.Line, "hash_policy is over the limit of %d bytes", maxHashedKeyBytes)
 	}
-	return cmp.Or(text, noHashPolicy), nil
+	return cmp.Or(text, fleet.NoHashPolicy), nil
 }
 
 func describeHashPolicy(policy node) string {
@@ -133,7 +130,7 @@ func (c *envoyCluster) readHashedKey() error {
 	keys := slices.Sorted(maps.Keys(routes.lineOfKey))
 	c.pool.Settings[ring.SettingHashedKey] = strings.Join(keys, " or ")
 	for _, key := range keys {
-		if key == noHashPolicy {
+		if key == fleet.NoHashPolicy {
 			c.note(routes.lineOfKey[key], "this route has no hash policy, so Envoy sends its requests to random hosts")
 		} else if len(keys) > 1 {
 			c.note(routes.lineOfKey[key], "the routes to the cluster disagree on what is hashed; this one hashes %s", key)

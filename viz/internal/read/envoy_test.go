@@ -190,7 +190,7 @@ func TestEnvoyHashedKey(t *testing.T) {
 		{routed("{cluster: c, hash_policy: [{query_parameter: {name: q}, terminal: yes}, {filter_state: {key: k}}]}"), "hashed-key:query parameter q (terminal), filter state k system"},
 		{routed("{cluster: c, hash_policy: {header: {header_name: ':path', regex_rewrite: {pattern: {regex: a}, substitution: b}}}}"), `header :path with "a" replaced by "b"`},
 		{routed(user, "{cluster: c, hash_policy: {cookie: {name: s}}}"), "hashed-key:cookie s or header x-user", "line 12: the routes to the cluster disagree"},
-		{routed("{cluster: c}"), "hashed-key:" + noHashPolicy, "line 11:", "random hosts"},
+		{routed("{cluster: c}"), "hashed-key:" + fleet.NoHashPolicy, "line 11:", "random hosts"},
 		{routed("{cluster: c, hash_policy: {heder: {}}}"), "refused", "line 11:"},
 		{envoyText("", "h") + "---\n{'@type': v3.TcpProxy, cluster: c, hash_policy: [{source_ip: {}}]}", "hashed-key:source IP"},
 		{strings.Replace(envoySample(t, "typed-override.yaml"), "hash_balance_factor: 150", "hash_policy: [{cookie: {name: own}}]", 1) + "---\nroute: " + user, "hashed-key:cookie own system"},

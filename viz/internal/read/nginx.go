@@ -50,9 +50,11 @@ func looksLikeNginx(f file) bool {
 
 // An nginxReader goes through a configuration once, and keeps only its upstreams.
 type nginxReader struct {
-	includes  *nginxIncludes
-	blocks    []nginxBlock // those that are open, outermost first
-	upstream  *nginxUpstream
+	includes *nginxIncludes
+	blocks   []nginxBlock // those that are open, outermost first
+	facts    nginxFacts
+	upstream *nginxUpstream
+
 	upstreams []*nginxUpstream
 	declared  map[[2]string]nginxPlace // by enclosing block and name
 	// unread holds the first few includes that may hide upstreams.
@@ -66,6 +68,7 @@ type nginxBlock struct {
 
 func readNginx(input file) ([]fleet.Pool, error) {
 	r := nginxReader{declared: map[[2]string]nginxPlace{}}
+	r.facts = nginxFacts{definitions: map[string]*nginxDefinition{}, targets: map[string]bool{}}
 	var main *nginxFile
 	main, r.includes = newNginxIncludes(input.path, input.text, input.disk)
 	if first, bare := firstBareServer(main); bare {
@@ -99,6 +102,7 @@ func (r *nginxReader) pools() ([]fleet.Pool, error) {
 	}
 	pools := make([]fleet.Pool, len(r.upstreams))
 	for i, u := range r.upstreams {
+		r.facts.addTo(u)
 		pools[i] = u.finish()
 		pools[i].Included = slices.Clip(r.includes.diskPaths)
 		if pools[i].Err == nil {
@@ -142,6 +146,9 @@ func (r *nginxReader) readFile(f *nginxFile) error {
 	outerBlocks := len(r.blocks) // a file must close the blocks that it opens, and no others
 	for lexer := newNginxLexer(f); ; {
 		s, err := lexer.next()
+		if err == nil {
+			r.facts.read(s)
+		}
 		switch {
 		case err != nil:
 		case s.end == endsFile && len(r.blocks) > outerBlocks:
@@ -228,8 +235,8 @@ func (r *nginxReader) directive(s nginxStatement) error {
 	case name == "include" && (r.upstream != nil || r.allowsUpstreams()):
 		return r.include(s)
 	case r.upstream != nil:
-		if r.includes.isElsewhere(s.file) {
-			r.upstream.noteOnce(s.nginxPlace, "this file is outside the main file's folder; check that it is the version that you mean")
+		if own := &r.upstream.b.pool.OwnIncluded; r.includes.disk != nil && s.file.label != "" && (len(*own) == 0 || (*own)[len(*own)-1] != s.file.path) {
+			*own = append(*own, s.file.path)
 		}
 		r.upstream.read(s)
 	case slices.Contains(nginxTables, r.enclosing()):

@@ -212,7 +212,7 @@ func TestNginxIncludesOnDisk(t *testing.T) {
 		nginxWith("server a;\ninclude gone;"):            `error: pool "u": line 4: include gone was not followed`,
 		nginxWith("server a;\ninclude gone/*;"):          "its folder does not exist",
 		nginxWith("server a;\ninclude d/*.new;"):         "u: a*1 [line 4: include d/*.new matches no file]",
-		nginxWith("include /shared;"):                    "u: s*1 [/shared, line 1: this file is outside the main file's folder",
+		nginxWith("include /shared;"):                    "u: s*1",
 		nginxWith("include open;"):                       "n[1]/open, line 1: this } closes no block",
 		nginxWith("include loop;"):                       "n[1]/loop2, line 1: include ./loop makes a loop",
 		nginxWith("include deep0;"):                      "limit of 32 nested includes",

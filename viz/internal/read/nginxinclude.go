@@ -144,12 +144,6 @@ func (in *nginxIncludes) enter(f *nginxFile) error {
 
 func (in *nginxIncludes) leave() { in.open = in.open[:len(in.open)-1] }
 
-// isElsewhere reports whether a file on disk is outside the main file's folder by an absolute path.
-// Two versions of a configuration then share it, which hides any change to it.
-func (in *nginxIncludes) isElsewhere(f *nginxFile) bool {
-	return in.disk != nil && path.IsAbs(f.path) && !strings.HasPrefix(f.path, strings.TrimSuffix(in.folder, "/")+"/")
-}
-
 // find returns the files of an include, in nginx's order.
 func (in *nginxIncludes) find(pattern string) ([]*nginxFile, error) {
 	if in.disk == nil && in.dumped == nil {

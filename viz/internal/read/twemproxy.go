@@ -86,6 +86,8 @@ func readTwemproxyPool(b *builder, pool node) error {
 		if err := b.add(item.Line, server); err != nil {
 			return err
 		}
+		entry, _ := parseTwemproxyEntry(item.text()) // it gave the server above
+		b.addAddress(server.Name, entry.address)
 	}
 	return nil
 }

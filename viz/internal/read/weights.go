@@ -121,6 +121,7 @@ func (b *builder) addBySize(entries []entry, w weightColumn, inBytes bool) error
 		value, prefix := humanize.ComputeSI(unit)
 		label = fmt.Sprintf("%.4g %sB", value, prefix)
 	}
+	b.addFact("the size that weight 1 stands for", label)
 	b.note(entries[0].line, "weights come from sizes: weight 1 is %s, which keeps their ratios within %g%%", label, 100*ratioTolerance)
 	for i, e := range entries {
 		e.server.Weight = int(min(math.Round(sizes[i]/unit), maxWeight+1))

@@ -45,6 +45,8 @@ type FoundPool struct {
 	Servers int
 	ReadAs  string
 	Notes   []string
+	Facts   fleet.Facts
+
 	// Settings are the ring flags that give the pool's ring; Problem says why there are none.
 	Settings scenario.Settings
 	Problem  string
@@ -112,6 +114,8 @@ type Report struct {
 	Source, TargetSource string
 	// Notes are what the readers said of the fleet files, one to a line.
 	Notes string
+	// FileChanges is review.Evidence's, one to a line.
+	FileChanges string
 }
 
 // A ReportFile is a finished report.
@@ -121,6 +125,8 @@ type ReportFile struct {
 	Headline string
 	// Failures says which limits were passed, or is empty.
 	Failures string
+	// Reasons are the findings that are more severe than a note.
+	Reasons []review.Kind
 }
 
 // Run implements Job.

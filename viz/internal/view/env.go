@@ -6,6 +6,7 @@ import (
 	"ringscope/ring"
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/job"
+	"ringscope/viz/internal/model/fleet"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
 	"ringscope/viz/internal/ui"
@@ -58,7 +59,10 @@ type Source struct {
 	Name  string
 	Notes []string
 	// Pool is the name of the ring's pool in the file, if it has one.
-	Pool string
+	Pool  string
+	Facts fleet.Facts
+	// Changes lists, for v2, the Facts that differ from those of v1's file.
+	Changes []string
 }
 
 // PoolSource returns the ring of a pool in a file, with the settings that the file leaves open taken from base.
@@ -67,7 +71,7 @@ func PoolSource(pool result.FoundPool, file string, base scenario.Ring) (Source,
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", pool.Title(file), err)
 	}
-	return Source{Ring: r, Name: pool.Source(file), Notes: pool.Notes, Pool: pool.Name}, nil
+	return Source{Ring: r, Name: pool.Source(file), Notes: pool.Notes, Pool: pool.Name, Facts: pool.Facts}, nil
 }
 
 // SourceOf returns the file that r was read from, or the zero Source if r was edited or has no file.
@@ -78,6 +82,14 @@ func (e *Env) SourceOf(r scenario.Ring) Source {
 		}
 	}
 	return Source{}
+}
+
+// FileChanges returns how the files of v1 and v2 differ outside their rings, as long as v2 is that of its file.
+func (e *Env) FileChanges() []string {
+	if e.Scenario.Migrate.To == "" || e.Sources[1].Ring != e.Target() {
+		return nil
+	}
+	return e.Sources[1].Changes
 }
 
 // Begin prepares a pass, after the UI's own Begin.

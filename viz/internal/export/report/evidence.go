@@ -1,6 +1,8 @@
 package report
 
 import (
+	"strings"
+
 	"ringscope/viz/internal/model/review"
 	"ringscope/viz/internal/model/scenario"
 	"ringscope/viz/internal/result"
@@ -22,6 +24,7 @@ func gather(w result.Work, job result.Report) (e *evidence, err error) {
 	e = &evidence{Report: job}
 	s := job.Scenario
 	e.Limits, e.Migrate = s.Review.Limits, s.Migrate
+	e.Evidence.FileChanges = strings.FieldsFunc(job.FileChanges, func(r rune) bool { return r == '\n' })
 	to, maxLoad := s.Reviewed(), s.Review.Limits.MaxLoad
 	assessments := []result.Assess{{Ring: s.Ring, MaxLoad: maxLoad}}
 	if to != s.Ring {

@@ -80,6 +80,9 @@ func Write(w result.Work, job result.Report) (*result.ReportFile, error) {
 		return nil, err
 	}
 	file := &result.ReportFile{Grade: e.Verdict.Grade, Headline: e.Verdict.Headline, Failures: e.Verdict.Failures()}
+	for _, f := range e.Verdict.Reasons() {
+		file.Reasons = append(file.Reasons, f.Kind)
+	}
 	switch job.Format {
 	case result.JSON:
 		file.Content, err = e.json()

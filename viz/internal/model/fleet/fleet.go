@@ -29,8 +29,9 @@ type Pool struct {
 	// ReadAs says what was understood, to follow "Read as": the format, and any columns or hashed key.
 	ReadAs string
 
-	// Included lists the other files on disk that were read for the pool.
-	Included []string
+	// Included lists the other files on disk that were read for the pool, and OwnIncluded those with its own lines.
+	Included, OwnIncluded []string
+	Facts                 Facts
 
 	// Settings holds the ring flags that the file implies, by flag name, such
 	// as "system" or "key-hash".

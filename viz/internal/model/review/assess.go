@@ -15,6 +15,8 @@ import (
 type Assessment struct {
 	Ring scenario.Ring
 	Up   int // servers
+	// FailsOver is that of ring.Ring.
+	FailsOver bool
 	// Measured is false past ring.MaxPoints, where Found only repeats Predicted.
 	Measured         bool
 	Found, Predicted Figures
@@ -48,6 +50,7 @@ const (
 	CommonFactor Kind = "common-factor"
 	Unstable     Kind = "unstable"
 	Rounding     Kind = "rounding"
+	FewKeys      Kind = "few-keys"
 
 	TooManyMoves   Kind = "too-many-moves"
 	ManyMoves      Kind = "many-moves"
@@ -55,6 +58,8 @@ const (
 	DefaultPort    Kind = "default-port"
 	LostCapacity   Kind = "lost-capacity"
 	WeightRatios   Kind = "weight-ratios"
+	LostFailover   Kind = "lost-failover"
+	OutsideRing    Kind = "outside-ring"
 	NeedsStages    Kind = "needs-stages"
 	OriginOverload Kind = "origin-overload"
 	Unfinished     Kind = "unfinished-rollout"
@@ -108,7 +113,7 @@ type check struct {
 // Assess looks for every Kind of problem.
 func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, error) {
 	a := &Assessment{
-		Ring: s.spec, Up: len(s.up), Measured: s.stats != nil, Found: s.found(), Predicted: predicted(s.prediction),
+		Ring: s.spec, Up: len(s.up), FailsOver: s.engine.FailsOver(), Measured: s.stats != nil, Found: s.found(), Predicted: predicted(s.prediction),
 		Points: s.prediction.Generated - int64(math.Round(s.found().Collisions)), PointBytes: s.prediction.PointBytes,
 	}
 	if a.Measured {
@@ -130,6 +135,7 @@ func (s *Subject) Assess(ctx context.Context, progress Progress) (*Assessment, e
 	}
 	for _, c := range []check{
 		{hasPoints, s.findPartialHash, "The key hash reaches the whole ring"},
+		{s.spec.Value(ring.SettingHashedKey) != "", s.findFewKeys, "The hashed key can take many values"},
 		{len(s.up) < len(s.servers), s.findServersDown, "Most of the capacity is up"},
 		{a.Measured && s.info.DownTries > 0, s.findRoundRobin, "No keys fall back to round robin"},
 		{hasPoints, s.findFewPoints, "Every server has at least " + format.Plural(fewPoints, "point")},

@@ -70,7 +70,7 @@ func DescribeChange(from, to scenario.Ring) Description {
 	}
 	ofServers, staying := serverChanges(from.Roster(), to.Roster())
 	if changes = append(changes, ofServers...); changes == nil {
-		changes = []Difference{{Text: "the list of servers is rearranged"}}
+		changes = []Difference{{Text: "the servers' order, zones or features change"}}
 	}
 	d := Description{Text: changes[0].Text, Differences: changes}
 	for _, change := range changes[1:] {

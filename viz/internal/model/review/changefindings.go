@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"strings"
 
 	"ringscope/ring"
 	"ringscope/viz/internal/format"
@@ -10,7 +11,7 @@ import (
 
 // changeFindings says what a reviewer must know of the change itself, causes before effects.
 func (e Evidence) changeFindings() (found []Finding) {
-	for _, f := range []*Finding{e.findKeyChange(), e.findDefaultPort(), e.findManyMoves(), e.findLostCapacity(), e.findRatios(), e.findOverload(), e.findUnfinished()} {
+	for _, f := range []*Finding{e.findKeyChange(), e.findDefaultPort(), e.findManyMoves(), e.findLostCapacity(), e.findRatios(), e.findLostFailover(), e.findOverload(), e.findUnfinished()} {
 		if f != nil {
 			f.Severity = max(f.Severity, Warning)
 			found = append(found, *f)
@@ -61,7 +62,7 @@ func (e Evidence) findManyMoves() *Finding {
 		return f
 	}
 	f.Kind, f.Severity, f.Title = TooManyMoves, Problem, "More keys move than the limit allows"
-	f.Cost = format.Percent(e.Diff.Moved) + ", against " + limitText(100*limit) + "%"
+	f.Cost = besideLimit(100*e.Diff.Moved, 100*limit) + "%, against " + limitText(100*limit) + "%"
 	f.Detail += "Stages spread the moves over time, but do not make them fewer."
 	return f
 }
@@ -73,7 +74,8 @@ func (e Evidence) findLostCapacity() *Finding {
 	if within(notable, e.LostCapacity) || overLimit {
 		f := &Finding{
 			Kind: LostCapacity, Title: "The change removes capacity", Cost: format.Percent(e.LostCapacity) + " of v1's capacity",
-			Detail: "Loads on v2 are against its own, larger fair shares. With the same traffic, its busiest server carries " + format.Times(load) + " a fair share of v1.",
+			Detail: "The same traffic goes to less capacity, so every fair share grows, and the other figures for v2 do not show that. " +
+				"Its busiest server carries " + format.Times(load) + " what was a fair share on v1.",
 		}
 		if e.LostCapacity >= alarmingShare {
 			f.Severity = Problem
@@ -88,9 +90,35 @@ func (e Evidence) findRatios() *Finding {
 		return nil
 	}
 	return &Finding{
-		Kind: WeightRatios, Title: "The weights' ratios change", Cost: e.Ratios,
+		Kind: WeightRatios, Title: "The weights' ratios change", Cost: "weights " + e.Ratios,
 		Detail: "Fair shares change with the weights, so check that they still match the servers' capacities.",
 	}
+}
+
+func (e Evidence) findLostFailover() *Finding {
+	if !e.Before.FailsOver || e.After.FailsOver {
+		return nil
+	}
+	return &Finding{
+		Kind: LostFailover, Title: "The change turns failover off", Cost: "errors when a server fails",
+		Detail: "On v1 other servers take the keys of a server that fails. On v2 it stays on the ring, and its keys get errors.",
+	}
+}
+
+func (e Evidence) findFileChanges() []Finding {
+	const mostListed = 3
+	n := len(e.FileChanges)
+	if n == 0 {
+		return nil
+	}
+	detail := format.Sentence(strings.Join(e.FileChanges[:min(n, mostListed)], "; "))
+	if n > mostListed {
+		detail += "; and " + format.Plural(n-mostListed, "more difference")
+	}
+	return []Finding{{
+		Kind: OutsideRing, Severity: Warning, Title: "The files may differ outside the ring", Cost: "not in these figures",
+		Detail: detail + ". Such a change can empty a cache or shift load while the ring stays the same, so check it by hand.",
+	}}
 }
 
 // findOverload is silent until the user gives a workload, since the example one is invented.

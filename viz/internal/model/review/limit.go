@@ -60,7 +60,7 @@ func (s *Subject) overLimit(limit float64, fix Fix) Finding {
 	f := Finding{
 		Kind: OverLimit, Severity: Problem, Fix: fix,
 		Title:  "The busiest server is over the limit",
-		Cost:   format.Times(s.found().MaxLoad) + ", against " + limitText(limit) + "×",
+		Cost:   against(s.found().MaxLoad, limit),
 		Detail: fmt.Sprintf("Theory gives such a ring a busiest server near %s.", format.Times(s.prediction.MaxLoad)),
 	}
 	if fix.Label == "" {
@@ -93,7 +93,7 @@ func (e Evidence) findHighLoad() []Finding {
 	}
 	return []Finding{{
 		Kind: HighLoad, Severity: Warning, Title: "One server has far more than its share",
-		Cost:   format.Times(a.Found.MaxLoad) + ", against " + limitText(limit) + "×",
+		Cost:   against(a.Found.MaxLoad, limit),
 		Detail: "Theory gives such a ring a busiest server near " + format.Times(a.Predicted.MaxLoad) + ". Set a limit on the busiest server to look for a ring that meets it.",
 	}}
 }

@@ -35,7 +35,7 @@ func (d *Drill) findings(limits scenario.Limits) []Finding {
 		f.Title, f.Cost = o.Warning.Title+" if one "+string(d.Loss)+" is lost", "after losing "+o.Name
 		f.Detail = o.Warning.Text
 	case !within(worst.MaxLoad, max(limit, d.MaxLoad)):
-		f.Title, f.Cost = "Losing one "+string(d.Loss)+" overloads a server", format.Times(worst.MaxLoad)+", against "+limitText(limit)+"×"
+		f.Title, f.Cost = "Losing one "+string(d.Loss)+" overloads a server", against(worst.MaxLoad, limit)
 		f.Detail = fmt.Sprintf("Without %s, the busiest server gets %s its present fair share. ", worst.Name, format.Times(worst.MaxLoad))
 		if within(worst.EvenLoad, limit) {
 			f.Detail += "A perfect ring would give " + format.Times(worst.EvenLoad) + ", so a more even ring would help."

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"ringscope/ring"
 	"ringscope/ring/theory"
@@ -181,5 +183,29 @@ func (s *Subject) findRounding(disagreement float64) *Finding {
 			break
 		}
 	}
+	return f
+}
+
+// fewValuedVariables are those of nginx that nearly all requests share.
+var fewValuedVariables = []string{
+	"scheme", "https", "request_method", "server_protocol", "server_port", "server_addr", "hostname", "pid", "is_args", "ssl_protocol", "proxy_host",
+}
+
+// findFewKeys looks for a hashed key that does not spread requests by their content.
+func (s *Subject) findFewKeys() *Finding {
+	key := s.spec.Value(ring.SettingHashedKey)
+	f := &Finding{Kind: FewKeys, Severity: Problem, Cost: "not in these figures"}
+	if key == fleet.NoHashPolicy {
+		f.Title, f.Detail = "Requests are not hashed", "The route has no hash policy, so Envoy picks a random host for each request, and a key does not stay on one host."
+		return f
+	}
+	variables := strings.Split(key, "$")[1:]
+	if len(variables) == 0 || slices.ContainsFunc(variables, func(text string) bool {
+		words := strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return len(words) == 0 || !slices.Contains(fewValuedVariables, words[0])
+	}) {
+		return nil
+	}
+	f.Title, f.Detail = "The hashed key has only a few values", "Nearly all requests have the same "+key+", so they go to a few servers, however even the ring is."
 	return f
 }

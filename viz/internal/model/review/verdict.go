@@ -28,6 +28,8 @@ type Evidence struct {
 	// After is the ring that is judged. Without a change, Before is the same.
 	Before, After *Assessment
 	Change
+	// FileChanges says how the two files differ outside their rings, which may be the same.
+	FileChanges []string
 	// Drills and Traffic are of After. Traffic is nil without a file of keys.
 	Drills  []*Drill
 	Traffic *Traffic
@@ -83,7 +85,7 @@ func Judge(e Evidence) Verdict {
 	case e.Diff != nil:
 		v.check(e.Diff.Moved, e.Limits.MaxMoved, 100, "%", "%s of keys move, %s the limit of %s")
 	case !e.changes():
-		v.Checks = append(v.Checks, Check{true, "no keys move, as nothing changes"})
+		v.Checks = append(v.Checks, Check{true, "the ring stays the same, so it moves no keys"})
 	default:
 		v.Checks = append(v.Checks, Check{false, "the rings are too large to count the keys that move"})
 	}
@@ -112,6 +114,7 @@ func (e Evidence) findings() (all []Judged) {
 	if e.changes() {
 		add(New, e.changeFindings())
 	}
+	add(New, e.findFileChanges())
 	ofRing, resolved := judgeFindings(e.Before, e.After, e.Limits)
 	all = append(all, ofRing...)
 	add("", e.findHighLoad())
@@ -187,15 +190,24 @@ func limitText(limit float64) string { return strconv.FormatFloat(limit, 'f', -1
 // check compares a value with its limit. wording takes the value, "within" or "over", and the limit.
 func (v *Verdict) check(value, limit, scale float64, unit, wording string) {
 	passed, relation := within(value, limit), "within"
-	digits := 3
 	if !passed {
 		relation = "over"
-		// A value just over its limit must not read the same.
-		for digits < 12 && format.Digits(scale*value, digits) == format.Digits(scale*limit, digits) {
-			digits++
-		}
 	}
-	v.Checks = append(v.Checks, Check{passed, fmt.Sprintf(wording, format.Digits(scale*value, digits)+unit, relation, limitText(scale*limit)+unit)})
+	v.Checks = append(v.Checks, Check{passed, fmt.Sprintf(wording, besideLimit(scale*value, scale*limit)+unit, relation, limitText(scale*limit)+unit)})
+}
+
+// besideLimit writes a value with enough digits that it does not read as its limit if it is just over.
+func besideLimit(value, limit float64) string {
+	digits := 3
+	for !within(value, limit) && digits < 12 && format.Digits(value, digits) == format.Digits(limit, digits) {
+		digits++
+	}
+	return format.Digits(value, digits)
+}
+
+// against compares a load with the limit that it is over.
+func against(load, limit float64) string {
+	return besideLimit(load, limit) + "×, against " + limitText(limit) + "×"
 }
 
 // Failures says which limits were exceeded, or is empty.

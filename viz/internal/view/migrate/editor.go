@@ -187,6 +187,7 @@ func (ed *ringEditor) usePool(e *view.Env, pool result.FoundPool) {
 		e.Shell.Fail(err)
 		return
 	}
+	source.Changes = e.Sources[0].Facts.ChangesTo(source.Facts)
 	e.Scenario, e.Sources[1] = e.Scenario.WithTarget(source.Ring), source
 	message := fmt.Sprintf("v2 is now %s from %s.", format.Plural(pool.Servers, "server"), source.Name)
 	e.Shell.Say(strings.Join(append([]string{message}, pool.Notes[:min(len(pool.Notes), 2)]...), " "))

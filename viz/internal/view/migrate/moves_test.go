@@ -208,6 +208,17 @@ func TestAFileForV2OpensAtThePoolOfV1(t *testing.T) {
 	}
 }
 
+func TestReviewWarnsOfFilesThatDifferOutsideTheRing(t *testing.T) {
+	const pool = "p:\n  listen: 127.0.0.1:9\n  servers:\n    - 127.0.0.1:1:1 a\n    - 127.0.0.1:2:1 b\n    - 127.0.0.1:3:1 c\n"
+	d := open(t, "n=4")
+	d.Drop("old.yml", pool)
+	d.Click("page.Ring v2")
+	d.Host.Picked = host.Notice{Kind: host.Opened, Name: "new.yml", Text: strings.Replace(pool, "1:2:1", "2:2:1", 1)}
+	d.Click("v2.fleet")
+	d.Press("5")
+	d.Sees("address of b", "127.0.0.2:2")
+}
+
 // BenchmarkReplayPass is a frame with the keys in flight, without its painting.
 func BenchmarkReplayPass(b *testing.B) {
 	for _, keys := range []string{"n=4&k=3&change=join&beside-mod-n=true", "n=100", "n=2048&change=join&beside-mod-n=true"} {

@@ -38,5 +38,6 @@ func reportOf(e *view.Env, format result.ReportFormat, keys result.KeyFile) resu
 	return result.Report{
 		Scenario: e.Scenario, Link: e.Shell.Link(), Format: format, Keys: keys,
 		Source: from.Name, TargetSource: to.Name, Notes: strings.Join(slices.Concat(from.Notes, to.Notes), "\n"),
+		FileChanges: strings.Join(e.FileChanges(), "\n"),
 	}
 }

@@ -51,7 +51,7 @@ func (v *View) Shortcuts(*view.Env) []view.Shortcut {
 // has come, or once the rest is slow, so that the verdict does not flicker during a drag.
 func (v *View) updateResults(e *view.Env) {
 	s, to := e.Scenario, e.Reviewed()
-	next := reviewResults{roster: v.shown.roster, evidence: review.Evidence{Limits: s.Review.Limits, Migrate: s.Migrate}}
+	next := reviewResults{roster: v.shown.roster, evidence: review.Evidence{Limits: s.Review.Limits, Migrate: s.Migrate, FileChanges: e.FileChanges()}}
 	stale := view.Await(e, &v.before, result.Assess{Ring: s.Ring, MaxLoad: s.Review.Limits.MaxLoad})
 	next.before, next.after = v.before.Ready(), v.before.Ready()
 	if to != s.Ring {

@@ -166,7 +166,7 @@ func (a *App) usePool(pool result.FoundPool) {
 	dropped := s.Migrate.To != ""
 	s.Migrate.To, s.Migrate.Rollback, s.Camera.Moment = "", 0, 0
 	a.load(s)
-	e.Sources[0] = source
+	e.Sources = [2]view.Source{source}
 	a.closeDialog()
 	summary := fmt.Sprintf("%s from %s, on %s.", format.Plural(pool.Servers, "server"), source.Name, source.Ring.Info().Title)
 	if dropped {
