@@ -115,7 +115,7 @@ func TestFleetsComeByDropAndPasteAndSurviveAFile(t *testing.T) {
 		const init = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
 		return document.querySelector("canvas").dispatchEvent(kind === "drop" ? new DragEvent(kind, init) : new ClipboardEvent(kind, init));
 	}`
-	eval[bool](b, `(`+give+`)("drop", (d) => d.items.add(new File(["<b>α</b> 2\r\n東京 1\r\n"], "fleet.txt")))`)
+	eval[bool](b, `(`+give+`)("drop", (d) => d.items.add(new File(["name,weight\r\n<b>α</b>,2\r\n東京,1\r\n"], "fleet.txt")))`)
 	b.waitFor(`ringscope.stats()?.servers.map((s) => s.name + s.weight).join() === "<b>α</b>2,東京1"`)
 	b.waitFor(`document.getElementById("servers").textContent.includes("<b>α</b>") && !document.querySelector("#servers b")`)
 

@@ -119,7 +119,13 @@ func (c *Context) TextArea(r shape.Rect, a *TextArea) {
 		if y := c.Pointer().Y; state.Held && y >= row.Y && (y < row.Bottom() || i == len(a.starts)-1) {
 			e.pointAt(start+runeAt(e.text[start:end], c.Pointer().X-left, style), c.pointer.clicks, state.Pressed)
 		}
-		c.Clipped(row, func() { c.drawEditedLine(start, end, shape.Pt(left, row.Center().Y), style) })
+		c.Clipped(row, func() {
+			if at := shape.Pt(left, row.Center().Y); state.Focused {
+				c.drawEditedLine(start, end, at, style)
+			} else {
+				c.Text(expandTabs(e.text[start:end]...), at, style) // a caret would invite typing
+			}
+		})
 	})
 	a.editor = *e
 	if state.Focused {

@@ -36,7 +36,7 @@ func (o Outage) caveat() string {
 
 // Summary says in a sentence where an outage's keys go.
 func (o Outage) Summary() string {
-	text := fmt.Sprintf("Losing %s moves %s of keys to %s", o.Name, format.Percent(o.Share-o.Unowned), format.Plural(o.HeirCount, "server"))
+	text := fmt.Sprintf("Losing %s passes its %s of keys to %s", o.Name, format.Percent(o.Share-o.Unowned), format.Plural(o.HeirCount, "server"))
 	switch {
 	case o.Busiest < 0:
 		return fmt.Sprintf("Losing %s leaves no server.", o.Name)

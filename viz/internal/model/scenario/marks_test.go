@@ -102,3 +102,10 @@ func TestEqualWeightsStartFromAFleetsOneWeight(t *testing.T) {
 		t.Errorf("the ring is %+v", r)
 	}
 }
+
+func TestAGeneratedServerKeepsItsNumberInALargeFleet(t *testing.T) {
+	r, err := DefaultRing().Resized(100).WithoutServer(1)
+	if tag := r.Roster().Tag(7); err != nil || tag != "#9" {
+		t.Errorf("the ninth server became %s (%v)", tag, err)
+	}
+}

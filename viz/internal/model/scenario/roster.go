@@ -140,7 +140,7 @@ func (r *Roster) rank(i, limit int) int {
 // Tag returns the short label of the i-th server: A to Z, or #1 onward in a larger fleet.
 func (r *Roster) Tag(i int) string {
 	if r.count > len(letters) {
-		return "#" + strconv.Itoa(i+1)
+		return "#" + strconv.Itoa(r.rank(i, 2*r.count)+1)
 	}
 	if r.marks != nil {
 		return r.marks[i].letterText()

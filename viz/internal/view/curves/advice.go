@@ -15,6 +15,9 @@ import (
 
 // adviceControls adds the limit, the fewest points that meet it, and buttons that apply or plan the change.
 func (v *View) adviceControls(e *view.Env, col *ui.Column) {
+		if !e.Scenario.Ring.Info().HasPoints {
+		return
+	}
 	c := &e.Scenario.Curves
 	e.UI.Heading(col, "Find the smallest k")
 	ui.Segments(e.UI, col.Next(e.UI.RowHeight()), &c.Goal, ui.Choice[scenario.Goal]{

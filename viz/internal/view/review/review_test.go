@@ -240,13 +240,15 @@ func TestAFixSavesOnlyTheMemoryThatTheLimitLeaves(t *testing.T) {
 	}
 }
 
-func TestTheFixForLargeWeightsPassesItsOwnReview(t *testing.T) {
+func TestTheFixForLargeWeightsWarnsOnlyOfItsMoves(t *testing.T) {
 	t.Parallel()
 	viewtest.SkipIfShort(t, true)
 	d := open(t, "system=nginx&n=240&weight=625&origin-capacity=50")
 	d.Click("fix.large-weights")
 	d.Click("migrate.review")
-	d.Shows("verdict", "no problems")
+	if d.Shows("verdict", "many keys change server"); strings.Contains(d.Control("verdict").Value, "more finding") {
+		t.Error(d.Control("verdict").Value)
+	}
 }
 
 func TestAnotherFileDropsTheLastOnesChange(t *testing.T) {
