@@ -117,7 +117,7 @@ func (k KeyMoves) DrawBins(c *shape.Canvas, r shape.Rect) []Bin {
 	r = shape.Around(r.Center(), min(r.W, n*maxBinW), r.H)
 	gap, all := shape.Clamp(math.Floor(r.W/n*0.12), 1, 12), r
 	var counts shape.Rect
-	wording := k.countWording(bins, r.W/n-4)
+	wording := k.countWording(bins, r.W/n-8)
 	if wording != nil {
 		counts = r.CutBottom(20)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ringscope/viz/internal/draw/shape"
 	"ringscope/viz/internal/draw/theme"
@@ -134,6 +135,9 @@ func (o Origin) Draw(c *shape.Canvas, r shape.Rect, t *theme.Theme) Plot {
 	if r.W-width >= t.Small().Width(y.Title) {
 		Legend(c, shape.Box(r.Right()-width+14, r.Y, width, 14), t.Small(), entries...)
 	} else {
+		if last := &entries[len(entries)-1]; r.H < 200 {
+			last.Label = strings.Replace(last.Label, " data center", "", 1) // another row would leave no chart
+		}
 		WrappedLegend(c, &r, t.Small(), entries...)
 		r.CutTop(2)
 	}

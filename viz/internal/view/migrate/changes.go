@@ -23,7 +23,7 @@ type preset struct {
 
 // presets are laid out two per row. If two match a scenario, the later is shown as chosen.
 var presets = []preset{
-	presetFor(scenario.FewerPoints, "v2 has a tenth of the points"),
+	presetFor(scenario.FewerPoints, "v2 has about a tenth of the points, and at least one per server"),
 	presetFor(scenario.MorePoints, "v2 has four times the points, which halves the imbalance"),
 	presetFor(scenario.Join, "v2 has one more server"),
 	presetFor(scenario.Leave, "The first server is not in v2's list"),

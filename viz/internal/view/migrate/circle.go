@@ -16,7 +16,7 @@ const circleID = "moving"
 func (v *View) circleCard(e *view.Env, r shape.Rect) {
 	card := view.Card{ID: circleID, Title: "Keys during the rollout", Brief: "Keys moving", Legend: []string{"outer v1, inner v2"}}
 	if v.shown != nil && v.shown.Enriched {
-		card.Legend = []string{"outer v1, inner v2; moving keys oversampled", "moving keys oversampled", "oversampled"}
+		card.Legend = []string{"outer v1, inner v2; extra moving keys are drawn", "extra moving keys are drawn", "extra moving keys"}
 	}
 	v.movesCard(e, r, card, v.drawCircle)
 }

@@ -77,6 +77,8 @@ func (v *View) headline() string {
 		return cause + ", and none of the sampled keys moves."
 	case d.Moved == 0:
 		return cause + ", and no key moves."
+	case d.Moved < 1e-6:
+		return cause + ", and fewer than one key in a million moves."
 	case only(p.Givers) && only(p.Takers):
 		route = ", all from " + p.all.Tag(p.Givers.Top[0].Server) + " to " + p.all.Tag(p.Takers.Top[0].Server)
 	case only(p.Takers):

@@ -28,6 +28,11 @@ func (v *View) sameServers() bool {
 	return v.shown != nil && slices.Max(v.shown.Fates) == result.Kept
 }
 
+// besideModulo reports whether hash mod N is asked for, and has something to show.
+func (v *View) besideModulo(e *view.Env) bool {
+	return e.Scenario.Migrate.BesideModulo && !onModulo(e) && !v.sameServers()
+}
+
 func (v *View) moduloButton(e *view.Env, on bool) ui.Button {
 	b := ui.Button{ID: "beside-mod-n", Label: "Compare with hash mod N", On: on, Tip: "Show the same servers and the same keys without a ring"}
 	switch {
@@ -44,7 +49,7 @@ func (v *View) moduloButton(e *view.Env, on bool) ui.Button {
 
 func (v *View) toggleModulo(e *view.Env) {
 	s := &e.Scenario
-	if why := v.moduloButton(e, s.Migrate.BesideModulo).Disabled; why != "" {
+	if why := v.moduloButton(e, v.besideModulo(e)).Disabled; why != "" {
 		e.Shell.Say(why)
 		return
 	}
@@ -54,7 +59,7 @@ func (v *View) toggleModulo(e *view.Env) {
 		*s = s.WithChange(s.TargetChange()) // the default would change with it
 	}
 
-	if s.Migrate.BesideModulo = !s.Migrate.BesideModulo; s.Migrate.BesideModulo {
+	if s.Migrate.BesideModulo = !v.besideModulo(e); s.Migrate.BesideModulo {
 		if v.sameServers() {
 			*s = s.WithChange(scenario.Join)
 		}

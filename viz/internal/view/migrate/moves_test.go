@@ -113,6 +113,17 @@ func TestTheWelcomeSceneOpensOnAJoinBesideHashModN(t *testing.T) {
 	if d.Shows("headline", "is added"); d.Has("bins-mod-n") {
 		t.Error("hash mod N is still shown")
 	}
+	d.Click("change.leave")
+	d.Sees("A → ")
+}
+
+func TestHashModNMakesRoomWhereNoServerComesOrGoes(t *testing.T) {
+	d := open(t, "n=4&k=3&beside-mod-n=true&change=widen")
+	if d.Shows("headline", "one key in a million"); d.Has("bins-mod-n") {
+		t.Error("hash mod N has an empty card")
+	}
+	d.Click("beside-mod-n")
+	d.Shows("bins-mod-n", "82 of 100")
 }
 
 func TestOldLinksOpenOnTheirPart(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 // movesScene lays out the pictures of what moves, and returns where they end.
 func (v *View) movesScene(e *view.Env, r shape.Rect) (bottom float64) {
 	gap, stacked := e.Layout.Gap(), e.Layout.OneColumn(r)
-	beside := e.Cards.Borrowing() || e.Scenario.Camera.Enlarged == moduloID || e.Scenario.Migrate.BesideModulo && !onModulo(e)
+	beside := e.Cards.Borrowing() || e.Scenario.Camera.Enlarged == moduloID || v.besideModulo(e)
 	if enlarged := e.Scenario.Camera.Enlarged; enlarged == binsID || enlarged == moduloID || !slices.Contains(movesCards, enlarged) {
 		v.replayBar(e, &r, beside)
 	}
@@ -38,7 +38,7 @@ func (v *View) movesScene(e *view.Env, r shape.Rect) (bottom float64) {
 	}
 	if beside {
 		// On a phone both pictures must be in view together, which leaves no room for the ring.
-		binsOnly, part := !e.Cards.Borrowing() && r.W < 900, 0.62
+		binsOnly, part := !e.Cards.Borrowing() && (stacked || r.W < 640), 0.62
 		if binsOnly || !hasRing(e) {
 			part = 0.5
 		}

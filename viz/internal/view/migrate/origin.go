@@ -125,10 +125,10 @@ func costOf(o *rollout.Outcome) []string {
 		peak := format.Times(slices.Max(o.Origin[back:]))
 		return []string{"The way back: peak " + peak + ", " + extra(back) + " requests", "Way back: " + peak + ", " + extra(back), "Way back: " + peak}
 	}
-	costs := []string{extra(0) + " origin requests in all", extra(0) + " requests"}
+	costs := []string{extra(0) + " origin requests, compared with no change", extra(0) + " origin requests in all", extra(0) + " requests"}
 	// If v2 is less balanced, it still has more misses after the caches have refilled.
 	if last := slices.Min(o.Origin[len(o.Origin)-settledSeconds:]); last > 1.05 {
-		return slices.Insert(costs, 0, costs[1]+"; still over "+format.Times(last)+" at the end")
+		return slices.Insert(costs, 0, costs[2]+"; still over "+format.Times(last)+" at the end")
 	}
 	return costs
 }
@@ -145,7 +145,7 @@ func (v *View) fastestButton(e *view.Env, r *shape.Rect) {
 	default:
 		b.Label, b.On = fmt.Sprintf("Use fastest: %d s", fastest.Seconds), fastest.Outcome.Plan == m.Plan()
 		if fastest.Seconds == 0 {
-			b.Label = "Use fastest: now"
+			b.Label = "Switch at once"
 		}
 		b.Tip = fmt.Sprintf("The fastest plan found within %s in every data center reaches 100%% in %d s. It keeps no margin.", chart.TickTimes(m.Capacity), fastest.Seconds)
 	}

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"math"
+	"slices"
 
 	"ringscope/viz/internal/draw/chart"
 	"ringscope/viz/internal/draw/shape"
@@ -29,6 +30,8 @@ type line struct {
 	// points are the positions of the points in view.
 	points    []uint64
 	keyBuffer []result.MovingKey // reused by limitKeys
+	// rings are those that the line showed last.
+	rings result.Compare
 }
 
 func regionCount(p *namedMoves) float64 {
@@ -63,6 +66,18 @@ func (l *line) window(e *view.Env, p *namedMoves) view.Window {
 func (l *line) centerOn(e *view.Env, p *namedMoves, position uint64) {
 	if span := l.window(e, p).Axis.Span; span < 1 {
 		e.Scenario.Camera.From = chart.Axis{From: position, Span: span}.Position(-0.5)
+	}
+}
+
+// followChange brings a key that moves into view if the user has chosen another change, and none is.
+func (l *line) followChange(e *view.Env, p *namedMoves) {
+	before := l.rings
+	if l.rings = p.rings(); before == l.rings || before == (result.Compare{}) || !p.Example.Moves() {
+		return
+	}
+	axis := l.window(e, p).Axis
+	if !slices.ContainsFunc(p.Whole.Keys, func(k result.MovingKey) bool { return k.Moves() && axis.Place(k.Position[rollout.V1]) <= 1 }) {
+		l.centerOn(e, p, p.Example.Position[rollout.V1])
 	}
 }
 
@@ -103,6 +118,7 @@ func (l *line) show(e *view.Env, p *namedMoves, width float64) (chart.Axis, *res
 		l.width = width
 		e.UI.Redraw() // the card's legend shows the window too
 	}
+	l.followChange(e, p)
 	target := l.window(e, p).Axis
 	axis, pair := l.zoom.Toward(e, target), &p.Whole
 	axis.Bits = 64
