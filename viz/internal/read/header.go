@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ringscope/viz/internal/model/fleet"
 )
@@ -62,13 +61,9 @@ func (h header) columnName(column int) string {
 	return fmt.Sprintf("%.40q", h.cells[column])
 }
 
-func headingWords(heading string) []string {
-	return strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
 // parseHeading turns "Disk size (TB)" into "disksize" and "tb".
 func parseHeading(heading string) (key, unit string) {
-	words := headingWords(heading)
+	words := fleet.HeadingWords(heading)
 	if last := len(words) - 1; last > 0 && strings.Contains(words[last], "b") && unitBytes(words[last]) > 0 {
 		unit, words = words[last], words[:last]
 	}

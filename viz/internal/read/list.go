@@ -154,7 +154,7 @@ func listWords(line string) ([]string, error) {
 // first comment, which has Server and Mem between dashes.
 func looksLikeKetama(f file) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(f.text), "\n")
-	return f.extension == ".servers" || strings.HasPrefix(first, "#-") && slices.Equal(headingWords(first), []string{"server", "mem"})
+	return f.extension == ".servers" || strings.HasPrefix(first, "#-") && slices.Equal(fleet.HeadingWords(first), []string{"server", "mem"})
 }
 
 func readKetamaList(b *builder, text string) error {

@@ -94,7 +94,7 @@ func noteSimilarZones(b *builder, entries []entry) {
 	spelling := map[string]string{}
 	for _, e := range entries {
 		zone := e.server.Zone
-		key := strings.Join(headingWords(zone), "")
+		key := strings.Join(fleet.HeadingWords(zone), "")
 		if other, seen := spelling[key]; seen && other != zone {
 			b.note(e.line, "%.60q and %.60q count as two zones", other, zone)
 			return
@@ -134,7 +134,7 @@ func (t *table) assignColumns(b *builder) error {
 			continue
 		}
 		best, next := t.cells[columns[0]], t.cells[columns[1]]
-		if slices.Equal(headingWords(best), headingWords(next)) {
+		if slices.Equal(fleet.HeadingWords(best), fleet.HeadingWords(next)) {
 			return errorAt(t.line, "two columns are headed %q; rename or remove one", best)
 		}
 		b.note(t.line, "column %q is used, not %q; rename it to use the other", best, next)
@@ -166,7 +166,7 @@ func (t *table) assignOtherColumns(b *builder) error {
 		switch c := counts[i]; {
 		case slices.Contains(t.column[:], i):
 		// A column of only 1s is more likely a quantity.
-		case len(headingWords(heading)) > 0 && c.yes > 0 && c.others == 0 && c.ones < len(t.rows):
+		case len(fleet.HeadingWords(heading)) > 0 && c.yes > 0 && c.others == 0 && c.ones < len(t.rows):
 			t.yesNoColumns, features = append(t.yesNoColumns, i), append(features, t.columnName(i))
 		case heading != "" || c.filled > 0:
 			ignored = append(ignored, t.columnName(i))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ringscope/viz/internal/model/fleet"
 )
@@ -30,15 +29,11 @@ var (
 	notCountWords = []string{"status", "code", "bytes", "size", "length", "time", "timestamp", "ts", "date", "duration", "latency", "ms", "ttl", "port", "id", "ip", "addr", "version"}
 )
 
-func headingWords(heading string) []string {
-	return strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
 func isKeyWord(heading string) bool { return slices.Contains(keyWords, strings.ToLower(heading)) }
 
 // keyRank is the place in keyWords of a heading's last word, as in "Request URL", or -1.
 func keyRank(heading string) int {
-	words := headingWords(heading)
+	words := fleet.HeadingWords(heading)
 	if len(words) == 0 || strings.ContainsAny(heading, "/:") {
 		return -1
 	}
@@ -48,7 +43,7 @@ func keyRank(heading string) int {
 // countRank is the best place in countWords of a heading's words, or -1 if it is not known to head counts.
 func countRank(heading string) int {
 	rank := -1
-	for _, word := range headingWords(heading) {
+	for _, word := range fleet.HeadingWords(heading) {
 		place := slices.Index(countWords, word)
 		if place < 0 && !slices.Contains(countQualifiers, word) {
 			return -1
@@ -61,7 +56,7 @@ func countRank(heading string) int {
 }
 
 func isKnownNotToCount(heading string) bool {
-	return slices.ContainsFunc(headingWords(heading), func(word string) bool { return slices.Contains(notCountWords, word) })
+	return slices.ContainsFunc(fleet.HeadingWords(heading), func(word string) bool { return slices.Contains(notCountWords, word) })
 }
 
 // bestColumn returns the first column of the lowest rank, or -1 if none has a rank.
