@@ -34,7 +34,7 @@ type LoadBar struct {
 
 // TakeoverBars returns the chart of the servers that take over keys in an outage.
 func TakeoverBars(p Palette, o review.Outage) LoadBars {
-	bars := LoadBars{Palette: p, Base: "its own keys", Extra: "inherited", Note: "inherits", Whole: "moved keys", Magnified: true}
+	bars := LoadBars{Palette: p, Base: "its own keys", Extra: "taken over", Note: "takes", Whole: "moved keys", Magnified: true}
 	part := func(heir review.Heir) float64 { return heir.Gained / o.Gained }
 	heirs := o.Heirs
 	if len(heirs) > 0 {
