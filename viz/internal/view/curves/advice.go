@@ -15,7 +15,7 @@ import (
 
 // adviceControls adds the limit, the fewest points that meet it, and buttons that apply or plan the change.
 func (v *View) adviceControls(e *view.Env, col *ui.Column) {
-		if !e.Scenario.Ring.Info().HasPoints {
+	if !e.Scenario.Ring.Info().HasPoints {
 		return
 	}
 	c := &e.Scenario.Curves

@@ -67,7 +67,7 @@ func TestEachChangeTakesOneClick(t *testing.T) {
 		if err != nil || s.Target() == s.Ring || !d.Control("change."+id).On {
 			t.Fatalf("%s: %s, %v", id, s.Fragment(), err)
 		}
-				d.Shows("bins", format.Percent(c.Diff.Moved))
+		d.Shows("bins", format.Percent(c.Diff.Moved))
 		d.Click("part.Rollout")
 		d.Shows("tile.Keys that change server", format.Percent(c.Diff.Moved))
 		d.Shows("tile.Keys that change server", format.Percent(c.Predicted))
