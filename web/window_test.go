@@ -86,6 +86,12 @@ func background(t *testing.T, command *exec.Cmd) {
 // startDisplay starts Xvfb, and returns a function that makes commands for it.
 func startDisplay(t *testing.T) func(name string, args ...string) *exec.Cmd {
 	needPrograms(t, "Xvfb", "xdotool", "import")
+	// Not t.TempDir, which fails the test if a browser's last child process still writes there.
+	folder, err := os.MkdirTemp("", "ringscope-display")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp")
 	announced, err := server.StdoutPipe()
 	if err != nil {
@@ -96,7 +102,6 @@ func startDisplay(t *testing.T) func(name string, args ...string) *exec.Cmd {
 	if err != nil {
 		t.Fatal(err)
 	}
-	folder := t.TempDir()
 	return func(name string, args ...string) *exec.Cmd {
 		command := exec.Command(name, args...)
 		command.Dir = folder
