@@ -101,12 +101,14 @@ func (c *reportCommand) Run(t terminal) error {
 		fmt.Fprintf(t.err, "%s\nWrote %s\n", written.Headline, c.Output)
 	}
 	switch {
-	case err == nil && written.Grade == review.Failed:
+	case err != nil:
+		return err
+	case written.Grade == review.Failed:
 		return fmt.Errorf("%w: %s", errCheckFailed, written.Failures)
-	case err == nil && c.FailOn == "warning" && slices.ContainsFunc(written.Reasons, func(k review.Kind) bool { return !slices.Contains(c.Accept, string(k)) }):
+	case c.FailOn == "warning" && slices.ContainsFunc(written.Reasons, func(k review.Kind) bool { return !slices.Contains(c.Accept, string(k)) }):
 		return fmt.Errorf("%w: %s", errCheckFailed, written.Headline)
 	}
-	return err
+	return nil
 }
 
 // checkOutput refuses to write over one of the command's inputs, under any of its names.
@@ -121,16 +123,12 @@ func (c *reportCommand) checkOutput(t terminal, fleets ...*fleetFile) error {
 			paths = append(append(paths, fleet.path), fleet.used.Included...)
 		}
 	}
-	var inputs []os.FileInfo
+	isInput := slices.ContainsFunc(paths, func(path string) bool { return sameFile(path, c.Output) })
 	if in, ok := t.in.(*os.File); ok && c.Keys == "-" {
 		info, _ := in.Stat()
-		inputs = append(inputs, info)
+		isInput = isInput || os.SameFile(info, output)
 	}
-	for _, path := range paths {
-		info, _ := os.Stat(path)
-		inputs = append(inputs, info)
-	}
-	if slices.ContainsFunc(inputs, func(input os.FileInfo) bool { return os.SameFile(input, output) }) {
+	if isInput {
 		return fmt.Errorf("%s is one of the inputs: give --output another name", c.Output)
 	}
 	return nil

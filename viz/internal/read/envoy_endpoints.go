@@ -92,8 +92,7 @@ func (c *envoyCluster) readEndpoint(endpoint node, host envoyHostState) (err err
 		if host.name, err = c.hashedName(endpoint); err != nil {
 			return err
 		}
-		address, _ := envoyAddress(endpoint.get("endpoint", "address"), endpoint.Line) // a DNS name gives none
-		c.addAddress(host.name, address)
+
 	}
 	c.hosts = append(c.hosts, host)
 	return nil
@@ -122,11 +121,16 @@ func (c *envoyCluster) hashedName(endpoint node) (string, error) {
 			c.noteOnce(endpoint.Line, "in a STRICT_DNS cluster, each address of a name is a host of its own; one address per name is assumed")
 		}
 	}
+	alias := func(name string) (string, error) {
+		text, _ := envoyAddress(address, endpoint.Line) // a DNS name gives none
+		c.addAddress(name, text)
+		return name, nil
+	}
 	if key := endpoint.get("metadata", "filter_metadata", "envoy.lb", "hash_key"); key.text() != "" {
 		if _, isNumber := key.float(); key.isUnquotedBool() || key.isUnquoted() && isNumber {
 			return "", errorAt(key.Line, "hash_key %.60s is not a string, so Envoy would not use it; put it in quotes", key.text())
 		}
-		return key.text(), nil
+		return alias(key.text())
 	}
 	if !c.useHostname {
 		return envoyAddress(address, endpoint.Line)
@@ -138,7 +142,7 @@ func (c *envoyCluster) hashedName(endpoint node) (string, error) {
 	if name == "" {
 		return "", errorAt(endpoint.Line, "use_hostname_for_hashing is set, but the endpoint has no hostname")
 	}
-	return name, nil
+	return alias(name)
 }
 
 // envoyAddress returns an Address message as Envoy prints it.

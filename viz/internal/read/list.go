@@ -114,7 +114,7 @@ func checkListedName(name string) error {
 	case colons == 0 && name[0] == '[' && name[len(name)-1] == ']':
 		return fmt.Errorf("%.60q looks like the heading of a section; remove it, or start it with #", name)
 	case colons == 2 && !strings.HasPrefix(name, "["):
-		if server, err := twemproxyServer(name); err == nil {
+		if server, _, err := twemproxyServer(name); err == nil {
 			return fmt.Errorf("%.60q looks like twemproxy's host:port:weight; open the whole pool, or write “%.60s %d”", name, server.Name, server.Weight)
 		}
 	}

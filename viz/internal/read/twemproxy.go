@@ -79,26 +79,25 @@ func readTwemproxyPool(b *builder, pool node) error {
 		b.note(pool.Line, "the pool has no listen, so it is read as an excerpt; twemproxy would not start with it")
 	}
 	for _, item := range pool.get("servers").items() {
-		server, err := twemproxyServer(item.text())
+		server, address, err := twemproxyServer(item.text())
 		if err != nil {
 			return errorAt(item.Line, "%v", err)
 		}
 		if err := b.add(item.Line, server); err != nil {
 			return err
 		}
-		entry, _ := parseTwemproxyEntry(item.text()) // it gave the server above
-		b.addAddress(server.Name, entry.address)
+		b.addAddress(server.Name, address)
 	}
 	return nil
 }
 
-// twemproxyServer returns the server that a line of the list stands for.
-func twemproxyServer(text string) (fleet.Server, error) {
+// twemproxyServer returns the server that a line of the list stands for, and its address.
+func twemproxyServer(text string) (fleet.Server, string, error) {
 	entry, err := parseTwemproxyEntry(text)
 	if strings.HasSuffix(entry.alias, ring.MemcachedPort) {
 		err = fmt.Errorf("alias %.60q is not modelled: twemproxy hashes it whole, but a name that ends in %s is taken for an address and hashed without the port", entry.alias, ring.MemcachedPort)
 	}
-	return fleet.Server{Name: cmp.Or(entry.alias, entry.address), Weight: entry.weight}, err
+	return fleet.Server{Name: cmp.Or(entry.alias, entry.address), Weight: entry.weight}, entry.address, err
 }
 
 type twemproxyEntry struct {
