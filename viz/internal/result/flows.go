@@ -71,10 +71,10 @@ type GroupedFlows struct {
 // GroupedFlows returns the flows between so many ends on each side at most. They are as exact as the Diff.
 func (m *Moves) GroupedFlows(most int) GroupedFlows {
 	d := m.Comparison.Diff
-	if m.Givers.Count == 0 && m.Takers.Count == 0 {
+	if m.Losing.Count == 0 && m.Gaining.Count == 0 {
 		return GroupedFlows{}
 	}
-	g := GroupedFlows{From: m.Givers.grouped(most, d.Moved), To: m.Takers.grouped(most, d.Moved)}
+	g := GroupedFlows{From: m.Losing.grouped(most, d.Moved), To: m.Gaining.grouped(most, d.Moved)}
 	listed := 0.0
 	for _, f := range d.Flows {
 		listed += f.Share
@@ -83,9 +83,9 @@ func (m *Moves) GroupedFlows(most int) GroupedFlows {
 	// owner, only each server's totals are known, and so one side is a single group.
 	if listed < d.Moved*(1-negligibleShare) {
 		if g.From[0].Server >= 0 && g.From[0].Share > g.To[0].Share {
-			g.To = m.Takers.whole(d.Moved)
+			g.To = m.Gaining.whole(d.Moved)
 		} else {
-			g.From = m.Givers.whole(d.Moved)
+			g.From = m.Losing.whole(d.Moved)
 		}
 	}
 	g.Shares = make([][]float64, len(g.From))

@@ -37,10 +37,10 @@ type Moves struct {
 
 	// Sample holds the first keys of the catalogue, whether or not they move, in their order on v1.
 	Sample []MovingKey
-	// Fates says of each of Diff.Servers whether it comes or goes.
-	Fates []Fate
-	// Givers lose keys, and Takers gain some.
-	Givers, Takers Ranking
+	// Memberships says of each of Diff.Servers whether it comes or goes.
+	Memberships []Membership
+	// Losing holds the servers that lose keys, and Gaining those that gain some.
+	Losing, Gaining Ranking
 	// Differences says what differs between the rings.
 	Differences []review.Difference
 }

@@ -42,7 +42,7 @@ func TestPointsAreKeptAddedOrDropped(t *testing.T) {
 		m := movesAt(t, keys)
 		var got [3]int
 		for _, point := range m.Whole.Points {
-			got[point.Fate]++
+			got[point.Membership]++
 		}
 		handed := 0.0
 		for _, h := range m.Whole.Handovers {

@@ -13,17 +13,17 @@ import (
 func (m *Moves) describeChange(v1, v2 *ring.Ring) {
 	c := &m.Comparison
 	before, after := v1.Config().Servers, v2.Config().Servers
-	m.Fates = make([]Fate, len(c.Diff.Servers))
+	m.Memberships = make([]Membership, len(c.Diff.Servers))
 	for i, s := range c.Diff.Servers {
 		switch was, is := s.From >= 0 && !before[s.From].Down, s.To >= 0 && !after[s.To].Down; {
 		case is && !was:
-			m.Fates[i] = Added
+			m.Memberships[i] = Added
 		case was && !is:
-			m.Fates[i] = Dropped
+			m.Memberships[i] = Dropped
 		}
 	}
-	m.Givers = rank(len(c.Diff.Servers), func(i int) float64 { return c.Diff.Servers[i].Lost })
-	m.Takers = rank(len(c.Diff.Servers), func(i int) float64 { return c.Diff.Servers[i].Gained })
+	m.Losing = rank(len(c.Diff.Servers), func(i int) float64 { return c.Diff.Servers[i].Lost })
+	m.Gaining = rank(len(c.Diff.Servers), func(i int) float64 { return c.Diff.Servers[i].Gained })
 	m.Differences = review.DescribeChange(c.From.Ring, c.To.Ring).Differences
 }
 
@@ -39,7 +39,7 @@ func sampleSize(servers int) int {
 }
 
 func (m *Moves) sampleKeys(catalogue []rollout.Key) {
-	for i, key := range catalogue[:sampleSize(len(m.Fates))] {
+	for i, key := range catalogue[:sampleSize(len(m.Memberships))] {
 		k := m.Locate(key)
 		k.Rank, k.Serial = i+1, uint32(i)
 		m.Sample = append(m.Sample, k)

@@ -40,21 +40,21 @@ type Handover struct {
 	Owner [2]int
 }
 
-// A Fate says whether a point or a server takes keys on both rings, or on only one.
-type Fate uint8
+// A Membership says whether a point or a server takes keys on both rings, or on only one.
+type Membership uint8
 
-// The fates.
+// The memberships.
 const (
-	Kept Fate = iota
+	Kept Membership = iota
 	Added
 	Dropped
 )
 
 // A PairPoint is a point that takes keys on either ring, at a position out of 2⁶⁴.
 type PairPoint struct {
-	Position uint64
-	Server   int
-	Fate     Fate
+	Position   uint64
+	Server     int
+	Membership Membership
 }
 
 // A MovingKey is a key to draw, with its position out of 2⁶⁴ and its owner on each ring.
@@ -90,9 +90,9 @@ func (p *RingPair) findPoints() {
 			point := PairPoint{region.Point<<shift + 1<<shift>>1, region.Server, Added}
 			id := identity{point.Position >> (64 - bits), point.Server}
 			if rollout.Version(v) == rollout.V1 {
-				point.Fate, onV1[id] = Dropped, len(p.Points)
+				point.Membership, onV1[id] = Dropped, len(p.Points)
 			} else if i, found := onV1[id]; found {
-				p.Points[i].Fate = Kept
+				p.Points[i].Membership = Kept
 				delete(onV1, id)
 				continue
 			}

@@ -27,8 +27,8 @@ type Card struct {
 	Tools func(header *shape.Rect)
 	// Plain cards hold no chart, and are not offered for export.
 	Plain bool
-	// Offstage cards are drawn only while they are enlarged or borrowed.
-	Offstage bool
+	// Hidden cards are drawn only while they are enlarged or borrowed.
+	Hidden bool
 }
 
 // A Picture is a card as it was drawn in this pass.
@@ -57,12 +57,12 @@ type Cards struct {
 // Draw draws a card in r, and body inside its padding.
 func (c *Cards) Draw(r shape.Rect, card Card, body func(r shape.Rect)) {
 	if c.borrower != nil {
-		card.Offstage = false
+		card.Hidden = false
 		c.borrower.cards[card.ID] = borrowedCard{card, body}
 		return
 	}
 	c.cardIDs = append(c.cardIDs, card.ID)
-	if card.Offstage && (card.ID != c.enlargedID || c.enlargement == 0) {
+	if card.Hidden && (card.ID != c.enlargedID || c.enlargement == 0) {
 		return
 	}
 	opacity := 1 - c.enlargement

@@ -41,13 +41,13 @@ type Env struct {
 	// ownRing is the user's v1, while a preset has replaced it by presetRing.
 	ownRing, presetRing scenario.Ring
 	roster, shownRoster *scenario.Roster
-	recalls             map[recallKey]*Recall
+	earlierByRing       map[earlierKey]*EarlierValues
 	oneTimeJobs         []oneTimeJob
 }
 
 // NewEnv returns an Env that shows a scenario.
 func NewEnv(shell Shell, jobs *job.Scheduler, s scenario.Scenario) *Env {
-	e := &Env{UI: ui.New(), Shell: shell, Jobs: jobs, Scenario: s, recalls: map[recallKey]*Recall{}}
+	e := &Env{UI: ui.New(), Shell: shell, Jobs: jobs, Scenario: s, earlierByRing: map[earlierKey]*EarlierValues{}}
 	e.Cards = &Cards{ui: e.UI, layout: &e.Layout, camera: &e.Scenario.Camera}
 	e.Selection = &Selection{camera: &e.Scenario.Camera}
 	return e

@@ -37,7 +37,7 @@ func (c RingControls) System(col *ui.Column) {
 		choice.Options = append(choice.Options, ui.Option[ring.System]{Value: info.System, Label: info.Title})
 	}
 	ui.Select(c.UI, col.Next(c.UI.RowHeight()+2), c.Ring.System, choice, func(system ring.System) {
-		c.Set(c.recall().WithSystem(*c.Ring, system), nil)
+		c.Set(c.earlier().WithSystem(*c.Ring, system), nil)
 	})
 	col.Gap(12)
 }
@@ -49,7 +49,7 @@ func (c RingControls) Servers(col *ui.Column) {
 		ID: c.ID + "n", Label: c.Prefix + "Servers N", Min: 1, Max: ring.MaxServers, Log: true,
 		Stops: []float64{100, 2048}, Ticks: []float64{1, 100, ring.MaxServers},
 	}) {
-		*c.Ring = c.recall().WithN(*c.Ring, n)
+		*c.Ring = c.earlier().WithN(*c.Ring, n)
 	}
 }
 

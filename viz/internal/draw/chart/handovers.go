@@ -19,8 +19,8 @@ type Handovers struct {
 
 	track       Track
 	band, depth float64
-	// takers holds the colors of the servers that gain keys in a large fleet.
-	takers map[int]shape.Color
+	// gaining holds the colors of the servers that gain keys in a large fleet.
+	gaining map[int]shape.Color
 }
 
 // Draw draws the picture in r, and returns the part of r that the stretch fills.
@@ -34,7 +34,7 @@ func (h *Handovers) Draw(c *shape.Canvas, r shape.Rect) shape.Rect {
 	area, pinRoom := r, shape.Clamp(math.Round(r.H*0.14), 12, 26)
 	r = r.Inset(0, pinRoom)
 	h.track, h.band, h.depth = Line(r), shape.Clamp(math.Round(r.H*0.22), 15, 44), r.H
-	h.colorTakers()
+	h.colorGaining()
 	h.drawMiddle(c)
 	for v, side := range h.Pair.Sides {
 		top := -float64(v) * (h.depth - h.band)
@@ -55,13 +55,13 @@ func (h *Handovers) drawOverview(c *shape.Canvas, r shape.Rect) {
 	c.Fill(mark, 1, t.Accent)
 }
 
-// colorTakers deals colors out in order, so that neighbors differ. Orange is left for the keys that move.
-func (h *Handovers) colorTakers() {
+// colorGaining deals colors out in order, so that neighbors differ. Orange is left for the keys that move.
+func (h *Handovers) colorGaining() {
 	order := [...]int{2, 0, 3, 6, 4, 7}
-	h.takers = map[int]shape.Color{}
+	h.gaining = map[int]shape.Color{}
 	for _, handover := range h.Pair.Handovers {
-		if _, dealt := h.takers[handover.Owner[1]]; !dealt {
-			h.takers[handover.Owner[1]] = h.Palette.Theme.Servers[order[len(h.takers)%len(order)]]
+		if _, dealt := h.gaining[handover.Owner[1]]; !dealt {
+			h.gaining[handover.Owner[1]] = h.Palette.Theme.Servers[order[len(h.gaining)%len(order)]]
 		}
 	}
 }
@@ -69,7 +69,7 @@ func (h *Handovers) colorTakers() {
 // color returns a server's color. A large fleet is grey, except for the servers that gain keys here.
 func (h *Handovers) color(server int) (color shape.Color, marked bool) {
 	p := h.Palette
-	color, takes := h.takers[server]
+	color, takes := h.gaining[server]
 	switch {
 	case server < 0:
 		return p.Theme.Well, false
@@ -159,19 +159,19 @@ func (h *Handovers) drawPins(c *shape.Canvas, room float64) {
 			continue
 		}
 		color, marked := h.color(point.Server)
-		if !marked || point.Fate == result.Dropped && !h.Palette.Colorful() {
+		if !marked || point.Membership == result.Dropped && !h.Palette.Colorful() {
 			color = t.Grey
 		}
 		radius := usual
-		if point.Fate != result.Kept {
+		if point.Membership != result.Kept {
 			radius = max(radius, min(room/4, 4)) // these are what the picture is about
 		}
 		stem := room - radius - 3
-		if point.Fate != result.Added {
-			changePin{Foot: h.track.At(at, 0), Head: h.track.At(at, stem), Radius: radius, Color: color}.draw(c, t, point.Fate, 1)
+		if point.Membership != result.Added {
+			changePin{Foot: h.track.At(at, 0), Head: h.track.At(at, stem), Radius: radius, Color: color}.draw(c, t, point.Membership, 1)
 		}
-		if point.Fate != result.Dropped {
-			changePin{Foot: h.track.At(at, -h.depth), Head: h.track.At(at, -h.depth-stem), Radius: radius, Color: color}.draw(c, t, point.Fate, 1)
+		if point.Membership != result.Dropped {
+			changePin{Foot: h.track.At(at, -h.depth), Head: h.track.At(at, -h.depth-stem), Radius: radius, Color: color}.draw(c, t, point.Membership, 1)
 		}
 	}
 }

@@ -41,11 +41,11 @@ const (
 // the list share a bin, apart from a few servers that come or go.
 func (k KeyMoves) newBins(width float64) []Bin {
 	const lettered, maxSingled = 26, 2
-	fates, size := k.Moves.Fates, 1
+	memberships, size := k.Moves.Memberships, 1
 	var cuts []int
-	if n := len(fates); n > lettered || float64(n)*minBinW > width {
+	if n := len(memberships); n > lettered || float64(n)*minBinW > width {
 		for i := 1; i < n && len(cuts) <= 2*maxSingled; i++ {
-			if fates[i] != fates[i-1] {
+			if memberships[i] != memberships[i-1] {
 				cuts = append(cuts, i)
 			}
 		}
@@ -61,7 +61,7 @@ func (k KeyMoves) newBins(width float64) []Bin {
 	}
 	var bins []Bin
 	first := 0
-	for _, end := range append(cuts, len(fates)) {
+	for _, end := range append(cuts, len(memberships)) {
 		start, parts := first, max((end-first+size/2)/size, 1)
 		for part := range parts {
 			next := start + (end-start)*(part+1)/parts
@@ -123,9 +123,9 @@ func (k KeyMoves) DrawBins(c *shape.Canvas, r shape.Rect) []Bin {
 	}
 	labels := r.CutBottom(shape.Clamp(math.Round(r.H*0.1), 18, 26))
 	r.CutBottom(3)
-	sky := shape.Box(r.X, r.Y, r.W, 0)
+	flightArea := shape.Box(r.X, r.Y, r.W, 0)
 	if !k.BeforeAndAfter {
-		sky = r.CutTop(r.H * 0.3)
+		flightArea = r.CutTop(r.H * 0.3)
 	}
 	fullest := 0
 	for i := range bins {
@@ -142,7 +142,7 @@ func (k KeyMoves) DrawBins(c *shape.Canvas, r shape.Rect) []Bin {
 		bins[i].KeySize = grid.pitch
 	}
 	if grid.pitch > 0 {
-		k.drawBinKeys(c, bins, grid, sky)
+		k.drawBinKeys(c, bins, grid, flightArea)
 	}
 	return bins
 }
@@ -166,25 +166,25 @@ func (k KeyMoves) countWording(bins []Bin, width float64) func(b *Bin) string {
 	return nil
 }
 
-// binFate returns the fate that all of a bin's servers share, or else Kept.
-func (k KeyMoves) binFate(b *Bin) result.Fate {
+// binMembership returns the membership that all of a bin's servers share, or else Kept.
+func (k KeyMoves) binMembership(b *Bin) result.Membership {
 	if b.First < 0 {
 		return result.Kept
 	}
-	fates := k.Moves.Fates[b.First : b.Last+1]
-	if fates[0] == result.Kept || slices.Min(fates) != slices.Max(fates) {
+	memberships := k.Moves.Memberships[b.First : b.Last+1]
+	if memberships[0] == result.Kept || slices.Min(memberships) != slices.Max(memberships) {
 		return result.Kept
 	}
-	return fates[0]
+	return memberships[0]
 }
 
 // binPresence returns the opacity of a bin, which is faint before its server comes and after it goes.
 func (k KeyMoves) binPresence(b *Bin) float64 {
-	return shape.Lerp(0.35, 1, k.presence(result.PairPoint{Fate: k.binFate(b)}))
+	return shape.Lerp(0.35, 1, k.presence(result.PairPoint{Membership: k.binMembership(b)}))
 }
 
 func (k KeyMoves) binLabel(c *shape.Canvas, b *Bin, r shape.Rect) {
-	t, fate := k.Palette.Theme, k.binFate(b)
+	t, membership := k.Palette.Theme, k.binMembership(b)
 	color, names := k.serverColor(b.First), []string{k.Palette.Tag(b.First)}
 	switch first, last := names[0], k.Palette.Tag(b.Last); {
 	case b.First < 0:
@@ -195,14 +195,14 @@ func (k KeyMoves) binLabel(c *shape.Canvas, b *Bin, r shape.Rect) {
 	default:
 		names = []string{first + "–" + last[1:], first + "…"}
 	}
-	if b.First != b.Last && fate == result.Kept || color == t.Grey {
+	if b.First != b.Last && membership == result.Kept || color == t.Grey {
 		color = t.PaleGrey
 	}
-	if fate == result.Added || fate == result.Dropped && k.pointsChanged() > 0 {
+	if membership == result.Added || membership == result.Dropped && k.pointsChanged() > 0 {
 		word := "new"
 		if s := k.Moves.Comparison.Diff.Servers[b.First]; s.To < 0 {
 			word = "gone"
-		} else if fate == result.Dropped {
+		} else if membership == result.Dropped {
 			word = "down"
 		} else if s.From >= 0 {
 			word = "up"
@@ -218,8 +218,8 @@ func (k KeyMoves) binLabel(c *shape.Canvas, b *Bin, r shape.Rect) {
 	c.Text(style.First(max(r.W-4, 12), names...), r.Center(), style)
 }
 
-// drawBinKeys draws the keys that stay at the bottom of their bins. The others leave from the top, through sky.
-func (k KeyMoves) drawBinKeys(c *shape.Canvas, bins []Bin, grid binGrid, sky shape.Rect) {
+// drawBinKeys draws the keys that stay at the bottom of their bins. The others leave from the top, through flightArea.
+func (k KeyMoves) drawBinKeys(c *shape.Canvas, bins []Bin, grid binGrid, flightArea shape.Rect) {
 	radius := max(grid.pitch*0.4, 1)
 	type tally struct{ stayed, left, landed int }
 	tallies := map[*Bin]*tally{}
@@ -242,7 +242,7 @@ func (k KeyMoves) drawBinKeys(c *shape.Canvas, bins []Bin, grid binGrid, sky sha
 	for i, key := range moving {
 		from, to := binOf(bins, key.Owner[0]), binOf(bins, key.Owner[1])
 		slot := from.Keys[0] - 1 - tallies[from].left
-		f := flight{grid.at(from, slot), grid.at(to, to.Staying+tallies[to].landed), sky.Y + radius + 2 + Jitter(key)*max(sky.H-3*radius, 0)*0.8}
+		f := flight{grid.at(from, slot), grid.at(to, to.Staying+tallies[to].landed), flightArea.Y + radius + 2 + Jitter(key)*max(flightArea.H-3*radius, 0)*0.8}
 		tallies[from].left++
 		tallies[to].landed++
 		start := (1 - flightPart) * float64(i) / float64(max(len(moving)-1, 1))

@@ -147,7 +147,7 @@ func (k KeyMoves) serverColor(server int) shape.Color {
 	case server == p.Lit:
 		return t.Accent
 	}
-	return [...]shape.Color{result.Kept: t.Grey, result.Added: t.Servers[2], result.Dropped: t.Servers[5]}[k.Moves.Fates[server]]
+	return [...]shape.Color{result.Kept: t.Grey, result.Added: t.Servers[2], result.Dropped: t.Servers[5]}[k.Moves.Memberships[server]]
 }
 
 // keyColor returns the color of a key's old server. Where that is grey, a key that moves gets the warning color.

@@ -40,8 +40,8 @@ func TestEveryKeyStartsAndEndsInItsServersBin(t *testing.T) {
 				}
 				next = bin.Last + 1
 			}
-			if next != len(m.Fates) {
-				t.Errorf("%s: the bins hold %d of %d servers", keys, next, len(m.Fates))
+			if next != len(m.Memberships) {
+				t.Errorf("%s: the bins hold %d of %d servers", keys, next, len(m.Memberships))
 			}
 		}
 	}

@@ -81,8 +81,8 @@ func (k KeyMoves) drawDenseBand(c *shape.Canvas, track Track, band float64) {
 		return
 	}
 	color := t.Servers[5]
-	if takers := k.Moves.Takers; takers.Count == 1 && k.serverColor(takers.Top[0].Server) != t.Grey {
-		color = k.serverColor(takers.Top[0].Server)
+	if gaining := k.Moves.Gaining; gaining.Count == 1 && k.serverColor(gaining.Top[0].Server) != t.Grey {
+		color = k.serverColor(gaining.Top[0].Server)
 	}
 	// A few marks must be strong to be seen. Many strong ones would overstate what moves.
 	faintest := shape.Clamp(0.65-5*k.Moves.Comparison.Diff.Moved, 0.1, 0.65)
@@ -96,7 +96,7 @@ func (k KeyMoves) drawDenseBand(c *shape.Canvas, track Track, band float64) {
 
 // presence returns how far a point is on the ring now, from 0 to 1.
 func (k KeyMoves) presence(point result.PairPoint) float64 {
-	return [...]float64{result.Kept: 1, result.Added: k.pointsChanged(), result.Dropped: 1 - k.pointsChanged()}[point.Fate]
+	return [...]float64{result.Kept: 1, result.Added: k.pointsChanged(), result.Dropped: 1 - k.pointsChanged()}[point.Membership]
 }
 
 // drawPins gives every point a labelled pin if there is room, or else the points that
@@ -106,7 +106,7 @@ func (k KeyMoves) drawPins(c *shape.Canvas, track Track, head float64) {
 	pitch := (2*head + 3) / track.LengthAt(height)
 	room, kept := int(0.8/pitch), 0
 	for _, point := range points {
-		if point.Fate == result.Kept {
+		if point.Membership == result.Kept {
 			kept++
 		}
 	}
@@ -115,7 +115,7 @@ func (k KeyMoves) drawPins(c *shape.Canvas, track Track, head float64) {
 	small := shape.Clamp(track.Length/float64(max(len(points), 1))*0.3, 1.5, 3.5)
 	for _, point := range points {
 		t, changedFit := float64(point.Position)/positions, len(points)-kept <= room
-		if len(points) <= room || point.Fate != result.Kept && changedFit || point.Fate == result.Kept && !changedFit && kept <= room {
+		if len(points) <= room || point.Membership != result.Kept && changedFit || point.Membership == result.Kept && !changedFit && kept <= room {
 			labelled, places = append(labelled, point), append(places, t)
 		} else {
 			k.drawPin(c, point, track.At(t, 0), track.At(t, small+2), small)
@@ -146,7 +146,7 @@ func spreadAround(places []float64, pitch float64) {
 
 func (k KeyMoves) drawPin(c *shape.Canvas, point result.PairPoint, foot, head shape.Point, radius float64) {
 	pin := changePin{Foot: foot, Head: head, Radius: radius, Color: k.serverColor(point.Server), Tag: k.Palette.Tag(point.Server)}
-	pin.draw(c, k.Palette.Theme, point.Fate, k.pointsChanged())
+	pin.draw(c, k.Palette.Theme, point.Membership, k.pointsChanged())
 }
 
 // A changePin is the pin of a point in a picture of a change.
@@ -159,25 +159,25 @@ type changePin struct {
 
 // draw draws the pin when so much of the change has happened. A new one grows and
 // has an outline, and a dropped one turns hollow and is struck out.
-func (p changePin) draw(c *shape.Canvas, t *theme.Theme, fate result.Fate, changed float64) {
+func (p changePin) draw(c *shape.Canvas, t *theme.Theme, membership result.Membership, changed float64) {
 	fill, tagged := p.Color, p.Radius >= minTaggedRadius && len(p.Tag) == 1
 	switch {
-	case fate == result.Added && changed == 0:
+	case membership == result.Added && changed == 0:
 		return
-	case fate == result.Added:
+	case membership == result.Added:
 		p.Head, p.Radius, tagged = p.Foot.Toward(p.Head, changed), p.Radius*changed, tagged && changed > 0.9
-	case fate == result.Dropped:
+	case membership == result.Dropped:
 		fill = fill.Mix(t.Card, changed)
 	}
 	c.Line(shape.Clamp(p.Radius/5, 1, 2), p.Color, p.Foot, p.Head)
-	if fate == result.Added {
+	if membership == result.Added {
 		c.Dot(p.Head, p.Radius+min(p.Radius/4, 1.8), t.Ink)
 	}
 	c.Dot(p.Head, p.Radius, fill)
 	if tagged {
 		c.Text(p.Tag, p.Head, shape.Style{Size: max(math.Round(p.Radius*1.1), 12), Bold: true, Color: theme.On(fill), Align: shape.Center})
 	}
-	if fate != result.Dropped || changed == 0 {
+	if membership != result.Dropped || changed == 0 {
 		return
 	}
 	half, ink := p.Radius*0.85, t.Warning.Alpha(changed)

@@ -33,9 +33,9 @@ type circle struct {
 	focused pointRef // the point with the keyboard focus
 }
 
-func (v *View) circleCard(e *view.Env, r shape.Rect, offstage bool) {
+func (v *View) circleCard(e *view.Env, r shape.Rect, hidden bool) {
 	camera := &e.Scenario.Camera
-	card := view.Card{ID: circleID, Title: "Ring", Offstage: offstage, Tools: func(header *shape.Rect) {
+	card := view.Card{ID: circleID, Title: "Ring", Hidden: hidden, Tools: func(header *shape.Rect) {
 		button := ui.Button{ID: "bend", Quiet: true, Label: "Unroll", Tip: "The ring is the number line, bent until its ends meet"}
 		if camera.Unrolled {
 			button.Label = "Bend"

@@ -28,10 +28,10 @@ type line struct {
 	occupied []shape.Rect
 }
 
-func (v *View) lineCard(e *view.Env, r shape.Rect, offstage bool) {
+func (v *View) lineCard(e *view.Env, r shape.Rect, hidden bool) {
 	stacked := e.Layout.OneColumn(r)
 	card := view.Card{
-		ID: lineID, Title: "Number line", Offstage: offstage,
+		ID: lineID, Title: "Number line", Hidden: hidden,
 		Hint: []string{"scroll or pinch to zoom"},
 		Tools: func(header *shape.Rect) {
 			if e.Cards.Tool(header, ui.Button{ID: "zoom-in", Label: "Zoom in", Icon: ui.IconPlus}) {

@@ -43,10 +43,10 @@ func sizesTool(e *view.Env) func(header *shape.Rect) {
 
 const loadsID, sizesID = "loads", "sizes"
 
-func (v *View) loadsCard(e *view.Env, r shape.Rect, offstage bool) {
+func (v *View) loadsCard(e *view.Env, r shape.Rect, hidden bool) {
 	table := &e.Scenario.Camera.Table
 	sizesTool := sizesTool(e)
-	card := view.Card{ID: loadsID, Title: "Load per server", Brief: "Load", Offstage: offstage, Tools: func(header *shape.Rect) {
+	card := view.Card{ID: loadsID, Title: "Load per server", Brief: "Load", Hidden: hidden, Tools: func(header *shape.Rect) {
 		sizesTool(header)
 		if e.Cards.Tool(header, ui.Button{ID: "table", Label: "Table", Quiet: true, On: *table}) {
 			*table = !*table
@@ -90,8 +90,8 @@ func (l *loads) bars(e *view.Env, r shape.Rect, m *result.Measurement) {
 	hoverServer(e, state, p, serverAt(e.UI.Pointer()))
 }
 
-func (v *View) sizesCard(e *view.Env, r shape.Rect, offstage bool) {
-	card := view.Card{ID: sizesID, Title: "Region sizes", Offstage: offstage, Tools: sizesTool(e), Legend: []string{"bars: share of regions; line: theory", "line: theory"}}
+func (v *View) sizesCard(e *view.Env, r shape.Rect, hidden bool) {
+	card := view.Card{ID: sizesID, Title: "Region sizes", Hidden: hidden, Tools: sizesTool(e), Legend: []string{"bars: share of regions; line: theory", "line: theory"}}
 	e.Cards.Draw(r, card, func(r shape.Rect) {
 		v.whenHasPoints(e, r, func(m *result.Measurement) {
 			chart.RegionSizes(&e.UI.Canvas, r, e.UI.Theme, m, func(bar int, target float64) float64 { return e.UI.Ease("size"+strconv.Itoa(bar), target) })

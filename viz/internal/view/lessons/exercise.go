@@ -167,9 +167,9 @@ func (p *page) control(col *ui.Column, c lesson.Control) {
 	}
 	switch c.Key {
 	case "n":
-		next.Ring = p.stepState.recall.WithN(p.Scenario.Ring, next.Ring.N)
+		next.Ring = p.stepState.earlier.WithN(p.Scenario.Ring, next.Ring.N)
 	case "system":
-		next.Ring = p.stepState.recall.WithSystem(p.Scenario.Ring, next.Ring.System)
+		next.Ring = p.stepState.earlier.WithSystem(p.Scenario.Ring, next.Ring.System)
 	}
 	p.Scenario = next
 }

@@ -39,8 +39,8 @@ type stepState struct {
 	met     bool
 	// showOutcome scrolls to an answer, or to a task that was just met.
 	showOutcome bool
-	// recall is the step's own, so that every student's step starts alike.
-	recall view.Recall
+	// earlier is the step's own, so that every student's step starts alike.
+	earlier view.EarlierValues
 }
 
 // A catalog holds the available lessons: the built-in ones, or those of the scenario's own file.

@@ -107,8 +107,8 @@ func reason(p *namedMoves) string {
 
 // pointsReason says what the new and the dropped points of a stretch do to keys.
 func pointsReason(pair *result.RingPair) string {
-	has := func(fate result.Fate) bool {
-		return slices.ContainsFunc(pair.Points, func(p result.PairPoint) bool { return p.Fate == fate })
+	has := func(membership result.Membership) bool {
+		return slices.ContainsFunc(pair.Points, func(p result.PairPoint) bool { return p.Membership == membership })
 	}
 	switch added, dropped := has(result.Added), has(result.Dropped); {
 	case added && dropped:

@@ -18,7 +18,7 @@ func (v *View) flowDiagramCard(e *view.Env, r shape.Rect) {
 		card.Legend = []string{"shares of " + format.Count(v.shown.Comparison.Diff.Sampled) + " sampled keys", "sampled"}
 	}
 	v.movesCard(e, r, card, func(e *view.Env, r shape.Rect, p *namedMoves) {
-		value := fmt.Sprintf("%s of keys go from %s to %s", format.Percent(p.Comparison.Diff.Moved), format.Plural(p.Givers.Count, "server"), format.Plural(p.Takers.Count, "server"))
+		value := fmt.Sprintf("%s of keys go from %s to %s", format.Percent(p.Comparison.Diff.Moved), format.Plural(p.Losing.Count, "server"), format.Plural(p.Gaining.Count, "server"))
 		if p.Comparison.Diff.Sampled == 0 {
 			value = "exactly " + value
 		}

@@ -79,12 +79,12 @@ func (v *View) headline() string {
 		return cause + ", and no key moves."
 	case d.Moved < 1e-6:
 		return cause + ", and fewer than one key in a million moves."
-	case only(p.Givers) && only(p.Takers):
-		route = ", all from " + p.all.Tag(p.Givers.Top[0].Server) + " to " + p.all.Tag(p.Takers.Top[0].Server)
-	case only(p.Takers):
-		route = ", all of them to " + p.all.Tag(p.Takers.Top[0].Server)
-	case only(p.Givers):
-		route = ", all of them from " + p.all.Tag(p.Givers.Top[0].Server)
+	case only(p.Losing) && only(p.Gaining):
+		route = ", all from " + p.all.Tag(p.Losing.Top[0].Server) + " to " + p.all.Tag(p.Gaining.Top[0].Server)
+	case only(p.Gaining):
+		route = ", all of them to " + p.all.Tag(p.Gaining.Top[0].Server)
+	case only(p.Losing):
+		route = ", all of them from " + p.all.Tag(p.Losing.Top[0].Server)
 	}
 	return cause + ", so " + amount + " of the keys move" + route + "."
 }

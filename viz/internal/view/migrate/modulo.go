@@ -25,7 +25,7 @@ func onModulo(e *view.Env) bool {
 
 // sameServers reports whether no server comes or goes. Hash mod N has no points, so it then has nothing to show.
 func (v *View) sameServers() bool {
-	return v.shown != nil && slices.Max(v.shown.Fates) == result.Kept
+	return v.shown != nil && slices.Max(v.shown.Memberships) == result.Kept
 }
 
 // besideModulo reports whether hash mod N is asked for, and has something to show.

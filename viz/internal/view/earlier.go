@@ -5,34 +5,34 @@ import (
 	"ringscope/viz/internal/model/scenario"
 )
 
-// A Recall remembers what a ring's controls have taken away, so that setting
+// EarlierValues remembers what a ring's controls have taken away, so that setting
 // a control back restores it. It is no part of the scenario or its link.
-type Recall struct {
+type EarlierValues struct {
 	// longest is the ring with the servers that N has cut off, and resized what N made of it last.
 	longest, resized scenario.Ring
 	// settings holds each setting's value under the last system that accepted it.
 	settings scenario.Settings
 }
 
-// A recallKey names a ring. All views' controls of v1 share one Recall.
-type recallKey struct {
+// An earlierKey names a ring. All views' controls of v1 share one EarlierValues.
+type earlierKey struct {
 	isV1 bool
 	id   string
 }
 
-func (c RingControls) recall() *Recall {
-	key := recallKey{isV1: c.Ring == &c.Scenario.Ring}
+func (c RingControls) earlier() *EarlierValues {
+	key := earlierKey{isV1: c.Ring == &c.Scenario.Ring}
 	if !key.isV1 {
 		key.id = c.ID
 	}
-	if c.recalls[key] == nil {
-		c.recalls[key] = &Recall{}
+	if c.earlierByRing[key] == nil {
+		c.earlierByRing[key] = &EarlierValues{}
 	}
-	return c.recalls[key]
+	return c.earlierByRing[key]
 }
 
 // WithN returns r with n servers, first taking back those that it lost to a smaller N.
-func (m *Recall) WithN(r scenario.Ring, n int) scenario.Ring {
+func (m *EarlierValues) WithN(r scenario.Ring, n int) scenario.Ring {
 	switch {
 	case r == m.resized:
 	case r.Fleet == "" && r.N != m.resized.N: // another generated fleet, though its names are the same
@@ -45,7 +45,7 @@ func (m *Recall) WithN(r scenario.Ring, n int) scenario.Ring {
 }
 
 // WithSystem returns r on another system, with the earlier values of the settings that r's own system fixes.
-func (m *Recall) WithSystem(r scenario.Ring, system ring.System) scenario.Ring {
+func (m *EarlierValues) WithSystem(r scenario.Ring, system ring.System) scenario.Ring {
 	if m.settings == nil {
 		m.settings = scenario.Settings{}
 	}
