@@ -70,26 +70,27 @@ func (k KeyMoves) drawBand(c *shape.Canvas, track Track, band float64) {
 	}
 }
 
-// maxMarkedShare is the share of keys past which they move everywhere, so that marks would say nothing.
-const maxMarkedShare = 0.3
+// MaxMarkedShare is the share of keys past which they move everywhere, so that marks would say nothing.
+const MaxMarkedShare = 0.3
 
 // drawDenseBand marks where keys move on a ring whose regions are too thin to draw.
 func (k KeyMoves) drawDenseBand(c *shape.Canvas, track Track, band float64) {
 	t, bins := k.Palette.Theme, k.Moves.Whole.Moved
 	track.Fill(c, 0, 1, -band, 0, t.PaleGrey)
-	if k.Moves.Comparison.Diff.Moved > maxMarkedShare || k.Moves.Comparison.Diff.Sampled > 0 {
+	if k.Moves.Comparison.Diff.Moved > MaxMarkedShare || k.Moves.Comparison.Diff.Sampled > 0 {
 		return
 	}
 	color := t.Servers[5]
 	if gaining := k.Moves.Gaining; gaining.Count == 1 && k.serverColor(gaining.Top[0].Server) != t.Grey {
 		color = k.serverColor(gaining.Top[0].Server)
 	}
-	// A few marks must be strong to be seen. Many strong ones would overstate what moves.
-	faintest := shape.Clamp(0.65-5*k.Moves.Comparison.Diff.Moved, 0.1, 0.65)
 	for i, moved := range bins {
 		if moved > 0 {
+			// A whole bin in color would look like far more keys than move in it.
 			n := float64(len(bins))
-			track.Fill(c, float64(i)/n, float64(i+1)/n, -band, 0, t.PaleGrey.Mix(color, k.pointsChanged()*shape.Lerp(faintest, 1, float64(moved))))
+			half := max(float64(moved)/n, 0.6/track.Length) / 2
+			middle := (float64(i) + 0.5) / n
+			track.Fill(c, middle-half, middle+half, -band, 0, t.PaleGrey.Mix(color, k.pointsChanged()*0.9))
 		}
 	}
 }

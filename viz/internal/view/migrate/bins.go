@@ -99,7 +99,10 @@ func reason(p *namedMoves) string {
 		return "The two systems choose a key's server in unrelated ways."
 	case p.Comparison.Diff.Sampled > 0:
 		return "The rings do not place keys alike, so each key is looked up again."
+	case p.Whole.Points == nil && p.Comparison.Diff.Moved <= chart.MaxMarkedShare:
+		return fmt.Sprintf("The ring has %s points, too many to draw. Each line on it marks a place where keys move.", format.Count(int(regionCount(p))))
 	case p.Whole.Points == nil:
+
 		return fmt.Sprintf("The ring has %s points, too many to draw. A key belongs to the nearest one %s.", format.Count(int(regionCount(p))), directionWords(p))
 	}
 	return "A key belongs to the nearest point " + directionWords(p) + ". Only keys whose point changes can move."
